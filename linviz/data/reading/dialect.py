@@ -1,0 +1,91 @@
+"""Work out what separates the cells: whatever leaves the most numbers in rows of equal length.
+
+General sniffers go by regularity alone, and a decimal comma or a run of spaces is just as regular.
+"""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from linviz.data.reading.framing import Row, commonest, extent
+from linviz.data.reading.spelling import is_number
+
+_SAMPLE_ROWS = 60
+_SAMPLE_CELLS = 5_000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    alias: str = ""  # counts as the separator too
+    merged: bool = False  # a run of separators counts as one
+    quote: str = '"'
+    escape: str | None = None
+
+    def normalised(self, block: str) -> str:
+        """Rewrite whole lines as plain CSV."""
+        one, quote = self.separator, self.quote
+        if self.alias:
+            block = block.replace(self.alias, one)
+        if self.merged:
+            while one + one in block:
+                block = block.replace(one + one, one)
+            return block.replace("\n" + one, "\n").replace(one + "\n", "\n").removeprefix(one)
+        return block.replace(f"{one} {quote}", one + quote) if quote in block else block
+
+    def rows(self, lines: Iterator[str], strict: bool = False) -> Iterator[Row]:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=self.separator != " ",
+            strict=strict,
+        )
+
+
+TABS = Dialect("\t")
+COMMAS = Dialect(",")
+SPACES = Dialect(" ", alias="\t", merged=True)
+ONE_COLUMN = Dialect("\x1f")
+
+# On a tie the earlier one wins.
+_CANDIDATES = (
+    TABS,
+    Dialect(";"),
+    COMMAS,
+    Dialect("|"),
+    Dialect("\t", merged=True),
+    SPACES,
+    Dialect("\t", alias="  ", merged=True),  # aligned columns whose cells contain single spaces
+    Dialect(",", alias="，"),
+)
+
+
+def sniff(block: str, decimal: str | None) -> Dialect:
+    lines = list(islice(filter(str.strip, io.StringIO(block)), _SAMPLE_ROWS))
+    while len(lines) > 4 and sum(map(len, lines)) > 10 * _SAMPLE_CELLS:
+        lines.pop()
+    best = max(_CANDIDATES, key=lambda dialect: _score(dialect, "".join(lines)))
+    if not _score(best, "".join(lines))[0] and any(map(is_number, lines)):
+        return ONE_COLUMN
+    if best == COMMAS and all(is_number(line) for line in lines[1:]) and len(lines) > 1:
+        # Lines such as 1,5 are two columns, unless the header or a whole number says otherwise.
+        commas = {line.count(",") for line in lines}
+        if 0 in commas or (decimal == "comma" and commas == {1}):
+            return ONE_COLUMN
+    return best
+
+
+def _score(dialect: Dialect, sample: str) -> tuple[int, int]:
+    """The characters that land in numbers, then the rows that agree on their length."""
+    rows = [row for row in dialect.rows(io.StringIO(dialect.normalised(sample))) if extent(row)]
+    digits = [sum(len(cell.strip()) for cell in row if is_number(cell)) for row in rows]
+    lengths = [len(row) for row, count in zip(rows, digits, strict=True) if count or not any(digits)]
+    width = commonest(lengths) if lengths else 0
+    if width < 2:
+        return 0, 0
+    agreeing = [count for row, count in zip(rows, digits, strict=True) if len(row) == width]
+    return sum(agreeing), len(agreeing)

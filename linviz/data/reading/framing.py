@@ -1,0 +1,126 @@
+"""Find where a table starts, under whatever titles and export details were written above it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from linviz.data.dataset import counted
+from linviz.data.reading.limits import check_size
+from linviz.data.reading.spelling import BLANKS, is_number, is_word, quoted
+from linviz.errors import InputError
+
+Row = list[str]
+
+_HEAD_ROWS = 200
+_HEAD_CELLS = 10_000
+
+_UNITS = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|%|°[cf]?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Frame:
+    rows: list[Row]  # the header, if there seems to be one, and the data
+    width: int
+    named: bool
+    skipped: list[Row]
+
+    @property
+    def notes(self) -> list[str]:
+        lines = counted(len(self.skipped), "line")
+        return [f"{lines} above the data skipped, from {quoted(' '.join(row))}." for row in self.skipped[:1]]
+
+
+def extent(row: Row) -> int:
+    """The length of a row without its empty tail."""
+    return next((j + 1 for j in reversed(range(len(row))) if row[j].strip(BLANKS)), 0)
+
+
+def head_of(rows: Iterator[Row]) -> list[Row]:
+    """Take the top of a file, from which its form is worked out. Blank rows are dropped."""
+    head: list[Row] = []
+    for row in filter(extent, rows):
+        head.append(row)
+        if len(head) >= _HEAD_ROWS or (len(head) >= 12 and len(head) * len(row) >= _HEAD_CELLS):
+            break
+    return head
+
+
+def commonest(lengths: list[int]) -> int:
+    """On a tie the later one wins, because titles come first."""
+    return Counter(reversed(lengths)).most_common(1)[0][0]
+
+
+def _filled(row: Row) -> Row:
+    return [cell for cell in row if cell.strip(BLANKS)]
+
+
+def frame(rows: list[Row], spaced: bool = False) -> Frame:
+    """`spaced` says that spaces separate the cells, so that a title falls into many of them."""
+    if not rows:
+        raise InputError("There is no data: the file or sheet is empty.")
+    numbers = [{j for j, cell in enumerate(row) if is_number(cell)} for row in rows]
+    with_numbers = [row for row, places in zip(rows, numbers, strict=True) if places] or rows
+    width = commonest([len(row) for row in with_numbers])
+    check_size(columns=commonest([extent(row) for row in with_numbers]))
+    usual = commonest([len(_filled(row)) for row in with_numbers])
+    votes = Counter(j for places in numbers for j in places)
+    numeric = {j for j, count in votes.items() if 2 * count > len(with_numbers)}
+
+    def words(row: Row) -> int:
+        return sum(is_word(row[j]) for j in numeric if j < len(row))
+
+    def wide(row: Row) -> bool:
+        return 2 * len(_filled(row)) > usual
+
+    def is_data(i: int) -> bool:
+        return wide(rows[i]) and bool(numbers[i] & numeric) and not words(rows[i])
+
+    def names_columns(i: int) -> bool:
+        fits = len(rows[i]) >= max(width - 1, min(width, 2)) and len(_filled(rows[i])) >= min(usual - 1, 2)
+        fits &= extent(rows[i]) <= width or not spaced
+        return fits and words(rows[i]) > len(numbers[i] & numeric)
+
+    def is_detail(i: int) -> bool:
+        """'Rows: 150' looks like data when the table is narrow, until a header follows it."""
+        row = _filled(rows[i])
+        return len(row) == 2 and is_word(row[0]) and any(map(names_columns, range(i + 1, min(len(rows), 8))))
+
+    first = next((i for i in range(len(rows)) if is_data(i) and not is_detail(i)), 0)
+    above = [i for i in range(first) if names_columns(i)]
+    if above:
+        best = max(above, key=lambda i: (_name_count(rows[i]), i))
+        header = _aligned(rows[best], rows[first:], width)
+        skipped = rows[:best] + rows[best + 1 : above[-1] + 1]
+        kept = [header, *rows[above[-1] + 1 :]]
+        width = max(width, len(header))
+    else:
+        start = next((i for i in range(first) if numbers[i] & numeric and len(rows[i]) == width), first)
+        start = next((i for i in range(start, first) if wide(rows[i])), first)
+        skipped, kept = rows[:start], rows[start:]
+    return Frame(kept, width, bool(above), skipped)
+
+
+def _name_count(row: Row) -> int:
+    """A row of group names repeats itself or has gaps, and a row of units names nothing."""
+    names = set(_filled(row))
+    return len(names) if not all(_UNITS.fullmatch(name.strip()) for name in names) else 0
+
+
+def _aligned(header: Row, rows: list[Row], width: int) -> Row:
+    """R and pandas write no name above the row names, so the header is one cell short."""
+    if len(header) >= commonest([extent(row) for row in rows]):
+        return header
+    firsts = [row[0] for row in rows]
+    if len(set(firsts)) == len(firsts) and all(cell.isdecimal() or is_word(cell) for cell in firsts):
+        return ["", *header]
+    if is_word(rows[0][-1]):
+        return header  # only the labels have no name
+    raise too_few_names(header, width)
+
+
+def too_few_names(header: Row, width: int) -> InputError:
+    return InputError(
+        f"The header has {counted(len(header), 'name')}, but the rows have {width} cells. "
+        "Name every column; if numbers contain commas, separate the cells with semicolons."
+    )

@@ -1,0 +1,54 @@
+"""Turn a column of cells into classes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from linviz.data.dataset import Dataset, Floats, Ints, Label, listed
+from linviz.data.reading.spelling import folded, is_missing, one_line, quoted
+from linviz.errors import OptionError
+
+if TYPE_CHECKING:
+    from linviz.data.reading.column import Column
+
+MAX_CLASSES = 10_000
+
+
+def read_labels(column: Column, values: Floats, name: str) -> tuple[Ints, tuple[Label, ...], list[str]]:
+    """Each row's class, or -1 where it has none; the classes in order; and notes."""
+    found = column.distinct(MAX_CLASSES)
+    if found is None:
+        raise OptionError("label", f"{quoted(name)} has over {MAX_CLASSES:,} values: too many for classes.")
+    words, places = found
+    uses = np.bincount(places, minlength=len(words))
+    example = np.zeros(len(words), np.intp)
+    example[places] = np.arange(len(places))
+    numbers = values[example]
+
+    spellings: dict[Label, list[int]] = {}
+    for i in np.argsort(-uses, kind="stable").tolist():  # the commonest spelling names the class
+        if not _is_gap(words[i], column.numeric):
+            spellings.setdefault(folded(words[i]) if np.isnan(numbers[i]) else float(numbers[i]), []).append(
+                i
+            )
+    recode = np.full(len(words), -1, np.int32)
+    if not spellings:
+        return recode[places], (), []
+
+    numeric = all(isinstance(key, float) for key in spellings)
+    names = list(spellings) if numeric else [one_line(words[group[0]]) for group in spellings.values()]
+    ordered = Dataset.of(np.zeros(len(names)), names)  # so that classes sort as they do from arrays
+    assert ordered.codes is not None
+    notes = []
+    for code, group in zip(ordered.codes, spellings.values(), strict=True):
+        recode[group] = code
+        if not numeric and len(forms := dict.fromkeys(quoted(words[i]) for i in group)) > 1:
+            notes.append(f"The labels {listed(forms)} were read as one class.")
+    return recode[places], ordered.classes, notes[:10]
+
+
+def _is_gap(word: str, among_numbers: bool) -> bool:
+    """Among words, “none” and the minus of + and − are classes."""
+    return is_missing(word) and (among_numbers or folded(word) not in ("none", "-", "–"))

@@ -1,0 +1,245 @@
+"""Guess the role of each column: feature, label, or neither."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from linviz.data.dataset import listed
+from linviz.data.reading.spelling import folded, is_missing, is_number, is_word, quoted
+from linviz.data.reading.table import Table
+from linviz.errors import OptionError
+
+if TYPE_CHECKING:
+    from linviz.data.reading.column import Column
+
+ColumnName = str | int
+
+_FEW = 100  # the most classes that a guessed label may have
+_SAMPLE = 2_000
+_LABEL_NAMES = (
+    re.compile(r"(class|target|label)(es|s|label|name|id)?|species|klasse|classe|clase|标签|类别"),
+    re.compile(r"outcome|diagnosis|category|variety|cultivar|survived|cluster|group|type|y"),
+)
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|rownames?|(row|serial|sl|sr|s)?[ _.]*(no|nr|num|number)\.?|row"
+    r"|obs|#|№|unnamed: 0(\.1)?|\.\.\.1|sample code number|编号|序号)|.*[a-z](Id|ID)|"
+)
+_COUNTER_NAME = re.compile(r"X|(?i:n|i|case|sample|subject|observation|patient|student|item|point)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Columns are counted from 0."""
+
+    header: bool
+    features: tuple[int, ...]
+    label: int | None
+
+
+def guess_layout(
+    table: Table,
+    *,
+    header: bool | None = None,
+    label: ColumnName | None = None,
+    columns: Sequence[ColumnName] | None = None,
+    labelled: bool = False,
+) -> Layout:
+    """Fill in what the user did not say."""
+    if header is None:
+        header = _guess_header(table)
+    names = table.column_names(header)
+    if isinstance(columns, str | int):
+        columns = [columns]
+    chosen = None if columns is None else [find(name, names, "column", "columns") for name in columns]
+    body = table.body(header)
+    usable = [j for j in range(len(body)) if reason_to_leave_out(table, header, j) is None]
+
+    if label is None:
+        free = [j for j in range(len(body)) if j not in (chosen or ())]
+        place = table.label if table.label in free else _guess_label(table, header, free, usable, labelled)
+    elif str(label).lower() == "none" and label not in names:
+        place = None
+    else:
+        place = find(label, names, "column", "label")
+    if chosen is None:
+        chosen = [j for j in usable if j != place]
+        # An identifier is better than nothing: it may be all that the user meant to plot.
+        chosen = chosen or [j for j, column in enumerate(body) if column.numeric and j != place]
+    return Layout(header, tuple(chosen), place)
+
+
+def find(wanted: str | int, names: Sequence[str], noun: str, option: str) -> int:
+    """Look a column or a sheet up by its name, else by its number from 1."""
+    if isinstance(wanted, str):
+        for key in (str, folded, _letters):
+            places = [j for j, name in enumerate(names) if key(name) == key(wanted)]
+            if len(places) == 1:
+                return places[0]
+    text = str(wanted).strip()
+    if re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= len(names):
+        return int(text) - 1
+    raise OptionError(
+        option,
+        f"There is no {noun} {quoted(text)}. Give a number from 1 to {len(names)} "
+        f"or one of the names {listed(map(quoted, names))}.",
+    )
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"(?<=\D)[_.-]|_", "", folded(name))
+
+
+def reason_to_leave_out(table: Table, header: bool, j: int) -> str | None:
+    """Why a column is no feature unless the user asks for it."""
+    column = table.columns[j].below_header if header else table.columns[j]
+    name = table.columns[j].text(0) if header else None
+    if not column.filled_count:
+        return "empty"
+    if not column.numeric:
+        return "text" if not column.number_count else "mostly text"
+    if j in table.not_features:
+        return "declared as not a measurement"
+    if column.sparse:
+        return "mostly empty"
+    if _is_identifier(column, name, j, len(table.columns)):
+        return "row numbers or ids"
+    if name and folded(name) == "year" and len(table.columns) > 3 and _numeric_classes(column, 5):
+        return "a few calendar years"
+    return None
+
+
+def _is_identifier(column: Column, name: str | None, j: int, width: int) -> bool:
+    sample = _sample(column)
+    if (sample != np.round(sample)).any():
+        return False
+    if name is not None and _ID_NAME.fullmatch(name) and (name or j == 0):
+        return name.lower().endswith("id") or len(np.unique(sample)) > 0.9 * len(sample)
+    counts_up = len(sample) > 2 and sample[0] in (0, 1) and bool((np.diff(sample) == 1).all())
+    if name is None:
+        return counts_up and j == 0 and width > 2 and len(sample) >= 10
+    return counts_up and width > 2 and bool(_COUNTER_NAME.fullmatch(name))
+
+
+def _sample(column: Column) -> np.ndarray:
+    values = column.values[:_SAMPLE]
+    return values[~np.isnan(values)]
+
+
+def _guess_header(table: Table) -> bool:
+    if table.header is not None:
+        return table.header
+    first, body = table.first_row(), table.body(True)
+    over_numbers = [cell for cell, column in zip(first, body, strict=True) if column.numeric]
+    if not over_numbers:
+        return not any(map(is_number, first))
+    words, numbers = sum(map(is_word, over_numbers)), sum(map(is_number, over_numbers))
+    return words > numbers or not numbers or _numbers_are_names(table, words)
+
+
+def _numbers_are_names(table: Table, words: int) -> bool:
+    """Years, wavelengths and pandas' 0, 1, 2 are names, though they look like a row of data."""
+    pairs = list(zip(table.columns, table.body(True), strict=True))
+    numeric = [(whole.values[0], rest) for whole, rest in pairs if rest.numeric and whole.values[0] >= 0]
+    tops = np.array([top for top, _ in numeric])
+    # A word that heads a column of a few repeated labels, and is not one of them, is that column's name.
+    named = any(
+        is_word(whole.text(0))
+        and (not rest.numeric or _numeric_classes(rest, 10))
+        and (classes := _text_classes(rest))
+        and folded(whole.text(0)) not in classes
+        and (len(rest.values) >= 5 * len(classes) or _label_rank(whole.text(0)) is not None)
+        for whole, rest in pairs
+    )
+    steps = np.diff(tops)
+    if len(tops) < 2 or not (steps > 0).all() or len(numeric) + words < sum(r.numeric for _, r in pairs) - 1:
+        return any(_label_rank(whole.text(0)) == 0 for whole, _ in pairs) or (named and words > 0)
+    samples = [_sample(rest) for _, rest in numeric]
+    fractions = 2 * sum((sample != np.round(sample)).mean() > 0.5 for sample in samples) > len(samples)
+    counting = tops[0] in (0, 1) and (steps == 1).all() and fractions and (len(tops) > 2 or tops[0] == 0)
+    years = tops[0] >= 1800 and tops[-1] <= 2100 and (tops == np.round(tops)).all()
+    apart = all(
+        np.abs(sample - top).min() > 50 for top, sample in zip(tops, samples, strict=True) if len(sample)
+    )
+    blank_corner = not table.columns[0].text(0) and not pairs[0][1].missing.any()
+    return bool(named or words or blank_corner or (counting and len(samples[0]) > 4) or (years and apart))
+
+
+def _label_rank(name: str) -> int | None:
+    return next((rank for rank, names in enumerate(_LABEL_NAMES) if names.fullmatch(_letters(name))), None)
+
+
+def _numeric_classes(column: Column, most: int) -> set[float]:
+    """The values of a column that holds only a few whole numbers."""
+    values = column.values[:_SAMPLE]
+    if not column.numeric or len(np.unique(values)) > most + 1:
+        return set()
+    found = column.distinct(4 * most)
+    if found is None:
+        return set()
+    rows = np.zeros(len(found[0]), np.intp)
+    rows[found[1]] = np.arange(len(found[1]))
+    classes = {float(value) for value in column.values[rows] if not np.isnan(value)}
+    return classes if len(classes) <= most and all(value.is_integer() for value in classes) else set()
+
+
+def _text_classes(column: Column) -> set[str]:
+    found = column.distinct(_FEW)
+    return {folded(word) for word in found[0] if not is_missing(word)} if found else set()
+
+
+def _guess_label(table: Table, header: bool, free: list[int], usable: list[int], needed: bool) -> int | None:
+    body = table.body(header)
+    filled = [j for j, column in enumerate(body) if not column.sparse and column.filled_count]
+    free = [j for j in free if j in filled and set(usable) - {j}]
+    if not free:
+        return None
+    ends = [
+        j for j in (filled[-1], *[j for j in filled if j in usable or not body[j].numeric][:1]) if j in free
+    ]
+    rows = len(body[0].values)
+
+    def count(j: int) -> int:
+        return len(_numeric_classes(body[j], _FEW) if body[j].numeric else _text_classes(body[j]))
+
+    def repeats(j: int) -> bool:
+        return 2 <= count(j) <= max(2, rows // 2)
+
+    def binary(j: int) -> bool:
+        return _numeric_classes(body[j], 2) in ({0, 1}, {-1, 1})
+
+    def coded(j: int) -> bool:
+        """0, 1, 2 or 1, 2, 3 beside measurements; in a table of ratings, every column is like that."""
+        codes = _numeric_classes(body[j], 10)
+        if not codes or min(codes) not in (0, 1) or max(codes) - min(codes) != len(codes) - 1:
+            return False
+        others = [k for k in usable if k != j][:50]
+        alike = sum(bool(_numeric_classes(body[k], 10)) for k in others)
+        return 2 <= len(codes) <= rows // 3 and len(others) >= 2 and 2 * alike < len(others)
+
+    def named(j: int, rank: int) -> bool:
+        name = table.columns[j].text(0)
+        if not header or _label_rank(name) != rank:
+            return False
+        if folded(name) == "y" and body[j].numeric:  # as often a coordinate as a label
+            has_x = any(folded(other) == "x" for other in table.first_row())
+            return not has_x and (binary(j) or (repeats(j) and count(j) <= 10 and len(usable) > 2))
+        return repeats(j) or 1 <= count(j) <= (_FEW if rank == 0 and body[j].numeric else 3)
+
+    words = [j for j in dict.fromkeys([*ends, *free]) if not body[j].numeric]
+    # Lazy, and in order of how much each sign says.
+    guesses = [
+        (j for rank in range(len(_LABEL_NAMES)) for j in reversed(free) if named(j, rank)),
+        (j for j in ends if j == filled[-1] and (j in words and repeats(j))),
+        (j for j in ends if j == filled[-1] and binary(j) and len(usable) > 2),
+        (j for j in words if repeats(j)),
+        (j for j in ends if coded(j) or (binary(j) and len(usable) > 2)),
+    ]
+    if needed:
+        guesses.append(j for j in [*ends, *reversed(free)] if repeats(j))
+        guesses.append(j for j in ends if 1 <= count(j) < max(rows, 3))
+    return next((j for guess in guesses for j in guess), None)

@@ -1,0 +1,133 @@
+"""Take the chosen columns out of a table, and say what was left behind."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from linviz.data.dataset import Bools, Dataset, Ints, Label, counted, listed
+from linviz.data.reading.decimals import Decimals
+from linviz.data.reading.labels import read_labels
+from linviz.data.reading.layout import Layout, reason_to_leave_out
+from linviz.data.reading.spelling import is_number, quoted
+from linviz.data.reading.table import RowNames, Table
+from linviz.errors import InputError, OptionError
+
+_BATCH_CELLS = 100_000
+
+
+def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None = None) -> Dataset:
+    """A row is skipped only for a gap or a word in a column that is used."""
+    _check(table, layout)
+    body, names = table.body(layout.header), table.column_names(layout.header)
+    decimals = Decimals(table, layout.header)
+    features = [decimals.values(body[j], names[j]) for j in layout.features]
+    notes = [*table.notes, *_layout_notes(table, layout)]
+
+    gaps = np.zeros(len(features[0]), np.bool_)
+    words = gaps.copy()
+    word_notes = []
+    for j in layout.features:
+        column = body[j]
+        gaps |= column.missing
+        if column.number_count < column.filled_count:
+            strays = np.isnan(column.values) & ~column.missing
+            words |= strays
+            example = quoted(column.text(int(strays.argmax())))
+            word_notes.append(_skipped(strays, f"text such as {example} in {quoted(names[j])}"))
+
+    codes, found, label = None, tuple[Label, ...](), "class"
+    if layout.label is not None:
+        column, name = body[layout.label], names[layout.label]
+        values = decimals.values(column, name) if column.numeric else column.values
+        codes, found, label_notes = read_labels(column, values, name)
+        label = name if layout.header else label
+        gaps |= codes < 0
+        notes += label_notes
+    skips = [_skipped(gaps, "missing values")] * bool(gaps.any()) + word_notes[:10]
+    notes += [*decimals.notes, *skips]
+
+    rows = np.flatnonzero(~(gaps | words))
+    if not len(rows):
+        raise InputError(f"No row is complete. {skips[0]} Choose other columns.")
+    whole = len(rows) == len(gaps)
+    X = np.empty((len(rows), len(features)))
+    step = max(1, _BATCH_CELLS // len(features), 500)
+    for start in range(0, len(rows), step):  # in strips, to stay in the cache
+        strip = slice(start, start + step) if whole else rows[start : start + step]
+        for j, feature in enumerate(features):
+            X[start : start + step, j] = feature[strip]
+    if codes is not None and not whole:
+        present = np.bincount(codes[rows], minlength=len(found)) > 0
+        codes = (np.cumsum(present, dtype=np.int32) - 1)[codes[rows]]
+        found = tuple(name for name, kept in zip(found, present, strict=True) if kept)
+    data = Dataset(
+        X,
+        [names[j] for j in layout.features],
+        codes,
+        found,
+        label,
+        row_numbers=None if whole else rows + 1,
+        row_names=_row_names(table, layout, rows),
+        name=table.name,
+        notes=notes,
+    )
+    return data if classes is None else data.with_classes(classes)
+
+
+def _check(table: Table, layout: Layout) -> None:
+    body, names = table.body(layout.header), table.column_names(layout.header)
+    if not len(body[0].values):
+        raise InputError(f"There are no rows of data under the first line, {quoted(' '.join(names))}.")
+    if not layout.features:
+        if any(column.numeric for j, column in enumerate(body) if j != layout.label):
+            raise OptionError("columns", "Choose at least one column of numbers.")
+        example = quoted(" | ".join(table.preview(layout.header, 1)[0]))
+        raise InputError(f"There is no column of numbers to learn from. The first row is {example}.")
+    if len(set(layout.features)) < len(layout.features):
+        raise OptionError("columns", "Name each column once.")
+    for j in layout.features:
+        if j == layout.label:
+            raise OptionError("columns", f"{quoted(names[j])} cannot be both the label and a feature.")
+        if not body[j].number_count:
+            example = quoted(body[j].text(0))
+            raise OptionError("columns", f"{quoted(names[j])} holds no numbers: its first cell is {example}.")
+
+
+def _skipped(rows: Bools, cause: str) -> str:
+    numbers = np.flatnonzero(rows) + 1
+    shown = [*map(str, numbers[:8]), *[f"{len(numbers) - 8:,} more"] * (len(numbers) > 8)]
+    return f"{counted(len(numbers), 'row')} skipped for {cause}: {listed(shown, most=9)}."
+
+
+def _layout_notes(table: Table, layout: Layout) -> list[str]:
+    body = table.body(layout.header)
+    names = [quoted(name) for name in table.column_names(layout.header)]
+    notes = []
+    if table.header is None:
+        if not layout.header:
+            names = [f"column {j + 1}" for j in range(len(names))]
+            notes.append("The first row was read as data, not as column names.")
+        elif any(map(is_number, table.first_row())):
+            notes.append("The first row was read as column names, though it has numbers in it.")
+    if layout.label is not None and layout.label != table.label:
+        notes.append(f"The label is {names[layout.label]}.")
+    left_out = defaultdict(list)
+    for j in sorted(set(range(len(body))) - {*layout.features, layout.label}):
+        reason = reason_to_leave_out(table, layout.header, j)
+        if reason and (reason != "empty" or table.columns[j].text(0)):
+            left_out[reason].append(names[j])
+    notes += [f"Left out ({reason}): {listed(group)}." for reason, group in left_out.items()]
+    if with_units := [names[j] for j in layout.features if body[j].has_units]:
+        notes.append(f"Currency and per cent signs were dropped from {listed(with_units)}.")
+    return notes
+
+
+def _row_names(table: Table, layout: Layout, rows: Ints) -> RowNames | None:
+    """The first unused column of words that hardly repeat."""
+    for j, column in enumerate(table.body(layout.header)):
+        if j != layout.label and not column.numeric and not column.sparse:
+            sample = column.texts(200)
+            if len(set(sample)) > 0.9 * len(sample):
+                return RowNames(column, rows)
+    return None

@@ -1,0 +1,74 @@
+"""How numbers, gaps and names are spelled in cells. The patterns suit both `re` and Arrow's RE2."""
+
+import re
+import unicodedata
+
+BLANKS = " \t\n\r\0\x1a\u00a0\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+
+MISSING = frozenset(
+    ["", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n"]
+)
+
+UNIT = "[$€£¥₹%]"
+
+# Applied in order, these leave only digits, signs, points, commas and exponents in a number.
+TIDYING = (
+    ("[−–－]", "-"),
+    ("[\u00a0\u2009\u202f]", " "),
+    (f" ?{UNIT} ?", ""),
+    (r"^'([^']*)'?$", r"\1"),  # a spreadsheet's mark for "keep as text"
+    (r"^\(([0-9][0-9., ]*)\)$", r"-\1"),  # an accountant's negative
+    (r"([0-9])[dD]([+-][0-9]+)$", r"\1e\2"),  # Fortran's exponent
+)
+
+
+def _number(mark: str, group: str) -> str:
+    spaced = "[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+"
+    whole = (
+        f"(?:[0-9]+|{spaced}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
+    )
+    return f"^[+-]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][+-]?[0-9]+)?$"
+
+
+PLAIN = r"^[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$"
+WITH_POINT = _number(r"\.", ",")
+WITH_COMMA = _number(",", r"\.")
+EITHER_WAY = "^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"  # 1,234 and 1.234
+
+_NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
+_PLAIN = re.compile(PLAIN)
+_TIDYING = [(re.compile(pattern), replacement) for pattern, replacement in TIDYING]
+
+
+def is_number(cell: str) -> bool:
+    if len(cell) > 100:
+        return False
+    cell = cell.strip(BLANKS)
+    if _PLAIN.match(cell):
+        return True
+    for pattern, replacement in _TIDYING:
+        cell = pattern.sub(replacement, cell)
+    return not cell.endswith(",") and bool(_NUMBER.match(cell))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip(BLANKS).lower() in MISSING
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
+
+
+def one_line(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(cell.strip(BLANKS).split()))
+
+
+def folded(cell: str) -> str:
+    """What is left of a name without its letter case, spacing and a closing full stop."""
+    return unicodedata.normalize("NFKC", one_line(cell)).casefold().replace(" ", "").removesuffix(".")
+
+
+def quoted(cell: str) -> str:
+    """A cell, safe and short enough for a one-line message."""
+    text = "".join(letter for letter in one_line(cell[:200]) if letter.isprintable())
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
