@@ -17,6 +17,8 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Label = str | int | float
 
+REST = "rest"
+
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -84,7 +86,18 @@ class Dataset:
         details.setdefault("columns", [str(name) for name in names])
         if y is not None:
             details["codes"], details["classes"] = _encode(y, len(numbers))
-        return cls(numbers, **details)
+        data = cls(numbers, **details)
+        if not np.isfinite(data.magnitude):  # one quick pass clears nearly all data
+            for row, column in np.argwhere(~np.isfinite(numbers))[:1]:
+                what = "NaN (not a number)" if np.isnan(numbers[row, column]) else "infinite"
+                raise InputError(f"Row {row + 1}, column {column + 1} is {what}. Every value must be finite.")
+        return data
+
+    @cached_property
+    def magnitude(self) -> float:
+        """The root of the sum of all squares: no row is longer."""
+        with np.errstate(all="ignore"):
+            return float(np.sqrt(self.X.ravel() @ self.X.ravel()))
 
     @cached_property
     def y(self) -> Labels | None:
@@ -117,9 +130,15 @@ class Dataset:
         raise InputError(f"There is no class “{wanted}”. The classes are {listed(self.classes)}.")
 
     def with_classes(self, wanted: Sequence[Label]) -> Dataset:
-        """Keep the rows of these classes, and put the classes in this order."""
+        """Keep the rows of these classes, in this order. One of two may be "rest": all the other classes."""
         if self.codes is None:
             raise InputError("Classes were chosen, but the data has no label column.")
+        keys = [_loose(name) for name in wanted]
+        if len(keys) == 2 and keys.count(REST) == 1 and REST not in map(_loose, self.classes):
+            place = 1 - keys.index(REST)
+            code = self.class_code(wanted[place])
+            names = (REST, self.classes[code]) if place else (self.classes[code], REST)
+            return replace(self, codes=np.where(self.codes == code, place, 1 - place), classes=names)
         chosen = [self.class_code(name) for name in wanted]
         if not chosen or len(set(chosen)) < len(chosen):
             raise InputError("Name each class once.")
@@ -151,12 +170,6 @@ def _matrix(X: ArrayLike) -> Floats:
         raise InputError(f"X must have rows and columns, but it has {counted(numbers.ndim, 'dimension')}.")
     if numbers.size == 0:
         raise InputError(f"The data has no {'columns' if len(numbers) else 'rows'}.")
-    with np.errstate(all="ignore"):
-        suspect = not np.isfinite(numbers.ravel() @ numbers.ravel())  # one quick pass
-    if suspect:
-        for row, column in np.argwhere(~np.isfinite(numbers))[:1]:
-            what = "NaN (not a number)" if np.isnan(numbers[row, column]) else "infinite"
-            raise InputError(f"Row {row + 1}, column {column + 1} is {what}. Every value must be finite.")
     return numbers
 
 

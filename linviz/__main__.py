@@ -1,0 +1,5 @@
+import sys
+
+from linviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,21 @@
+"""The rules, one to a file. A new one needs only its line in `ALGORITHMS`, whose order is the menu's."""
+
+from linviz.algorithms.pca import PCA
+from linviz.algorithms.perceptron import Perceptron
+from linviz.engine.algorithm import Algorithm
+from linviz.errors import InputError
+
+ALGORITHMS: dict[str, type[Algorithm]] = {
+    algorithm.name: algorithm
+    for algorithm in (
+        PCA,
+        Perceptron,
+    )
+}
+
+
+def named(name: str) -> Algorithm:
+    """An algorithm with its default options."""
+    if name.lower() not in ALGORITHMS:
+        raise InputError(f"There is no algorithm “{name}”. Use one of: {', '.join(ALGORITHMS)}.")
+    return ALGORITHMS[name.lower()]()

@@ -1,0 +1,202 @@
+"""Rules that correct mistakes: their options, when they stop, and the stepper around the loop."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from linviz.algorithms.parts.classifier import Classifier, ClassifierStepper, start_weights
+from linviz.algorithms.parts.correction_loop import RANDOM_MODULUS, Cursor, run_corrections
+from linviz.data.dataset import Floats, counted, listed
+from linviz.data.problem import Problem
+from linviz.engine.state import Block, Outcome, State
+from linviz.engine.stepper import Measure, S
+from linviz.errors import InputError, OptionError
+from linviz.explain.numbers import Numbers
+from linviz.explain.story import Finding, Fix
+from linviz.options import Choice, Number, Switch, Vector, option
+
+PATIENCE = 100  # epochs before an automatic run asks whether it can ever stop
+MOST_WORK = 20_000_000_000  # visits × (columns + 8): five times what the sonar data needs
+_ENDLESS = 2**62
+
+ORDERS = {"cyclic": "As listed", "shuffle": "Shuffled", "restart": "Restart"}
+TIES = {"mistake": "A mistake", "negative": "Negative", "positive": "Positive"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class MistakeDriven(Classifier):
+    rate: float = option(1.0, "Rate η", Number(positive=True), "How much of z each correction adds.")
+    start: str | tuple[float, ...] = option(
+        "zeros", "Start", Vector(("zeros", "random")), "zeros, random, or numbers with the bias first."
+    )
+    bias: bool = option(True, "Bias", Switch(), "Without it, the boundary passes through the origin.", "more")
+    margin: float = option(0.0, "Margin", Number(most=1e140), "Correct a row until w·z exceeds this.", "more")
+    max_epochs: int | str = option(
+        "auto",
+        "Epoch limit",
+        Number(1, 10**12, whole=True, words=("auto",)),
+        "auto goes on while a line exists, and stops after 100 epochs if none does.",
+        "more",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowByRow(MistakeDriven):
+    order: str = option(
+        "cyclic",
+        "Order",
+        Choice(ORDERS),
+        "As listed, shuffled for each pass, or from row 1 after each correction.",
+    )
+    ties: str = option("mistake", "Score of 0", Choice(TIES), "What a score of exactly 0 counts as.", "more")
+
+
+class MistakeStepper(ClassifierStepper[S]):
+    """The stopping rule and its words, for one row at a time or all at once."""
+
+    def __init__(self, rule: MistakeDriven, problem: Problem) -> None:
+        super().__init__(problem)
+        self.rule = rule
+        self.bias = rule.bias
+        reach = 1 + problem.magnitude
+        if not reach < 1e145:
+            raise InputError("The values are so large that scores would overflow. Scale them down.")
+        if not math.isfinite(rule.rate * reach * reach * 1e12):
+            raise OptionError("rate", f"rate {rule.rate:g} is so large that the scores would overflow.")
+
+    def verdict(self, clean: bool, next_epoch: int, work: int) -> Outcome | None:
+        """How the run ends, given what its next correction would be, or None if it goes on."""
+        if clean:
+            return "converged"
+        if isinstance(self.rule.max_epochs, int):
+            return "limit" if next_epoch > self.rule.max_epochs else None
+        if (next_epoch > PATIENCE or work >= MOST_WORK) and self.separation.impossible:
+            return "not separable"
+        return "limit" if work >= MOST_WORK else None
+
+    def status(self, state: S) -> str:
+        known = self.known_separation
+        if known is None or not (known.impossible or known.separator is not None):
+            return super().status(state)
+        verdict = "not separable" if known.impossible else "separable, so it will stop"
+        return f"{super().status(state)}  ·  {verdict}"
+
+    def ending(self, last: S, write: Numbers) -> Finding:
+        if last.outcome == "converged":
+            if not last.updates:
+                return Finding("The start already gets every row right, so there is nothing to correct.")
+            return Finding(f"Converged after {counted(last.updates, 'correction')}: every row is on its own side.")
+        if self.separation.witnesses is not None:
+            return self.no_line_exists(last)
+        awkward = self.awkward_units()
+        text = f"Stopped at the limit, after {counted(last.epoch, 'epoch')}."
+        if self.separation.separator is not None:
+            text += " A line exists, so the rule would stop in the end."
+        if awkward:
+            return Finding(f"{text} {awkward.text}", awkward.fix)
+        return Finding(text, Fix("Go on", {"max_epochs": "auto"}) if self.rule.max_epochs != "auto" else None)
+
+    def no_line_exists(self, last: S) -> Finding:
+        assert self.separation.witnesses is not None
+        rows = listed(f"{self.data.row_number(row):,}" for row in self.separation.witnesses)
+        if not self.bias:
+            text = f"No line through the origin separates these classes: see rows {rows}."
+            return Finding(text, Fix("Turn the bias on", {"bias": True}))
+        text = f"No line separates these classes: the hulls of rows {rows} meet."
+        return Finding(text, Fix("Try Pocket", algorithm="pocket"))
+
+    def findings(self, state: S) -> list[Finding]:
+        found = []
+        if state.epoch > 10 and state.outcome != "limit" and (awkward := self.awkward_units()):
+            found.append(awkward)
+        if self.rule.rate != 1 and not self.rule.margin and not self.start().weights.any():
+            text = "From a zero start the rate only rescales w: the boundaries are those of rate 1."
+            found.append(Finding(text, Fix("Start at random", {"start": "random"})))
+        return found
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CorrectionState(State):
+    cursor: Cursor = field(repr=False)
+    pocket: Floats = field(repr=False)  # the best weights so far; empty unless the rule keeps them
+    total: Floats = field(repr=False)  # the sum of the earlier weights over their visits; likewise
+
+    @property
+    def corrections(self) -> int:
+        """In this epoch so far."""
+        return self.cursor.corrections
+
+
+class CorrectingStepper(MistakeStepper[CorrectionState]):
+    rule: RowByRow
+    keeps_pocket = False
+    keeps_total = False
+
+    def __init__(self, rule: RowByRow, problem: Problem, vectors: int = 1) -> None:
+        """`vectors` is 1 for two classes, or the number of classes for Kesler's stacked vector."""
+        super().__init__(rule, problem)
+        self.tie_class = list(TIES).index(rule.ties) - 1 if vectors == 1 else -1
+        self._shape = (vectors, self.X.shape[1] + 1)
+        self._first = start_weights(rule.start, math.prod(self._shape), rule.seed, rule.bias)
+        self._first[:: self._shape[1]] *= rule.bias
+        walk = list(ORDERS).index(rule.order)
+        self._settings = (float(rule.rate), float(rule.margin), float(rule.bias), self.tie_class, walk)
+        self._order = np.zeros(len(self.X) + 2 if rule.order == "shuffle" else 0, np.int64)
+        self._no_trail = np.empty((0, self._shape[1])), np.empty((0, 2), np.int64)
+
+    def start(self) -> CorrectionState:
+        key = int(np.random.default_rng([self.rule.seed, 2]).integers(1, RANDOM_MODULUS))
+        unplaced = CorrectionState(
+            step=0,
+            event="start",
+            weights=self._first,
+            cursor=Cursor(key=key),
+            pocket=np.zeros(self._shape if self.keeps_pocket else (0, 0)),
+            total=np.zeros(self._shape[1] * self.keeps_total),
+        )
+        return self._correct(unplaced, 0, *self._no_trail)
+
+    def advance(self, state: CorrectionState, steps: int) -> CorrectionState:
+        return self._correct(state, steps, *self._no_trail)
+
+    def trace(self, state: CorrectionState, steps: int) -> tuple[Block, CorrectionState]:
+        if not self.predicts_with_weights or self.problem.test is not None:
+            return super().trace(state, steps)
+        trail, causes = np.empty((steps, self._shape[1])), np.empty((steps, 2), np.int64)
+        after = self._correct(state, steps, trail, causes)
+        made = after.step - state.step
+        return Block(np.arange(made) + state.step + 1, trail[:made], causes[:made, 0], causes[:made, 1]), after
+
+    def _correct(self, state: CorrectionState, steps: int, trail: Floats, causes: Any) -> CorrectionState:
+        m = len(self.X)
+        if isinstance(self.rule.max_epochs, int):
+            limits = (steps, min(self.rule.max_epochs * m, _ENDLESS), _ENDLESS)
+        else:
+            limits = (steps, PATIENCE * m if state.cursor.next_visit < PATIENCE * m else _ENDLESS, MOST_WORK)
+        W = state.weights.reshape(self._shape).copy()
+        order, pocket, total = self._order.copy(), state.pocket.copy(), state.total.copy()
+        inputs = (self.X, self.problem.codes, self._settings, limits, tuple(state.cursor))
+        made, at = run_corrections(self.X.size, *inputs, W, order, pocket, total, trail, causes)
+        self._order = order  # saves shuffling again if the next call is in the same pass
+        cursor = Cursor(*at)
+        return CorrectionState(
+            step=state.step + made,
+            event="update" if made else "start",
+            weights=W.ravel(),
+            sample=cursor.row if made else None,
+            epoch=cursor.epoch,
+            updates=state.step + made,
+            outcome=self.verdict(cursor.next_row < 0, cursor.next_visit // m + 1, cursor.work),
+            cursor=cursor,
+            pocket=pocket,
+            total=total,
+        )
+
+    def measures(self) -> dict[str, Measure]:
+        return super().measures() | {
+            "criterion": Measure(self.criterion_name, lambda block: self.criterion(block.weights))
+        }

@@ -1,0 +1,48 @@
+"""The command line: arguments in, text or JSON out."""
+
+import io
+import sys
+from importlib import import_module
+
+from linviz.cli.arguments import Parser
+from linviz.errors import InputError
+
+# Each is a module here with `describe(parser)` and `perform(arguments)`, imported only when it is used.
+COMMANDS = {
+    "run": "run an algorithm to its end and print the result",
+    "options": "list the algorithms, or the options of one",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Return 0 when the command ran, 1 when `check` found a fault, and 2 for bad input."""
+    words = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every console can show η
+    if words and words[0] in COMMANDS:
+        name, words = words[0], words[1:]
+        parser = Parser(prog=f"linviz {name}", description=COMMANDS[name])
+    else:
+        name, parser = "window", _main_parser()
+    command = import_module(f"linviz.cli.{name.replace('-', '_')}")
+    command.describe(parser)
+    try:
+        return int(command.perform(parser.parse_intermixed_args(words)))
+    except InputError as error:
+        print("linviz:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _main_parser() -> Parser:
+    from argparse import RawDescriptionHelpFormatter
+
+    commands = "\n".join(f"  linviz {name:18}{text}" for name, text in COMMANDS.items())
+    return Parser(
+        prog="linviz",
+        description="Open the window, on a data file or a .linviz demo.",
+        epilog=f"other commands, each with its own --help:\n{commands}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )

@@ -1,0 +1,1 @@
+"""Debugging a run: breakpoints, forks, sweeps, and the user's own rules."""

@@ -1,0 +1,1 @@
+"""States, runs, and what an algorithm is."""

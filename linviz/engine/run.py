@@ -1,0 +1,143 @@
+"""A run: every state of an algorithm on some data, computed when asked for and never all kept."""
+
+from __future__ import annotations
+
+import operator
+import sys
+import threading
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+
+import numpy as np
+
+from linviz.data.dataset import Dataset
+from linviz.engine.state import Block, Outcome, State
+from linviz.engine.stepper import Stepper
+from linviz.errors import Progress, unwatched
+
+if TYPE_CHECKING:
+    from linviz.engine.algorithm import Algorithm
+
+_step_of = operator.attrgetter("step")
+_epoch_of = operator.attrgetter("epoch")
+
+
+class Run:
+    """A sequence of states. Checkpoints lie a few milliseconds of work apart, and the rest is replayed.
+
+    One thread may extend the run while others read the steps that are already `known`.
+    """
+
+    def __init__(self, algorithm: Algorithm, data: Dataset, stepper: Stepper[Any]) -> None:
+        self.algorithm = algorithm
+        self.data = data
+        self.stepper = stepper
+        self._checkpoints: list[State] = [stepper.start()]  # only ever appended to
+        self._recent = self._checkpoints[0]
+        self._extending = threading.Lock()
+
+    @property
+    def newest(self) -> State:
+        return self._checkpoints[-1]
+
+    @property
+    def known(self) -> int:
+        """The last step that has been computed so far."""
+        return self.newest.step
+
+    @property
+    def finished(self) -> bool:
+        return self.newest.outcome is not None
+
+    def extend(self) -> bool:
+        """Do a few more milliseconds of work. Say whether there is still more to do."""
+        with self._extending:
+            if not self.finished:
+                self._checkpoints.append(self.stepper.advance(self.newest, sys.maxsize))
+        return not self.finished
+
+    @property
+    def outcome(self) -> Outcome:
+        while self.newest.outcome is None:
+            self.extend()
+        return self.newest.outcome
+
+    def result(self) -> dict[str, Any]:
+        """What `linviz run --json` prints."""
+        last = self[-1]
+        summary = {"rows": len(self.data.X), "columns": self.data.columns, "notes": self.data.notes}
+        return summary | {"outcome": last.outcome, "updates": last.updates} | self.stepper.report(last)
+
+    def __len__(self) -> int:
+        while self.extend():
+            pass
+        return self.known + 1
+
+    def __bool__(self) -> bool:
+        return True  # without running to the end
+
+    def __iter__(self) -> Iterator[Any]:
+        state = self._checkpoints[0]
+        yield state
+        while not state.outcome:
+            state = self.stepper.advance(state, 1)
+            yield state
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Any: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Any]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        if isinstance(index, slice):
+            forward = (index.start or 0) >= 0 and (index.step or 1) > 0
+            bounded = forward and index.stop is not None and index.stop >= 0 and self._reaches(index.stop)
+            return [self[step] for step in range(index.stop if bounded else len(self))[index]]
+        step = operator.index(index)
+        if step < 0:
+            step += len(self)
+        if step < 0 or not self._reaches(step):
+            raise IndexError(f"There is no step {index}: the run ends at step {self.known}.")
+        state = self._checkpoints[bisect_right(self._checkpoints, step, key=_step_of) - 1]
+        recent = self._recent
+        if state.step < recent.step <= step:
+            state = recent
+        while state.step < step:
+            state = self.stepper.advance(state, step - state.step)
+        self._recent = state
+        return state
+
+    def _reaches(self, step: int) -> bool:
+        while self.known < step and self.extend():
+            pass
+        return self.known >= step
+
+    def blocks(self, first: int, last: int, size: int = 4096) -> Iterator[Block]:
+        """Every state from `first` to `last`, or to the end, in blocks of at most `size`."""
+        state = self[first]
+        yield Block.of([state])
+        while state.step < last and not state.outcome:
+            block, state = self.stepper.trace(state, min(size, last - state.step))
+            yield block
+
+    def sample(self, most: int, progress: Progress = unwatched) -> Block:
+        """All the known states, or `most` of them spread evenly."""
+        steps = np.linspace(0, self.known, min(most, self.known + 1)).round().astype(int).tolist()
+        states: list[State] = []
+        for step in steps:
+            progress(len(states) / len(steps))
+            states.append(self[step])
+        return Block.of(states)
+
+    def epoch_start(self, epoch: int) -> int:
+        """The first known step in this epoch or a later one; one past `known` if there is none."""
+        checkpoints = self._checkpoints[:]
+        after = bisect_left(checkpoints, epoch, key=_epoch_of)
+        if after in (0, len(checkpoints)):
+            return checkpoints[-1].step + 1 if after else 0
+        steps = range(checkpoints[after - 1].step + 1, checkpoints[after].step + 1)
+        return steps[bisect_left(steps, epoch, key=lambda step: self[step].epoch)]
+
+    def __repr__(self) -> str:
+        progress = f"{self.newest.outcome} at step" if self.finished else "computed up to step"
+        return f"<Run of {self.algorithm.name} on {len(self.data.X):,} rows: {progress} {self.known:,}>"
