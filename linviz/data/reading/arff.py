@@ -1,6 +1,5 @@
 """Read Weka's ARFF: a list of attributes, then comma-separated rows."""
 
-import io
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -11,8 +10,9 @@ from linviz.data.reading.framing import Row
 from linviz.data.reading.grid import Grid
 from linviz.data.reading.limits import SPARE_LINES, check_size
 from linviz.data.reading.spelling import quoted
+from linviz.data.reading.streams import lines_of
 from linviz.data.reading.table import Table
-from linviz.errors import InputError, Progress
+from linviz.errors import InputError
 
 RELATION = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 
@@ -24,7 +24,7 @@ _ATTRIBUTE = re.compile(
 _SPARSE_CELL = re.compile(r"""([0-9]{1,9})\s+('[^']*'|"[^"]*"|[^,}]*)""")
 
 
-def read_arff(blocks: Iterator[str], lines: int, progress: Progress) -> Table:
+def read_arff(blocks: Iterator[str], lines: int) -> Table:
     declarations, *data = _DATA.split(next(blocks), maxsplit=1)
     attributes = _ATTRIBUTE.findall(declarations)
     if not data or not attributes:
@@ -35,7 +35,7 @@ def read_arff(blocks: Iterator[str], lines: int, progress: Progress) -> Table:
     numeric = [kind.lower().startswith(("numeric", "real", "integer")) for kind in kinds]
     nominal = [j for j, kind in enumerate(kinds) if kind.startswith("{")]
 
-    grid = Grid(len(names), True, progress)
+    grid = Grid(len(names), True)
     grid.add_rows([names])
     body = map(Comments().removed, chain(data, blocks))
     first = next(body)
@@ -43,12 +43,12 @@ def read_arff(blocks: Iterator[str], lines: int, progress: Progress) -> Table:
         # What a sparse row leaves out is zero, or the first value of a nominal attribute.
         zeros = [_unquoted(re.split("[,}]", k[1:])[0]) if k.startswith("{") else "0" for k in kinds]
         for block in chain([first], body):
-            grid.add_rows(_dense(line, zeros) for line in io.StringIO(block) if line.strip())
+            grid.add_rows(_dense(line, zeros) for line in lines_of(block) if line.strip())
     else:
         quote = "'" if re.search(r"(^|[,\s])'", declarations[declarations.find("@") :] + first) else '"'
         separator = "," if "," in first or len(names) == 1 else sniff(first, "point").separator
         dialect = Dialect(separator, merged=separator != ",", quote=quote, escape="\\")
-        add_blocks(grid, map(dialect.normalised, chain([first], body)), dialect)
+        add_blocks(grid, chain([first], body), dialect)
     named_class = [j for j in nominal if names[j].lower() == "class"]
     label = next(iter(named_class or [j for j in nominal if j == len(names) - 1]), None)
     aside = frozenset(j for j, is_numeric in enumerate(numeric) if not is_numeric)

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from linviz.data.dataset import counted
-from linviz.data.reading.grid import READING_SHARE, Grid
+from linviz.data.reading.grid import Grid, read_strip
 from linviz.data.reading.limits import check_size
 from linviz.data.reading.table import Table
 from linviz.errors import InputError, Progress
@@ -25,9 +25,7 @@ def read_npy(path: Path, progress: Progress) -> Table:
         raise InputError(f"The .npy file is damaged, or holds Python objects ({error}).") from None
     names = array.dtype.names
     if array.ndim not in ((1,) if names else (1, 2)):
-        raise InputError(
-            f"The array has {counted(array.ndim, 'dimension')}, but a table has rows and columns."
-        )
+        raise InputError(f"The array has {counted(array.ndim, 'dimension')}, but a table has rows and columns.")
     if array.size == 0:
         raise InputError("There is no data: the array is empty.")
     check_size(len(array), len(names) if names else array.size // len(array))
@@ -35,17 +33,15 @@ def read_npy(path: Path, progress: Progress) -> Table:
     return table_of_arrays(columns, names, progress)
 
 
-def table_of_arrays(
-    columns: Sequence[NDArray[Any]], names: Sequence[str] | None, progress: Progress, **details: Any
-) -> Table:
-    grid = Grid(len(columns), bool(names), progress)
+def table_of_arrays(columns: Sequence[NDArray[Any]], names: Sequence[str] | None, progress: Progress) -> Table:
+    grid = Grid(len(columns), bool(names))
     if names:
         grid.add_rows([list(names)])
-    rows, step = len(columns[0]), _BATCH_CELLS // len(columns)
+    rows, step = len(columns[0]), max(_BATCH_CELLS // len(columns), 1000)
     for start in range(0, rows, step):
-        grid.add_columns([_cells(column[start : start + step]) for column in columns])
-        progress(READING_SHARE * start / rows)
-    return grid.table(header=bool(names), decimal="point", **details)
+        grid.add(read_strip([_cells(column[start : start + step]) for column in columns]))
+        progress(start / rows)
+    return grid.table(header=bool(names), decimal="point")
 
 
 def _cells(values: NDArray[Any]) -> Any:
@@ -53,5 +49,5 @@ def _cells(values: NDArray[Any]) -> Any:
     if values.ndim != 1 or values.dtype.kind not in "biufSU":
         raise InputError(f"The array holds {values.dtype} values, which are neither real numbers nor text.")
     if values.dtype.kind in "SU":
-        return pa.array(values.astype(str).tolist(), pa.string())
+        return pa.array(np.array(values.astype(str), f"=U{values.itemsize}"), pa.string())
     return pa.array(np.array(values, np.float64)).cast(pa.string())

@@ -1,15 +1,11 @@
-"""One column of cells, read as numbers or as labels.
-
-Arrow does the work a chunk at a time: it rounds decimals correctly and releases the GIL.
-"""
+"""One column of cells, with what each cell is as a number."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,63 +13,15 @@ import pyarrow.compute as pc
 
 from linviz.data.dataset import Bools, Floats, Ints
 from linviz.data.reading import spelling
+from linviz.data.reading.numerals import Cells, are_gaps, flags, matches, read_numerals, tidied, trimmed
 
-Cells = Any  # an Arrow array of strings
-
-_PROBE = 16  # a failing cast is slow, so a few cells are tried before the whole chunk
-
-
-def flags(mask: Any) -> Bools:
-    return np.array(mask, dtype=np.bool_)
+_PROBE = 128
 
 
-def trimmed(cells: Cells) -> Cells:
-    return pc.utf8_trim(cells, spelling.BLANKS)
-
-
-def _matches(cells: Cells, pattern: str) -> Bools:
-    return flags(pc.match_substring_regex(cells, pattern))
-
-
-def _tidied(cells: Cells) -> Cells:
-    cells = trimmed(cells)
-    for pattern, replacement in spelling.TIDYING:
-        cells = pc.replace_substring_regex(cells, pattern, replacement)
-    return cells
-
-
-def _cast(cells: Cells) -> Floats:
-    return np.array(pc.cast(cells, pa.float64()), dtype=np.float64)
-
-
-def _comma_to_point(cells: Cells) -> Cells:
-    return pc.replace_substring(cells, ",", ".")
-
-
-def _parse(cells: Cells) -> tuple[Floats, bool]:
-    """The numbers, with NaN for other cells, and whether any had a comma. 1,234 is read as 1.234 for now."""
-    for prepare in (lambda same: same, trimmed, _comma_to_point):
-        with suppress(pa.ArrowInvalid):
-            _cast(prepare(cells[:_PROBE]))
-            return _cast(prepare(cells)), prepare is _comma_to_point
-
-    # Labels and gaps repeat, so each distinct cell is looked at once.
-    encoded = cells.dictionary_encode()
-    distinct = encoded.dictionary
-    values = np.full(len(distinct), np.nan)
-    plain = _matches(distinct, spelling.PLAIN)
-    values[plain] = _cast(distinct.filter(plain))
-    others = np.flatnonzero(~plain)
-    rest = _tidied(distinct.take(others))
-    point = _matches(rest, spelling.WITH_POINT) & ~_matches(rest, spelling.EITHER_WAY)
-    comma = ~point & _matches(rest, spelling.WITH_COMMA)
-    either = _matches(rest, spelling.EITHER_WAY)
-    for chosen, groups in ((point, "[, '’]"), (comma & ~either, "[. '’]"), (either, " ")):
-        bare = _comma_to_point(pc.replace_substring_regex(rest.filter(chosen), groups, ""))
-        readable = _matches(bare, spelling.PLAIN)
-        values[others[chosen][readable]] = _cast(bare.filter(readable))
-    commas = bool(_matches(rest.filter(point | comma), ",").any())
-    return values[np.asarray(encoded.indices)], commas
+class Distinct(NamedTuple):
+    words: Column  # the different cells
+    uses: Ints  # how many rows hold each; 0 for a header
+    places: Ints  # each row's place in `words`
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,36 +29,67 @@ class Column:
     cells: Any  # an Arrow chunked array of strings
     values: Floats  # NaN where the cell is no finite number
     missing: Bools
-    commas: bool  # some number may have a comma in it
+    marks: frozenset[str]  # see Numerals
+    proofs: frozenset[str]
+    coded: Any = None  # the cells again, dictionary-encoded, if they repeat as labels do
 
     @classmethod
-    def of(cls, chunks: Sequence[Cells], tick: Callable[[], None]) -> Column:
-        cells = pa.chunked_array(chunks, pa.string())
-        values, missing = np.empty(len(cells)), np.zeros(len(cells), np.bool_)
-        start, commas = 0, False
-        for chunk in chunks:
-            numbers, has_commas = _parse(chunk)
-            commas |= has_commas
-            others = np.flatnonzero(~np.isfinite(numbers))
-            if len(others):
-                numbers[others] = np.nan
-                words = chunk.take(others).dictionary_encode()
-                gaps = pc.is_in(pc.utf8_lower(trimmed(words.dictionary)), pa.array(sorted(spelling.MISSING)))
-                missing[start + others] = flags(gaps)[np.asarray(words.indices)]
-            values[start : start + len(chunk)] = numbers
-            start += len(chunk)
-            tick()
-        return cls(cells, values, missing, commas)
+    def of(cls, cells: Cells) -> Column:
+        if len(cells) > _PROBE and 4 * len(cells[:_PROBE].unique()) > _PROBE:
+            return cls._read(cells)
+        coded = cells.dictionary_encode()
+        words, places = cls._read(coded.dictionary), np.asarray(coded.indices)
+        missing = words.missing.take(places) if words.missing.any() else np.zeros(len(cells), np.bool_)
+        whole = pa.chunked_array([cells])
+        return cls(whole, words.values.take(places), missing, words.marks, words.proofs, pa.chunked_array([coded]))
+
+    @classmethod
+    def _read(cls, cells: Cells) -> Column:
+        values, marks, proofs = read_numerals(cells)
+        missing = ~np.isfinite(values)
+        if missing.any():
+            values = np.where(missing, np.nan, values)
+            missing[missing] = are_gaps(cells.filter(missing))
+        return cls(pa.chunked_array([cells]), values, missing, marks, proofs)
+
+    @classmethod
+    def joined(cls, pieces: Sequence[Column]) -> Column:
+        coded = None
+        if len(pieces) > 2 and all(piece.coded is not None for piece in pieces[1:]):  # the first has the header
+            coded = pa.chunked_array([chunk for piece in pieces for chunk in piece._encoded().chunks])
+        return cls(
+            pa.chunked_array([chunk for piece in pieces for chunk in piece.cells.chunks], pa.string()),
+            np.concatenate([piece.values for piece in pieces]),
+            np.concatenate([piece.missing for piece in pieces]),
+            frozenset().union(*(piece.marks for piece in pieces)),
+            frozenset().union(*(piece.proofs for piece in pieces)),
+            coded,
+        )
+
+    def _encoded(self) -> Any:
+        return self.cells.dictionary_encode() if self.coded is None else self.coded
+
+    def sliced(self, rows: slice) -> Column:
+        coded = None if self.coded is None else self.coded[rows]
+        return replace(self, cells=self.cells[rows], values=self.values[rows], missing=self.missing[rows], coded=coded)
+
+    def without(self, rows: Bools) -> Column:
+        coded = None if self.coded is None else self.coded.filter(~rows)
+        cells = self.cells.filter(~rows)
+        return replace(self, cells=cells, values=self.values[~rows], missing=self.missing[~rows], coded=coded)
 
     @cached_property
     def below_header(self) -> Column:
-        return Column(self.cells[1:], self.values[1:], self.missing[1:], self.commas)
+        return self.sliced(slice(1, None))
 
     def text(self, row: int) -> str:
         return spelling.one_line(self.cells[int(row)].as_py())
 
-    def texts(self, rows: int) -> list[str]:
+    def texts(self, rows: int | None = None) -> list[str]:
         return [spelling.one_line(cell) for cell in self.cells[:rows].to_pylist()]
+
+    def blank(self) -> Bools:
+        return flags(pc.equal(trimmed(self.cells), "")) if self.missing.any() else self.missing
 
     @cached_property
     def number_count(self) -> int:
@@ -128,44 +107,27 @@ class Column:
     def sparse(self) -> bool:
         return 2 * self.filled_count < len(self.values)
 
-    def distinct(self, most: int) -> tuple[list[str], Ints] | None:
-        """The different cells and each row's place among them, or None if there are more than `most`."""
-        if len(pc.unique(self.cells[: 4 * most])) > most:
-            return None
-        words = pc.unique(self.cells)
-        if len(words) > most:
-            return None
-        return words.to_pylist(), np.array(pc.index_in(self.cells, words))
-
-    def _tidy_chunks(self) -> Iterator[Cells]:
-        # Most questions are settled by the first few cells.
-        for part in (self.cells[:_PROBE], self.cells[_PROBE:]):
-            yield from (_tidied(chunk) for chunk in part.chunks)
-
     @cached_property
     def has_units(self) -> bool:
-        return bool(_matches(self.cells[:1000], spelling.UNIT)[~np.isnan(self.values[:1000])].any())
+        return bool(matches(self.cells[:1000], spelling.UNIT)[~np.isnan(self.values[:1000])].any())
 
-    def proves(self, decimal: str) -> bool:
-        """Whether some cell is a number only if this is the decimal mark."""
-        if decimal == "comma" and not self.commas and not self._odd_points():
-            return False
-        patterns = (spelling.WITH_POINT, spelling.WITH_COMMA)
-        this, other = patterns if decimal == "point" else reversed(patterns)
-        return self.numeric and any(
-            (_matches(chunk, this) & ~_matches(chunk, other)).any() for chunk in self._tidy_chunks()
-        )
+    def distinct(self, most: int) -> Distinct | None:
+        """None if there are more than `most` different cells, or no rows."""
+        if not len(self.values) or (self.coded is None and len(self.cells[: 4 * most].unique()) > most):
+            return None
+        return self._distinct if np.count_nonzero(self._distinct.uses) <= most else None
 
-    def _odd_points(self) -> bool:
-        return bool(_matches(self.cells[:1000], r"\.[0-9]{3}\.").any())
+    @cached_property
+    def _distinct(self) -> Distinct:
+        coded = self._encoded().unify_dictionaries()
+        words = coded.chunk(0).dictionary
+        parts = [np.asarray(chunk.indices) for chunk in coded.chunks]
+        uses = sum((np.bincount(part, minlength=len(words)) for part in parts), np.zeros(len(words), np.intp))
+        return Distinct(self._read(words), uses, np.concatenate(parts))
 
-    def either_way(self, mark: str) -> Ints:
-        """The rows in which this mark, a point or a comma, might be there to group thousands."""
-        with np.errstate(all="ignore"):
-            size = np.abs(self.values)
-            rows = np.flatnonzero((size >= 1) & (size < 1000) & (np.round(size, 3) == size))
-        if not len(rows):
-            return rows
-        cells = self.cells.take(rows)
-        marked = flags(pc.match_substring_regex(cells, f"[{mark}][0-9]{{3}}([^0-9]|$)"))
-        return rows[marked][_matches(_tidied(cells.filter(marked)), spelling.EITHER_WAY)]
+    def either_way(self, marks: str) -> Ints:
+        """The rows in which one of these marks might be there to group thousands."""
+        if self.marks.isdisjoint(marks):
+            return np.zeros(0, np.intp)
+        rows = matches(self.cells, f"[{marks}][0-9]{{3}}([^0-9]|$)")
+        return np.flatnonzero(rows)[matches(tidied(self.cells.filter(rows)), spelling.EITHER_WAY)]

@@ -1,29 +1,34 @@
 """Read text whose cells are separated by commas, semicolons, tabs, bars or spaces."""
 
 import csv
-import io
+import os
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 
 import pyarrow as pa
 import pyarrow.csv
 
 from linviz.data.dataset import counted
-from linviz.data.reading.column import Cells
+from linviz.data.reading.column import Column
 from linviz.data.reading.dialect import COMMAS, SPACES, Dialect, sniff
 from linviz.data.reading.framing import Frame, Row, frame, head_of, too_few_names
-from linviz.data.reading.grid import Grid
+from linviz.data.reading.grid import Grid, read_strip
 from linviz.data.reading.limits import SPARE_LINES, check_size
 from linviz.data.reading.orange import orange_header
 from linviz.data.reading.spelling import is_number, is_word, quoted
+from linviz.data.reading.streams import count, lines_of
 from linviz.data.reading.table import Table
-from linviz.errors import InputError, Progress
+from linviz.errors import InputError
 
 # Each pattern starts at the line end before the line, which is far quicker to search for than ^.
 _COMMENT = re.compile(r"\n[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|//)[^\n]*")
 _DECORATION = re.compile(r"\n(?:```[^\n]*|sep=.[,;\t]*|[ \t|:+]*[-=]{3}[-= \t|:+]*)(?=\n)")
+
+_THREADS = min(os.cpu_count() or 1, 4)
+_TEXT_PER_COLUMN = 8_000  # in one strip; with less, the calls would cost more than the work
 
 
 class Comments:
@@ -33,14 +38,14 @@ class Comments:
         self.count = 0
 
     def removed(self, block: str) -> str:
-        if not any(mark in block for mark in "#%/"):
+        if not any(mark[0] in block and mark in block for mark in ("#", "%", "//")):
             return block
-        block, count = _COMMENT.subn("", "\n" + block)
-        self.count += count
+        block, found = _COMMENT.subn("", "\n" + block)
+        self.count += found
         return block[1:]
 
 
-def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None, progress: Progress) -> Table:
+def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None) -> Table:
     comments = Comments()
     top = next(blocks)
     if len(top) < 1 << 19:  # only small tables are pasted from Markdown or drawn with rules
@@ -53,9 +58,11 @@ def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None, progr
         first = comments.removed(block)
 
     dialect = sniff(first, decimal)
-    stream = io.StringIO(dialect.normalised(first))
-    head = head_of(dialect.rows(stream))
-    _check_quotes(head, stream.getvalue()[: stream.tell()], dialect)
+    plain = dialect.normalised(first)
+    reader = dialect.rows(lines_of(plain))
+    head = head_of(reader)
+    head_text = "".join(islice(lines_of(plain), reader.line_num))
+    _check_quotes(head, head_text, dialect)
     head, declared = orange_header(head)
     found = frame(head, spaced=dialect == SPACES)
     if not found.named and (names := _names_in_comment(opening, dialect, found)):
@@ -64,28 +71,51 @@ def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None, progr
     _check_split_numbers(found, dialect)
     check_size(lines - SPARE_LINES, found.width - 1)
 
-    grid = Grid(found.width, found.named, progress)
+    grid = Grid(found.width, found.named)
     grid.add_rows(found.rows, exact=dialect.merged)
-    rest = (dialect.normalised(comments.removed(block)) for block in blocks)
-    add_blocks(grid, chain([stream.read()], rest), dialect)
+    add_blocks(grid, chain([plain[len(head_text) :]], map(comments.removed, blocks)), dialect)
     notes = found.notes + [f"{counted(comments.count, 'comment line')} skipped."] * bool(comments.count)
     return grid.table(notes, separator=dialect.separator, **declared)
 
 
 def add_blocks(grid: Grid, blocks: Iterable[str], dialect: Dialect) -> None:
-    for block in blocks:
-        if columns := _even_columns(block, dialect, grid.width):
-            grid.add_columns(columns)
+    """Read a few blocks at a time on other threads, and add them in order."""
+    waiting: deque[tuple[str, Future[list[Column] | None]]] = deque()
+
+    def add_oldest() -> None:
+        block, reading = waiting.popleft()
+        if strip := reading.result():
+            grid.add(strip)
         else:
-            rows = list(dialect.rows(line for line in io.StringIO(block)))
+            block = dialect.normalised(block)
+            rows = list(dialect.rows(lines_of(block)))
             _check_quotes(rows, block, dialect)
             grid.add_rows(rows, exact=dialect.merged)
 
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for block in _at_least(_TEXT_PER_COLUMN * grid.width, blocks):
+            waiting.append((block, pool.submit(_even_strip, block, dialect, grid.width)))
+            if len(waiting) > 2 * _THREADS:
+                add_oldest()
+        while waiting:
+            add_oldest()
 
-def _even_columns(block: str, dialect: Dialect, width: int) -> list[Cells] | None:
+
+def _at_least(size: int, blocks: Iterable[str]) -> Iterator[str]:
+    held = ""
+    for block in blocks:
+        held += block
+        if len(held) >= size:
+            yield held
+            held = ""
+    if held:
+        yield held
+
+
+def _even_strip(block: str, dialect: Dialect, width: int) -> list[Column] | None:
     """The quick way, for a block in which every line is one full row."""
     names = [str(j) for j in range(width)]
-    data = block.encode(errors="replace")
+    data = dialect.normalised(block).encode()
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data),
@@ -100,9 +130,9 @@ def _even_columns(block: str, dialect: Dialect, width: int) -> list[Cells] | Non
         )
     except pa.ArrowInvalid:
         return None
-    if dialect.quote in block and table.num_rows != data.count(b"\n"):
+    if dialect.quote in block and table.num_rows != count(data, "\n"):
         return None
-    return [column.combine_chunks() for column in table.columns]
+    return read_strip([column.chunk(0) for column in table.combine_chunks().columns])
 
 
 def _check_quotes(rows: list[Row], text: str, dialect: Dialect) -> None:
@@ -110,14 +140,14 @@ def _check_quotes(rows: list[Row], text: str, dialect: Dialect) -> None:
     swallowed = next((cell for row in rows for cell in row if "\n" in cell), None)
     if swallowed is not None:
         try:
-            deque(dialect.rows(io.StringIO(text), strict=True), maxlen=0)
+            deque(dialect.rows(lines_of(text), strict=True), maxlen=0)
         except csv.Error:
             raise InputError(f"A quotation mark is never closed, before {quoted(swallowed)}.") from None
 
 
 def _last_opening_comment(text: str) -> str:
     comment = ""
-    for line in filter(str.strip, io.StringIO(text)):
+    for line in filter(str.strip, lines_of(text)):
         if not _COMMENT.match("\n" + line):
             break
         comment = line
@@ -127,7 +157,7 @@ def _last_opening_comment(text: str) -> str:
 def _names_in_comment(comment: str, dialect: Dialect, found: Frame) -> Row | None:
     """numpy and gnuplot write the header as a comment, and a real header may start with # or %."""
     for line in (re.sub(r"^\s*(#|//|%(?= ))+ *", "", comment), comment):
-        names = next(dialect.rows(io.StringIO(dialect.normalised(line))), [])
+        names = next(dialect.rows(lines_of(dialect.normalised(line))), [])
         if len(names) == found.width and any(map(is_word, names)) and not any(map(is_number, names)):
             return names
     return None

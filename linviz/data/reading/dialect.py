@@ -4,13 +4,16 @@ General sniffers go by regularity alone, and a decimal comma or a run of spaces 
 """
 
 import csv
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
-from linviz.data.reading.framing import Row, commonest, extent
+import numpy as np
+
+from linviz.data.reading.framing import commonest, extent
 from linviz.data.reading.spelling import is_number
+from linviz.data.reading.streams import lines_of
 
 _SAMPLE_ROWS = 60
 _SAMPLE_CELLS = 5_000
@@ -30,12 +33,13 @@ class Dialect:
         if self.alias:
             block = block.replace(self.alias, one)
         if self.merged:
-            while one + one in block:
-                block = block.replace(one + one, one)
-            return block.replace("\n" + one, "\n").replace(one + "\n", "\n").removeprefix(one)
-        return block.replace(f"{one} {quote}", one + quote) if quote in block else block
+            return _merged(block, one)
+        if quote in block and " " in block:
+            return block.replace(f"{one} {quote}", one + quote)
+        return block
 
-    def rows(self, lines: Iterator[str], strict: bool = False) -> Iterator[Row]:
+    def rows(self, lines: Iterator[str], strict: bool = False) -> Any:
+        """A `csv.reader`."""
         return csv.reader(
             lines,
             delimiter=self.separator,
@@ -44,6 +48,16 @@ class Dialect:
             skipinitialspace=self.separator != " ",
             strict=strict,
         )
+
+
+def _merged(block: str, separator: str) -> str:
+    """Leave one separator of each run, and none at either end of a line."""
+    codes = np.frombuffer(b"\n" + block.encode() + b"\n", np.uint8)
+    gaps = codes == ord(separator)
+    spare = gaps[1:] & (gaps[:-1] | (codes[:-1] == ord("\n")))
+    codes = codes[1:].compress(~spare) if spare.any() else codes[1:]
+    closing = (codes[:-1] == ord(separator)) & (codes[1:] == ord("\n"))
+    return (codes[:-1].compress(~closing) if closing.any() else codes[:-1]).tobytes().decode()
 
 
 TABS = Dialect("\t")
@@ -65,7 +79,7 @@ _CANDIDATES = (
 
 
 def sniff(block: str, decimal: str | None) -> Dialect:
-    lines = list(islice(filter(str.strip, io.StringIO(block)), _SAMPLE_ROWS))
+    lines = list(islice(filter(str.strip, lines_of(block)), _SAMPLE_ROWS))
     while len(lines) > 4 and sum(map(len, lines)) > 10 * _SAMPLE_CELLS:
         lines.pop()
     best = max(_CANDIDATES, key=lambda dialect: _score(dialect, "".join(lines)))
@@ -81,7 +95,7 @@ def sniff(block: str, decimal: str | None) -> Dialect:
 
 def _score(dialect: Dialect, sample: str) -> tuple[int, int]:
     """The characters that land in numbers, then the rows that agree on their length."""
-    rows = [row for row in dialect.rows(io.StringIO(dialect.normalised(sample))) if extent(row)]
+    rows = [row for row in dialect.rows(lines_of(dialect.normalised(sample))) if extent(row)]
     digits = [sum(len(cell.strip()) for cell in row if is_number(cell)) for row in rows]
     lengths = [len(row) for row, count in zip(rows, digits, strict=True) if count or not any(digits)]
     width = commonest(lengths) if lengths else 0

@@ -15,7 +15,7 @@ Row = list[str]
 _HEAD_ROWS = 200
 _HEAD_CELLS = 10_000
 
-_UNITS = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|%|°[cf]?", re.IGNORECASE)
+_UNITS = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|-+|%|°[cf]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -84,27 +84,34 @@ def frame(rows: list[Row], spaced: bool = False) -> Frame:
     def is_detail(i: int) -> bool:
         """'Rows: 150' looks like data when the table is narrow, until a header follows it."""
         row = _filled(rows[i])
-        return len(row) == 2 and is_word(row[0]) and any(map(names_columns, range(i + 1, min(len(rows), 8))))
+        is_key = len(row) == 2 and is_word(row[0]) and row[0].rstrip().endswith(":")
+        return is_key and any(map(names_columns, range(i + 1, min(len(rows), 12))))
+
+    def is_flawed_data(i: int) -> bool:
+        return wide(rows[i]) and len(rows[i]) == width and bool(numbers[i] & numeric or not words(rows[i]))
 
     first = next((i for i in range(len(rows)) if is_data(i) and not is_detail(i)), 0)
     above = [i for i in range(first) if names_columns(i)]
     if above:
         best = max(above, key=lambda i: (_name_count(rows[i]), i))
+        above += [i for i in range(above[-1] + 1, first) if i == above[-1] + 1 and _are_units(rows[i])]
         header = _aligned(rows[best], rows[first:], width)
         skipped = rows[:best] + rows[best + 1 : above[-1] + 1]
         kept = [header, *rows[above[-1] + 1 :]]
         width = max(width, len(header))
     else:
-        start = next((i for i in range(first) if numbers[i] & numeric and len(rows[i]) == width), first)
-        start = next((i for i in range(start, first) if wide(rows[i])), first)
+        start = next(filter(is_flawed_data, range(first)), first)
         skipped, kept = rows[:start], rows[start:]
     return Frame(kept, width, bool(above), skipped)
 
 
 def _name_count(row: Row) -> int:
     """A row of group names repeats itself or has gaps, and a row of units names nothing."""
-    names = set(_filled(row))
-    return len(names) if not all(_UNITS.fullmatch(name.strip()) for name in names) else 0
+    return 0 if _are_units(row) else len(set(_filled(row)))
+
+
+def _are_units(row: Row) -> bool:
+    return all(_UNITS.fullmatch(cell.strip()) for cell in _filled(row))
 
 
 def _aligned(header: Row, rows: list[Row], width: int) -> Row:

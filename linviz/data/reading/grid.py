@@ -6,31 +6,28 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from linviz.data.dataset import counted
-from linviz.data.reading.column import Cells, Column, flags, trimmed
+from linviz.data.dataset import counted, listed
+from linviz.data.reading.column import Column
 from linviz.data.reading.framing import Row, extent
 from linviz.data.reading.limits import check_size
+from linviz.data.reading.numerals import Cells
 from linviz.data.reading.spelling import folded, is_word, quoted
 from linviz.data.reading.table import Table
-from linviz.errors import InputError, Progress
-
-READING_SHARE = 0.6  # of the progress bar; the rest is for turning cells into numbers
+from linviz.errors import InputError
 
 _BATCH_CELLS = 100_000
 _SUMMARY = re.compile(r"((grand|sub)?totals?|sum|mean|average|median|std|sd|min|max|count|summe|gesamt):?")
 
 
 class Grid:
-    def __init__(self, width: int, named: bool, progress: Progress) -> None:
+    def __init__(self, width: int, named: bool) -> None:
         """`named` says that the first row is a header, which row numbers and limits do not count."""
         check_size(columns=width - 1)  # one more may be the empty cell after a closing separator
         self.width = width
         self.rows = -int(named)
-        self.short_rows = 0
-        self._chunks: list[list[Cells]] = [[] for _ in range(width)]
-        self._progress = progress
+        self._short_rows: list[int] = []
+        self._pieces: list[list[Column]] = [[] for _ in range(width)]
 
     def add_rows(self, rows: Iterable[Row], exact: bool = False) -> None:
         """With `exact`, a short row is kept as a gap, because nothing says which of its cells is absent."""
@@ -38,60 +35,60 @@ class Grid:
         for row in rows:
             if not (used := extent(row)):
                 continue
+            number = self.rows + len(batch) + 1
             if used > self.width and not _is_remark(row):
                 raise InputError(
-                    f"Row {self.rows + len(batch) + 1:,} has {used} cells, but the table has "
+                    f"Row {number:,} has {used} cells, but the table has "
                     f"{counted(self.width, 'column')}: {quoted(' | '.join(row))}. Put quotes around "
                     "a cell that contains the separator."
                 )
-            is_header = self.rows + len(batch) < 0
-            if len(row) < self.width and not is_header:
-                self.short_rows += 1
-            if used > self.width or (exact and len(row) < self.width and not is_header):
+            if len(row) < self.width and number > 0:
+                self._short_rows.append(number)
+            if used > self.width or (exact and len(row) < self.width and number > 0):
                 row = ["?"]
             batch.append(row[: self.width] + [""] * (self.width - len(row)))
-            if len(batch) * self.width >= _BATCH_CELLS:
+            if len(batch) * self.width >= _BATCH_CELLS and len(batch) >= 500:
                 self._add_batch(batch)
                 batch = []
         self._add_batch(batch)
 
     def _add_batch(self, batch: list[Row]) -> None:
         if batch:
-            self.add_columns([pa.array([row[j] for row in batch], pa.string()) for j in range(self.width)])
+            self.add(read_strip([pa.array([row[j] for row in batch], pa.string()) for j in range(self.width)]))
 
-    def add_columns(self, columns: Sequence[Cells]) -> None:
-        blank = np.ones(len(columns[0]), np.bool_)
-        for cells in columns:
-            blank &= flags(pc.equal(trimmed(cells), ""))
-            if not blank.any():
-                break
-        for chunks, cells in zip(self._chunks, columns, strict=True):
-            chunks.append(cells.filter(~blank) if blank.any() else cells)
-        self.rows += int(np.count_nonzero(~blank))
-        check_size(self.rows - 1, self.width - 1)
+    def add(self, strip: Sequence[Column]) -> None:
+        if rows := len(strip[0].values):
+            for pieces, piece in zip(self._pieces, strip, strict=True):
+                pieces.append(piece)
+            self.rows += rows
+            check_size(self.rows - 1, self.width - 1)
 
     def table(self, notes: Sequence[str] = (), **details: Any) -> Table:
-        whole = [pa.chunked_array(chunks, pa.string()) for chunks in self._chunks]
-        while len(whole) > 1 and _is_empty(whole[-1]):
-            whole.pop()
-        check_size(self.rows, len(whole))
-        if not len(whole[0]):
+        if not self._pieces[0]:
             raise InputError("There is no data: the file or sheet has no rows.")
+        while len(self._pieces) > 1 and all(piece.blank().all() for piece in self._pieces[-1]):
+            self._pieces.pop()
+        columns = []
+        while self._pieces:  # letting go of each column's pieces in turn keeps the peak of memory low
+            columns.append(Column.joined(self._pieces.pop(0)))
+        check_size(self.rows, len(columns))
         notes = list(notes)
-        if self.short_rows:
-            notes.append(f"Cells are absent from the end of {counted(self.short_rows, 'row')}.")
-        while summary := _summary_name(whole):
+        if self._short_rows:
+            notes.append(f"{counted(len(self._short_rows), 'row')} with too few cells: {listed(self._short_rows)}.")
+        while summary := _summary_name(columns):
             notes.append(f"The closing row {quoted(summary)} was left out: it sums up the others.")
-            whole = [cells[:-1] for cells in whole]
+            columns = [column.sliced(slice(-1)) for column in columns]
+        return Table(tuple(columns), notes=tuple(notes), **details)
 
-        done, total = 0, sum(cells.num_chunks for cells in whole)
 
-        def tick() -> None:
-            nonlocal done
-            done += 1
-            self._progress(READING_SHARE + (1 - READING_SHARE) * done / total)
-
-        return Table(tuple(Column.of(cells.chunks, tick) for cells in whole), notes=tuple(notes), **details)
+def read_strip(columns: Sequence[Cells]) -> list[Column]:
+    """Read some rows, given column by column, and drop the blank ones. Any thread may do this."""
+    strip = [Column.of(cells) for cells in columns]
+    if all(column.missing.any() for column in strip):
+        blank = np.logical_and.reduce([column.blank() for column in strip])
+        if blank.any():
+            return [column.without(blank) for column in strip]
+    return strip
 
 
 def _is_remark(row: Row) -> bool:
@@ -99,15 +96,10 @@ def _is_remark(row: Row) -> bool:
     return is_word(row[0]) and 3 * sum(map(is_word, row)) > 2 * len(row)
 
 
-def _is_empty(cells: Cells) -> bool:
-    return all(pc.all(pc.equal(trimmed(part), "")).as_py() is not False for part in (cells[:10], cells))
-
-
-def _summary_name(columns: list[Cells]) -> str | None:
-    if len(columns[0]) < 4:
-        return None
-    for cells in columns:
-        name: str = cells[-1].as_py()
-        if _SUMMARY.fullmatch(folded(name)) and not pc.any(pc.equal(cells[:-1], name)).as_py():
+def _summary_name(columns: list[Column]) -> str | None:
+    """The word that marks the last row as a total, unless it is just one of the labels."""
+    for column in columns if len(columns[0].values) > 3 else ():
+        name = column.text(-1)
+        if _SUMMARY.fullmatch(folded(name)) and column.cells.index(column.cells[-1]).as_py() == len(column.cells) - 1:
             return name
     return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, Ints, Label, listed
-from linviz.data.reading.spelling import folded, is_missing, one_line, quoted
+from linviz.data.reading.spelling import folded, is_missing, quoted
 from linviz.errors import OptionError
 
 if TYPE_CHECKING:
@@ -21,24 +21,20 @@ def read_labels(column: Column, values: Floats, name: str) -> tuple[Ints, tuple[
     found = column.distinct(MAX_CLASSES)
     if found is None:
         raise OptionError("label", f"{quoted(name)} has over {MAX_CLASSES:,} values: too many for classes.")
-    words, places = found
-    uses = np.bincount(places, minlength=len(words))
-    example = np.zeros(len(words), np.intp)
-    example[places] = np.arange(len(places))
-    numbers = values[example]
+    words, numbers, places = found.words.texts(), found.words.values.copy(), found.places
+    if values is not column.values:  # thousands were grouped
+        numbers[places] = values
 
     spellings: dict[Label, list[int]] = {}
-    for i in np.argsort(-uses, kind="stable").tolist():  # the commonest spelling names the class
-        if not _is_gap(words[i], column.numeric):
-            spellings.setdefault(folded(words[i]) if np.isnan(numbers[i]) else float(numbers[i]), []).append(
-                i
-            )
+    for i in np.argsort(-found.uses, kind="stable").tolist():  # the commonest spelling names the class
+        if found.uses[i] and not is_gap(words[i], column.numeric):
+            spellings.setdefault(folded(words[i]) if np.isnan(numbers[i]) else float(numbers[i]), []).append(i)
     recode = np.full(len(words), -1, np.int32)
     if not spellings:
-        return recode[places], (), []
+        return recode.take(places), (), []
 
     numeric = all(isinstance(key, float) for key in spellings)
-    names = list(spellings) if numeric else [one_line(words[group[0]]) for group in spellings.values()]
+    names = list(spellings) if numeric else [words[group[0]] for group in spellings.values()]
     ordered = Dataset.of(np.zeros(len(names)), names)  # so that classes sort as they do from arrays
     assert ordered.codes is not None
     notes = []
@@ -46,9 +42,9 @@ def read_labels(column: Column, values: Floats, name: str) -> tuple[Ints, tuple[
         recode[group] = code
         if not numeric and len(forms := dict.fromkeys(quoted(words[i]) for i in group)) > 1:
             notes.append(f"The labels {listed(forms)} were read as one class.")
-    return recode[places], ordered.classes, notes[:10]
+    return recode.take(places), ordered.classes, notes[:10]
 
 
-def _is_gap(word: str, among_numbers: bool) -> bool:
+def is_gap(word: str, among_numbers: bool) -> bool:
     """Among words, “none” and the minus of + and − are classes."""
     return is_missing(word) and (among_numbers or folded(word) not in ("none", "-", "–"))

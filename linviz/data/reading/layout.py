@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linviz.data.dataset import listed
-from linviz.data.reading.spelling import folded, is_missing, is_number, is_word, quoted
+from linviz.data.dataset import Floats, listed
+from linviz.data.reading.labels import is_gap
+from linviz.data.reading.spelling import folded, is_number, is_word, quoted
 from linviz.data.reading.table import Table
 from linviz.errors import OptionError
 
@@ -125,7 +126,7 @@ def _is_identifier(column: Column, name: str | None, j: int, width: int) -> bool
     return counts_up and width > 2 and bool(_COUNTER_NAME.fullmatch(name))
 
 
-def _sample(column: Column) -> np.ndarray:
+def _sample(column: Column) -> Floats:
     values = column.values[:_SAMPLE]
     return values[~np.isnan(values)]
 
@@ -138,7 +139,7 @@ def _guess_header(table: Table) -> bool:
     if not over_numbers:
         return not any(map(is_number, first))
     words, numbers = sum(map(is_word, over_numbers)), sum(map(is_number, over_numbers))
-    return words > numbers or not numbers or _numbers_are_names(table, words)
+    return words > numbers or _numbers_are_names(table, words)
 
 
 def _numbers_are_names(table: Table, words: int) -> bool:
@@ -162,9 +163,7 @@ def _numbers_are_names(table: Table, words: int) -> bool:
     fractions = 2 * sum((sample != np.round(sample)).mean() > 0.5 for sample in samples) > len(samples)
     counting = tops[0] in (0, 1) and (steps == 1).all() and fractions and (len(tops) > 2 or tops[0] == 0)
     years = tops[0] >= 1800 and tops[-1] <= 2100 and (tops == np.round(tops)).all()
-    apart = all(
-        np.abs(sample - top).min() > 50 for top, sample in zip(tops, samples, strict=True) if len(sample)
-    )
+    apart = all(np.abs(sample - top).min() > 50 for top, sample in zip(tops, samples, strict=True) if len(sample))
     blank_corner = not table.columns[0].text(0) and not pairs[0][1].missing.any()
     return bool(named or words or blank_corner or (counting and len(samples[0]) > 4) or (years and apart))
 
@@ -181,15 +180,17 @@ def _numeric_classes(column: Column, most: int) -> set[float]:
     found = column.distinct(4 * most)
     if found is None:
         return set()
-    rows = np.zeros(len(found[0]), np.intp)
-    rows[found[1]] = np.arange(len(found[1]))
-    classes = {float(value) for value in column.values[rows] if not np.isnan(value)}
+    values = found.words.values[found.uses > 0]
+    classes = set(values[~np.isnan(values)].tolist())
     return classes if len(classes) <= most and all(value.is_integer() for value in classes) else set()
 
 
 def _text_classes(column: Column) -> set[str]:
     found = column.distinct(_FEW)
-    return {folded(word) for word in found[0] if not is_missing(word)} if found else set()
+    if found is None:
+        return set()
+    words = zip(found.words.texts(), found.uses, strict=True)
+    return {folded(word) for word, uses in words if uses and not is_gap(word, among_numbers=False)}
 
 
 def _guess_label(table: Table, header: bool, free: list[int], usable: list[int], needed: bool) -> int | None:
@@ -198,16 +199,14 @@ def _guess_label(table: Table, header: bool, free: list[int], usable: list[int],
     free = [j for j in free if j in filled and set(usable) - {j}]
     if not free:
         return None
-    ends = [
-        j for j in (filled[-1], *[j for j in filled if j in usable or not body[j].numeric][:1]) if j in free
-    ]
+    ends = [j for j in (filled[-1], *[j for j in filled if j in usable or not body[j].numeric][:1]) if j in free]
     rows = len(body[0].values)
 
     def count(j: int) -> int:
         return len(_numeric_classes(body[j], _FEW) if body[j].numeric else _text_classes(body[j]))
 
     def repeats(j: int) -> bool:
-        return 2 <= count(j) <= max(2, rows // 2)
+        return 2 <= count(j) <= max(2, rows // 2) and count(j) < rows
 
     def binary(j: int) -> bool:
         return _numeric_classes(body[j], 2) in ({0, 1}, {-1, 1})

@@ -47,10 +47,10 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
     skips = [_skipped(gaps, "missing values")] * bool(gaps.any()) + word_notes[:10]
     notes += [*decimals.notes, *skips]
 
-    rows = np.flatnonzero(~(gaps | words))
+    whole = not (gaps | words).any()
+    rows = np.arange(len(gaps), dtype=np.int32) if whole else np.flatnonzero(~(gaps | words))
     if not len(rows):
         raise InputError(f"No row is complete. {skips[0]} Choose other columns.")
-    whole = len(rows) == len(gaps)
     X = np.empty((len(rows), len(features)))
     step = max(1, _BATCH_CELLS // len(features), 500)
     for start in range(0, len(rows), step):  # in strips, to stay in the cache

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from linviz.data.reading.limits import check_size
-from linviz.errors import Progress
+from linviz.errors import InputError, Progress
 
 _BLOCK = 1 << 18
 _USED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*?\s)?r=["']([A-Z]{1,7})([0-9]{1,10})["'][^>]*(?<!/)>""")
@@ -34,6 +34,8 @@ def check_sheet(path: Path, sheet: str, progress: Progress) -> None:
     if not zipfile.is_zipfile(path):
         return  # the old .xls format holds at most 65,536 rows of 256 cells
     with zipfile.ZipFile(path) as archive:
+        if "xl/workbook.bin" in archive.namelist():
+            raise InputError("Binary .xlsb workbooks are not read. Save the file as .xlsx.")
         if "xl/workbook.xml" not in archive.namelist():
             return
         rows, columns, tail = 0, 0, b""

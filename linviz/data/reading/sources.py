@@ -69,7 +69,7 @@ def table_from_text(text: str, *, decimal: str | None = None) -> Table:
     """Read cells that were pasted from a spreadsheet, or typed."""
     _check_decimal(decimal)
     with _explained("The text"):
-        table = _read_text(streams.blocks(io.StringIO(text, newline=None)), 0, decimal, unwatched)
+        table = _read_text(streams.blocks(io.StringIO(text, newline=None)), 0, decimal)
     return replace(table, name="Pasted data", decimal=table.decimal or decimal)
 
 
@@ -79,12 +79,11 @@ def table_from_dataset(data: Dataset) -> Table:
 
     assert data.y is not None
     names = [*data.columns, data.label]
-    return table_of_arrays([*data.X.T, data.y], names, unwatched, name=data.name, label=len(data.columns))
+    table = table_of_arrays([*data.X.T, data.y], names, unwatched)
+    return replace(table, name=data.name, label=len(data.columns), not_features=frozenset([len(data.columns)]))
 
 
 def _read_text_file(path: Path, decimal: str | None, progress: Progress) -> Table:
-    from linviz.data.reading.grid import READING_SHARE
-
     with streams.opened(path) as source:
         if source.suffix in (*_WORKBOOKS, ".npy") and source.suffix != path.suffix.lower():
             raise InputError(f"Unpack the {source.suffix} file first: only text is read from an archive.")
@@ -92,13 +91,13 @@ def _read_text_file(path: Path, decimal: str | None, progress: Progress) -> Tabl
 
         def watched() -> Iterator[str]:
             for block in streams.blocks(streams.decoded(source.stream, sample)) if sample else ():
-                progress(_SURVEY_SHARE + (READING_SHARE - _SURVEY_SHARE) * source.fraction())
+                progress(_SURVEY_SHARE + (1 - _SURVEY_SHARE) * source.fraction())
                 yield block
 
-        return _read_text(watched(), lines, decimal, progress)
+        return _read_text(watched(), lines, decimal)
 
 
-def _read_text(blocks: Iterator[str], lines: int, decimal: str | None, progress: Progress) -> Table:
+def _read_text(blocks: Iterator[str], lines: int, decimal: str | None) -> Table:
     from linviz.data.reading.arff import RELATION, read_arff
     from linviz.data.reading.delimited import read_delimited
 
@@ -106,8 +105,8 @@ def _read_text(blocks: Iterator[str], lines: int, decimal: str | None, progress:
     if _MARKUP.match(first):
         raise InputError("This is a web page, JSON or a document, not a table. Save the data as CSV.")
     if "@" in first and RELATION.search(first):
-        return read_arff(chain([first], blocks), lines, progress)
-    return read_delimited(chain([first], blocks), lines, decimal, progress)
+        return read_arff(chain([first], blocks), lines)
+    return read_delimited(chain([first], blocks), lines, decimal)
 
 
 def _check_decimal(decimal: str | None) -> None:

@@ -11,6 +11,8 @@ MISSING = frozenset(
 
 UNIT = "[$€£¥₹%]"
 
+FULL_WIDTH = str.maketrans("０１２３４５６７８９．，＋", "0123456789.,+")
+
 # Applied in order, these leave only digits, signs, points, commas and exponents in a number.
 TIDYING = (
     ("[−–－]", "-"),
@@ -18,25 +20,31 @@ TIDYING = (
     (f" ?{UNIT} ?", ""),
     (r"^'([^']*)'?$", r"\1"),  # a spreadsheet's mark for "keep as text"
     (r"^\(([0-9][0-9., ]*)\)$", r"-\1"),  # an accountant's negative
+    (r"^([0-9][0-9., ]*)-$", r"-\1"),
     (r"([0-9])[dD]([+-][0-9]+)$", r"\1e\2"),  # Fortran's exponent
 )
 
 
-def _number(mark: str, group: str) -> str:
-    spaced = "[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+"
-    whole = (
-        f"(?:[0-9]+|{spaced}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
-    )
-    return f"^[+-]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][+-]?[0-9]+)?$"
+def _number(mark: str, *groupings: str) -> str:
+    whole = "|".join(["[0-9]+", _thousands("[ '’]"), *groupings])
+    return f"^[+-]?(?:(?:{whole})(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][+-]?[0-9]+)?$"
 
+
+def _thousands(group: str) -> str:
+    return f"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
+
+
+_LAKHS = "[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 
 PLAIN = r"^[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$"
-WITH_POINT = _number(r"\.", ",")
-WITH_COMMA = _number(",", r"\.")
+WITH_POINT = _number(r"\.", _thousands(","), _LAKHS)
+WITH_COMMA = _number(",", _thousands(r"\."))
+MAYBE_NUMBER = "^[^A-Za-z0-9]*[0-9０-９][^A-CF-Za-cf-z:/]*$"  # a quick test that spares most text the tidying
 EITHER_WAY = "^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"  # 1,234 and 1.234
 
 _NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
 _PLAIN = re.compile(PLAIN)
+_MAYBE_NUMBER = re.compile(MAYBE_NUMBER)
 _TIDYING = [(re.compile(pattern), replacement) for pattern, replacement in TIDYING]
 
 
@@ -46,6 +54,9 @@ def is_number(cell: str) -> bool:
     cell = cell.strip(BLANKS)
     if _PLAIN.match(cell):
         return True
+    if not _MAYBE_NUMBER.match(cell):
+        return False
+    cell = cell.translate(FULL_WIDTH)
     for pattern, replacement in _TIDYING:
         cell = pattern.sub(replacement, cell)
     return not cell.endswith(",") and bool(_NUMBER.match(cell))
@@ -60,7 +71,7 @@ def is_word(cell: str) -> bool:
 
 
 def one_line(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(cell.strip(BLANKS).split()))
+    return unicodedata.normalize("NFC", " ".join(cell.split()).strip(BLANKS))
 
 
 def folded(cell: str) -> str:

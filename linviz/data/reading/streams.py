@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,6 +21,7 @@ UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz
 
 _BLOCK = 1 << 20
 _SURVEY_BLOCK = 1 << 17
+_SMALL_FILE = 50_000_000  # bytes; too few to exhaust the memory before a limit is met
 _LINES_IN_A_CELL = 100
 
 
@@ -27,6 +29,7 @@ _LINES_IN_A_CELL = 100
 class Opened:
     stream: IO[bytes]
     suffix: str  # of what is inside, if the file is packed
+    small: bool
     fraction: Callable[[], float]  # how much of the file has been read
 
 
@@ -43,7 +46,8 @@ def opened(path: Path) -> Iterator[Opened]:
             archive = stack.enter_context(zipfile.ZipFile(file))
             name = _only_member(archive)
             stream = stack.enter_context(archive.open(name))
-        yield Opened(stream, Path(name).suffix.lower(), lambda: min(file.tell() / size, 1.0))
+        small = stream is file and size < _SMALL_FILE
+        yield Opened(stream, Path(name).suffix.lower(), small, lambda: min(file.tell() / size, 1.0))
 
 
 def _only_member(archive: zipfile.ZipFile) -> str:
@@ -59,16 +63,21 @@ def _only_member(archive: zipfile.ZipFile) -> str:
 
 
 def survey(source: Opened, progress: Progress) -> tuple[int, bytes]:
-    """Count the lines without keeping them, and pick the block that says most about the encoding."""
+    """Count the lines without keeping them, and sample the first bytes that are not ASCII.
+
+    The count is a lower bound. It is 0 for a file so small that reading it is the quickest check.
+    """
     lines, size, sample = 0, 0, b""
     while block := source.stream.read(_SURVEY_BLOCK):
         if not sample or (sample.isascii() and not block.isascii()):
-            sample = block
+            first = int((np.frombuffer(block, np.uint8) > 127).argmax())
+            sample = block[max(first // 4 * 4 - 200, 0) :]  # aligned, for UTF-16 and UTF-32
         size += len(block)
-        codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads its line ends with zeros
-        ends = (codes == ord("\n")) | (codes == ord("\r"))
-        lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
-        check_size(rows=lines - SPARE_LINES, size=size)
+        if not source.small:
+            codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads line ends with zeros
+            ends = (codes == ord("\n")) | (codes == ord("\r"))
+            lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
+            check_size(rows=lines - SPARE_LINES, size=size)
         progress(source.fraction())
     source.stream.seek(0)
     return lines, sample
@@ -77,8 +86,9 @@ def survey(source: Opened, progress: Progress) -> tuple[int, bytes]:
 def decoded(stream: IO[bytes], sample: bytes) -> IO[str]:
     import chardet
 
-    encoding = chardet.detect(sample, prefer_superset=True)["encoding"]
-    if encoding is None:
+    # Signed numbers such as +1000 can pass for UTF-7.
+    found = chardet.detect(sample, prefer_superset=not sample.isascii(), exclude_encodings=["utf-7"])
+    if (encoding := found["encoding"]) is None:
         raise InputError("The file is not a table: it holds neither text nor a workbook that linviz reads.")
     return io.TextIOWrapper(stream, encoding)
 
@@ -86,17 +96,27 @@ def decoded(stream: IO[bytes], sample: bytes) -> IO[str]:
 def blocks(text: IO[str]) -> Iterator[str]:
     while block := text.read(_BLOCK):
         block += _line(text)
+        in_quotes = '"' in block and count(block.encode(), '"') % 2
         for _ in range(_LINES_IN_A_CELL):
-            if '"' not in block or block.count('"') % 2 == 0 or not (line := _line(text)):
+            if not in_quotes or not (line := _line(text)):
                 break
             block += line
+            in_quotes ^= line.count('"') % 2
         yield block if block.endswith("\n") else block + "\n"
+
+
+def count(data: bytes, letter: str) -> int:
+    """Like `bytes.count`, but quicker, and other threads run meanwhile."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(letter)))
+
+
+def lines_of(block: str) -> Iterator[str]:
+    """Lazy, and unlike `splitlines` it breaks only at line feeds."""
+    return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", block))
 
 
 def _line(text: IO[str]) -> str:
     line = text.readline(MAX_LINE)
     if len(line) == MAX_LINE:
-        raise InputError(
-            f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads."
-        )
+        raise InputError(f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads.")
     return line

@@ -10,7 +10,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from linviz.data.dataset import listed
 from linviz.data.reading.framing import Row, frame, head_of
-from linviz.data.reading.grid import READING_SHARE, Grid
+from linviz.data.reading.grid import Grid
 from linviz.data.reading.layout import find
 from linviz.data.reading.orange import orange_header
 from linviz.data.reading.sheet_size import check_archive, check_sheet
@@ -35,7 +35,7 @@ def read_workbook(path: Path, sheet: str | int | None, progress: Progress) -> Ta
             tried = [names[find(sheet, names, "sheet", "sheet")]]
         for name in tried:  # a cover sheet or an empty one may come before the data
             check_sheet(path, name, progress)
-            rows = _rows(book.get_sheet_by_name(name), progress)
+            rows = _rows(book.get_sheet_by_name(name, load_merged_cells=False), progress)
             head = head_of(rows)
             if sum(any(map(is_number, row)) for row in head) > max(1, len(head) // 4):
                 break
@@ -43,7 +43,7 @@ def read_workbook(path: Path, sheet: str | int | None, progress: Progress) -> Ta
                 return read_workbook(path, tried[0], progress)
     head, declared = orange_header(head)
     found = frame(head)
-    grid = Grid(found.width, found.named, progress)
+    grid = Grid(found.width, found.named)
     grid.add_rows(found.rows)
     grid.add_rows(rows)
     notes = found.notes
@@ -67,7 +67,7 @@ def _rows(sheet: CalamineSheet, progress: Progress) -> Iterator[Row]:
         return
     for number, row in enumerate(sheet.iter_rows()):
         if number % 500 == 0:
-            progress(READING_SHARE * number / (sheet.end[0] + 1))
+            progress(number / (sheet.end[0] + 1))
         yield [_text(value) for value in row]
 
 
