@@ -26,7 +26,7 @@ FORMS = {
     "bars": CLEAN.replace(",", "|"),
     "uneven tabs": CLEAN.replace(",", "\t").replace("\t30", "\t\t\t30").replace("\tmass", "\t\tmass"),
     "aligned": each_line(lambda line: "".join(f"{cell:>9}" for cell in line.split(",")) + " "),
-    "spaces after commas": each_line(lambda line: ", ".join(f'"{cell}"' for cell in line.split(","))),
+    "spaces after commas": each_line(lambda line: ",  ".join(f'"{cell}"' for cell in line.split(","))),
     "decimal commas": EUROPEAN,
     "decimal commas and spaces": EUROPEAN.replace(";", " "),
     "quoted decimal commas": each_line(lambda line: '"' + line.replace(";", '","') + '"', EUROPEAN),
@@ -35,6 +35,7 @@ FORMS = {
     "grouped by spaces": EUROPEAN.replace("1200", "1\u202f200").replace("4500", "4 500"),
     "true minus": CLEAN.replace("-", "−"),
     "accountant": CLEAN.replace("-2.25", "(2.25)").replace("1200", "$1200"),
+    "per cent": CLEAN.replace("0.5,4", "50%,4"),
     "closing minus": CLEAN.replace("-2.25", "2.25-"),
     "full width": CLEAN.replace("1.5", "１．５"),
     "Fortran": CLEAN.replace("1200", "1.2D+03").replace("30", "+3E1"),
@@ -196,6 +197,8 @@ def test_options(read):
         ("a,b\n1,5,2\n1,6,4\n", {}, "header has 2 names"),
         (CLEAN.replace("30,dog", '30,"dog'), {}, "never closed"),
         (CLEAN + BODY * 100 + '1,2,"cat\n' + BODY, {}, "never closed"),
+        ("x,y\n1,2\n3,4,5\n6,7,8\n", {}, "header has 2 names"),
+        ("+1 1:0.5 2:0.3\n", {}, "LIBSVM"),
         ("<!DOCTYPE html>\n<html>", {}, "web page"),
         (bytes(range(256)) * 4, {}, "not a table"),
         ("a,b\n1,\n,2\n", {}, "No row is complete"),
@@ -216,6 +219,10 @@ def test_refusals_name_the_cause(read, text, options, cause):
 def test_a_short_row_between_spaces_is_not_shifted(read):
     data = read("a b c\n1.5 2 3\n4 6\n7 8 9\n", columns=["a", "b"])
     assert data.row_numbers.tolist() == [1, 3]
+
+
+def test_mixed_separators_are_pointed_out(read):
+    assert any("same separator" in note for note in read("1.5 2.5 3.5;1\n4.5 5.5 6.5;2\n").notes)
 
 
 def test_sparse_arff(read):

@@ -157,7 +157,7 @@ def _last_opening_comment(text: str) -> str:
 def _names_in_comment(comment: str, dialect: Dialect, found: Frame) -> Row | None:
     """numpy and gnuplot write the header as a comment, and a real header may start with # or %."""
     for line in (re.sub(r"^\s*(#|//|%(?= ))+ *", "", comment), comment):
-        names = next(dialect.rows(lines_of(dialect.normalised(line))), [])
+        names: Row = next(dialect.rows(lines_of(dialect.normalised(line))), [])
         if len(names) == found.width and any(map(is_word, names)) and not any(map(is_number, names)):
             return names
     return None

@@ -4,6 +4,7 @@ General sniffers go by regularity alone, and a decimal comma or a run of spaces 
 """
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -34,8 +35,8 @@ class Dialect:
             block = block.replace(self.alias, one)
         if self.merged:
             return _merged(block, one)
-        if quote in block and " " in block:
-            return block.replace(f"{one} {quote}", one + quote)
+        if quote in block and " " in block and f" {quote}" in block:  # single letters are quickest to find
+            return re.sub(f"{re.escape(one)} +{quote}", one + quote, block)
         return block
 
     def rows(self, lines: Iterator[str], strict: bool = False) -> Any:

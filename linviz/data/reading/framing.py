@@ -119,7 +119,8 @@ def _aligned(header: Row, rows: list[Row], width: int) -> Row:
     if len(header) >= commonest([extent(row) for row in rows]):
         return header
     firsts = [row[0] for row in rows]
-    if len(set(firsts)) == len(firsts) and all(cell.isdecimal() or is_word(cell) for cell in firsts):
+    like_names = len(set(firsts)) == len(firsts) and all(cell.isdecimal() or is_word(cell) for cell in firsts)
+    if like_names and all(len(row) > len(header) for row in rows if any(map(is_number, row[1:]))):
         return ["", *header]
     if is_word(rows[0][-1]):
         return header  # only the labels have no name

@@ -30,6 +30,7 @@ _ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|rownames?|(row|serial|sl|sr|s)?[ _.]*(no|nr|num|number)\.?|row"
     r"|obs|#|№|unnamed: 0(\.1)?|\.\.\.1|sample code number|编号|序号)|.*[a-z](Id|ID)|"
 )
+_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}")
 _COUNTER_NAME = re.compile(r"X|(?i:n|i|case|sample|subject|observation|patient|student|item|point)")
 
 
@@ -102,6 +103,9 @@ def reason_to_leave_out(table: Table, header: bool, j: int) -> str | None:
     if not column.filled_count:
         return "empty"
     if not column.numeric:
+        parts = re.split("[ ,;]+", column.text(0).strip("()[]"))
+        if len(parts) > 1 and all(map(is_number, parts)):
+            return "several numbers in one cell; use the same separator throughout"
         return "text" if not column.number_count else "mostly text"
     if j in table.not_features:
         return "declared as not a measurement"
@@ -229,13 +233,13 @@ def _guess_label(table: Table, header: bool, free: list[int], usable: list[int],
             return not has_x and (binary(j) or (repeats(j) and count(j) <= 10 and len(usable) > 2))
         return repeats(j) or 1 <= count(j) <= (_FEW if rank == 0 and body[j].numeric else 3)
 
-    words = [j for j in dict.fromkeys([*ends, *free]) if not body[j].numeric]
+    words = [j for j in dict.fromkeys([*ends, *free]) if not body[j].numeric and not _DATE.match(body[j].text(0))]
     # Lazy, and in order of how much each sign says.
     guesses = [
         (j for rank in range(len(_LABEL_NAMES)) for j in reversed(free) if named(j, rank)),
-        (j for j in ends if j == filled[-1] and (j in words and repeats(j))),
+        (j for j in ends if j == filled[-1] and j in words and repeats(j)),
         (j for j in ends if j == filled[-1] and binary(j) and len(usable) > 2),
-        (j for j in words if repeats(j)),
+        (j for j in words if repeats(j) and (j in ends or (count(j) <= 20 and not body[j].missing.any()))),
         (j for j in ends if coded(j) or (binary(j) and len(usable) > 2)),
     ]
     if needed:

@@ -119,7 +119,7 @@ def _layout_notes(table: Table, layout: Layout) -> list[str]:
             left_out[reason].append(names[j])
     notes += [f"Left out ({reason}): {listed(group)}." for reason, group in left_out.items()]
     if with_units := [names[j] for j in layout.features if body[j].has_units]:
-        notes.append(f"Currency and per cent signs were dropped from {listed(with_units)}.")
+        notes.append(f"In {listed(with_units)}, a currency sign is dropped and 50% is read as 0.5.")
     return notes
 
 

@@ -29,6 +29,7 @@ SUFFIXES = (*_TEXT, *_WORKBOOKS, ".npy", ".zip", *streams.UNPACKERS)
 
 _SURVEY_SHARE = 0.1
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LIBSVM = re.compile(r"[+-]?[0-9.]+( [1-9][0-9]*:[-+0-9.eE]+){2,} *\n")
 _MARKUP = re.compile(r"""\s*(<[!?a-zA-Z][^>]*>\s*<|\[\s*[\[{]|\{\s*["\\]|%PDF)""")
 
 
@@ -104,6 +105,8 @@ def _read_text(blocks: Iterator[str], lines: int, decimal: str | None) -> Table:
     first = next(blocks, "").lstrip("\ufeff")
     if _MARKUP.match(first):
         raise InputError("This is a web page, JSON or a document, not a table. Save the data as CSV.")
+    if _LIBSVM.match(first):
+        raise InputError("This is LIBSVM's index:value format, which is not read. Save the data as CSV.")
     if "@" in first and RELATION.search(first):
         return read_arff(chain([first], blocks), lines)
     return read_delimited(chain([first], blocks), lines, decimal)

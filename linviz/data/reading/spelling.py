@@ -9,7 +9,8 @@ MISSING = frozenset(
     ["", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n"]
 )
 
-UNIT = "[$€£¥₹%]"
+_CURRENCY = "[$€£¥₹]"
+UNIT = f"{_CURRENCY}|%"
 
 FULL_WIDTH = str.maketrans("０１２３４５６７８９．，＋", "0123456789.,+")
 
@@ -17,7 +18,8 @@ FULL_WIDTH = str.maketrans("０１２３４５６７８９．，＋", "012345678
 TIDYING = (
     ("[−–－]", "-"),
     ("[\u00a0\u2009\u202f]", " "),
-    (f" ?{UNIT} ?", ""),
+    (f" ?{_CURRENCY} ?", ""),
+    (" ?%$", "e-2"),  # as a spreadsheet stores it
     (r"^'([^']*)'?$", r"\1"),  # a spreadsheet's mark for "keep as text"
     (r"^\(([0-9][0-9., ]*)\)$", r"-\1"),  # an accountant's negative
     (r"^([0-9][0-9., ]*)-$", r"-\1"),
