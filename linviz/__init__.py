@@ -5,10 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from linviz.algorithms import ALGORITHMS
+from linviz.algorithms.averaged import Averaged
+from linviz.algorithms.batch import Batch
+from linviz.algorithms.gaussian import Gaussian
+from linviz.algorithms.huber import Huber
+from linviz.algorithms.least_squares import LeastSquares
+from linviz.algorithms.logistic import Logistic
+from linviz.algorithms.one_hot import OneHot
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
+from linviz.algorithms.pocket import Pocket
 from linviz.data.dataset import Dataset
 from linviz.data.reading import load
+from linviz.debug.rules import replay
 from linviz.engine.run import Run
 from linviz.engine.state import State
 from linviz.errors import InputError
@@ -16,7 +25,26 @@ from linviz.errors import InputError
 if TYPE_CHECKING:
     from linviz.ui.window import MainWindow
 
-__all__ = ["ALGORITHMS", "PCA", "Dataset", "InputError", "Perceptron", "Run", "State", "load", "show"]
+__all__ = [
+    "ALGORITHMS",
+    "PCA",
+    "Averaged",
+    "Batch",
+    "Dataset",
+    "Gaussian",
+    "Huber",
+    "InputError",
+    "LeastSquares",
+    "Logistic",
+    "OneHot",
+    "Perceptron",
+    "Pocket",
+    "Run",
+    "State",
+    "load",
+    "replay",
+    "show",
+]
 
 
 def show(run: Run | None = None, block: bool = True) -> MainWindow:

@@ -10,8 +10,10 @@ from linviz.errors import InputError
 # Each is a module here with `describe(parser)` and `perform(arguments)`, imported only when it is used.
 COMMANDS = {
     "run": "run an algorithm to its end and print the result",
+    "check": "judge a rule of your own, and name its mistake",
     "options": "list the algorithms, or the options of one",
 }
+_HIDDEN = ("rule-child",)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -20,9 +22,9 @@ def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console can show η
-    if words and words[0] in COMMANDS:
+    if words and words[0] in (*COMMANDS, *_HIDDEN):
         name, words = words[0], words[1:]
-        parser = Parser(prog=f"linviz {name}", description=COMMANDS[name])
+        parser = Parser(prog=f"linviz {name}", description=COMMANDS.get(name))
     else:
         name, parser = "window", _main_parser()
     command = import_module(f"linviz.cli.{name.replace('-', '_')}")

@@ -1,0 +1,156 @@
+"""Judge a PCA rule by its axes alone. Any way of turning is right if it ends on the first principal axis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telling
+from linviz.debug.rules.moves import ROUNDING
+from linviz.debug.rules.played_axis import CLOSE_ENOUGH
+from linviz.debug.rules.turns import Turns, View
+from linviz.explain.numbers import Numbers
+
+_SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall
+_write = Numbers()
+
+
+@np.errstate(all="ignore")
+def judge_axis(cases: list[Case]) -> Judgement:
+    runs = [Turns(case) for case in sorted(cases, key=telling)]
+    # One turn in a plane fits any matrix, and a chance ending proves little: most runs must agree.
+    general = [run for run in runs if run.case.probe.purpose in ("general", "ending") and len(run.turning)] or runs
+    scaled = _most([_follows(run, run.standardised) and not _follows(run, run.centred) for run in general])
+    judges = [_Judge(run, run.standardised if scaled else run.centred) for run in runs]
+    raw = _most([judge.raw_view is not None for judge in judges if judge.run in general])
+    tests = (
+        *[_Judge.not_centred] * raw,
+        _Judge.descent,
+        _Judge.growing,
+        _Judge.overflowing,
+        _Judge.not_unit,
+        _Judge.wrong_ending,
+    )
+    mistakes = [mistake for test in tests for judge in judges for mistake in test(judge)]
+    return Judgement(mistakes, {judge.run.case: judge.run.reference(judge.view, judge.gain) for judge in judges})
+
+
+def _most(votes: list[bool]) -> bool:
+    return 2 * sum(votes) >= len(votes)
+
+
+def _follows(run: Turns, view: View) -> bool:
+    telling_turns = len(run.turning) > (2 if run.W.shape[1] == 2 else 0)
+    return run.arrives(view) or (telling_turns and run.gain(view) is not None)
+
+
+class _Judge:
+    def __init__(self, run: Turns, view: View) -> None:
+        self.run, self.view, self.purpose = run, view, run.case.probe.purpose
+        self.gain = run.gain(view)
+        self.raw_view = None
+        if not _follows(run, view) or (self.gain or 0) < 0:
+            self.raw_view = next((raw for raw in run.uncentred if _follows(run, raw)), None)
+        if self.raw_view and (gain := run.gain(self.raw_view)):
+            self.gain = gain * view.spread.size / self.raw_view.spread.size
+        self.first_turn = int(run.turning[0]) + 1 if len(run.turning) else 1
+
+    def _mistake(self, name: str, step: int, message: str, on_any_data: bool = True) -> Mistake:
+        return Mistake(name, self.run.case, step, message, self.run.expected(step, self.view, self.gain), on_any_data)
+
+    def not_centred(self) -> Iterator[Mistake]:
+        if self.raw_view and self.purpose != "faint":
+            how = "The mean is not subtracted"
+            if self.raw_view is not self.run.uncentred[0]:
+                how = "Each column's own mean is not subtracted"
+            message = f"{how}, so the axis leans toward where the data lies. Begin with X = X - X.mean(axis=0)."
+            yield self._mistake("not-centred", self.first_turn, message)
+
+    def descent(self) -> Iterator[Mistake]:
+        # At a large rate descent overshoots onto the right axis, flipping w each time. Only the gain tells.
+        overshoots = self.gain is not None and self.gain < 0 and len(self.run.turning) > 2
+        if self.purpose != "steep" and (overshoots or self.run.descends(self.view)):
+            message = (
+                "The axis steps against the gradient, which leads to the least variance. "
+                "PCA climbs: add the gradient, w ← w + rate · ∇f."
+            )
+            yield self._mistake("wrong-sign", self.first_turn, message, on_any_data=self.gain is not None)
+
+    def _not_normalised(self) -> Mistake:
+        step = self.run.first_not_unit or 1
+        message = (
+            f"w is not brought back to length 1: its length is {_write(self.run.lengths[step])} at step {step:,}. "
+            "After every update, and before the yield, do w = w / np.linalg.norm(w)."
+        )
+        return self._mistake("not-normalised", step, message)
+
+    def growing(self) -> Iterator[Mistake]:
+        if self.run.drifts_in_length and self.purpose != "steep":
+            yield self._not_normalised()
+
+    def overflowing(self) -> Iterator[Mistake]:
+        if self.run.case.recording.ending != "overflowed":
+            return
+        if not self.run.W[0].any():
+            yield overflow(self.run.case, "The start is zero, which has no direction: start from any other vector.")
+        elif not self._badly_placed:
+            mistake = overflow(self.run.case, "Lower the rate, and bring w back to length 1 after every update.")
+            yield replace(mistake, expected=self.run.expected(mistake.step, self.view, self.gain))
+
+    def not_unit(self) -> Iterator[Mistake]:
+        # Oja's rule only tends to length 1, so it is held to that less tightly.
+        slack = 0.2 if self.gain is None and self.run.case.given else 0.05 if self.gain is None else 1e-4
+        lengths = self.run.lengths
+        if self.purpose not in ("faint", "steep") and len(lengths) > 1 and lengths[0] and abs(lengths[-1] - 1) > slack:
+            yield replace(self._not_normalised(), on_any_data=self.gain is not None)
+
+    @property
+    def _badly_placed(self) -> bool:
+        """There is no variance, or the start is square to the answer: the data's fault, not the rule's."""
+        return self.view.spread.used_up or (self.run.W[0].any() and self.run.off(self.view, 0) > _SQUARE)
+
+    def wrong_ending(self) -> Iterator[Mistake]:
+        run, ending = self.run, self.run.case.recording.ending
+        if self.purpose in ("faint", "steep") or ending not in ("finished", "cut") or self._badly_placed:
+            return
+        off, variances = run.off(self.view), self.view.spread.variance(run.U)
+        still = not len(run.turning) or run.turning[-1] < len(run.W) // 2
+        if off <= CLOSE_ENOUGH or not len(run.turning):
+            if ending == "cut" and self.purpose == "ending" and still:
+                message = "The rule never stops, though the axis no longer turns. Return once w barely changes."
+                yield Mistake("unknown", run.case, int(run.turning.max(initial=-1)) + 2, message)
+            if off <= CLOSE_ENOUGH or ending == "cut":
+                return
+        falls = np.flatnonzero(np.diff(variances) < -ROUNDING * self.view.spread.size)
+        best = self.view.spread.exact_variances[0]
+        if len(falls) and run.case.given and variances[-1] > 0.9 * best:
+            return  # a rule that takes one row at a time wobbles about the answer; the probes test it exactly
+        away = f"{_write.degrees(off)} from the first principal axis"
+        on_its_way = self.gain is not None or not (len(falls) or _at_rest(run))
+        if not run.W[-1].any():
+            message = "w is zero, which has no direction. Start from any other vector, and keep w at length 1."
+            yield Mistake("unknown", run.case, int(np.argmin(run.lengths)), message)
+        elif not on_its_way:
+            message = f"The axis ends {away}. Check that the step follows the gradient, (2/m) XᵀXw for centred X."
+            yield self._mistake("unknown", self._first_departure(), message, on_any_data=_at_rest(run))
+        elif ending == "finished":
+            message = (
+                f"The rule stops while the axis is still {away}. Go on until w barely changes: "
+                "allow more steps, tighten the tolerance or raise the rate."
+            )
+            yield self._mistake("stops-early", len(run.W), message, on_any_data=len(run.W) <= 3)
+
+    def _first_departure(self) -> int:
+        """The first step that is not gradient ascent at the rate of the steps before it."""
+        run = self.run
+        steps = range(self.first_turn, len(run.W))
+        fitting = (step for step in steps[:200] if not (run.gain(self.view, until=step) or 0) > 0)
+        step = next(fitting, self.first_turn)
+        # In a plane one turn fits any rate, so a second that disagrees shows that neither was right.
+        return self.first_turn if step == self.first_turn + 1 and run.W.shape[1] == 2 else step
+
+
+def _at_rest(run: Turns) -> bool:
+    return bool(len(run.turning) and run.sizes[-1] < 1e-3 * run.sizes.max())

@@ -1,0 +1,226 @@
+"""Judge a classifier by its weights alone. A mistake is named only if it explains every run of the rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.algorithms.parts.separability import decide
+from linviz.data.dataset import Floats, counted
+from linviz.debug.rules.corrections import Corrections, Fit
+from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telling
+
+GENEROUS = 420  # corrections: a limit that allows this many is long enough for the slowest probe
+_HASTY = 10  # a rule that gives up before this many corrections has no epoch limit to blame
+
+
+class Variant(NamedTuple):
+    """A wrong update: what it adds for each row, in place of z."""
+
+    id: str
+    pulls: Callable[[Floats], Floats]
+    message: str
+
+
+def _scaled(Z: Floats, bias: float, rest: float) -> Floats:
+    return np.column_stack([bias * Z[:, 0], rest * Z[:, 1:]])
+
+
+_BIAS_PER_FEATURE = Variant(
+    "bias-per-feature",
+    lambda Z: _scaled(Z, Z.shape[1] - 1, 1),
+    "The bias moves once for every feature, so it moves too far. Update it once, outside the loop over features.",
+)
+_VARIANTS = (
+    Variant(
+        "wrong-sign",
+        lambda Z: -Z,
+        "The update goes the wrong way, so each mistake gets worse. Add rate · y · (1, x) to the weights.",
+    ),
+    Variant(
+        "wrong-sign",
+        lambda Z: _scaled(Z, -1, 1),
+        "The bias moves the wrong way. It must move with the label, like the other weights: b ← b + rate · y.",
+    ),
+    Variant(
+        "wrong-sign",
+        lambda Z: _scaled(Z, 1, -1),
+        "The bias moves the right way, but the other weights go the wrong way. Add rate · y · x to them.",
+    ),
+    Variant(
+        "no-bias",
+        lambda Z: _scaled(Z, 0, 1),
+        "The bias is never updated, so the boundary cannot shift. At each correction, also do b ← b + rate · y.",
+    ),
+    _BIAS_PER_FEATURE,
+    Variant(
+        "unknown",
+        lambda Z: np.roll(Z, -1, axis=1),
+        "The bias comes last in what the rule yields. Yield it first, and then the other weights.",
+    ),
+    Variant(
+        "unknown",
+        lambda Z: Z * Z[:, :1],
+        "The update ignores the label, so class −1 is pushed the wrong way. Multiply it by y.",
+    ),
+    Variant(
+        "unknown",
+        lambda Z: _scaled(Z, 0, 1) + np.eye(1, Z.shape[1]),
+        "The bias rises whatever the label, which is the wrong way for class −1. Use b ← b + rate · y.",
+    ),
+)
+_ZERO_ONE = "Labels of 0 and 1 are mixed into a rule for −1 and +1: {}. Keep y and the prediction both at ±1."
+
+
+@np.errstate(all="ignore")
+def judge_classifier(cases: list[Case]) -> Judgement:
+    return _Judge([Corrections(case) for case in sorted(cases, key=telling)]).judgement()
+
+
+class _Judge:
+    def __init__(self, runs: list[Corrections]) -> None:
+        self.runs = runs
+        with_margin = self._keeps_a_margin()
+        self.right = {run: run.right_moves(with_margin) for run in runs}
+        self.astray = [run for run in runs if self.right[run][0] < len(run)]
+        self.fits = {run: fit for run, (_, fit) in self.right.items()}
+        self.variant = self._find_variant() if self.astray else None
+
+    def judgement(self) -> Judgement:
+        wrong_moves = [self._wrong_move(run) for run in self.astray]
+        overflows = [
+            overflow(run.case, "Look for a huge rate, a division by zero, or an update that grows with w itself.")
+            for run in self.runs
+            if run.case.recording.ending == "overflowed" or np.abs(run.W).max() > 1e150
+        ]
+        if ignored := list(self._ignores_negatives()):
+            wrong_moves = ignored
+        named = ignored or self.variant or self._corrects_right_negatives()
+        mistakes = [*wrong_moves, *overflows] if named else [*overflows, *wrong_moves]
+        mistakes = mistakes or [*self._ignores_ties(), *self._wrong_endings()]
+        return Judgement(mistakes, {run.case: run.reference(self._rate(run)) for run in self.runs})
+
+    def _keeps_a_margin(self) -> bool:
+        """Correcting right rows is sound if it goes on until all of them clear one margin."""
+        if not any(len(run.needless) for run in self.runs) or any(len(run.single) < len(run) for run in self.runs):
+            return False
+        margin = max((run.before * run.single.pulls).sum(axis=1).max(initial=0) for run in self.runs)
+        ended = [run for run in self.runs if run.case.recording.ending == "finished" and len(run) < GENEROUS]
+        ended = [run for run in ended if not run.case.given and (run.last_sides > 0).all()]
+        return len(ended) > 1 and all((run.Z @ run.W[-1]).min() >= margin * (1 - 1e-6) for run in ended)
+
+    def _find_variant(self) -> Variant | None:
+        for variant in _VARIANTS:
+            for way in (Corrections.one_by_one, Corrections.in_batches):
+                fits = {}
+                for run in self.runs:
+                    fits[run] = way(run, variant.pulls(run.Z))
+                    if len(fits[run]) < len(run):
+                        break
+                else:
+                    # Moves along z itself are wrong in when they come, not in where they go.
+                    if any(len(run.single) < len(run) for run in self.astray):
+                        self.fits = fits
+                        return variant
+        # The yield may be inside the loop over features too.
+        whole = [Corrections(run.case, stride=run.Z.shape[1] - 1) for run in self.runs]
+        if any(map(len, whole)) and all(
+            len(run.one_by_one(_BIAS_PER_FEATURE.pulls(run.Z))) == len(run) for run in whole
+        ):
+            return _BIAS_PER_FEATURE
+        return None
+
+    def _rate(self, run: Corrections) -> float:
+        """The rate of the first move that has one, without its rounding."""
+        rates = [fit.rates[0] for fit in (self.fits[run], *self.fits.values()) if len(fit)]
+        return float(f"{rates[0]:.7g}") if rates else 1.0
+
+    def _corrects_right_negatives(self) -> bool:
+        """A prediction of 0 or 1 never equals −1, so such a rule corrects those rows for ever."""
+        if any(len(run.single) < len(run) for run in self.runs):
+            return False
+        return {int(sign) for run in self.runs for sign in run.signs[run.single.rows[run.needless]]} == {-1}
+
+    def _wrong_move(self, run: Corrections) -> Mistake:
+        move, fit = self.right[run][0], self.fits[run]
+        rate = float(fit.rates[move - 1]) if 0 < move <= len(fit) else self._rate(run)
+        if self.variant:
+            name, message = self.variant.id, self.variant.message
+        elif self._corrects_right_negatives():
+            name, message = "zero-one-labels", _ZERO_ONE.format("rows of class −1 are corrected even when right")
+        else:
+            name, message = "unknown", _unexplained(run, move, fit)
+        return Mistake(name, run.case, int(run.steps[move]), message, run.next_correction(move, fit, rate))
+
+    def _omission(self, name: str, run: Corrections, message: str, on_any_data: bool = True) -> Mistake:
+        step = len(run.W) if run.case.recording.ending == "finished" and name == "stops-early" else run.settled_at + 1
+        expected = run.next_correction(len(run), self.fits[run], self._rate(run))
+        return Mistake(name, run.case, step, message, expected, on_any_data)
+
+    def _ignores_negatives(self) -> Iterator[Mistake]:
+        """With a label of 0, the update for that class is 0 too."""
+        if not any(map(len, self.runs)) or not all(run.only_positives_pull for run in self.runs):
+            return
+        if any((run.last_sides[run.signs > 0] < 0).any() for run in self.runs if not run.case.given):
+            return
+        for run in self.runs:
+            if (run.last_sides[run.signs < 0] < 0).any():
+                message = _ZERO_ONE.format("rows of class −1 never correct anything, as their update is times 0")
+                yield self._first_departure(run, message)
+
+    def _first_departure(self, run: Corrections, message: str) -> Mistake:
+        """The first step at which a rule that skips corrections parts from the plain perceptron."""
+        for move in range(len(run) + 1):
+            expected = run.next_correction(move, self.fits[run], self._rate(run), in_order=True)
+            if move == len(run) or expected is None or not np.allclose(expected, run.after[move], 1e-5, 0):
+                break
+        step = int(run.steps[move - 1]) + 1 if move else 1
+        return Mistake("zero-one-labels", run.case, step, message, expected)
+
+    def _ignores_ties(self) -> Iterator[Mistake]:
+        """A tie rule may leave one class on the boundary, but never both."""
+        ended = [run for run in self.runs if run.case.recording.ending == "finished" and not len(run)]
+        tied = set().union(*(run.left_on_boundary for run in ended))
+        if len(tied) == 2 and all((run.last_sides >= 0).all() for run in ended):
+            message = (
+                "A score of exactly 0 passes as right for both classes, so from zero weights nothing is ever learned. "
+                "Correct a row when y · score ≤ 0, not only when it is < 0."
+            )
+            for run in self.runs:
+                if run.left_on_boundary and (run.last_sides >= 0).all():
+                    yield self._omission("strict-inequality", run, message)
+
+    def _wrong_endings(self) -> Iterator[Mistake]:
+        for run in sorted(self.runs, key=lambda run: (not run.case.given, len(run) >= _HASTY)):
+            wrong, ending = int((run.last_sides < 0).sum()), run.case.recording.ending
+            if ending == "finished" and wrong and self._could_go_on(run):
+                message = (
+                    f"The rule stops after {counted(len(run), 'correction')} with {counted(wrong, 'row')} still wrong, "
+                    "though a line separates the classes. Stop only after a whole pass with no correction"
+                )
+                hasty = len(run) < _HASTY
+                limit = "." if hasty else ", and raise any epoch limit: some data needs thousands."
+                yield self._omission("stops-early", run, message + limit, hasty)
+            elif ending == "cut" and run.case.probe.purpose == "ending" and run.settled_at < len(run.W) // 2:
+                state = "every row is right" if (run.last_sides > 0).all() else "it no longer corrects the wrong rows"
+                message = f"The rule never stops, though {state}. Return after a pass with no correction."
+                yield self._omission("unknown", run, message)
+
+    def _could_go_on(self, run: Corrections) -> bool:
+        if run.case.given:
+            return decide(run.case.probe.data.X, run.signs.astype(float)).separator is not None
+        return len(run) < GENEROUS
+
+
+def _unexplained(run: Corrections, move: int, fit: Fit) -> str:
+    if fit is run.single and move in run.needless:
+        row = run.case.probe.data.row_number(int(fit.rows[move]))
+        return f"Row {row:,} is corrected though it is already right. Update only when y · (b + w · x) ≤ 0."
+    if move < len(fit):
+        return "The update goes the right way, but its rate has grown. Add the same multiple of y · (1, x) each time."
+    return (
+        "The change in the weights is not rate · y · (1, x) for any row. "
+        "Check the update, and that the rule yields after every one, with the bias first."
+    )

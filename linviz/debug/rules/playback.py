@@ -1,0 +1,115 @@
+"""A recording as an algorithm, so that it plays in the same views as a built-in rule."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.algorithms.parts.axes import AxisFinder
+from linviz.algorithms.parts.classifier import TWO_CLASSES
+from linviz.algorithms.perceptron import Perceptron
+from linviz.data.dataset import Dataset, counted, listed
+from linviz.data.problem import Problem
+from linviz.debug.rules.played_axis import PlayedAxis
+from linviz.debug.rules.played_classifier import PlayedClassifier
+from linviz.debug.rules.recording import Recording
+from linviz.debug.rules.source import Kind
+from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Run
+from linviz.errors import InputError
+from linviz.options import Option
+
+
+def check_data(kind: Kind, data: Dataset) -> None:
+    """Refuse data that this kind of rule cannot learn from."""
+    if kind == "pca":
+        if len(data.X) < 2:
+            raise InputError("The data has only one row. PCA needs at least two, to have any variance.")
+    elif len(Problem(data).classes) > 2:
+        raise InputError(
+            f"Your rule separates two classes, but the data has {len(data.classes):,}: {listed(data.classes)}. "
+            "Choose two with “classes”."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordedRule(Algorithm):
+    """It has no options and is not in the menu. Make one with `of`."""
+
+    name, summary = "recorded", "Plays the steps that your own code made"
+
+    recording: Recording
+
+    @staticmethod
+    def of(recording: Recording) -> RecordedRule:
+        if not len(recording.weights):
+            raise InputError(f"“{recording.title}” made no step. {recording.error}")
+        return (RecordedAxis if recording.kind == "pca" else RecordedClassifier)(recording=recording)
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:  # type: ignore[override]
+        return {}
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return self.recording.title
+
+    def to_saved(self) -> dict[str, Any]:
+        """JSON values, and the arrays “weights” and “lines”."""
+        return self.recording.to_saved()
+
+    @staticmethod
+    def from_saved(saved: Mapping[str, Any]) -> RecordedRule:
+        return RecordedRule.of(Recording.from_saved(saved))
+
+    def stepper(self, data: Dataset) -> PlayedClassifier | PlayedAxis:
+        check_data("classifier" if self.needs_labels else "pca", data)
+        width, columns = self.recording.weights.shape[1], data.X.shape[1]
+        if width != columns + self.needs_labels:
+            wanted = f"{columns + 1}, the bias first" if self.needs_labels else f"{columns}"
+            raise InputError(
+                f"Each step has {counted(width, 'weight')}, but data with {counted(columns, 'column')} needs {wanted}."
+            )
+        return PlayedClassifier(self.recording, data) if self.needs_labels else PlayedAxis(self.recording, data)
+
+
+class RecordedClassifier(RecordedRule):
+    group, example, needs_labels = TWO_CLASSES, Perceptron.example, True
+
+
+class RecordedAxis(RecordedRule):
+    group, example = AxisFinder.group, AxisFinder.example
+
+
+def replay(weights: ArrayLike, X: ArrayLike | Dataset, y: ArrayLike | None = None) -> Run:
+    """A run with one state for each row of `weights`: a classifier's, bias first, if there are labels, or else
+    the first principal axis. A row with NaN or infinity ends it as "diverged"."""
+    data = X if isinstance(X, Dataset) else Dataset.of(X, y)
+    try:
+        if np.iscomplexobj(weights):
+            raise TypeError
+        rows = np.array(weights, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("weights must be a table of real numbers, with a row of equal length for each step.") from None
+    if rows.ndim == 3 and 1 in rows.shape[1:]:  # column vectors, or scikit-learn's coef_
+        rows = rows.reshape(len(rows), rows.shape[1] * rows.shape[2])
+    if rows.ndim != 2 or not rows.size:
+        raise InputError(f"weights must have a row for each step, but it has shape {rows.shape}.")
+    broken = np.flatnonzero(~np.isfinite(rows).all(axis=1))
+    rows = rows[: broken[0] + 1] if len(broken) else rows
+    # A loaded file may have labels that PCA had no use for.
+    labelled = y is not None or (data.codes is not None and rows.shape[1] != data.X.shape[1])
+    if y is not None and isinstance(X, Dataset):
+        data = Dataset.of(X.X, y, columns=X.columns, name=X.name)
+    recording = Recording(
+        title="Recorded weights",
+        kind="classifier" if labelled else "pca",
+        weights=rows,
+        lines=np.zeros(len(rows), int),
+        ending="overflowed" if len(broken) else "finished",
+    )
+    return RecordedRule.of(recording).run(data)

@@ -1,0 +1,78 @@
+"""Small data on which each known mistake shows, and on which any right rule ends quickly."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.data.dataset import Dataset, Floats
+from linviz.debug.rules.process import Trial
+from linviz.debug.rules.source import Kind
+
+# "given" is the user's data. "ending" is followed far enough to see a rule stop. A right rule may be slow on
+# "faint" and rough on "steep", since rates depend on units: they show only descent and overflow.
+Purpose = Literal["given", "general", "ending", "faint", "steep"]
+
+_STEPS: dict[Purpose, int] = {"given": 20_000, "general": 1500, "ending": 110_000, "faint": 200, "steep": 400}
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    data: Dataset
+    purpose: Purpose = "general"
+
+    @property
+    def trial(self) -> Trial:
+        # Judging a step takes a pass over the data.
+        return Trial(self.data, min(_STEPS[self.purpose], 100 + 500_000_000 // self.data.X.size))
+
+
+def probes(kind: Kind, width: int) -> list[Probe]:
+    """The first is the most general."""
+    return _labelled(width) if kind == "classifier" else _clouds(width)
+
+
+def _labelled(width: int) -> list[Probe]:
+    def pair(negative: float, positive: float, purpose: Purpose = "general") -> Probe:
+        X = np.pad([[negative], [positive]], ((0, 0), (0, width - 1)))
+        return Probe(_named(X, [-1, 1]), purpose)
+
+    first = np.array([0.3, 2.6, -2.5, 3.1, 2.2, -0.4, 4.3, -1.7])
+    X = np.column_stack([first, np.random.default_rng(1).uniform(-1.5, 1.5, (8, width - 1)).round(1)])
+    y = np.where(first < 1, 1, -1)
+    return [
+        Probe(_named(X, y)),
+        Probe(_named(np.roll(X, 3, axis=0), -np.roll(y, 3))),
+        pair(1, 2, "ending"),  # needs the bias
+        pair(-2, -1),  # a start of ones leaves a row of one class on the boundary,
+        pair(-1, 0),  # and here a row of the other
+        pair(10, 11),  # needs 234 epochs
+    ]
+
+
+def _clouds(width: int) -> list[Probe]:
+    def cloud(degrees: float, scale: float = 1) -> Floats:
+        # Every row lies on a principal axis, so that rules that take one row at a time settle exactly.
+        on_axes = np.zeros((8, width))
+        on_axes[:3, 0], on_axes[3:6, 1] = (9, -3.5, -5.5), (6, -2, -4)
+        on_axes[6:, 2:3] = [[3], [-3]]
+        axes = np.linalg.qr(np.random.default_rng(int(degrees)).normal(size=(width, width))).Q
+        if width == 2:
+            cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+            axes = np.array([[cos, sin], [-sin, cos]])
+        mean = 4 * axes[0] + 6 * axes[1]
+        return np.asarray((on_axes[[0, 3, 6, 1, 4, 7, 2, 5]] @ axes + mean) * scale)
+
+    line = cloud(25)[0] - cloud(25).mean(axis=0)
+    return [
+        Probe(_named(cloud(33)), "ending"),
+        Probe(_named(cloud(152))),
+        Probe(_named(cloud(118))),
+        Probe(_named(cloud(64, 0.02)), "faint"),
+        Probe(_named(np.outer([10, -10], line / np.linalg.norm(line))), "steep"),
+    ]
+
+
+def _named(X: ArrayLike, y: ArrayLike | None = None) -> Dataset:
+    return Dataset.of(X, y, name="Test data")

@@ -1,0 +1,113 @@
+"""Read a PCA rule's axes as turns: which matrix drives them, which way, and at what rate."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.algorithms.parts.cloud import Cloud, Spread
+from linviz.algorithms.pca import AUTO_RATE, PCA
+from linviz.data.dataset import Dataset, Floats
+from linviz.debug.rules.mistake import Case
+from linviz.debug.rules.moves import ROUNDING, directions
+from linviz.debug.rules.played_axis import CLOSE_ENOUGH, degrees_from
+
+_MOST_FITTED = 60  # turns
+_POWER = 1e6  # a gain at which gradient ascent is power iteration, for all that can be seen
+
+
+class View(NamedTuple):
+    """What a rule may have done to the data first."""
+
+    standardised: bool
+    spread: Spread
+
+
+class Turns:
+    def __init__(self, case: Case) -> None:
+        self.case, self.W = case, case.recording.finite_weights
+        self.U = directions(self.W)
+        self.lengths = (self.U * self.W).sum(axis=1)
+        # w and −w are the same axis.
+        flips = np.where((self.U[1:] * self.U[:-1]).sum(axis=1) < 0, -1, 1)
+        self.sizes = np.linalg.norm(self.U[1:] * flips[:, None] - self.U[:-1], axis=1)
+        self.turning = np.flatnonzero(self.sizes > 10 * ROUNDING)
+        self.centred, self.standardised = (self._view(case.probe.data.X, True, scaled) for scaled in (False, True))
+
+    def _view(self, X: Floats, centred: bool, standardised: bool) -> View:
+        # Mirrored through the origin, rows have a mean of zero, so their covariance is XᵀX / m.
+        data = Dataset.of(X if centred else np.vstack([X, -X]))
+        return View(standardised, Cloud(data, True, standardised, self.U[:1]).whole)
+
+    @cached_property
+    def uncentred(self) -> list[View]:
+        """With no mean taken off, or the mean of all the numbers, or each row's own; or only scaled."""
+        X = self.case.probe.data.X
+        deviations = X.std(axis=0)
+        ways = (X, X - X.mean(), X - X.mean(axis=1, keepdims=True), X / np.where(deviations > 0, deviations, 1))
+        return [self._view(rows, False, False) for rows in ways]
+
+    def off(self, view: View, step: int = -1) -> float:
+        return degrees_from(self.W[step], view.spread.best_axes)
+
+    def arrives(self, view: View) -> bool:
+        return self.off(view) <= CLOSE_ENOUGH < self.off(view, 0)
+
+    def gain(self, view: View, until: float = np.inf) -> float | None:
+        """The one g for which every turn is w → w + g·Cw/‖C‖, if there is one. It is negative for descent."""
+        steps = self.turning[self.turning < until]
+        steps = steps[:: 1 + len(steps) // _MOST_FITTED]
+        if not len(steps) or view.spread.used_up or not self.lengths.all():
+            return None
+        old, new = self.U[steps], self.U[steps + 1]
+        terms = np.stack([old, [view.spread.pull(w) for w in old]])
+        across = terms - (terms * new).sum(axis=2, keepdims=True) * new  # the parts that must cancel
+        keep, push = np.linalg.svd(across.reshape(2, -1).T, full_matrices=False).Vh[-1]
+        reach = np.linalg.norm(keep * terms[0] + push * terms[1], axis=1)
+        misses = np.linalg.norm(keep * across[0] + push * across[1], axis=1) / reach
+        if not (misses <= ROUNDING + 1e-4 * self.sizes[steps]).all():
+            return None
+        return _POWER if abs(keep) < 1e-4 else float(push / keep)
+
+    def descends(self, view: View) -> bool:
+        variances = view.spread.variance(self.U)
+        changes = np.diff(variances)[self.turning]
+        if len(changes) and (changes < 0).all():
+            # A single turn may be one unlucky row of a rule that takes rows one at a time.
+            return len(changes) > 2 or self.gain(view) is not None
+        least = view.spread.exact_variances[-1] + 1e-3 * view.spread.size
+        return bool(variances[-1] < least < variances[0] - 0.05 * view.spread.size and self.U[-1].any())
+
+    @cached_property
+    def first_not_unit(self) -> int | None:
+        """The start may have any length."""
+        steps = np.flatnonzero(np.abs(self.lengths[1:] - 1) > 1e-4)
+        return int(steps[0]) + 1 if len(steps) else None
+
+    @property
+    def drifts_in_length(self) -> bool:
+        """The length goes steadily one way, as under w ← w + ηCw. Oja's rule returns to 1, or else explodes."""
+        logs = np.log(self.lengths[self.lengths > 0])
+        growth = np.diff(logs)
+        if len(growth) < 2 or self.first_not_unit is None or np.abs(growth).max() < 1e-5:
+            return False
+        away = np.abs(logs[len(logs) // 2 :])
+        if away[-1] > 20:
+            return bool(np.abs(growth[len(growth) // 2 :]).max() < 1 + 2 * np.abs(growth[: len(growth) // 2]).max())
+        return bool((growth >= 0).all() and away[-1] > max(away[0], 0.05))
+
+    def expected(self, step: int, view: View, gain: float | None) -> Floats | None:
+        """Where gradient ascent goes from the step before."""
+        w = self.U[min(step, len(self.U)) - 1]
+        return directions(w + abs(gain or 2 * AUTO_RATE) * view.spread.pull(w)) if w.any() else None
+
+    def reference(self, view: View, gain: float | None) -> PCA:
+        rate = abs(gain or 0) / (2 * view.spread.size or np.inf)
+        return PCA(
+            components=1,
+            standardise=view.standardised,
+            start=tuple(self.U[0]) if self.U[0].any() else "random",
+            rate=float(f"{rate:.7g}") if rate else "auto",
+        )

@@ -1,0 +1,344 @@
+"""Right rules pass and wrong ones are named, in styles that share as little as they can."""
+
+import textwrap
+
+import numpy as np
+import pytest
+
+import linviz
+from linviz.data.generators import NoisyLine, SeparableSquare
+from linviz.debug.rules import Limits, diagnose, template
+
+QUICK = Limits(patience=1, seconds=1)
+
+
+def style(text, **defaults):
+    return lambda **changes: (
+        "import math, random\nimport numpy as np\n" + textwrap.dedent(text).format(**defaults | changes)
+    )
+
+
+augmented = style(
+    """
+    def steps(X, y):
+        A = np.c_[np.ones(len(X)), X].astype({dtype})
+        w = np.array({start}, {dtype})
+        yield w
+        for epoch in range({epochs}):
+            clean = True
+            for i in {order}:
+                a, t = A[i], {label}
+                if {test}:
+                    {update}
+                    clean = False
+                    yield w
+                    {after}
+                {visit}
+            if {stop}:
+                return
+    """,
+    dtype="float",
+    start="np.zeros(A.shape[1])",
+    epochs=1000,
+    order="range(len(A))",
+    label="int(y[i])",
+    test="t * (w @ a) <= 0",
+    update="w += t * a",
+    after="pass",
+    visit="pass",
+    stop="clean",
+)
+lists = style(
+    """
+    class Neuron:
+        def __init__(self, n):
+            self.b, self.w = {start}, [{start} for _ in range(n)]
+
+        def predict(self, x):
+            s = self.b + sum(p * q for p, q in zip(self.w, x))
+            return {predict}
+
+        def fit(self, rows, labels, eta):
+            errors = 1
+            while {going}:
+                errors = 0
+                for x, t in zip(rows, labels):
+                    guess = self.predict(x)
+                    if {test}:
+                        errors += 1
+                        for j in range(len(x)):
+                            self.w[j] += eta * {error} * x[j]
+                            {inner}
+                        {outer}
+                        yield [self.b] + self.w
+
+    def steps(data, labels):
+        model = Neuron(len(data[0]))
+        yield [model.b] + model.w
+        yield from model.fit(data.tolist(), [{label} for t in labels.tolist()], {rate})
+    """,
+    start="0",
+    predict="1 if s >= 0 else -1",
+    going="errors",
+    test="guess != t",
+    error="t",
+    inner="pass",
+    outer="self.b += eta * t",
+    label="t",
+    rate=0.1,
+)
+vectorised = style(
+    """
+    def steps(X, y, eta=0.3):
+        Z = y[:, None] * np.hstack([np.ones((len(X), 1)), X])
+        w = {start}
+        yield w.reshape(-1, 1)
+        for k in range(1, 5000):
+            bad = np.flatnonzero(Z @ w {test} 0)
+            if not bad.size:
+                break
+            w = w + eta * {pull}
+            yield w.reshape(-1, 1)
+    """,
+    start="np.zeros(Z.shape[1])",
+    test="<=",
+    pull="Z[np.random.default_rng(k).choice(bad)]",
+)
+ascent = style(
+    """
+    def steps(X):
+        X = ({prepare}).astype({dtype})
+        f = lambda w: np.sum((X @ w) ** 2) / len(X)
+        w = np.array({start}, {dtype})
+        yield w
+        for k in range({count}):
+            old, g = w, {gradient}
+            w = {update}
+            w = {normalise}
+            yield w
+            if {stop}:
+                break
+    """,
+    prepare="X - X.mean(axis=0)",
+    dtype="float",
+    start="np.random.default_rng(5).random(X.shape[1])",
+    count=10_000,
+    gradient="2 / len(X) * X.T @ (X @ w)",
+    update="w + 0.01 * g",
+    normalise="w / np.linalg.norm(w)",
+    stop="abs(f(w) - f(old)) < 1e-8",
+)
+power = style(
+    """
+    def steps(rows):
+        rows = rows.tolist()
+        n, d = len(rows), len(rows[0])
+        mean = [{mean} for column in zip(*rows)]
+        C = [[sum((r[i] - mean[i]) * (r[j] - mean[j]) for r in rows) / (n - 1) for j in range(d)] for i in range(d)]
+        v = [1.0] * d
+        yield v
+        for _ in range({count}):
+            u = [{entry} for i, Cv in enumerate(sum(c * x for c, x in zip(line, v)) for line in C)]
+            size = {size}
+            v[:] = [x / size for x in u]
+            yield tuple(v)
+    """,
+    mean="sum(column) / n",
+    count=100,
+    entry="Cv",
+    size="math.sqrt(sum(x ** 2 for x in u))",
+)
+oja = style(
+    """
+    def steps(X):
+        X = {prepare}
+        w = np.ones(X.shape[1]) / math.sqrt(X.shape[1])
+        yield w
+        for x in np.tile(X, ({epochs}, 1)):
+            s = w @ x
+            w += {rate} * s * {pull}
+            yield w
+    """,
+    prepare="X - X.mean(0)",
+    epochs=200,
+    rate=0.002,
+    pull="(x - s * w)",
+)
+ONES, RANDOM = "np.ones(X.shape[1] + 1)", "np.random.default_rng(3).normal(size=X.shape[1] + 1)"
+
+RIGHT = {
+    "classifier template": template("classifier"),
+    "slow rate from ones": augmented(start=ONES, update="w += 0.01 * t * a"),
+    "shuffled float32": augmented(
+        start=RANDOM, dtype="np.float32", order="np.random.permutation(len(A))", update="w += 0.1 * t * a"
+    ),
+    "restart": augmented(after="break", epochs=10**6),
+    "every visit, all epochs": augmented(visit="yield w", stop="False"),
+    "y minus sign": augmented(test="np.sign(w @ a) != t", update="w += (t - np.sign(w @ a)) * a"),
+    "margin": augmented(test="t * (w @ a) <= 1", epochs=5000),
+    "two columns only": augmented(start="[0, 0, 0]"),
+    "ties positive": lists(),
+    "all in 0 and 1": lists(
+        start="random.random()", label="(t + 1) // 2", predict="int(s > 0)", error="(t - guess)", rate=0.5,
+        outer="self.b += eta * (t - guess)",
+    ),
+    "random wrong row": vectorised(),
+    "falling rate": vectorised(pull="Z[bad[0]] / math.sqrt(k)"),
+    "batch": vectorised(pull="Z[bad].sum(0)"),
+    "batch mean": vectorised(pull="Z[bad].mean(0)", start=RANDOM),
+    "pca template": template("pca"),
+    "recipe": ascent(),
+    "float32, other sign": ascent(dtype="np.float32", normalise="-w / np.linalg.norm(w)", stop="abs(f(w) - f(old)) < 1e-5"),
+    "standardised": ascent(prepare="(X - X.mean(0)) / X.std(0, ddof=1)", update="w + 0.1 * g", start="np.ones(X.shape[1])"),
+    "numerical gradient": ascent(
+        gradient="np.array([f(w + e) - f(w - e) for e in 1e-4 * np.eye(len(w))]) / 2e-4", start="np.eye(X.shape[1])[0]"
+    ),
+    "falling pca rate": ascent(update="w + g / (k + 1)", stop="np.allclose(w, old, atol=1e-7)"),
+    "one jump": ascent(update="np.linalg.svd(X).Vh[0]"),
+    "power": power(),
+    "oja": oja(rate="0.02 / (X * X).sum(1).mean()", epochs=300),
+}  # fmt: skip
+WRONG = {
+    "zero-one-labels": [
+        augmented(label="int(y[i] > 0)"),
+        lists(label="max(t, 0)", predict="int(s > 0)", start="-0.5"),
+        lists(predict="1 if s > 0 else 0"),
+    ],
+    "strict-inequality": [
+        augmented(test="t * (w @ a) < 0"),
+        augmented(test="t * (w @ a) < 0", start=ONES),
+        lists(predict="s", test="(t > 0 and guess < 0) or (t < 0 and guess > 0)"),
+        vectorised(test="<", pull="Z[bad].sum(0)"),
+    ],
+    "no-bias": [
+        augmented(update="w[1:] += t * a[1:]", start=RANDOM),
+        lists(outer="pass"),
+        vectorised(pull="np.r_[0, Z[bad, 1:].sum(0)]", start=ONES),
+    ],
+    "bias-per-feature": [
+        augmented(update="w += t * np.r_[[len(a) - 1], a[1:]]"),
+        lists(inner="self.b += eta * t", outer="pass"),
+        lists(inner="self.b += eta * t; yield [self.b] + self.w", outer="pass"),
+    ],
+    "wrong-sign": [
+        augmented(update="w -= t * a"),
+        lists(outer="self.b -= eta * t"),
+        vectorised(pull="-Z[bad].sum(0)"),
+        ascent(update="w - 0.01 * g"),
+        power(entry="v[i] - 0.5 * Cv"),
+    ],
+    "stops-early": [
+        augmented(stop="True"),
+        lists(going="errors and not hasattr(self, 'done')", outer="self.b += eta * t; self.done = True"),
+        ascent(count=3, update="w + 0.1 * g / f(w)"),
+        power(count=1),
+    ],
+    "not-centred": [ascent(prepare="X"), power(mean="0"), ascent(prepare="X - X.mean()")],
+    "not-normalised": [
+        ascent(normalise="w"),
+        ascent(normalise="w", count=50, update="w + 0.001 * g"),
+        power(size="1", count=1000),
+        power(size="max(map(abs, u))"),
+        oja(pull="x"),
+    ],
+    "diverged": [
+        oja(rate=0.05),
+        ascent(start="np.zeros(X.shape[1])"),
+        augmented(update="w += 1e308 * t * a"),
+        lists(error="(t - 1e6 * guess) * 10", predict="s"),
+    ],
+    "unknown": [
+        augmented(update="w += t * a * a"),
+        augmented(update="w = 0.9 * w + t * a"),
+        augmented(test="True", epochs=20),
+        augmented(update="w += a"),
+        vectorised(pull="Z[bad[0]] * k"),
+        ascent(update="w + 0.01 * g * g", count=500),
+    ],
+}
+WRONG_BY_NAME = {f"{name} {n}": (name, text) for name, texts in WRONG.items() for n, text in enumerate(texts, 1)}
+SQUARE, LINE = SeparableSquare(seed=3, points=30).make(), NoisyLine(points=30).make()
+
+
+def found(folder, text, data=None):
+    path = folder / "rule.py"
+    path.write_text(text)
+    return diagnose(path, data, limits=QUICK)
+
+
+def data_for(text):
+    return SQUARE if "y)" in text or "y," in text or "labels" in text else LINE
+
+
+@pytest.mark.parametrize("name", RIGHT)
+@pytest.mark.parametrize("given", [False, True])
+def test_a_right_rule_is_not_accused(tmp_path, name, given):
+    result = found(tmp_path, RIGHT[name], data_for(RIGHT[name]) if given else None)
+    assert (result.diagnosis, result.first_difference) == (None, None), result.message
+
+
+@pytest.mark.parametrize("name", WRONG_BY_NAME)
+@pytest.mark.parametrize("given", [False, True])
+def test_a_mistake_is_named(tmp_path, name, given):
+    mistake, text = WRONG_BY_NAME[name]
+    result = found(tmp_path, text, data_for(text) if given else None)
+    assert result.diagnosis == mistake, result.message
+    assert 1 <= result.first_difference <= len(result.run())
+
+
+SMALLEST = [
+    ("zero-one-labels", augmented(label="int(y[i] > 0)", start="[1, 1]"), [[1], [2]], [-1, 1], 1, None, [0, 0]),
+    ("strict-inequality", augmented(test="t * (w @ a) < 0"), [[1], [-1]], [1, -1], 1, None, [1, 1]),
+    ("no-bias", lists(outer="pass", rate=1), [[1], [2]], [-1, 1], 1, [0, -1], [-1, -1]),
+    ("bias-per-feature", WRONG["bias-per-feature"][0], [[1, 1], [-3, -3]], [1, -1], 1, [2, 1, 1], [1, 1, 1]),
+    ("wrong-sign", WRONG["wrong-sign"][0], [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 1], 1, [1, 0, 0], [-1, 0, 0]),
+    ("stops-early", augmented(epochs=100), [[10], [11]], [-1, 1], None, None, None),
+    ("not-centred", ascent(prepare="X"), [[10, 1], [10, -1]], None, 1, None, None),
+    ("not-normalised", ascent(normalise="w"), [[10, 1], [10, -1]], None, 1, None, None),
+    ("diverged", oja(rate=0.05), [[10, 0], [-10, 0]], None, 7, None, None),
+]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "text", "X", "y", "step", "yours", "expected"), SMALLEST, ids=[c[0] for c in SMALLEST]
+)
+def test_the_smallest_inputs(tmp_path, mistake, text, X, y, step, yours, expected):
+    data = linviz.Dataset.of(X, y)
+    result = found(tmp_path, text, data)
+    assert (result.diagnosis, result.data) == (mistake, data)
+    assert result.first_difference == (step or len(result.recording.weights))
+    if yours:
+        assert result.yours.tolist() == yours
+    if expected:
+        assert result.expected.tolist() == result.reference[step].weights.tolist() == expected
+
+
+def test_an_epoch_limit_is_a_fault_only_where_it_bites(tmp_path):
+    assert found(tmp_path, augmented(epochs=100)).diagnosis == "stops-early"
+    xor = linviz.Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    result = found(tmp_path, augmented(epochs=100), xor)
+    assert result.correct
+    assert "epoch limit" in result.notes[0]
+    assert found(tmp_path, lists(), xor).correct  # the textbook rule never stops here
+
+
+def test_the_first_difference_can_come_late(tmp_path):
+    result = found(tmp_path, vectorised(pull="(Z[bad[0]] + 0.25 * (k == 5))"), SQUARE)
+    assert (result.diagnosis, result.first_difference) == ("unknown", 5)
+    np.testing.assert_allclose(result.yours - result.expected, 0.3 * 0.25)
+
+
+def test_a_rule_that_never_stops_is_a_fault(tmp_path):
+    for text in (augmented(visit="yield w", stop="False", epochs=10**12), power(count=10**12)):
+        assert "never stops" in found(tmp_path, text).message
+
+
+def test_a_mistake_is_named_though_it_hangs_the_rule(tmp_path):
+    result = found(
+        tmp_path,
+        augmented(
+            label="int(y[i] > 0)", test="t * (w @ a) <= 0", after="while w[0] > 0 and (A[y > 0] @ w > 0).all(): pass"
+        ),
+    )
+    assert result.diagnosis == "zero-one-labels"
+    assert "stopped yielding" in result.notes[0]
