@@ -1,6 +1,8 @@
 """Right rules pass and wrong ones are named, in styles that share as little as they can."""
 
+import re
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -9,7 +11,7 @@ import linviz
 from linviz.data.generators import NoisyLine, SeparableSquare
 from linviz.debug.rules import Limits, diagnose, template
 
-QUICK = Limits(patience=1, seconds=1)
+QUICK = Limits(patience=1, seconds=2)
 
 
 def style(text, **defaults):
@@ -188,8 +190,8 @@ RIGHT = {
     "batch mean": vectorised(pull="Z[bad].mean(0)", start=RANDOM),
     "pca template": template("pca"),
     "recipe": ascent(),
-    "float32, other sign": ascent(dtype="np.float32", normalise="-w / np.linalg.norm(w)", stop="abs(f(w) - f(old)) < 1e-5"),
-    "standardised": ascent(prepare="(X - X.mean(0)) / X.std(0, ddof=1)", update="w + 0.1 * g", start="np.ones(X.shape[1])"),
+    "float32, flips": ascent(dtype="np.float32", normalise="-w / np.linalg.norm(w)", stop="np.isclose(f(w), f(old))"),
+    "standardised": ascent(prepare="(X - X.mean(0)) / X.std(0, ddof=1)", update="w + g", start="np.ones(len(X.T))"),
     "numerical gradient": ascent(
         gradient="np.array([f(w + e) - f(w - e) for e in 1e-4 * np.eye(len(w))]) / 2e-4", start="np.eye(X.shape[1])[0]"
     ),
@@ -203,6 +205,8 @@ WRONG = {
         augmented(label="int(y[i] > 0)"),
         lists(label="max(t, 0)", predict="int(s > 0)", start="-0.5"),
         lists(predict="1 if s > 0 else 0"),
+        augmented(label="int(y[i] > 0)", test="int(w @ a >= 0) != t", epochs=50),
+        augmented(label="int(y[i] > 0)", test="np.sign(w @ a) != t", update="w += (t - np.sign(w @ a)) * a", epochs=50),
     ],
     "strict-inequality": [
         augmented(test="t * (w @ a) < 0"),
@@ -233,7 +237,7 @@ WRONG = {
         ascent(count=3, update="w + 0.1 * g / f(w)"),
         power(count=1),
     ],
-    "not-centred": [ascent(prepare="X"), power(mean="0"), ascent(prepare="X - X.mean()")],
+    "not-centred": [ascent(prepare="X"), power(mean="0"), ascent(prepare="X - X.mean()"), oja(prepare="X")],
     "not-normalised": [
         ascent(normalise="w"),
         ascent(normalise="w", count=50, update="w + 0.001 * g"),
@@ -266,23 +270,29 @@ def found(folder, text, data=None):
     return diagnose(path, data, limits=QUICK)
 
 
-def data_for(text):
-    return SQUARE if "y)" in text or "y," in text or "labels" in text else LINE
+@pytest.fixture(scope="module")
+def verdict(tmp_path_factory):
+    """Every other rule is given data, so each mistake is met both ways. Each takes a process: run them together."""
+    texts = RIGHT | {name: text for name, (_, text) in WRONG_BY_NAME.items()}
+    with ThreadPoolExecutor(2) as pool:
+        verdicts = {}
+        for number, (name, text) in enumerate(texts.items()):
+            data = SQUARE if re.search(r"def steps\(\w+,", text) else LINE
+            verdicts[name] = pool.submit(found, tmp_path_factory.mktemp("rule"), text, data if number % 2 else None)
+        yield lambda name: verdicts[name].result()
+        pool.shutdown(cancel_futures=True)
 
 
 @pytest.mark.parametrize("name", RIGHT)
-@pytest.mark.parametrize("given", [False, True])
-def test_a_right_rule_is_not_accused(tmp_path, name, given):
-    result = found(tmp_path, RIGHT[name], data_for(RIGHT[name]) if given else None)
+def test_a_right_rule_is_not_accused(verdict, name):
+    result = verdict(name)
     assert (result.diagnosis, result.first_difference) == (None, None), result.message
 
 
 @pytest.mark.parametrize("name", WRONG_BY_NAME)
-@pytest.mark.parametrize("given", [False, True])
-def test_a_mistake_is_named(tmp_path, name, given):
-    mistake, text = WRONG_BY_NAME[name]
-    result = found(tmp_path, text, data_for(text) if given else None)
-    assert result.diagnosis == mistake, result.message
+def test_a_mistake_is_named(verdict, name):
+    result = verdict(name)
+    assert result.diagnosis == WRONG_BY_NAME[name][0], result.message
     assert 1 <= result.first_difference <= len(result.run())
 
 
@@ -320,6 +330,7 @@ def test_an_epoch_limit_is_a_fault_only_where_it_bites(tmp_path):
     assert result.correct
     assert "epoch limit" in result.notes[0]
     assert found(tmp_path, lists(), xor).correct  # the textbook rule never stops here
+    assert found(tmp_path, RIGHT["batch"], xor).correct  # its first batch sums to zero
 
 
 def test_the_first_difference_can_come_late(tmp_path):
@@ -328,9 +339,17 @@ def test_the_first_difference_can_come_late(tmp_path):
     np.testing.assert_allclose(result.yours - result.expected, 0.3 * 0.25)
 
 
+def test_a_start_on_a_lesser_axis_is_a_note_and_no_fault(tmp_path):
+    result = found(tmp_path, RIGHT["numerical gradient"], linviz.Dataset.of([[10, 1], [10, -1]]))
+    assert result.correct
+    assert "ends 90°" in result.notes[0]
+
+
 def test_a_rule_that_never_stops_is_a_fault(tmp_path):
     for text in (augmented(visit="yield w", stop="False", epochs=10**12), power(count=10**12)):
-        assert "never stops" in found(tmp_path, text).message
+        path = tmp_path / "rule.py"
+        path.write_text(text)
+        assert "never stops" in diagnose(path, limits=Limits(seconds=0.2)).message
 
 
 def test_a_mistake_is_named_though_it_hangs_the_rule(tmp_path):

@@ -123,8 +123,7 @@ class _Runner:
             changes: dict[str, str | None] = {}
             if frame and trial["variables"]:
                 before, known = known, described(frame.f_locals)
-                changes = dict.fromkeys(before.keys() - known.keys()) | dict(known.items() - before.items())
-                changes = changes if changes.keys() <= before.keys() else changes | known  # new names, in order
+                changes = {name: known.get(name) for name in before | known if before.get(name) != known.get(name)}
             self.report.send([self.line, weights, changes])
             if not all(map(math.isfinite, weights)):
                 return "overflowed"
@@ -197,8 +196,8 @@ def serve(folder: Path) -> None:
     sys.path.append(str(home))  # last, so that a classmate's random.py hides nothing
     sys.argv, sys.dont_write_bytecode = [runner.job["path"]], True
     sys.stdin = io.TextIOWrapper(io.BytesIO())
-    printed = io.BufferedWriter(_Printed(runner.report))
-    sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", "\n", line_buffering=True)
+    printed: Any = _Printed(runner.report)
+    sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", "\n", write_through=True)
     limit_memory(runner.job["memory"], runner.out_of_memory)
     for number, trial in enumerate(runner.job["trials"]):
         runner.perform(number, trial)

@@ -112,7 +112,7 @@ class Corrections:
                 fits, rates, _ = along(self.before[move], self.after[move], self.Z)
                 if (self.sides(self.before[move], self.Z[fits & (rates > 0)]) <= 0).any():
                     continue
-            moves.append(move)
+            moves.append(int(move))
         return np.array(moves, int)
 
     def steady(self, fit: Fit) -> int:

@@ -96,11 +96,11 @@ def diagnose(
         counting = cases[:1]
     else:
         cases = tried(_all_probes(kind, 2))
-        width, misfit = 2, next(filter(_misfit, cases), None)
+        width, misfit = 2, next((case for case in cases if _misfit(case) and case.fair), None)
         if _misfit(cases[0]) and (fitting := [case for case in cases if _width(case) != 2 and not _misfit(case)]):
             width = _width(fitting[0])
             cases = tried(probes(kind, width), progress=nearly_done)
-        counting = [case for case in cases if _width(case) == width or not _misfit(case)]
+        counting = [case for case in cases if case.fair and (_width(case) == width or not _misfit(case))]
         if misfit and _width(misfit) != width:
             notes.append(f"It does not run on data with {counted(_width(misfit), 'column')}. {misfit.recording.error}")
     return _conclude(kind, cases, counting, notes)
@@ -139,12 +139,15 @@ def _conclude(kind: Kind, cases: list[Case], counting: list[Case], notes: list[s
     first = next(iter([*named, *stillborn, *broken, *found]), None)
     if first is None:
         case = counting[0]
+        notes += judgement.remarks
         notes += [f"On other data: {mistake.message}" for mistake in judgement.mistakes[:1]]
         if case.given and case.recording.ending == "cut":
             notes.append(
                 f"It was still going at step {len(case.recording.weights) - 1:,}, and was followed no further."
             )
-        message = "It finds the first principal axis." if kind == "pca" else "Every step is a right perceptron update."
+        message = (
+            "It is a right way to find the first axis." if kind == "pca" else "Every step is a right perceptron update."
+        )
         return Diagnosis(message=message, notes=notes, **_evidence(case, judgement))
     # If the same mistake shows on the user's own data, that is where they will want to see it.
     first = next((other for other in found if other.id == first.id != "unknown" and other.case.given), first)

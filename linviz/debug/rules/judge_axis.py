@@ -11,6 +11,7 @@ from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telli
 from linviz.debug.rules.moves import ROUNDING
 from linviz.debug.rules.played_axis import CLOSE_ENOUGH
 from linviz.debug.rules.turns import Turns, View
+from linviz.engine.algorithm import Algorithm
 from linviz.explain.numbers import Numbers
 
 _SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall
@@ -34,7 +35,12 @@ def judge_axis(cases: list[Case]) -> Judgement:
         _Judge.wrong_ending,
     )
     mistakes = [mistake for test in tests for judge in judges for mistake in test(judge)]
-    return Judgement(mistakes, {judge.run.case: judge.run.reference(judge.view, judge.gain) for judge in judges})
+    references: dict[Case, Algorithm] = {
+        judge.run.case: judge.run.reference(judge.view, judge.gain) for judge in judges
+    }
+    remarks = ["It standardises the columns, so it is held to their first axis."] * scaled
+    remarks += [remark for judge in judges for remark in judge.remarks()]
+    return Judgement(mistakes, references, tuple(remarks))
 
 
 def _most(votes: list[bool]) -> bool:
@@ -53,6 +59,9 @@ class _Judge:
         self.raw_view = None
         if not _follows(run, view) or (self.gain or 0) < 0:
             self.raw_view = next((raw for raw in run.uncentred if _follows(run, raw)), None)
+        raw = run.uncentred[0]
+        if not self.raw_view and self.gain is None and run.off(raw) < min(run.off(view) / 4, run.off(raw, 0) / 2):
+            self.raw_view = raw  # a rule that takes one row at a time only comes near
         if self.raw_view and (gain := run.gain(self.raw_view)):
             self.gain = gain * view.spread.size / self.raw_view.spread.size
         self.first_turn = int(run.turning[0]) + 1 if len(run.turning) else 1
@@ -109,7 +118,17 @@ class _Judge:
     @property
     def _badly_placed(self) -> bool:
         """There is no variance, or the start is square to the answer: the data's fault, not the rule's."""
-        return self.view.spread.used_up or (self.run.W[0].any() and self.run.off(self.view, 0) > _SQUARE)
+        return self.view.spread.used_up or bool(self.run.W[0].any() and self.run.off(self.view, 0) > _SQUARE)
+
+    def remarks(self) -> Iterator[str]:
+        """A right rule can still miss on the user's data, and must not seem to have succeeded."""
+        if not self.run.case.given:
+            return
+        if self.view.spread.used_up:
+            yield "This data has no variance, so it has no principal axis."
+        elif (off := self.run.off(self.view)) > CLOSE_ENOUGH:
+            why = " Its start is square to that axis, so nothing pulls it there." * self._badly_placed
+            yield f"On this data it ends {_write.degrees(off)} from the first principal axis.{why}"
 
     def wrong_ending(self) -> Iterator[Mistake]:
         run, ending = self.run, self.run.case.recording.ending

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -76,12 +77,14 @@ _ZERO_ONE = "Labels of 0 and 1 are mixed into a rule for −1 and +1: {}. Keep y
 
 @np.errstate(all="ignore")
 def judge_classifier(cases: list[Case]) -> Judgement:
-    return _Judge([Corrections(case) for case in sorted(cases, key=telling)]).judgement()
+    runs = [Corrections(case) for case in sorted(cases, key=telling) if case.fair]
+    one_sided = [case.recording for case in cases if not case.fair]
+    return _Judge(runs, any(len(recording.weights) == 1 for recording in one_sided)).judgement()
 
 
 class _Judge:
-    def __init__(self, runs: list[Corrections]) -> None:
-        self.runs = runs
+    def __init__(self, runs: list[Corrections], idle_without_negatives: bool) -> None:
+        self.runs, self.idle_without_negatives = runs, idle_without_negatives
         with_margin = self._keeps_a_margin()
         self.right = {run: run.right_moves(with_margin) for run in runs}
         self.astray = [run for run in runs if self.right[run][0] < len(run)]
@@ -97,7 +100,7 @@ class _Judge:
         ]
         if ignored := list(self._ignores_negatives()):
             wrong_moves = ignored
-        named = ignored or self.variant or self._corrects_right_negatives()
+        named = ignored or self.variant or self._corrects_right_negatives
         mistakes = [*wrong_moves, *overflows] if named else [*overflows, *wrong_moves]
         mistakes = mistakes or [*self._ignores_ties(), *self._wrong_endings()]
         return Judgement(mistakes, {run.case: run.reference(self._rate(run)) for run in self.runs})
@@ -137,18 +140,29 @@ class _Judge:
         rates = [fit.rates[0] for fit in (self.fits[run], *self.fits.values()) if len(fit)]
         return float(f"{rates[0]:.7g}") if rates else 1.0
 
+    @cached_property
     def _corrects_right_negatives(self) -> bool:
-        """A prediction of 0 or 1 never equals −1, so such a rule corrects those rows for ever."""
-        if any(len(run.single) < len(run) for run in self.runs):
-            return False
-        return {int(sign) for run in self.runs for sign in run.signs[run.single.rows[run.needless]]} == {-1}
+        """When only one of label and prediction is 0 or 1, they never agree for class −1."""
+        needless = False
+        for run in self.runs:
+            # With label − prediction as the error, a right row of class −1 even pulls the wrong way.
+            negatives = np.flatnonzero(run.signs < 0)
+            fit = run.one_by_one(np.vstack([run.Z, -run.Z[negatives]]))
+            if len(fit) < len(run):
+                return False
+            rows = np.r_[: len(run.Z), negatives][fit.rows]
+            sides = run.sides(run.before, run.Z[rows])
+            if (run.signs[rows[sides > 0]] > 0).any() or (fit.rows[sides < 0] >= len(run.Z)).any():
+                return False
+            needless |= bool((sides > 0).any())
+        return needless
 
     def _wrong_move(self, run: Corrections) -> Mistake:
         move, fit = self.right[run][0], self.fits[run]
         rate = float(fit.rates[move - 1]) if 0 < move <= len(fit) else self._rate(run)
         if self.variant:
             name, message = self.variant.id, self.variant.message
-        elif self._corrects_right_negatives():
+        elif self._corrects_right_negatives:
             name, message = "zero-one-labels", _ZERO_ONE.format("rows of class −1 are corrected even when right")
         else:
             name, message = "unknown", _unexplained(run, move, fit)
@@ -161,12 +175,14 @@ class _Judge:
 
     def _ignores_negatives(self) -> Iterator[Mistake]:
         """With a label of 0, the update for that class is 0 too."""
-        if not any(map(len, self.runs)) or not all(run.only_positives_pull for run in self.runs):
+        # If ties go to class +1, a zero start never moves. Such a rule still yields, but only for class −1.
+        in_vain = self.idle_without_negatives and any(len(run.W) > 1 for run in self.runs)
+        if not (in_vain or any(map(len, self.runs))) or not all(run.only_positives_pull for run in self.runs):
             return
         if any((run.last_sides[run.signs > 0] < 0).any() for run in self.runs if not run.case.given):
             return
         for run in self.runs:
-            if (run.last_sides[run.signs < 0] < 0).any():
+            if (run.last_sides[run.signs < 0] < 0).any() or (in_vain and not run.W[-1].any()):
                 message = _ZERO_ONE.format("rows of class −1 never correct anything, as their update is times 0")
                 yield self._first_departure(run, message)
 
@@ -182,7 +198,8 @@ class _Judge:
     def _ignores_ties(self) -> Iterator[Mistake]:
         """A tie rule may leave one class on the boundary, but never both."""
         ended = [run for run in self.runs if run.case.recording.ending == "finished" and not len(run)]
-        tied = set().union(*(run.left_on_boundary for run in ended))
+        # A batch of tied rows can sum to nothing, as XOR's does.
+        tied = set().union(*(run.left_on_boundary for run in ended if run.Z[run.last_sides == 0].sum(axis=0).any()))
         if len(tied) == 2 and all((run.last_sides >= 0).all() for run in ended):
             message = (
                 "A score of exactly 0 passes as right for both classes, so from zero weights nothing is ever learned. "

@@ -17,6 +17,11 @@ class Case:
     def given(self) -> bool:
         return self.probe.purpose == "given"
 
+    @property
+    def fair(self) -> bool:
+        """Whether a right rule must cope with it."""
+        return self.probe.purpose != "one-sided"
+
 
 @dataclass(frozen=True, eq=False)
 class Mistake:
@@ -33,6 +38,7 @@ class Mistake:
 class Judgement:
     mistakes: list[Mistake]  # the one that best explains the others comes first
     references: dict[Case, Algorithm]  # the built-in rule that is nearest to the user's
+    remarks: tuple[str, ...] = ()
 
 
 def overflow(case: Case, advice: str) -> Mistake:

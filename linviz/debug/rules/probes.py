@@ -1,6 +1,6 @@
 """Small data on which each known mistake shows, and on which any right rule ends quickly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,10 +11,11 @@ from linviz.debug.rules.process import Trial
 from linviz.debug.rules.source import Kind
 
 # "given" is the user's data. "ending" is followed far enough to see a rule stop. A right rule may be slow on
-# "faint" and rough on "steep", since rates depend on units: they show only descent and overflow.
-Purpose = Literal["given", "general", "ending", "faint", "steep"]
+# "faint" and rough on "steep", since rates depend on units: they show only descent and overflow. "one-sided" has
+# no class −1, which a right rule need not accept: it is only evidence about the others.
+Purpose = Literal["given", "general", "ending", "faint", "steep", "one-sided"]
 
-_STEPS: dict[Purpose, int] = {"given": 20_000, "general": 1500, "ending": 110_000, "faint": 200, "steep": 400}
+_STEPS = {"given": 20_000, "general": 1500, "ending": 110_000, "faint": 200, "steep": 400, "one-sided": 5}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,8 @@ class Probe:
     @property
     def trial(self) -> Trial:
         # Judging a step takes a pass over the data.
-        return Trial(self.data, min(_STEPS[self.purpose], 100 + 500_000_000 // self.data.X.size))
+        steps = min(_STEPS[self.purpose], 100 + 500_000_000 // self.data.X.size)
+        return Trial(self.data, steps, share=1 if self.purpose in ("given", "ending") else 0.1)
 
 
 def probes(kind: Kind, width: int) -> list[Probe]:
@@ -48,6 +50,7 @@ def _labelled(width: int) -> list[Probe]:
         pair(-2, -1),  # a start of ones leaves a row of one class on the boundary,
         pair(-1, 0),  # and here a row of the other
         pair(10, 11),  # needs 234 epochs
+        Probe(replace(_named(X, y), codes=np.ones(len(X), int)), "one-sided"),
     ]
 
 

@@ -44,6 +44,7 @@ class Trial:
     data: Dataset | None
     steps: int = 0
     variables: bool = False
+    share: float = 1  # of the time limit
 
 
 def signs_of(data: Dataset) -> Ints:
@@ -156,7 +157,7 @@ def _write_job(folder: Path, source: Source, kind: Kind | None, trials: Sequence
                 "given": "Xy" if kind == "classifier" else "X",
                 "width": width,
                 "steps": min(trial.steps, MOST_WEIGHTS // width),
-                "seconds": limits.seconds,
+                "seconds": limits.seconds * trial.share,
                 "patience": limits.patience * (1 + trial.data.X.size / 200_000),
                 "variables": trial.variables,
             }
