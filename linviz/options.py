@@ -132,6 +132,13 @@ class Switch(Kind):
         return str(value).lower()
 
 
+class Words(Kind):
+    def parse(self, value: Any) -> Any:
+        if not isinstance(value, str):
+            raise ValueError("text")
+        return value
+
+
 SEED = Number(whole=True, most=2**32 - 1)
 
 

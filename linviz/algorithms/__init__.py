@@ -1,7 +1,15 @@
 """The rules, one to a file. A new one needs only its line in `ALGORITHMS`, whose order is the menu's."""
 
+from linviz.algorithms.averaged import Averaged
+from linviz.algorithms.batch import Batch
+from linviz.algorithms.gaussian import Gaussian
+from linviz.algorithms.huber import Huber
+from linviz.algorithms.least_squares import LeastSquares
+from linviz.algorithms.logistic import Logistic
+from linviz.algorithms.one_hot import OneHot
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
+from linviz.algorithms.pocket import Pocket
 from linviz.engine.algorithm import Algorithm
 from linviz.errors import InputError
 
@@ -10,6 +18,14 @@ ALGORITHMS: dict[str, type[Algorithm]] = {
     for algorithm in (
         PCA,
         Perceptron,
+        Batch,
+        Pocket,
+        Averaged,
+        LeastSquares,
+        Huber,
+        Logistic,
+        Gaussian,
+        OneHot,
     )
 }
 

@@ -107,7 +107,7 @@ class GradientAscent(AscentStepper):
 
     def explain_turn(self, before: AxisState, state: AxisState, write: Numbers) -> Story:
         assert state.reach is not None
-        spread, rate = state.spread, self.rate(state.spread)
+        spread = state.spread
         gradient = self.gradient(spread, before.weights)
         check = numerical_gradient(spread, before.weights, write.entries + 2)
         result = Equation("", f"= {write.vector(state.weights)}", "result")
@@ -130,7 +130,7 @@ class GradientAscent(AscentStepper):
                 Equation("w", f"← {write.vector(state.reach)} / {write(math.hypot(*state.reach))}"),
                 result,
             )
-        facts = (("Rate η", write(rate)), ("∇f by differences", write.vector(check)))
+        facts = (("∇f by differences", write.vector(check)),)
         return Story(f"The axis turns {self.turned_by(before, state, write)} uphill", detail, formula, 4, facts)
 
     def gradient_check(self, state: AxisState, write: Numbers) -> Table:

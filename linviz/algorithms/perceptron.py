@@ -36,17 +36,14 @@ class Perceptron(RowByRow):
 class PerceptronStepper(CorrectingStepper):
     after_update: tuple[str, ...] = ()  # a twist's own lines of pseudo-code
 
-    def __init__(self, rule: RowByRow, problem: Problem) -> None:
-        super().__init__(rule, problem)
-        self._test = (
-            "w · z ≤ margin" if rule.margin else "w · z ≤ 0" if rule.ties == "mistake" else "z is misclassified"
-        )
-        walks = {"cyclic": "", "shuffle": ", shuffled", "restart": ", from row 1"}
+    def __init__(self, rule: RowByRow, problem: Problem, team: int = 0) -> None:
+        super().__init__(rule, problem, team=team)
+        test = "w · z ≤ margin" if rule.margin else "w · z ≤ 0" if rule.ties == "mistake" else "z is misclassified"
         self.code = (
             f"z ← ±{'(1, x)' if rule.bias else 'x'} for each point",
             "repeat",
-            f"  for each point z{walks[rule.order]}",
-            f"    if {self._test}",
+            f"  for each point z{self.visiting}",
+            f"    if {test}",
             "      w ← w + η z" + "; break" * (rule.order == "restart"),
             *self.after_update,
             "until a pass makes no correction",
@@ -98,7 +95,7 @@ class PerceptronStepper(CorrectingStepper):
         first, second = self.problem.classes
         point = "(1, x)" if self.bias else "(0, x)"
         return Story(
-            "A first guess at the boundary" if state.weights[1:].any() else "There is no boundary yet",
+            self.opening_headline(state),
             f"The perceptron looks for a line with class {first} on one side and class {second} on the other. "
             "It visits the points one by one, and learns only from mistakes.",
             (

@@ -11,6 +11,8 @@ from linviz.errors import InputError
 COMMANDS = {
     "run": "run an algorithm to its end and print the result",
     "check": "judge a rule of your own, and name its mistake",
+    "export": "write a picture, a film, a table or a demo",
+    "install-shortcut": "add a launcher for the current user",
     "options": "list the algorithms, or the options of one",
 }
 _HIDDEN = ("rule-child",)

@@ -70,6 +70,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)  # what was guessed or left out
     credit: str = ""
     image_shape: tuple[int, int] | None = None  # set when a row is a picture
+    edited: bool = False  # changed by hand, so no file or generator can bring it back
 
     def __post_init__(self) -> None:
         for array in (self.X, self.codes, self.row_numbers):
@@ -110,6 +111,11 @@ class Dataset:
     def row_number(self, row: int) -> int:
         """What a 0-based row of X is called on screen."""
         return row + 1 if self.row_numbers is None else int(self.row_numbers[row])
+
+    def row_of(self, number: int) -> int | None:
+        """The row of X that is called `number` on screen, if there is one."""
+        row = number - 1 if self.row_numbers is None else int(np.searchsorted(self.row_numbers, number))
+        return row if 0 <= row < len(self.X) and self.row_number(row) == number else None
 
     def take(self, rows: Ints) -> Dataset:
         """Some of the rows, each still known by its number in the file."""

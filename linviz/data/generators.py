@@ -130,6 +130,15 @@ class Blobs(RandomPoints):
 
 
 @dataclass(frozen=True, kw_only=True)
+class TiltedBlobs(RandomPoints):
+    name, title = "tilted-blobs", "Long, tilted blobs"
+
+    def draw(self, random: Random) -> Sample:
+        X, y = self._around([[-0.5, 1.6], [0.8, -1.6]], random)
+        return X @ [[1.3, 0.9], [-0.3, 0.4]], y
+
+
+@dataclass(frozen=True, kw_only=True)
 class BlobsWithOutliers(RandomPoints):
     name, title = "outlier-blobs", "Blobs with outliers"
     noise: float = _noise(0.55, "The standard deviation of each class.")
@@ -150,6 +159,15 @@ class ManyClasses(RandomPoints):
         angles = 2 * np.pi * np.arange(self.classes) / self.classes + 0.3
         circle = np.column_stack([np.sin(angles), np.cos(angles)])
         return self._around(circle * 0.75 * self.classes + [0.8, 0.4], random)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassesInARow(RandomPoints):
+    name, title = "classes-in-a-row", "Three classes in a row"
+    noise: float = _noise(0.5, "The standard deviation of each class.")
+
+    def draw(self, random: Random) -> Sample:
+        return self._around([[-2.2, -1.2], [0.6, 0.6], [3.4, 2]], random)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,7 +209,7 @@ GENERATORS: dict[str, type[Generator]] = {
     generator.name: generator
     for generator in (
         *(NoisyLine, ExactLine, RoundCloud, LineWithOutlier, Pancake),
-        *(SeparableSquare, Blobs, And, Or, Xor, Rings, BlobsWithOutliers, NumberLine, SeparableCube),
-        ManyClasses,
+        *(SeparableSquare, Blobs, And, Or, Xor, Rings, TiltedBlobs, BlobsWithOutliers, NumberLine, SeparableCube),
+        *(ManyClasses, ClassesInARow),
     )
 }

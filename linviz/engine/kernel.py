@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,14 @@ _thread = threading.local()
 _compiling = threading.Lock()
 
 
-def never_compile_on_this_thread() -> None:
+@contextmanager
+def no_compiling() -> Iterator[None]:
     """For the GUI thread, which only replays strides that another thread has already made."""
-    _thread.hurried = True
+    before, _thread.hurried = getattr(_thread, "hurried", False), True
+    try:
+        yield
+    finally:
+        _thread.hurried = before
 
 
 class Kernel:
@@ -32,7 +38,7 @@ class Kernel:
     def __call__(self, cells: int, *arguments: Any) -> Any:
         if self._compiled is not None:
             return self._compiled(_COMPILED_STRIDE, *arguments)
-        if (cells > _PLAIN_CELLS or self._plain_seconds > _PLAIN_SECONDS) and not hasattr(_thread, "hurried"):
+        if (cells > _PLAIN_CELLS or self._plain_seconds > _PLAIN_SECONDS) and not getattr(_thread, "hurried", False):
             with _compiling:
                 compiled = self._compiled or self._compile()
                 result = compiled(_COMPILED_STRIDE, *arguments)

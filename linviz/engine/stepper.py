@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -63,6 +63,13 @@ class Stepper(ABC, Generic[S]):
     @abstractmethod
     def report(self, last: S) -> dict[str, Any]:
         """The result, as JSON values."""
+
+    def lead_up(self, before: S, state: S, write: Numbers) -> Sequence[Story]:
+        """Each line of pseudo-code that runs after `before`, short of the last, which is `explain`'s.
+
+        There may be millions, so a long one is made only where it is indexed.
+        """
+        return ()
 
     def findings(self, state: S) -> list[Finding]:
         """Quiet remarks on a run that has got as far as `state`."""

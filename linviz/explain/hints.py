@@ -51,4 +51,11 @@ class Bell:
     covariance: Floats | None = None
 
 
-Hint = Boundary | Band | Culprits | Pull | Bell
+@dataclass(frozen=True, eq=False)
+class Ignored:
+    """The rows that the member now learning does not look at."""
+
+    rows: Ints
+
+
+Hint = Boundary | Band | Culprits | Pull | Bell | Ignored

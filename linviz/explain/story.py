@@ -24,6 +24,7 @@ class Story:
     line: int = 0  # the index of the pseudo-code line to light
     facts: tuple[tuple[str, str], ...] = ()  # (name, value)
     status: str = ""  # one short line under the timeline
+    row: int | None = None  # the row that a line of pseudo-code is looking at
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ class ExplainedAxisStepper(AxisStepper):
         w = Equation("w", f"= {write.vector(state.weights)}", "result")
         if state.event == "start":
             return Story(
-                "Which way does the data spread most?",
+                "Which way is the spread widest?",
                 "PCA looks for the axis along which the points vary most. It starts from a guess, and turns it.",
                 (Equation("f(w)", "= ‖X w‖² / m"), Equation("goal:", "the largest f(w) with ‖w‖ = 1"), w),
             )

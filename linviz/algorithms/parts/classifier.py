@@ -20,10 +20,12 @@ from linviz.engine.stepper import Measure, S, Stepper
 from linviz.errors import InputError, OptionError
 from linviz.explain.hints import Hint
 from linviz.explain.numbers import Numbers
-from linviz.explain.story import Finding, Fix
+from linviz.explain.story import Finding, Fix, Table
 from linviz.options import SEED, Number, Switch, option
 
-TWO_CLASSES, MANY_CLASSES = "Two classes", "More than two classes"
+TWO_CLASSES, TWO_CLASS_FITS = "Two classes: correcting mistakes", "Two classes: fitting a model"
+MANY_CLASSES = "More than two classes"
+MOST_CLASSES = 100
 CENTRE_AND_SCALE = Fix("Centre and scale", {"standardise": True})
 
 
@@ -65,6 +67,11 @@ class Classifier(Algorithm):
                 f"{self.title} separates two classes, but the data has {len(data.classes):,}: "
                 f"{listed(data.classes)}. Choose two with “classes”, or use a multi-class algorithm: "
                 "one-vs-rest, one-vs-one, kesler, one-hot or stacking."
+            )
+        if len(data.classes) > MOST_CLASSES:
+            raise InputError(
+                f"The label “{data.label}” has {len(data.classes):,} classes, and the limit is {MOST_CLASSES}. "
+                "Choose some with “classes”, or another label column."
             )
         return problem
 
@@ -117,10 +124,17 @@ class ClassifierStepper(Stepper[S]):
         self.data = problem.data
         self.X = problem.X
         self._wrong: dict[int, Bools] = {}
+        if not problem.magnitude < 1e145:
+            raise InputError("The values are so large that scores would overflow. Scale them down.")
 
     def model(self, state: S) -> Floats:
         """The weights that predict."""
         return state.weights
+
+    @cached_property
+    def one_line(self) -> bool:
+        """Whether the model is a single weight vector, as opposed to a team or a stack."""
+        return self.model(self.start()).ndim == 1
 
     def line(self, state: S) -> Floats | None:
         """The one boundary that is learning now, if there is one."""
@@ -247,6 +261,11 @@ class ClassifierStepper(Stepper[S]):
         if len(varying) and not 1e-3 < varying.min() <= varying.max() < 1e3 and not self.problem.moved:
             return Finding("Some columns vary far more or less than 1, which slows learning.", CENTRE_AND_SCALE)
         return None
+
+    def class_table(self, title: str, W: Floats, write: Numbers, note: str = "") -> Table:
+        """For a model with a row of weights for each class."""
+        rows = tuple((str(name), write.vector(w)) for name, w in zip(self.problem.classes, W, strict=True))
+        return Table(title, ("Class", "Weights, bias first"), rows, note)
 
     def boundary_fact(self, weights: Floats, write: Numbers) -> tuple[str, str]:
         return "Boundary", write.equation(weights, self.problem.names)

@@ -14,13 +14,16 @@ from linviz.data.dataset import Floats, counted, listed
 from linviz.data.problem import Problem
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Measure, S
-from linviz.errors import InputError, OptionError
+from linviz.errors import OptionError
 from linviz.explain.numbers import Numbers
 from linviz.explain.story import Finding, Fix
 from linviz.options import Choice, Number, Switch, Vector, option
 
 PATIENCE = 100  # epochs before an automatic run asks whether it can ever stop
 MOST_WORK = 20_000_000_000  # visits × (columns + 8): five times what the sonar data needs
+POCKET_PATIENCE = 1_000_000_000  # a pocket is tested on every row, so 100 epochs of large data would take hours
+TEAM_WORK = 6_000_000_000  # for a rule of many classes, shared among its members
+_POCKET_TEST_WORK = 200_000  # what such a rule spends on its pocket for each correction, at most
 _ENDLESS = 2**62
 
 ORDERS = {"cyclic": "As listed", "shuffle": "Shuffled", "restart": "Restart"}
@@ -45,26 +48,43 @@ class MistakeDriven(Classifier):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RowByRow(MistakeDriven):
+class InOrder(MistakeDriven):
     order: str = option(
         "cyclic",
         "Order",
         Choice(ORDERS),
         "As listed, shuffled for each pass, or from row 1 after each correction.",
     )
+
+    @property
+    def tie_class(self) -> int:
+        return -1
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowByRow(InOrder):
     ties: str = option("mistake", "Score of 0", Choice(TIES), "What a score of exactly 0 counts as.", "more")
+
+    @property
+    def tie_class(self) -> int:
+        return list(TIES).index(self.ties) - 1
 
 
 class MistakeStepper(ClassifierStepper[S]):
     """The stopping rule and its words, for one row at a time or all at once."""
 
-    def __init__(self, rule: MistakeDriven, problem: Problem) -> None:
+    most_work = MOST_WORK
+    patient_work = MOST_WORK  # before an automatic run asks whether it can ever stop, if 100 epochs take longer
+    remedy: Fix | None = Fix("Try Pocket", algorithm="pocket")  # for data that no line separates
+
+    def __init__(self, rule: MistakeDriven, problem: Problem, vectors: int = 1) -> None:
         super().__init__(problem)
         self.rule = rule
         self.bias = rule.bias
+        self._shape = (vectors, self.X.shape[1] + 1)
+        self._first = start_weights(rule.start, math.prod(self._shape), rule.seed, rule.bias)
+        self._first[:: self._shape[1]] *= rule.bias
         reach = 1 + problem.magnitude
-        if not reach < 1e145:
-            raise InputError("The values are so large that scores would overflow. Scale them down.")
         if not math.isfinite(rule.rate * reach * reach * 1e12):
             raise OptionError("rate", f"rate {rule.rate:g} is so large that the scores would overflow.")
 
@@ -74,9 +94,9 @@ class MistakeStepper(ClassifierStepper[S]):
             return "converged"
         if isinstance(self.rule.max_epochs, int):
             return "limit" if next_epoch > self.rule.max_epochs else None
-        if (next_epoch > PATIENCE or work >= MOST_WORK) and self.separation.impossible:
+        if (next_epoch > PATIENCE or work >= self.patient_work) and self.separation.impossible:
             return "not separable"
-        return "limit" if work >= MOST_WORK else None
+        return "limit" if work >= self.most_work else None
 
     def status(self, state: S) -> str:
         known = self.known_separation
@@ -84,6 +104,9 @@ class MistakeStepper(ClassifierStepper[S]):
             return super().status(state)
         verdict = "not separable" if known.impossible else "separable, so it will stop"
         return f"{super().status(state)}  ·  {verdict}"
+
+    def opening_headline(self, start: S) -> str:
+        return "A first guess at the boundary" if start.weights[1:].any() else "There is no boundary yet"
 
     def ending(self, last: S, write: Numbers) -> Finding:
         if last.outcome == "converged":
@@ -107,16 +130,23 @@ class MistakeStepper(ClassifierStepper[S]):
             text = f"No line through the origin separates these classes: see rows {rows}."
             return Finding(text, Fix("Turn the bias on", {"bias": True}))
         text = f"No line separates these classes: the hulls of rows {rows} meet."
-        return Finding(text, Fix("Try Pocket", algorithm="pocket"))
+        return Finding(text, self.remedy)
 
     def findings(self, state: S) -> list[Finding]:
         found = []
         if state.epoch > 10 and state.outcome != "limit" and (awkward := self.awkward_units()):
             found.append(awkward)
-        if self.rule.rate != 1 and not self.rule.margin and not self.start().weights.any():
+        if self.rule.rate != 1 and not self.rule.margin and self.rule.start == "zeros":
             text = "From a zero start the rate only rescales w: the boundaries are those of rate 1."
             found.append(Finding(text, Fix("Start at random", {"start": "random"})))
         return found
+
+    def measures(self) -> dict[str, Measure]:
+        criterion = Measure(self.criterion_name, lambda block: self.criterion(block.weights))
+        return super().measures() | {"criterion": criterion}
+
+    def automatic(self, state: S, write: Numbers) -> dict[str, str]:
+        return {"start": write.vector(self._first)} if self.rule.start == "random" else {}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -132,19 +162,24 @@ class CorrectionState(State):
 
 
 class CorrectingStepper(MistakeStepper[CorrectionState]):
-    rule: RowByRow
+    rule: InOrder
     keeps_pocket = False
     keeps_total = False
 
-    def __init__(self, rule: RowByRow, problem: Problem, vectors: int = 1) -> None:
-        """`vectors` is 1 for two classes, or the number of classes for Kesler's stacked vector."""
-        super().__init__(rule, problem)
-        self.tie_class = list(TIES).index(rule.ties) - 1 if vectors == 1 else -1
-        self._shape = (vectors, self.X.shape[1] + 1)
-        self._first = start_weights(rule.start, math.prod(self._shape), rule.seed, rule.bias)
-        self._first[:: self._shape[1]] *= rule.bias
+    def __init__(self, rule: InOrder, problem: Problem, vectors: int = 1, team: int = 0) -> None:
+        """`vectors` is 1 for two classes, or the number of classes for Kesler's stacked vector.
+
+        A rule of many classes gives in `team` how many learners share its work.
+        """
+        super().__init__(rule, problem, vectors)
+        self.tie_class = rule.tie_class
         walk = list(ORDERS).index(rule.order)
-        self._settings = (float(rule.rate), float(rule.margin), float(rule.bias), self.tie_class, walk)
+        self.pocket_every = math.ceil(len(self.X) * (self.X.shape[1] + 8) * vectors / _POCKET_TEST_WORK) if team else 1
+        if team:
+            self.most_work = TEAM_WORK // team
+        if self.keeps_pocket:
+            self.patient_work = min(POCKET_PATIENCE, self.most_work)
+        self._settings = (rule.rate, rule.margin, float(rule.bias), self.tie_class, walk, self.pocket_every)
         self._order = np.zeros(len(self.X) + 2 if rule.order == "shuffle" else 0, np.int64)
         self._no_trail = np.empty((0, self._shape[1])), np.empty((0, 2), np.int64)
 
@@ -176,7 +211,8 @@ class CorrectingStepper(MistakeStepper[CorrectionState]):
         if isinstance(self.rule.max_epochs, int):
             limits = (steps, min(self.rule.max_epochs * m, _ENDLESS), _ENDLESS)
         else:
-            limits = (steps, PATIENCE * m if state.cursor.next_visit < PATIENCE * m else _ENDLESS, MOST_WORK)
+            last_visit = PATIENCE * m if state.cursor.next_visit < PATIENCE * m else _ENDLESS
+            limits = (steps, last_visit, self.patient_work if state.cursor.work < self.patient_work else self.most_work)
         W = state.weights.reshape(self._shape).copy()
         order, pocket, total = self._order.copy(), state.pocket.copy(), state.total.copy()
         inputs = (self.X, self.problem.codes, self._settings, limits, tuple(state.cursor))
@@ -196,7 +232,11 @@ class CorrectingStepper(MistakeStepper[CorrectionState]):
             total=total,
         )
 
-    def measures(self) -> dict[str, Measure]:
-        return super().measures() | {
-            "criterion": Measure(self.criterion_name, lambda block: self.criterion(block.weights))
-        }
+    def kept(self, state: CorrectionState) -> Floats:
+        """A row for each vector: the weights, or the pocket's once the rule has had to give up."""
+        return state.pocket if state.outcome not in (None, "converged") else state.weights.reshape(self._shape)
+
+    @property
+    def visiting(self) -> str:
+        """How pseudo-code qualifies "for each point"."""
+        return {"cyclic": "", "shuffle": ", shuffled", "restart": ", from row 1"}[self.rule.order]

@@ -79,7 +79,7 @@ def correct(
     stride: int,
     X: Any,
     codes: Any,
-    rule: tuple[float, float, float, int, int],
+    rule: tuple[float, float, float, int, int, int],
     limits: tuple[int, int, int],
     cursor: tuple[int, ...],
     W: Any,
@@ -90,7 +90,7 @@ def correct(
     causes: Any,
 ) -> tuple[int, tuple[int, ...]]:
     """Make corrections in W, and return how many with the new cursor. An empty array turns its part off."""
-    rate, margin, bias, tie_class, walk = rule
+    rate, margin, bias, tie_class, walk, pocket_every = rule
     most_corrections, last_visit, most_work = limits
     row, rival, visit, next_row, next_rival, next_visit, place, key, epoch, count, before, fewest, work = cursor
     m, d = X.shape
@@ -118,7 +118,7 @@ def correct(
             made, count, next_visit = made + 1, count + 1, next_visit + 1
             place = 0 if walk == RESTART else place + 1
 
-        if len(pocket):
+        if len(pocket) and (count == 0 or (count - 1) % pocket_every == 0):
             errors = tested = 0
             while tested < m and errors < fewest:
                 value, _ = lead(W, X, tested, codes[tested])
@@ -154,4 +154,33 @@ def correct(
             return made, (int(row), rival, visit, *ahead, epoch, count, before, int(fewest), work)
 
 
+def correct_together(
+    stride: int, X: Any, codes: Any, rule: tuple[float, float, float], most: int, W: Any, total: Any
+) -> tuple[int, int]:
+    """The batch rule: add η × `total` to W at most `most` times, each time summing the mistakes' z anew.
+
+    Returns how many updates were made, and how many mistakes `total` now holds.
+    """
+    rate, margin, bias = rule
+    m, d = X.shape
+    most = min(most, 1 + stride // (m * (d + 8)))
+    made = 0
+    while True:
+        if most:
+            made += 1
+            for j in range(d + 1):
+                W[0, j] += rate * total[0, j]
+        for j in range(d + 1):
+            total[0, j] = 0.0
+        mistakes = 0
+        for row in range(m):
+            sign = 2.0 * codes[row] - 1.0
+            if score(W, 0, X, row) * sign <= margin:
+                add(total, 0, X, row, sign, bias)
+                mistakes += 1
+        if mistakes == 0 or made >= most:
+            return made, mistakes
+
+
 run_corrections = Kernel(correct, score, lead, add, shuffle)
+run_batches = Kernel(correct_together, score, add)

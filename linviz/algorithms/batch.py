@@ -1,0 +1,130 @@
+"""The batch perceptron: gradient descent on Jp(w) = Σ −w·z over the misclassified rows.
+
+    w ← w + ηΣz, summed over the rows with w·z ≤ 0
+
+>>> Batch().run([[3, 3], [4, 3], [1, 1]], [1, 1, -1])[1].weights
+array([1., 6., 5.])
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from linviz.algorithms.parts.classifier import TWO_CLASSES
+from linviz.algorithms.parts.correcting import PATIENCE, MistakeDriven, MistakeStepper
+from linviz.algorithms.parts.correction_loop import run_batches
+from linviz.data.dataset import Dataset, Floats, counted
+from linviz.data.generators import SeparableSquare
+from linviz.data.problem import Problem
+from linviz.engine.state import State
+from linviz.explain.hints import Band, Culprits, Hint, Pull
+from linviz.explain.numbers import Numbers
+from linviz.explain.story import Equation, Finding, Story
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch(MistakeDriven):
+    name, title, group = "batch", "Batch perceptron", TWO_CLASSES
+    summary = "Adds up all the mistakes, then corrects once"
+    example = SeparableSquare(points=40, seed=3)
+
+    def stepper(self, data: Dataset) -> BatchStepper:
+        return BatchStepper(self, self.problem(data))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BatchState(State):
+    mistakes: int  # rows with w·z ≤ margin now,
+    total: Floats = field(repr=False)  # and the sum of their z, which the next step adds
+
+
+class BatchStepper(MistakeStepper[BatchState]):
+    def __init__(self, rule: MistakeDriven, problem: Problem) -> None:
+        super().__init__(rule, problem)
+        self._pass_work = len(self.X) * (self.X.shape[1] + 8)
+        self.code = (
+            f"z ← ±{'(1, x)' if rule.bias else 'x'} for each point",
+            "repeat",
+            f"  M ← the points with w · z ≤ {'margin' if rule.margin else 0}",
+            "  w ← w + η Σ z, over z in M",
+            "until M is empty",
+        )
+
+    def start(self) -> BatchState:
+        return self._update(0, self._first, np.zeros(len(self._first)), 0)
+
+    def advance(self, state: BatchState, steps: int) -> BatchState:
+        last = self.rule.max_epochs
+        if not isinstance(last, int):
+            last = -(-self.most_work // self._pass_work)
+            last = min(last, PATIENCE) if state.step < PATIENCE else last
+        return self._update(state.step, state.weights, state.total, min(steps, last - state.step))
+
+    def _update(self, step: int, weights: Floats, total: Floats, most: int) -> BatchState:
+        W, totals = weights[None].copy(), total[None].copy()
+        settings = (self.rule.rate, self.rule.margin, float(self.bias))
+        made, mistakes = run_batches(self.X.size, self.X, self.problem.codes, settings, most, W, totals)
+        step += made
+        return BatchState(
+            step=step,
+            event="update" if step else "start",
+            weights=W[0],
+            epoch=max(step, 1),
+            updates=step,
+            outcome=self.verdict(not mistakes, step + 1, step * self._pass_work),
+            mistakes=mistakes,
+            total=totals[0],
+        )
+
+    def explain(self, before: BatchState, state: BatchState, write: Numbers) -> Story:
+        old, new = self.criterion(np.array([before.weights, state.weights]))
+        facts = (
+            self.boundary_fact(state.weights, write),
+            *self.error_facts(before, state),
+            (self.criterion_name, write.change(old, new) if state.step else write(new)),
+        )
+        result = Equation("", f"= {write.vector(state.weights)}", "result")
+        if not state.step:
+            return Story(
+                self.opening_headline(state),
+                "The batch rule looks at every point before it moves. The sum of the mistakes points straight "
+                "downhill on the criterion Jp.",
+                (
+                    Equation("Jp(w)", "= Σ −w · z over the mistakes"),
+                    Equation("∇Jp", "= −Σ z"),
+                    result._replace(left="w"),
+                ),
+                facts=facts,
+                status=self.status(state),
+            )
+        return Story(
+            f"{counted(before.mistakes, 'mistake')} in one correction",
+            "Their z are added up, and the sum is added to w: one step of gradient descent on Jp."
+            if before.total.any()
+            else "Their z cancel exactly, so w cannot move. No line can put them all on the right side.",
+            (
+                Equation("Σ z", f"= {write.vector(before.total)}", "cause"),
+                Equation("w", "← w + η Σ z"),
+                Equation("", f"= {write.vector(before.weights)}"),
+                Equation("", f"   + {write(self.rule.rate)} × {write.vector(before.total)}", "cause"),
+                result,
+            ),
+            line=3,
+            facts=facts,
+            status=self.status(state),
+        )
+
+    def hints(self, before: BatchState, state: BatchState) -> list[Hint]:
+        hints: list[Hint] = [Band(self.rule.margin)] if self.rule.margin else []
+        if state.step > before.step:
+            rows = np.flatnonzero(self.leads(before.weights[None])[0] <= self.rule.margin)
+            hints += [Culprits(rows, counted(len(rows), "mistake")), Pull(state.weights - before.weights, "+ ηΣz")]
+        return hints
+
+    def findings(self, state: BatchState) -> list[Finding]:
+        found = super().findings(state)
+        if state.mistakes and not state.total.any():
+            found.append(Finding("The mistakes cancel exactly: the gradient of Jp is zero, so w never moves again."))
+        return found

@@ -1,0 +1,54 @@
+"""linviz [FILE]: open the window."""
+
+import argparse
+import gc
+import signal
+from pathlib import Path
+
+from linviz.algorithms import ALGORITHMS
+from linviz.algorithms.pca import PCA
+from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
+from linviz.demo.changes import opening
+from linviz.demo.saving import SUFFIX, open_demo
+from linviz.demo.staging import start_run
+from linviz.errors import InputError
+from linviz.system import window_obstacle
+
+
+def describe(parser: Parser) -> None:
+    add_data_arguments(parser)
+    parser.add_argument(
+        "--desktop", action="store_true", help="there is no console, so report a bad file in the window"
+    )
+
+
+def perform(arguments: argparse.Namespace) -> int:
+    path = None if arguments.file is None else Path(arguments.file)
+    if arguments.file in ALGORITHMS and path is not None and not path.exists():
+        raise InputError(f"“{path}” is an algorithm, not a file. Did you mean “linviz run {path}”?")
+    is_demo = path is not None and path.suffix.lower() == SUFFIX
+    demo = run = None
+    if path is not None and not arguments.desktop:
+        demo = open_demo(path) if is_demo else opening(chosen_data(arguments, PCA.example, labelled=False))
+        run = None if is_demo else start_run(demo)
+    if obstacle := window_obstacle():
+        raise InputError(obstacle)
+
+    gc.disable()  # nothing that start-up makes is garbage
+    from linviz.ui.app import open_window, wait_until_closed
+    from linviz.ui.files.source import Source
+
+    window = open_window(demo, run)
+    gc.freeze()
+    if not window.session.workers.jobs:
+        gc.enable()  # otherwise the last worker does
+    window.files.recover(reopen=path is None)
+    if path is not None and demo is None:
+        window.files.open(path)
+    elif path is not None and is_demo:
+        window.files.opened(path)
+    elif path is not None and path.is_file():
+        window.files.came_from(Source(path, arguments.sheet, arguments.decimal))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C; unsaved work is recovered
+    wait_until_closed(window)
+    return 0

@@ -1,0 +1,91 @@
+"""The changes that a user asks for, each with what must follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from linviz.algorithms import named
+from linviz.algorithms.parts.classifier import MANY_CLASSES
+from linviz.algorithms.pca import PCA
+from linviz.algorithms.perceptron import Perceptron
+from linviz.data.dataset import REST, Dataset
+from linviz.data.generators import Generator
+from linviz.demo.document import END, Demo
+from linviz.engine.algorithm import Algorithm
+from linviz.explain.story import Fix
+
+_TRANSFORMS = ("centre", "standardise", "lift", "scores", "held_out")
+
+
+def takes_two_classes(algorithm: Algorithm) -> bool:
+    return algorithm.needs_labels and algorithm.group != MANY_CLASSES
+
+
+def _restarted(demo: Demo, **changes: Any) -> Demo:
+    """At step 0, fitted to the plot, and with two classes chosen if the algorithm takes no more."""
+    demo = replace(demo, step=0, look=replace(demo.look, zoom="fit", guess="none", row=0), **changes)
+    if not takes_two_classes(demo.algorithm):
+        return replace(demo, classes=())
+    classes = demo.classes_in_use()
+    return replace(demo, classes=demo.classes or classes[:2]) if len(classes) > 2 else demo
+
+
+def with_options(demo: Demo, settings: Mapping[str, Any]) -> Demo:
+    algorithm = demo.algorithm.changed(settings)
+    moves_points = any(name in ("centre", "standardise", "scores") for name in settings)
+    look = replace(demo.look, zoom="fit", guess="none") if moves_points else demo.look
+    return replace(demo, algorithm=algorithm, look=look)
+
+
+def with_algorithm(demo: Demo, algorithm: Algorithm, keep_data: bool = False) -> Demo:
+    """The data stays, with its transforms, unless it is only the old algorithm's example or will not do."""
+    only_example = demo.generator == demo.algorithm.example and not keep_data
+    if only_example or (algorithm.needs_labels and demo.data.codes is None):
+        return _restarted(
+            demo, data=algorithm.example.make(), algorithm=algorithm, generator=algorithm.example, classes=()
+        )
+    old = demo.algorithm
+    kept = {
+        name: getattr(old, name)
+        for name in _TRANSFORMS
+        if name in algorithm.options() and name in old.options() and getattr(old, name) != old.options()[name].default
+    }
+    return _restarted(demo, algorithm=algorithm.changed(kept))
+
+
+def with_data(demo: Demo, data: Dataset, generator: Generator | None = None) -> Demo:
+    """New data. Without labels it can only go to PCA."""
+    algorithm = PCA() if demo.algorithm.needs_labels and data.codes is None else demo.algorithm
+    look = demo.look
+    if type(generator) is not type(demo.generator) or generator is None:
+        look = replace(look, x=0, y=1, z=2, main="auto", scales="auto")
+    return _restarted(replace(demo, look=look), data=data, algorithm=algorithm, generator=generator, classes=())
+
+
+def with_edit(demo: Demo, data: Dataset) -> Demo:
+    """Points were changed by hand. What the user wants to see is where the run now ends."""
+    edited = replace(demo, data=data, generator=None, step=END)
+    classes = edited.classes_in_use()
+    if not set(demo.classes) - {REST} <= set(data.classes):
+        edited = demo = replace(edited, classes=())
+    if takes_two_classes(demo.algorithm) and not demo.classes and len(classes) > 2:
+        return replace(edited, algorithm=with_algorithm(edited, named("one-vs-rest")).algorithm)
+    return edited
+
+
+def with_fix(demo: Demo, fix: Fix) -> Demo:
+    if fix.algorithm is not None:
+        demo = with_algorithm(demo, named(fix.algorithm), keep_data=True)
+    return replace(with_options(demo, fix.settings), step=0)
+
+
+def with_scores_classified(demo: Demo, count: int) -> Demo:
+    """From PCA to a perceptron that learns from the scores."""
+    return with_options(with_algorithm(demo, Perceptron(), keep_data=True), {"scores": count})
+
+
+def opening(data: Dataset) -> Demo:
+    """A first demo for a file: two classes suggest the perceptron, and anything else PCA."""
+    return Demo(data, Perceptron() if len(data.classes) == 2 else PCA())

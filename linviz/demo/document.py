@@ -1,0 +1,58 @@
+"""A demo is all the truth there is: the window is a function of it, and undo and saving come from that."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from linviz.data.dataset import Dataset, Label
+from linviz.data.generators import Generator
+from linviz.debug.breakpoints import Breakpoint
+from linviz.engine.algorithm import Algorithm
+from linviz.views.look import Look
+
+END = -1  # as a step: the last one, however long the run turns out to be
+
+
+@dataclass(frozen=True, eq=False)
+class Stop:
+    """One slide of a lesson."""
+
+    demo: Demo  # it has no stops of its own
+    caption: str = ""
+    question: str = ""  # what the class predicts before the answer is shown; empty for nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Demo:
+    data: Dataset
+    algorithm: Algorithm
+    generator: Generator | None = None  # set while the data is just as it made it
+    classes: tuple[Label, ...] = ()  # the ones to learn, in order; empty for all
+    step: int = 0
+    look: Look = field(default_factory=Look)
+    breakpoints: tuple[Breakpoint, ...] = ()
+    watches: tuple[str, ...] = ()  # expressions
+    title: str = ""  # of a lesson
+    stops: tuple[Stop, ...] = ()
+
+    @classmethod
+    def example(cls, algorithm: Algorithm) -> Demo:
+        return cls(algorithm.example.make(), algorithm, algorithm.example)
+
+    def classes_in_use(self) -> tuple[Label, ...]:
+        """Erasing or relabelling can leave a class with no rows."""
+        data = self.data
+        if data.codes is None or not data.edited:
+            return data.classes
+        counts = np.bincount(data.codes, minlength=len(data.classes))
+        return tuple(name for name, count in zip(data.classes, counts, strict=True) if count)
+
+    def chosen_data(self) -> Dataset:
+        """The rows that the algorithm is given."""
+        classes = self.classes or self.classes_in_use()
+        return self.data if len(classes) < 2 or classes == self.data.classes else self.data.with_classes(classes)
+
+    def same_run(self, other: Demo) -> bool:
+        return self.data is other.data and self.classes == other.classes and self.algorithm == other.algorithm

@@ -1,0 +1,89 @@
+"""From a demo to everything that showing it needs. This is the slow part, so the window does it in a worker."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from linviz.demo.document import END, Demo
+from linviz.engine.run import Run
+from linviz.engine.state import Block
+from linviz.errors import InputError, Progress, unwatched
+from linviz.explain.numbers import Numbers
+from linviz.explain.story import Finding
+from linviz.views import chosen_views, offered_views
+from linviz.views.bare import BareView
+from linviz.views.look import Look
+from linviz.views.view import Moment, View
+
+_FIRST_SLICE = 0.012  # seconds of running before anything is shown: enough for a small run to end
+_FEW_STATES, _MANY_STATES = 160, 1500  # in a first survey, and in the last
+_SURVEY_WORK = 200_000_000  # cells of data that a survey's measures may read
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    demo: Demo
+    run: Run | None  # None while the points are too few, and then `ending` says why
+    views: Mapping[str, View]  # by slot
+    survey: Block | None = None
+    ending: Finding | None = None
+    findings: tuple[Finding, ...] = ()
+    complete: bool = False  # no later stage will follow
+
+    def moment(self, step: int, t: float = 1.0, look: Look | None = None) -> Moment:
+        if self.run is None:
+            return Moment(None, None, look or self.demo.look, None)
+        step = self.run.known if step == END else min(step, self.run.known)
+        return Moment(self.run[max(0, step - 1)], self.run[step], look or self.demo.look, self.survey, t)
+
+
+def start_run(demo: Demo) -> Run:
+    if not len(demo.data.X):
+        raise InputError("There are no points yet.")
+    return demo.algorithm.run(demo.chosen_data())
+
+
+def bare_stage(demo: Demo, problem: InputError) -> Stage:
+    return Stage(demo, None, {"main": BareView(demo.data, demo.look)}, ending=Finding(str(problem)), complete=True)
+
+
+def stages(demo: Demo, run: Run, earlier: Stage | None = None, progress: Progress = unwatched) -> Iterator[Stage]:
+    """A first stage as soon as possible, then fuller ones as the run grows. Views of `earlier` are reused."""
+    affordable = max(24, _SURVEY_WORK // run.stepper.data.X.size)
+    seconds, first = _FIRST_SLICE, True
+    while True:
+        deadline = time.perf_counter() + seconds
+        while run.extend() and time.perf_counter() < deadline:
+            progress(0)
+        finished = run.finished
+        thorough = finished and (not first or (run.known < _FEW_STATES and affordable > 10 * _FEW_STATES))
+        most = min(_MANY_STATES, affordable) if thorough else min(_FEW_STATES, max(2, affordable // 20))
+        earlier = stage = _staged(demo, run, run.sample(most, progress), earlier)
+        if thorough:
+            last = run.newest
+            ending, findings = run.stepper.ending(last, Numbers()), tuple(run.stepper.findings(last))
+            yield replace(stage, ending=ending, findings=findings, complete=True)
+            return
+        yield stage
+        seconds, first = min(max(0.25, 2 * seconds), 1.5), False
+
+
+def final_stage(demo: Demo, progress: Progress = unwatched) -> Stage:
+    run = start_run(demo)
+    while run.extend():
+        progress(0)
+    return list(stages(demo, run, progress=progress))[-1]
+
+
+def _staged(demo: Demo, run: Run, survey: Block, earlier: Stage | None) -> Stage:
+    reusable: dict[str, View] = {}
+    if earlier is not None and earlier.run is run and earlier.demo.look.layout[3:] == demo.look.layout[3:]:
+        reusable = {view.name: view for view in earlier.views.values() if not view.uses_survey}
+    offered = offered_views(run.stepper)
+    views = {
+        slot: reusable.get(name) or offered[name][1](name, run, demo.look, survey)
+        for slot, name in chosen_views(run.stepper, demo.look).items()
+    }
+    return Stage(demo, run, views, survey)

@@ -1,0 +1,54 @@
+"""Open a window, as a program of its own or from someone else's Python."""
+
+from __future__ import annotations
+
+import sys
+
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
+
+from linviz.algorithms.pca import PCA
+from linviz.demo.document import Demo
+from linviz.engine.kernel import no_compiling
+from linviz.engine.run import Run
+from linviz.ui.window import MainWindow
+
+_windows: set[MainWindow] = set()  # an open window lives on even if its caller lets go of it
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    app = QApplication(["linviz"])
+    app.setStyle("Fusion")
+    app.setDesktopFileName("linviz")
+    return app
+
+
+def open_window(demo: Demo | None = None, run: Run | None = None) -> MainWindow:
+    application()
+    # A worker that runs Python would otherwise keep each of the GUI thread's many calls waiting for 5 ms.
+    sys.setswitchinterval(min(sys.getswitchinterval(), 0.0003))
+    window = MainWindow(demo or Demo.example(PCA()), run)
+    _windows.add(window)
+    window.closed.connect(lambda: _windows.discard(window))
+    window.show()
+    return window
+
+
+def wait_until_closed(window: MainWindow) -> None:
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    with no_compiling():
+        loop.exec()
+
+
+def show_run(run: Run | None, block: bool) -> MainWindow:
+    window = open_window(None if run is None else Demo(run.data, run.algorithm), run)
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if block:
+        wait_until_closed(window)
+    elif shell is not None and not getattr(shell, "active_eventloop", None):
+        shell.enable_gui("qt")
+    return window

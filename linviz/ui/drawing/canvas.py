@@ -1,0 +1,102 @@
+"""A painter, with the way from a plot's units to its pixels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from linviz.data.dataset import Floats
+from linviz.ui.drawing.theme import Theme, font
+from linviz.views.marks import Box, Dash
+
+_FAR = 30_000  # pixels: Qt's rasteriser misdraws what lies further out
+_DASHES = {"dash": [4.0, 3.0], "dot": [0.01, 2.3]}
+
+
+class Keepsakes:
+    """Images that are worth keeping from one frame to the next. Whatever a frame does not use is dropped."""
+
+    def __init__(self) -> None:
+        self._old: dict[Any, Any] = {}
+        self._new: dict[Any, Any] = {}
+
+    def next_frame(self) -> None:
+        self._old, self._new = self._new, {}
+
+    def get(self, source: object, key: Any, make: Any) -> Any:
+        """`source` is held with the image, so that no other object can take its id."""
+        key = (id(source), key)
+        self._new[key] = self._new.get(key) or self._old.get(key) or (source, make())
+        return self._new[key][1]
+
+
+@dataclass
+class Canvas:
+    painter: QPainter
+    theme: Theme
+    area: QRectF
+    box: Box
+    kept: Keepsakes | None = None  # None draws everything afresh as vectors, for a file
+
+    @property
+    def density(self) -> float:
+        """Device pixels to one of ours."""
+        return abs(self.painter.deviceTransform().m11())
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """What a kept image depends on."""
+        return self.box, self.area.width(), self.area.height(), self.density, self.theme
+
+    def pixels(self, xy: ArrayLike) -> Floats:
+        left, right, bottom, top = self.box
+        scale = (self.area.width() / (right - left), -self.area.height() / (top - bottom))
+        with np.errstate(all="ignore"):
+            placed = (np.asarray(xy, float) - (left, top)) * scale + (self.area.left(), self.area.top())
+        return np.asarray(placed.clip(-_FAR, _FAR))
+
+    def pen(self, colour: str | int, width: float, alpha: float = 1, dash: Dash = "solid") -> QPen:
+        if not width:
+            return QPen(Qt.PenStyle.NoPen)
+        pen = QPen(self.theme.colour(colour, alpha), width)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap if dash == "dot" else Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if dash != "solid":
+            pen.setDashPattern(_DASHES[dash])
+        return pen
+
+    def text(
+        self,
+        at: tuple[float, float],
+        text: str,
+        colour: str | int = "muted",
+        align: tuple[float, float] = (0.5, 0.5),
+        *,
+        size: float = 12,
+        bold: bool = False,
+        plate: bool = False,
+        room: float | None = None,
+    ) -> QRectF:
+        """One line of plain text, cut short if it is wider than `room`. On a plate, it is kept inside the plot."""
+        chosen = font(size, bold)
+        metrics = QFontMetricsF(chosen)
+        text = " ".join(text[:400].splitlines())
+        if room is not None and metrics.horizontalAdvance(text) > room:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        width, height = metrics.horizontalAdvance(text), metrics.height()
+        rect = QRectF(at[0] - align[0] * width, at[1] - align[1] * height, width, height)
+        if plate:
+            rect.moveLeft(max(self.area.left() + 4, min(rect.left(), self.area.right() - width - 4)))
+            rect.moveTop(max(self.area.top() + 2, min(rect.top(), self.area.bottom() - height - 2)))
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            self.painter.setBrush(self.theme.colour("paper", 0.8))
+            self.painter.drawRoundedRect(rect.adjusted(-4, -1, 4, 1), 4, 4)
+        self.painter.setFont(chosen)
+        self.painter.setPen(self.theme.colour(colour))
+        self.painter.drawText(QPointF(rect.left(), rect.top() + metrics.ascent()), text)
+        return rect

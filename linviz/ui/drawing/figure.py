@@ -1,0 +1,138 @@
+"""A whole plot: axes, legend, marks and note. The window and every export draw with this."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from linviz.ui.drawing.canvas import Canvas, Keepsakes
+from linviz.ui.drawing.marks import paint_key, paint_marks
+from linviz.ui.drawing.points import RING
+from linviz.ui.drawing.theme import Theme, font
+from linviz.views.geometry import widened
+from linviz.views.marks import Box, Mark, Path, Points, Rings, Still
+from linviz.views.ticks import round_ticks
+from linviz.views.view import Frame, Moment, View, Viewport
+
+_ROOMY = 330  # pixels of height from which a plot has a legend and names its axes in full
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A view at one moment, laid out in a rectangle. To enlarge type and lines, scale the painter."""
+
+    rect: QRectF
+    area: QRectF  # inside the axes
+    frame: Frame
+    viewport: Viewport
+    marks: list[Mark]
+
+    @classmethod
+    def of(cls, view: View, moment: Moment, rect: QRectF, zoom: Box | None = None) -> Figure:
+        roomy = rect.height() >= _ROOMY
+        area = rect.adjusted(58, 26, -14, -46) if roomy else rect.adjusted(46, 4, -12, -38)
+        area.setWidth(max(area.width(), 20))
+        area.setHeight(max(area.height(), 20))
+        aspect = area.width() / area.height()
+        with np.errstate(all="ignore"):  # a diverging run has infinite numbers, which are simply not drawn
+            frame = view.frame(moment, aspect)
+            box = frame.box if zoom is None else widened(zoom, aspect) if frame.equal else zoom
+            viewport = Viewport(
+                (float(box[0]), float(box[1]), float(box[2]), float(box[3])), area.width(), area.height(), roomy
+            )
+            return cls(rect, area, frame, viewport, view.marks(moment, viewport))
+
+    def paint(self, painter: QPainter, theme: Theme, kept: Keepsakes | None = None) -> None:
+        """Without `kept`, markers and curves are true vectors."""
+        canvas = Canvas(painter, theme, self.area, self.viewport.box, kept)
+        if kept is not None:
+            kept.next_frame()
+        painter.save()
+        self._axes(canvas)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.viewport.roomy:
+            self._legend(canvas)
+        painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
+        with np.errstate(all="ignore"):
+            paint_marks(canvas, self.marks)
+        if self.frame.note and self.viewport.roomy:
+            self._note(canvas)
+        painter.restore()
+
+    def _axes(self, canvas: Canvas) -> None:
+        area, frame, roomy = self.area, self.frame, self.viewport.roomy
+        left, right, bottom, top = self.viewport.box
+        if frame.x_ticks != () or frame.y_ticks != ():
+            canvas.painter.setPen(canvas.pen("border", 1))
+            canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
+            canvas.painter.drawRect(area.adjusted(-1, -1, 0, 0))
+        x_ticks, x_remark = round_ticks(left, right, int(area.width() / 56), frame.whole_x)
+        y_ticks, y_remark = round_ticks(bottom, top, int(area.height() / (42 if roomy else 20)))
+        if frame.x_ticks is not None:
+            x_ticks, x_remark = frame.x_ticks, ""
+        if frame.y_ticks is not None:
+            y_ticks, y_remark = frame.y_ticks, ""
+        for value, label in x_ticks:
+            if left <= value <= right:
+                x = area.left() + (value - left) / (right - left) * area.width()
+                room = max(area.width() / len(x_ticks) - 4, 12)
+                canvas.text((x, area.bottom() + 4), label, align=(0.5, 0), size=11, room=room)
+        for value, label in y_ticks:
+            if bottom <= value <= top:
+                y = area.bottom() - (value - bottom) / (top - bottom) * area.height()
+                canvas.text((area.left() - 5, y), label, align=(1, 0.5), size=11, room=40)
+        size = 13 if roomy else 11
+        below = (area.center().x(), area.bottom() + (22 if roomy else 18))
+        canvas.text(below, _named(frame.x_label, x_remark), align=(0.5, 0), size=size, room=area.width())
+        canvas.painter.save()
+        canvas.painter.translate(self.rect.left() + (6 if roomy else 3), area.center().y())
+        canvas.painter.rotate(-90)
+        canvas.text((0, 0), _named(frame.y_label, y_remark), align=(0.5, 0), size=size, room=area.height())
+        canvas.painter.restore()
+
+    def _legend(self, canvas: Canvas) -> None:
+        """One row above the plot, where it covers no point."""
+        entries = _legend_entries(self.marks)
+        metrics = QFontMetricsF(font(12))
+        widths = [min(metrics.horizontalAdvance(label[:60]), 160) + 1 for label in entries]
+        keys = [22 if isinstance(mark, Path) else 16 for mark, _ in entries.values()]
+        start = (
+            self.area.left() if sum(widths) + sum(keys) + 14 * len(keys) < self.area.width() else self.rect.left() + 12
+        )
+        gap = float(np.clip((self.area.right() - start - sum(widths) - sum(keys)) / max(1, len(keys)), 5, 14))
+        x, y = start, self.area.top() - 14
+        for (label, (mark, code)), width, key in zip(entries.items(), widths, keys, strict=True):
+            if x + key + width > self.rect.right() - 8:
+                canvas.text((x, y), "…", align=(0, 0.5))
+                break
+            paint_key(canvas, QPointF(x + key / 2 - 2, y), mark, code)
+            x = canvas.text((x + key, y), label, align=(0, 0.5), room=width).right() + gap
+
+    def _note(self, canvas: Canvas) -> None:
+        painter, flags = canvas.painter, Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+        painter.setFont(font(12))
+        rect = painter.boundingRect(self.area.adjusted(9, 0, -9, -6), flags, self.frame.note)
+        painter.fillRect(rect.adjusted(-5, -2, 5, 2), canvas.theme.colour("paper", 0.85))
+        painter.setPen(canvas.theme.colour("muted"))
+        painter.drawText(rect.adjusted(0, 0, 1, 0), flags, self.frame.note)
+
+
+def _named(label: str, remark: str) -> str:
+    return f"{label}  ({remark})" if label and remark else label or remark
+
+
+def _legend_entries(marks: list[Mark]) -> dict[str, tuple[Mark, int | None]]:
+    points: dict[str, tuple[Mark, int | None]] = {}
+    others: dict[str, tuple[Mark, int | None]] = {}
+    for mark in (inner for outer in marks for inner in (outer.marks if isinstance(outer, Still) else [outer])):
+        if isinstance(mark, Points):
+            by_class = mark.codes is not None and not mark.hollow
+            points |= {label: (mark, code if by_class else None) for code, label in enumerate(mark.labels[:20])}
+            if mark.flag_label:
+                points[mark.flag_label] = (mark, RING)
+        elif isinstance(mark, Path | Rings) and mark.label:
+            others[mark.label] = (mark, None)
+    return points | others

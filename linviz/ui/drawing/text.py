@@ -1,0 +1,85 @@
+"""Formulas, pseudo-code and tables. Each paints into a width, and has a height that is known beforehand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from linviz.explain.story import Equation
+from linviz.ui.drawing.canvas import Canvas
+from linviz.ui.drawing.theme import Theme, font
+
+FORMULA_LINE, FORMULA_PADDING = 22, 8
+CODE_LINE, GUTTER = 20, 18
+TABLE_ROW = 20
+_ROLES = {"plain": "ink", "cause": "cause", "result": "ink"}
+
+
+def _canvas(painter: QPainter, theme: Theme, rect: QRectF) -> Canvas:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return Canvas(painter, theme, rect, (0, 1, 0, 1))
+
+
+def _widest(texts: Sequence[str], size: float, bold: bool = False) -> float:
+    metrics = QFontMetricsF(font(size, bold))
+    return max((metrics.horizontalAdvance(text[:400]) for text in texts), default=0)
+
+
+def _plate(painter: QPainter, theme: Theme, rect: QRectF, role: str, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(role))
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+def paint_formula(painter: QPainter, theme: Theme, rect: QRectF, formula: Sequence[Equation]) -> None:
+    """Long numbers shrink the type, down to what can still be read."""
+    canvas, size = _canvas(painter, theme, rect), 15.0
+    _plate(painter, theme, rect, "well", 8)
+    left = max(_widest([line.left for line in formula], size), 34)
+    needed = left + 7 + _widest([line.right for line in formula], size, bold=True)
+    shrink = max(10 / size, min(1, (rect.width() - 20) / needed))
+    size, x = int(size * shrink), rect.left() + 10 + left * shrink
+    y = rect.center().y() - (len(formula) - 1) * FORMULA_LINE / 2
+    for line in formula:
+        canvas.text((x, y), line.left, "ink", (1, 0.5), size=size)
+        bold, room = line.role == "result", rect.right() - x - 11
+        canvas.text((x + 7, y), line.right, _ROLES[line.role], (0, 0.5), size=size, bold=bold, room=room)
+        y += FORMULA_LINE
+
+
+def paint_code(painter: QPainter, theme: Theme, rect: QRectF, code: Sequence[str], lit: int) -> None:
+    canvas = _canvas(painter, theme, rect)
+    for index, line in enumerate(code):
+        row = QRectF(rect.left(), rect.top() + index * CODE_LINE, rect.width(), CODE_LINE)
+        if index == lit:
+            _plate(painter, theme, row, "wash", 5)
+        line = line.expandtabs(4)
+        x = row.left() + GUTTER + 6 * (len(line) - len(line.lstrip()))
+        colour = "accent" if index == lit else "ink"
+        canvas.text(
+            (x, row.center().y()), line.strip(), colour, (0, 0.5), size=13, bold=index == lit, room=row.right() - x
+        )
+
+
+def paint_rows(painter: QPainter, theme: Theme, rect: QRectF, rows: Sequence[Sequence[str]], headed: bool) -> None:
+    """Names down the left, and values set to the right. A lone pair of columns may share its room row by row."""
+    canvas = _canvas(painter, theme, rect)
+    columns = list(zip(*rows, strict=True))
+    widths = [_widest(column, 13) + 10 for column in columns]
+    size = 13 if len(columns) == 2 or sum(widths) <= rect.width() else 11
+    stretch = rect.width() / (sum(widths) or 1)
+    for index, row in enumerate(rows):
+        y = rect.top() + (index + 0.5) * TABLE_ROW
+        if len(row) == 2:
+            name = canvas.text((rect.left(), y), row[0], align=(0, 0.5), size=13, room=0.6 * rect.width())
+            spans = [(rect.right(), rect.right() - name.right() - 8)]
+        else:
+            canvas.text((rect.left(), y), row[0], align=(0, 0.5), size=size, room=widths[0] * stretch)
+            spans = [
+                (rect.left() + sum(widths[: j + 1]) * stretch, widths[j] * stretch - 3) for j in range(1, len(row))
+            ]
+        for text, (right, room) in zip(row[1:], spans, strict=True):
+            fitted = size if _widest([text], size) <= room else 11
+            canvas.text((right, y), text, "muted" if headed and not index else "ink", (1, 0.5), size=fitted, room=room)

@@ -1,0 +1,68 @@
+"""Colours and type. One colour means one thing, in the plot, the formula and the pseudo-code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase
+
+from linviz.resources import resource
+
+# role: (light, dark)
+_COLOURS = {
+    "window": ("#f3f4f8", "#12141b"),
+    "paper": ("#ffffff", "#1c1f29"),
+    "well": ("#f4f5f9", "#252937"),
+    "border": ("#dde1ea", "#343a4c"),
+    "ink": ("#1c2030", "#eceef5"),
+    "muted": ("#626c82", "#9ba4ba"),
+    "faint": ("#d3d8e3", "#414860"),
+    "accent": ("#4f46e5", "#958ffa"),
+    "wash": ("#eae8fd", "#312f5c"),
+    "cause": ("#cf2573", "#ff70ae"),
+    "exact": ("#00895f", "#35d0a0"),
+    "guess": ("#a8480a", "#ffa869"),
+    "error": ("#bb2018", "#ff8d85"),
+}
+# Okabe and Ito's colours, with their yellow and black adjusted to show on both backgrounds.
+_CLASS_COLOURS = (
+    ("#0072b2", "#4aa8e8"),
+    ("#e69f00", "#f0b230"),
+    ("#009e73", "#2bc49a"),
+    ("#cc79a7", "#dd93bc"),
+    ("#56b4e9", "#a5dcf7"),
+    ("#d55e00", "#f07b26"),
+    ("#a39a00", "#f0e442"),
+    ("#555b68", "#b9becb"),
+)
+
+
+@cache
+def font_family() -> str:
+    """Inter ships with linviz, so that a lecture looks the same on every machine."""
+    faces = [QFontDatabase.addApplicationFont(str(path)) for path in sorted(resource("fonts").glob("*.otf"))]
+    return QFontDatabase.applicationFontFamilies(faces[0])[0]
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool = False
+
+    def hex(self, role: str | int) -> str:
+        pair = _COLOURS[role] if isinstance(role, str) else _CLASS_COLOURS[role % len(_CLASS_COLOURS)]
+        return pair[self.dark]
+
+    def colour(self, role: str | int, alpha: float = 1) -> QColor:
+        colour = QColor(self.hex(role))
+        colour.setAlphaF(min(1.0, max(0.0, alpha)))
+        return colour
+
+
+def font(pixels: float, bold: bool = False) -> QFont:
+    chosen = QFont(font_family())
+    chosen.setPixelSize(max(1, round(pixels)))
+    chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Unhinted text has the same width at every scale, so an export is laid out like the screen.
+    chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return chosen

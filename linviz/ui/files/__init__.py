@@ -1,0 +1,1 @@
+"""Opening data, saving demos, and keeping unsaved work safe."""

@@ -1,0 +1,232 @@
+"""The File menu: opening by any route, and saving."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from linviz.data.dataset import Dataset
+from linviz.data.reading import SUFFIXES
+from linviz.demo.changes import with_data
+from linviz.demo.document import Demo
+from linviz.demo.saving import SUFFIX, open_demo, save_demo
+from linviz.errors import InputError, Progress
+from linviz.ui.files.preview import Preview
+from linviz.ui.files.safekeeping import Safekeeping
+from linviz.ui.files.source import Source
+from linviz.ui.widgets import plain_item, plain_tip
+from linviz.ui.workers import Job
+
+if TYPE_CHECKING:
+    from linviz.ui.window import MainWindow
+
+_MOST_RECENT = 12
+_Button = QMessageBox.StandardButton
+
+
+class Documents(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self.path: Path | None = None  # of the demo, once it has been opened or saved
+        self.openers: dict[str, Callable[[Path], object]] = {SUFFIX: self.open_demo}  # by suffix; the rest is data
+        self._source: tuple[Dataset, Source] | None = None
+        self.safekeeping = Safekeeping(self._session, self._remember)
+        add = partial(window.menus.add, "File")
+        add("draw", "New drawing", "Ctrl+N", "Start from an empty plot.", lambda: window.sidebar.draw())
+        add("open", "Open…", "Ctrl+O", "Open a data file or a demo.", self.choose_and_open)
+        self._recent = window.menus.menu("File/Open recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        add("review", "Columns and header…", "Ctrl+I", "See how the data was read, and change it.", self.review)
+        window.menus.separate("File")
+        add("save", "Save demo", "Ctrl+S", "Save the data, options, step and view in one file.", self.save)
+        add("save as", "Save demo as…", "Ctrl+Shift+S", "Save it under another name.", partial(self.save, True))
+        self._session.changed.connect(self._follow)
+
+    def ask_path(self, title: str, kinds: str, name: str | None = None) -> Path | None:
+        """A file to open or, given a `name` to suggest, to write."""
+        folder = str(self._window.settings.value("folder", ""))
+        dialog = QFileDialog(self._window, title, folder, kinds)
+        if name is None:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        else:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setDefaultSuffix(Path(name).suffix)
+            dialog.selectFile(name)
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if path is not None:
+            self._window.settings.setValue("folder", str(path.parent))
+        return path
+
+    def choose_and_open(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
+        if path := self.ask_path("Open", f"Data and demos ({patterns});;All files (*)"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self.openers.get(path.suffix.lower(), lambda path: self._read(Source(path)))(path)
+
+    def open_demo(self, path: Path) -> None:
+        self._session.change(
+            lambda progress: open_demo(path), "document", title="Opening", then=partial(self.opened, path)
+        )
+
+    def opened(self, path: Path) -> None:
+        """The demo on screen is the one in this file."""
+        self.path = path
+        self.safekeeping.mark_saved(self._session.shown)
+        self._remember(path)
+        self._retitle()
+
+    def recover(self, reopen: bool) -> None:
+        if (path := self.safekeeping.left_by_a_crash()) is None:
+            return
+        if reopen:
+            tell = partial(self._session.noticed.emit, "linviz stopped before this work was saved. Here it is again.")
+            self._session.change(lambda progress: open_demo(path), "document", title="Opening", then=tell)
+        else:
+            self._session.noticed.emit("Unsaved work from last time is under File, Open recent.")
+
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, dropped: QMimeData | None) -> None:
+        files = [] if dropped is None else [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]
+        if files:
+            self.open(Path(files[0]))
+        elif dropped is not None and dropped.text().strip():
+            self._read(Source(dropped.text()))
+        else:
+            self._session.refused.emit(InputError("There are no cells to paste. Copy some from a spreadsheet first."))
+
+    def _read(self, source: Source) -> None:
+        demo = self._session.demo
+
+        def read(progress: Progress) -> Demo:
+            table = source.table(progress)
+            try:
+                return with_data(demo, source.data(table))
+            except InputError as error:
+                raise _NeedsReview(source, str(error)) from None
+
+        self._session.change(read, title="Reading", then=partial(self.came_from, source))
+
+    def came_from(self, source: Source) -> None:
+        self._source = self._session.shown.data, source
+        if isinstance(source.origin, Path):
+            self._remember(source.origin)
+
+    def remedy(self, error: InputError) -> tuple[str, Callable[[], object]] | None:
+        """What the message about a refusal can offer."""
+        return (
+            ("Choose how to read it…", partial(self.review, error.source)) if isinstance(error, _NeedsReview) else None
+        )
+
+    def review(self, source: Source | None = None) -> Preview | None:
+        data = self._session.shown.data
+        if source is None and (data.edited or not len(data.X)):
+            self._window.show_table()
+            return None
+        source = source or (self._source[1] if self._source and self._source[0] is data else Source(data))
+        preview = Preview(self._window, self._session.workers, source)
+
+        def use() -> None:
+            assert preview.chosen is not None
+            self._session.change(
+                with_data(self._session.demo, preview.chosen), then=partial(self.came_from, preview.source)
+            )
+
+        preview.accepted.connect(use)
+        preview.finished.connect(preview.deleteLater)
+        preview.open()
+        return preview
+
+    def _target(self, ask: bool) -> Path | None:
+        if self.path is not None and not ask:
+            return self.path
+        demo = self._session.shown
+        name = "".join(
+            letter for letter in demo.title or demo.data.name.split(".")[0] if letter.isalnum() or letter in " -_"
+        )
+        return self.ask_path("Save demo", f"linviz demos (*{SUFFIX})", self.path.name if self.path else name + SUFFIX)
+
+    def save(self, ask: bool = False) -> None:
+        if path := self._target(ask):
+            self.save_to(path)
+
+    def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        demo = self._session.demo
+
+        def work(job: Job) -> None:
+            save_demo(replace(demo, step=step), path)
+
+        def saved(result: None) -> None:
+            self.path = path
+            self.safekeeping.mark_saved(demo)
+            self._remember(path)
+            self._retitle()
+            self._session.noticed.emit(f"Saved “{path.name}”.")
+            if then is not None:
+                then()
+
+        step = self._session.step if self._session.settled else demo.step
+        self._session.workers.start("Saving", work, saved, self._session.refused.emit, must_finish=True)
+
+    def may_close(self) -> bool:
+        """If the user wants to save first, the window closes again once that has worked."""
+        if not self.safekeeping.is_unsaved(self._session.demo):
+            return True
+        what = "lesson" if self._session.demo.stops else "drawing"
+        question = QMessageBox(
+            QMessageBox.Icon.NoIcon, "linviz", f"Save your {what} before closing?", parent=self._window
+        )
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        question.setDefaultButton(_Button.Save)
+        answer = question.exec()
+        question.deleteLater()
+        if answer == _Button.Save and (path := self._target(False)):
+            self.save_to(path, self._window.close)
+        return answer == _Button.Discard
+
+    def _follow(self, before: Demo) -> None:
+        # Other data makes another demo, which Save must not put in this one's place. A lesson spans many.
+        now, kind = self._session.shown, self._session.kind
+        if kind != "edit" and before.data is not now.data and not (now.stops and before.stops == now.stops):
+            self.path = None
+        self._retitle()
+
+    def _retitle(self) -> None:
+        unsaved = " •" * self.safekeeping.is_unsaved(self._session.shown)
+        self._window.setWindowTitle(f"{self.path.name}{unsaved} – linviz" if self.path else f"linviz{unsaved}")
+
+    def recent(self) -> list[str]:
+        return [line for line in str(self._window.settings.value("recent", "")).splitlines() if line]
+
+    def _remember(self, path: Path) -> None:
+        paths = list(dict.fromkeys([str(path.absolute()), *self.recent()]))
+        self._window.settings.setValue("recent", "\n".join(paths[:_MOST_RECENT]))
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in map(Path, self.recent()):
+            action = self._recent.addAction(plain_item(path.name))
+            action.setToolTip(plain_tip(str(path)))
+            action.triggered.connect(partial(lambda path, checked=False: self.open(path), path))
+        if self._recent.isEmpty():
+            self._recent.addAction("Nothing yet").setEnabled(False)
+
+
+class _NeedsReview(InputError):
+    """The cells were read, but could not be made into data without help."""
+
+    def __init__(self, source: Source, message: str) -> None:
+        super().__init__(message)
+        self.source = source

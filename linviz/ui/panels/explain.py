@@ -1,0 +1,128 @@
+"""The Explain panel: this step in words, as a formula with its numbers, and as a line of pseudo-code."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from linviz.demo.changes import with_fix
+from linviz.explain.story import Finding, Fix, Story, Table
+from linviz.ui.drawing.text import (
+    CODE_LINE,
+    FORMULA_LINE,
+    FORMULA_PADDING,
+    TABLE_ROW,
+    paint_code,
+    paint_formula,
+    paint_rows,
+)
+from linviz.ui.session import Session
+from linviz.ui.widgets import Painted, button, column, empty, framed, label, row, scrolling
+
+
+class Rows(Painted):
+    def show_rows(self, rows: tuple[tuple[str, ...], ...], headed: bool = False, least: int = 0) -> None:
+        self.present(
+            max(len(rows), least) * TABLE_ROW,
+            "\n".join(map("  ".join, rows)),
+            lambda painter, theme: paint_rows(painter, theme, QRectF(self.rect()), rows, headed),
+        )
+
+
+def table_widget(table: Table) -> QFrame:
+    rows = Rows(table.title)
+    rows.show_rows((table.header, *table.rows[:30]), headed=True)
+    notes = [label(table.note, "small", wrap=True)] if table.note else []
+    return framed(column(label(table.title.upper(), "heading"), rows, *notes, gap=3))
+
+
+class ExplainPanel(QWidget):
+    told = Signal(object)  # the Story that is now shown
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.story = Story("")
+        self.headline = label(style="headline", wrap=True)
+        self.detail = label(style="quiet", wrap=True)
+        self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.detail.setMinimumHeight(50)  # room for three lines, so that what is below stands still
+        self.formula, self.code, self.facts = Painted("Formula"), Painted("Pseudo-code"), Rows("Now")
+        self._ending, self._remarks, self._tables = column(), column(), column()
+        self._shown: dict[QVBoxLayout, object] = {}
+        self._most_lines = 0
+        self._working = framed(
+            column(self.formula, label("ALGORITHM", "heading"), self.code, label("NOW", "heading"), self.facts, gap=3)
+        )
+        body = column(self._ending, self.headline, self.detail, self._working, self._remarks, self._tables, None, gap=5)
+        body.setContentsMargins(12, 8, 12, 10)
+        self.setLayout(column(scrolling(body)))
+        session.changed.connect(self._forget_sizes)
+        session.stepped.connect(self.follow)
+        self._digits = session.look.digits
+        session.looked.connect(self._follow_digits)
+        self.follow()
+
+    def _forget_sizes(self) -> None:
+        self._most_lines = 0
+
+    def _follow_digits(self) -> None:
+        if self._digits != self.session.look.digits:
+            self._digits = self.session.look.digits
+            self.follow()
+
+    def follow(self) -> None:
+        stage, moment = self.session.stage, self.session.moment(True)
+        self._working.setVisible(stage.run is not None)
+        if stage.run is None:
+            assert stage.ending is not None
+            self.tell(Story("Nothing to learn from yet", f"{stage.ending.text} Click the plot to add points."))
+            for layout in (self._ending, self._remarks, self._tables):
+                self._stack(layout, ())
+            return
+        stepper, state = stage.run.stepper, moment.state
+        self.tell(stepper.explain(moment.before, state, moment.write))
+        tables = tuple(stepper.tables(state, moment.write))
+        # At the end the result is what matters, so it moves to the top.
+        ended = stage.ending is not None and state.outcome is not None
+        self._stack(self._ending, (stage.ending, *stage.findings, *tables) if ended else ())
+        self._stack(self._remarks, () if ended or not moment.look.future else stage.findings)
+        self._stack(self._tables, () if ended else tables)
+
+    def tell(self, story: Story) -> None:
+        self.story = story
+        self.headline.setText(story.headline)
+        self.detail.setText(story.detail)
+        self._most_lines = max(self._most_lines, len(story.formula))
+        self.formula.present(
+            self._most_lines * FORMULA_LINE + 2 * FORMULA_PADDING * bool(self._most_lines),
+            "\n".join(f"{line.left} {line.right}" for line in story.formula),
+            lambda painter, theme: paint_formula(painter, theme, QRectF(self.formula.rect()), story.formula),
+        )
+        code = () if self.session.run is None else self.session.run.stepper.code
+        self.code.present(
+            len(code) * CODE_LINE,
+            "\n".join(code[story.line : story.line + 1]),
+            lambda painter, theme: paint_code(painter, theme, QRectF(self.code.rect()), code, story.line),
+        )
+        self.facts.show_rows(story.facts)
+        self.told.emit(story)
+
+    def _stack(self, layout: QVBoxLayout, items: tuple[Finding | Table | None, ...]) -> None:
+        if self._shown.get(layout, ()) != items:
+            self._shown[layout] = items
+            empty(layout)
+            for item in items:
+                if item is not None:
+                    layout.addWidget(table_widget(item) if isinstance(item, Table) else self._remark(item))
+
+    def _remark(self, finding: Finding) -> QFrame:
+        layout = column(label(finding.text, wrap=True), gap=2, margin=9)
+        if (fix := finding.fix) is not None:
+            layout.addLayout(
+                row(button(fix.label, "Make this change, and run again.", lambda: self._mend(fix), "link"), None)
+            )
+        return framed(layout, "ending" if finding is self.session.stage.ending else "remark")
+
+    def _mend(self, fix: Fix) -> None:
+        self.session.change(with_fix(self.session.demo, fix))

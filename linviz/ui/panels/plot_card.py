@@ -1,0 +1,136 @@
+"""A plot under its title, which is also the menu of views. The large one has the tools."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtGui import QAction, QFontMetrics
+from PySide6.QtWidgets import QComboBox, QFrame, QToolButton
+
+from linviz.ui.drawing.theme import font
+from linviz.ui.player import Player
+from linviz.ui.plot import Plot
+from linviz.ui.tools import TOOLS, Tools
+from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, reach_by_tab, row
+from linviz.views import offered_views
+from linviz.views.scatter import Scatter
+
+
+def tool_button(action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.iconText())
+    reach_by_tab(made)
+    return made
+
+
+class PlotCard(QFrame):
+    def __init__(self, player: Player, slot: str) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.session, self.slot = player.session, slot
+        self.plot = Plot(self.session, slot)
+        self.plot.sought.connect(player.jump)
+        style = "title" if slot == "main" else "smallTitle"
+        self.chooser = combo(f"View in the {slot} plot", "Choose what this plot shows.", self._choose, style)
+        self.header = row(self.chooser, None, gap=0)
+        self.header.setContentsMargins(6, 2, 4, 0)
+        self.body = column(self.header, self.plot, gap=0, margin=4)
+        self.body.setStretchFactor(self.plot, 1)
+        self.setLayout(self.body)
+        if slot != "main":
+            enlarge = QToolButton()
+            enlarge.setText("Enlarge")
+            describe(enlarge, f"Enlarge the {slot} plot", "Swap this view with the large one.")
+            reach_by_tab(enlarge)
+            enlarge.clicked.connect(self.enlarge)
+            self.header.addWidget(enlarge)
+        self.session.changed.connect(self._follow)
+        self._follow()
+
+    def _choose(self, name: object) -> None:
+        self.session.set_look(**{self.slot: name}, **({"zoom": "fit"} if self.slot == "main" else {}))
+
+    def enlarge(self) -> None:
+        views = self.session.stage.views
+        if self.slot in views:
+            self.session.set_look(main=views[self.slot].name, zoom="fit", **{self.slot: views["main"].name})
+
+    def _follow(self) -> None:
+        run, view = self.session.run, self.plot.view
+        offered = (
+            [("Data", "data")] if run is None else [(v[0], name) for name, v in offered_views(run.stepper).items()]
+        )
+        fill(self.chooser, offered if view else [], view and view.name)
+        metrics = QFontMetrics(font(15 if self.slot == "main" else 13, bold=True))
+        self.chooser.setMaximumWidth(metrics.horizontalAdvance(self.chooser.currentText()) + 36)
+        self.header.setStretchFactor(self.chooser, 1000)
+        self.plot.setAccessibleName(self.chooser.currentText())
+
+
+class MainCard(PlotCard):
+    """A second row appears when there are columns to choose, a class to draw or a guess to judge."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player, "main")
+        self.tools = Tools(self.plot)
+        self._columns: list[tuple[QFrame, QComboBox]] = []
+        for axis in "xyz":
+            option = self.session.look.options()[axis]
+            box = combo(option.label, option.help, partial(self._show_column, axis))
+            self._columns.append((framed(row(label(option.label, "quiet"), box)), box))
+            box.setMinimumContentsLength(11)
+        self._pens = combo("Class to draw", "The class that new and relabelled points get.", self._choose_pen)
+        self._pens.setMinimumContentsLength(9)
+        self._pen_group = framed(row(label("Class", "quiet"), self._pens))
+        self._remark = label(style="quiet", wrap=True)
+        self._adopt = button("Start from it", "Run the algorithm from your guess.", self._start_from_guess, "link")
+        parts = row(*(group for group, _ in self._columns), self._pen_group, self._remark, self._adopt, gap=12)
+        parts.setStretchFactor(self._remark, 1)
+        parts.setContentsMargins(12, 2, 10, 2)
+        self._bar = framed(parts)
+        self._bar.setFixedHeight(36)
+        self.body.insertWidget(1, self._bar)
+        self.tools.changed.connect(self._follow_tools)
+        self.session.looked.connect(self._follow_tools)
+        self._follow_tools()
+
+    def _show_column(self, axis: str, column: object) -> None:
+        """Choosing a column that is already shown swaps the two."""
+        view = self.plot.view
+        shown = dict(zip("xyz", view.columns if isinstance(view, Scatter) else (), strict=False))
+        swapped = {other: shown[axis] for other, value in shown.items() if value == column}
+        self.session.set_look(zoom="fit", guess="none", **(shown | swapped | {axis: column}))
+
+    def _choose_pen(self, place: object) -> None:
+        self.tools.pen = int(str(place))
+
+    def _start_from_guess(self) -> None:
+        view = self.plot.view
+        if isinstance(view, Scatter) and (guess := view.guess(self.session.moment())) is not None:
+            self.tools.choose("move")
+            self.tools.start_from(guess)
+
+    def _follow_tools(self) -> None:
+        view, tool = self.plot.view, self.tools.tool
+        scatter = view if isinstance(view, Scatter) else None
+        columns = scatter.columns if scatter and len(scatter.column_names) > 2 else ()
+        for index, (group, box) in enumerate(self._columns):
+            group.setVisible(index < len(columns))
+            if scatter and index < len(columns):
+                fill(box, [(name, place) for place, name in enumerate(scatter.column_names)], columns[index])
+        drawing = scatter is not None and tool in ("draw", "spray", "label")
+        self._pen_group.setVisible(drawing)
+        if drawing:
+            pens, data = self.tools.pens(), self.session.demo.data
+            titles = [
+                str(name) if name in data.classes or not place else f"{name} (new)" for place, name in enumerate(pens)
+            ]
+            fill(self._pens, [(title, place) for place, title in enumerate(titles[:100])], self.tools.pen % len(pens))
+        guess = scatter.guess(self.session.moment()) if scatter else None
+        if scatter is not None and guess is not None:
+            self._remark.setText(scatter.judge(self.session.moment(), guess))
+        else:
+            self._remark.setText("" if tool == "move" or columns else TOOLS[tool][2])
+        self._adopt.setVisible(guess is not None and "start" in self.session.demo.algorithm.options())
+        self._bar.setVisible(bool(columns) or guess is not None or (scatter is not None and tool != "move"))

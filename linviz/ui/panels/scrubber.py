@@ -1,0 +1,72 @@
+"""The timeline's slider, with a mark where each epoch or component begins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSlider
+
+from linviz.ui.player import Player
+from linviz.ui.widgets import current_theme, describe
+
+_INSET, _MIDDLE = 11, 13
+_MOST = 2**31 - 1  # Qt's sliders count in 32 bits
+
+
+class Scrubber(QSlider):
+    def __init__(self, player: Player) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.player, self.session = player, player.session
+        self.hits: Sequence[int] = ()  # steps to mark, such as where a breakpoint stops
+        self._chapters: Sequence[int] = ()
+        describe(self, "Timeline", "Drag to any step. The marks are where epochs or components begin.")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedHeight(30)
+        self.valueChanged.connect(player.jump)
+        self.session.staged.connect(self._follow_stage)
+        self.session.stepped.connect(self._follow)
+        self.session.grew.connect(self._follow)
+        self._follow_stage()
+
+    def _follow_stage(self) -> None:
+        survey = self.session.stage.survey
+        starts = [] if survey is None else survey.step[1:][np.diff(survey.epoch) > 0].tolist()
+        self._chapters = starts if len(starts) <= 150 else ()  # more would be a solid bar
+        self._follow()
+
+    def _follow(self) -> None:
+        self.blockSignals(True)
+        self.setRange(0, min(self.session.known, _MOST))
+        self.setValue(min(self.session.step, _MOST))
+        self.blockSignals(False)
+        self.update()
+
+    def _x(self, step: float) -> float:
+        return _INSET + (self.width() - 2 * _INSET) * step / max(1, self.session.known)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        share = (event.position().x() - _INSET) / max(1, self.width() - 2 * _INSET)
+        self.player.jump(round(min(1, max(0, share)) * self.session.known))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() != Qt.MouseButton.NoButton:
+            self.mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, here = current_theme(), self._x(self.session.step)
+        with QPainter(self) as painter:
+            painter.setPen(theme.colour("muted"))
+            painter.drawLines([QLineF(x, _MIDDLE + 7, x, _MIDDLE + 13) for x in map(self._x, self._chapters)])
+            painter.setPen(QPen(theme.colour("error"), 2))
+            painter.drawLines([QLineF(x, 1, x, _MIDDLE - 5) for x in {round(self._x(step)) for step in self.hits}])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for role, right in (("border", self.width() - _INSET), ("accent", here)):
+                painter.setBrush(theme.colour(role))
+                painter.drawRoundedRect(QRectF(_INSET - 3, _MIDDLE - 3.5, right - _INSET + 6, 7), 3.5, 3.5)
+            painter.setBrush(theme.colour("wash" if self.hasFocus() else "paper"))
+            painter.setPen(QPen(theme.colour("ink" if self.hasFocus() else "accent"), 3))
+            painter.drawEllipse(QPointF(here, _MIDDLE), 8.5, 8.5)

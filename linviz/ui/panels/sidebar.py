@@ -1,0 +1,170 @@
+"""The left panel: the algorithm, the data, and their options."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFrame
+
+from linviz.algorithms import ALGORITHMS, named
+from linviz.data import edits
+from linviz.data.builtin import BUILTIN, builtin
+from linviz.data.dataset import REST, counted
+from linviz.data.generators import GENERATORS, Generator
+from linviz.demo.changes import takes_two_classes, with_algorithm, with_data, with_options
+from linviz.errors import InputError
+from linviz.ui.panels.choosers import fill_groups
+from linviz.ui.panels.form import OptionsForm
+from linviz.ui.session import Session
+from linviz.ui.widgets import button, column, combo, fill, framed, label, plain_tip, row, scrolling
+
+_QUICK = {"pca": "PCA", "perceptron": "Perceptron"}
+_MOST_LISTED = 200  # classes in a menu
+
+
+class Sidebar(QFrame):
+    def __init__(self, session: Session, open_file: Callable[[], object], review: Callable[[], object]) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.session = session
+        self.quick = {
+            name: button(title, ALGORITHMS[name].summary, partial(self.choose_algorithm, name))
+            for name, title in _QUICK.items()
+        }
+        for quick in self.quick.values():
+            quick.setCheckable(True)
+        self.algorithms = combo("Algorithm", "Choose the rule that learns.", self.choose_algorithm)
+        fill_groups(self.algorithms, ((a.group, a.title, a.summary, name) for name, a in ALGORITHMS.items()))
+        self.sources = combo("Data", "Choose generated or built-in data.", self.choose_data)
+        groups = {False: "For PCA", True: "With classes"}
+        entries = [(groups[made.labelled], made.title, "", name) for name, made in GENERATORS.items()]
+        fill_groups(self.sources, [*entries, *(("Real data", title, "", name) for name, title in BUILTIN.items())])
+        self.generator_form = OptionsForm("main", self._set_generator)
+        self.forms = {group: OptionsForm(group, self._set_option) for group in ("main", "transform", "more")}
+        self.sides = [
+            combo(f"Class {sign}", f"The class whose score should be {word}.", partial(self._choose_class, side))
+            for side, (sign, word) in enumerate((("−1", "negative"), ("+1", "positive")))
+        ]
+        titles = [label(box.accessibleName()) for box in self.sides]
+        for title in titles:
+            title.setFixedWidth(86)
+        self._classes = framed(column(*(row(*pair, gap=2) for pair in zip(titles, self.sides, strict=True)), gap=5))
+        self.notes = label(style="small", wrap=True)
+        self._review = button("Columns and header…", "See how the data was read, and change it.", review, "link")
+        self._more = button("", "Show or hide the rarer options.", lambda: self.fold(self._folded.isVisible()), "link")
+        self._more.setAccessibleName("More options")
+        self._folded = framed(column(self.forms["more"]))
+        body = column(
+            *(label("ALGORITHM", "heading"), row(*self.quick.values()), self.algorithms, self.forms["main"]),
+            *(self._more, self._folded),
+            *(label("DATA", "heading"), self.sources, self.generator_form, self._classes, self.notes, self._review),
+            row(
+                button("Open…", "Open a data file or a demo.", open_file),
+                button("Draw", "Start from an empty plot, and draw or type your own points.", self.draw),
+            ),
+            *(label("TRANSFORM", "heading"), self.forms["transform"], None),
+        )
+        body.setContentsMargins(11, 4, 11, 10)
+        self.setLayout(column(scrolling(body), margin=1))
+        self.fold(True)
+        session.changed.connect(self._follow)
+        session.stepped.connect(self._follow_step)
+        self._follow()
+
+    def fold(self, folded: bool) -> None:
+        self._folded.setVisible(not folded)
+        self._more.setText("More options…" if folded else "Fewer options")
+
+    def refuse(self, error: InputError) -> bool:
+        """Show an error beside its field, if it has one."""
+        self._follow_choices()
+        if self.forms["more"].refuse(error):
+            self.fold(False)
+            return True
+        return self.forms["main"].refuse(error) or self.forms["transform"].refuse(error)
+
+    def choose_algorithm(self, name: object) -> None:
+        session, before = self.session, self.session.demo
+        self._follow_choices()
+        if name == before.algorithm.name:
+            return
+        demo = with_algorithm(before, named(str(name)))
+        displaced = demo.data is not before.data and before.generator is None
+        notice = f"“{before.data.name}” has no classes, so here is an example that has. Undo brings it back."
+        session.change(demo, then=partial(session.noticed.emit, notice) if displaced else None)
+
+    def choose_data(self, name: object) -> None:
+        demo = self.session.demo
+        if name in GENERATORS:
+            example = demo.algorithm.example
+            self._generate(example if example.name == name else GENERATORS[str(name)]())
+        else:
+            self.session.change(lambda progress: with_data(demo, builtin(str(name))))
+
+    def draw(self) -> None:
+        self.session.change(with_data(self.session.demo, edits.blank()), "document")
+
+    def _generate(self, generator: Generator) -> None:
+        demo = self.session.demo
+        self.session.change(lambda progress: with_data(demo, generator.make(), generator))
+
+    def _set_generator(self, name: str, value: Any) -> None:
+        generator = self.session.demo.generator
+        if generator is not None and (wanted := generator.changed({name: value})) != generator:
+            self._generate(wanted)
+
+    def _set_option(self, name: str, value: Any) -> None:
+        demo = with_options(self.session.demo, {name: value})
+        if demo.algorithm != self.session.demo.algorithm:
+            self.session.change(demo, "setting" if self.session.run else "edit", about=(name,))
+
+    def _choose_class(self, side: int, place: object) -> None:
+        demo = self.session.demo
+        chosen, name = list(demo.classes or demo.classes_in_use()[:2]), [*demo.data.classes, REST][int(str(place))]
+        if len(chosen) == 2:
+            chosen[1 - side] = chosen[side] if chosen[1 - side] == name else chosen[1 - side]
+            chosen[side] = name
+            self.session.change(replace(demo, classes=tuple(chosen), step=0))
+
+    def _follow(self) -> None:
+        demo = self.session.shown
+        self._follow_choices()
+        self.generator_form.present(demo.generator)
+        for form in self.forms.values():
+            form.present(demo.algorithm)
+        self._more.setVisible(bool(self.forms["more"].fields))
+        data = demo.data
+        size = f"{counted(len(data.X), 'row')}, {counted(len(data.columns), 'column')}."
+        text = " ".join([size, *data.notes, data.credit]).strip()
+        self.notes.setText(text if len(text) < 400 else text[:400] + "…")
+        self.notes.setToolTip(plain_tip(text[:4000]))
+        self.notes.setVisible(demo.generator is None)
+        self._review.setVisible(demo.generator is None and not data.edited)
+        self._follow_step()
+
+    def _follow_choices(self) -> None:
+        demo = self.session.shown
+        for name, quick in self.quick.items():
+            quick.setChecked(name == demo.algorithm.name)
+        self.algorithms.setPlaceholderText(demo.algorithm.title)
+        self.algorithms.setCurrentIndex(self.algorithms.findData(demo.algorithm.name))
+        data = demo.data
+        self.sources.setPlaceholderText(data.name + " (edited)" * (data.edited and data.name != edits.DRAWING))
+        built_in = next((name for name, title in BUILTIN.items() if title == data.name and not data.edited), "")
+        self.sources.setCurrentIndex(self.sources.findData(demo.generator.name if demo.generator else built_in or "?"))
+        choosing = takes_two_classes(demo.algorithm) and len(data.classes) > 2
+        self._classes.setVisible(choosing)
+        if choosing:
+            names = [*data.classes, REST]
+            items = [(str(name), place) for place, name in enumerate(names) if place < _MOST_LISTED or name == REST]
+            for box, side in zip(self.sides, demo.classes or demo.classes_in_use(), strict=False):
+                fill(box, items, names.index(side) if side in names else -1)
+
+    def _follow_step(self) -> None:
+        run, moment = self.session.run, self.session.moment(True)
+        automatic = {} if run is None else run.stepper.automatic(moment.state, moment.write)
+        for form in self.forms.values():
+            form.explain_automatic(automatic)

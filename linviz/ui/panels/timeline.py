@@ -1,0 +1,120 @@
+"""The bar along the bottom: transport buttons, the slider, the status line and progress."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Mapping
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
+
+from linviz.explain.story import Story
+from linviz.ui.drawing.icons import icon
+from linviz.ui.panels.scrubber import Scrubber
+from linviz.ui.player import SPEEDS, Player
+from linviz.ui.widgets import button, column, combo, current_theme, fill, framed, label, row
+
+_CAPTIONS = {"start": "Start", "back": "Back", "play": "Play", "step": "Step", "end": "End"}
+
+
+class Timeline(QFrame):
+    def __init__(self, player: Player, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.player, self.session = player, player.session
+        self.buttons, self._captions = {}, {}
+        transport = row(gap=5)
+        for name, caption in _CAPTIONS.items():
+            made = self.buttons[name] = button("", "", actions[name].trigger, "primary" if name == "play" else "")
+            made.setAccessibleName(caption)
+            made.setToolTip(actions[name].toolTip())
+            made.setFixedSize(58 if name == "play" else 42, 32)
+            made.setIconSize(QSize(16, 16))
+            self._captions[name] = label(caption, "small")
+            self._captions[name].setAlignment(Qt.AlignmentFlag.AlignCenter)
+            transport.addLayout(column(made, self._captions[name], gap=2))
+        self.scrubber = Scrubber(player)
+        self.counter = label(style="strong")
+        self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.status = label(style="small")
+        self.status.setIndent(8)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status.setFixedHeight(20)
+        self.speeds = combo("Speed", "From one step in five seconds to as fast as it goes.", self._choose_speed)
+        self.speeds.setFixedWidth(136)
+        self._task, self._bar = label(style="small"), QProgressBar(textVisible=False, maximum=0)
+        self._bar.setFixedWidth(110)
+        self._bar.setAccessibleName("Progress")
+        self.busy = framed(row(self._task, self._bar, button("Cancel", "Stop this work.", self.cancel, "link")))
+        self.busy.setFixedHeight(22)
+        self.busy.hide()
+        below = row(self.status, self.busy)
+        below.setStretchFactor(self.status, 1)
+        layout = row(transport, column(row(self.scrubber, self.counter, self.speeds, gap=10), below, gap=0), gap=16)
+        layout.setContentsMargins(11, 7, 11, 4)
+        self.setLayout(layout)
+        self.setFixedHeight(66)
+
+        self._watching = QTimer(self, interval=150)
+        self._watching.timeout.connect(self._follow_work)
+        self.session.workers.changed.connect(self._watch_work)
+        self.session.stepped.connect(self._follow)
+        self.session.grew.connect(self._follow)
+        player.changed.connect(self._follow_player)
+        self._follow_player()
+        self._follow()
+        self._watch_work()
+
+    def _choose_speed(self, place: object) -> None:
+        self.player.set_speed(SPEEDS[int(str(place))])
+
+    def tell(self, story: Story) -> None:
+        ending = self.session.stage.ending
+        self.status.setText(ending.text if ending and self.session.step == self.session.known else story.status)
+
+    def _follow(self) -> None:
+        run, known = self.session.run, self.session.known
+        total = f"{known:,}" + "+" * (run is not None and not run.finished)
+        self.counter.setText(f"Step {self.session.step:,}" + f" of {total}" * self.session.look.future)
+        self.counter.setFixedWidth(self.counter.fontMetrics().horizontalAdvance(f"Step {total} of {total}") + 14)
+
+    def _follow_player(self) -> None:
+        theme, playing = current_theme(), bool(self.player.direction)
+        for name, made in self.buttons.items():
+            shape = "pause" if name == "play" and playing else name
+            made.setIcon(icon(shape, theme.colour("paper" if name == "play" else "ink")))
+        self._captions["play"].setText("Pause" if playing else "Play")
+        self.buttons["play"].setAccessibleName(self._captions["play"].text())
+        titles = [("Fastest" if math.isinf(speed) else f"Speed {speed:,g}×", n) for n, speed in enumerate(SPEEDS)]
+        fill(self.speeds, titles, SPEEDS.index(self.player.speed))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "speeds"):
+            self._follow_player()
+        super().changeEvent(event)
+
+    def cancel(self) -> None:
+        for job in self.session.workers.jobs:
+            if job.title:
+                job.cancel()
+        self._follow_work()
+
+    def _watch_work(self) -> None:
+        if self.busy.isVisible():
+            self._follow_work()
+        if self.session.workers.jobs and not self._watching.isActive():
+            self._watching.start()
+
+    def _follow_work(self) -> None:
+        """Quick work shows no progress bar, which would only flicker."""
+        jobs = self.session.workers.jobs
+        slow = [job for job in jobs if job.title and time.monotonic() - job.began > 0.25]
+        self.busy.setVisible(bool(slow))
+        if slow:
+            self._task.setText(f"{slow[-1].title}…")
+            self._bar.setMaximum(100 if slow[-1].fraction else 0)
+            self._bar.setValue(int(100 * slow[-1].fraction))
+        if not jobs:
+            self._watching.stop()

@@ -1,0 +1,152 @@
+"""Playback. It follows the clock and drops frames, and it hurries over steps that cannot be seen."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from linviz.demo.document import END
+from linviz.engine.kernel import no_compiling
+from linviz.ui.session import Session
+from linviz.views.view import VECTOR_SHOWN
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1_000, 10_000, 100_000, float("inf"))
+STEP_SECONDS = 1.3  # for a step that can be seen, at speed 1
+_PLAIN_TO_SEE = 0.04  # a change of this share of the picture gets its full time
+_FRAME = 0.016
+
+
+class Player(QObject):
+    changed = Signal()  # playing, or the speed
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.speed = 1.0
+        self.motion = True
+        self.direction = 0  # 1 or −1 while playing
+        # Given the step that playback is at and the one it would reach, a step on the way to pause at.
+        self.barrier: Callable[[int, int], int | None] = lambda step, goal: None
+        self._step, self._t, self._way = 0, 1.0, 1  # the step being shown, how far through, and which way
+        self._seconds, self._least = STEP_SECONDS, 0.0  # how long the step takes, and the t at which it begins
+        self._haste = 1.0  # grows for as long as nothing can be seen to change
+        self._clock = 0.0
+        self._timer = QTimer(self, interval=int(1000 * _FRAME), timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._run = session.run
+        session.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if self.session.run is not self._run:
+            self._run = self.session.run
+            self._halt()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.changed.emit()
+
+    def change_speed(self, notches: int) -> None:
+        self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)])
+
+    def toggle(self, direction: int = 1) -> None:
+        session = self.session
+        if self.direction:
+            self.pause()
+        elif session.run is not None:
+            session.resume()
+            if session.run.finished and session.step == (session.known if direction > 0 else 0):
+                session.seek(0 if direction > 0 else session.known)
+            self.direction, self._haste, self._t, self._way = direction, 1, 1.0, 1
+            self._clock = time.perf_counter()
+            self._timer.start()
+            self.changed.emit()
+            self._next(0)
+
+    def pause(self) -> None:
+        if self._timer.isActive():
+            self.jump(self.session.step)
+
+    def _halt(self) -> None:
+        self._timer.stop()
+        if self.direction:
+            self.direction = 0
+            self.changed.emit()
+
+    def jump(self, step: int) -> None:
+        """Go straight to a step, and stop there."""
+        self._halt()
+        if step == END:
+            self.session.resume()
+        at_end = step > 0 and step >= self.session.known and self.session.run is not None and self.session.run.finished
+        self.session.seek(END if at_end else step)
+
+    def nudge(self, way: int) -> None:
+        """Move by exactly one step."""
+        session, hasty = self.session, self._timer.isActive()
+        goal = session.step + way
+        if not 0 <= goal <= session.known or not self.motion:
+            self.jump(min(max(goal, 0), session.known))
+            return
+        self._halt()
+        self._clock = time.perf_counter()
+        self._timer.start()
+        self._enter(goal, way, 0.2 if hasty else 0.3 if way < 0 else min(STEP_SECONDS / self.speed, 2.5) * 0.8)
+
+    def skip(self, way: int) -> None:
+        """To the first step of the next epoch or component, or back to the first of this or the last one."""
+        run, step = self.session.run, self.session.step
+        if run is not None:
+            with no_compiling():
+                epoch = run[step].epoch + 1 if way > 0 else run[max(step - 1, 0)].epoch
+                self.jump(min(run.epoch_start(epoch), run.known))
+
+    def _enter(self, goal: int, way: int, seconds: float) -> None:
+        """Begin to show the move to a neighbouring step. A quick one leaves out the cause."""
+        self._step, self._way, self._seconds = max(goal, goal - way), way, max(seconds, 1e-3)
+        self._least = VECTOR_SHOWN if seconds < 0.45 else 0.0
+        self._t = self._least if way > 0 else 1.0
+        self.session.seek(goal, (self._step, self._t) if self.motion else None)
+
+    def _tick(self) -> None:
+        now = time.perf_counter()
+        passed, self._clock = min(now - self._clock, 0.1), now
+        self._t += self._way * passed / self._seconds * (1 - self._least)
+        if self._t < 1 if self._way > 0 else self._t > self._least:
+            if self.motion:
+                self.session.seek(self.session.step, (self._step, self._t))
+        elif self.direction:
+            self._next(passed)
+        else:
+            self.jump(self.session.step)
+
+    def _next(self, passed: float) -> None:
+        session, way = self.session, self.direction
+        run, step = session.run, session.step
+        assert run is not None
+        if step == (session.known if way > 0 else 0):
+            if way < 0 or run.finished or not session.workers.jobs:
+                self.jump(step)
+            return  # or else wait for the engine
+        with no_compiling():
+            later = max(step, step + way)
+            change = run.stepper.visible_change(run[later - 1], run[later])
+            notice = min(1.0, max(change / _PLAIN_TO_SEE, 0.05) ** 1.5) if change == change else 1.0
+            self._haste = self._haste * 1.05 if change < 0.02 * _PLAIN_TO_SEE else 1
+            seconds = STEP_SECONDS * notice / self.speed / min(self._haste, 1e9)
+            steps = max(1, int(min(max(passed, _FRAME) / seconds, 1e15))) if seconds else 10**15
+            goal = min(max(step + way * steps, 0), session.known)
+            if way > 0 and steps > 1 and self.speed < 64 and run.stepper.chapter != "epoch":
+                goal = min(goal, max(step + 1, run.epoch_start(run[step].epoch + 1) - 1))  # never skip a deflation
+        stop = self.barrier(step, goal)
+        if stop is not None and abs(stop - step) > 1:
+            self.jump(stop)
+        elif stop is not None or (goal == step + way and seconds > 2 * _FRAME):
+            self._enter(step + way, way, min(seconds, 0.44) if way < 0 else seconds)
+            if stop is not None:
+                self.direction = 0
+                self.changed.emit()
+        else:
+            self._t, self._way, self._least, self._seconds = 1.0, 1, 0.0, 1.0
+            session.seek(goal, (goal, 1.0))

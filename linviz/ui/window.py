@@ -1,0 +1,173 @@
+"""The main window: it lays the panels out and connects them to one session."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
+
+from linviz.demo.document import Demo
+from linviz.engine.run import Run
+from linviz.errors import InputError
+from linviz.resources import resource
+from linviz.ui import debugger, export, help_menu, lessons, own_rule, what_if
+from linviz.ui.appearance import apply_theme
+from linviz.ui.commands import add_edit_menu, add_run_menu, add_view_menu
+from linviz.ui.files.documents import Documents
+from linviz.ui.menus import Menus
+from linviz.ui.panels.explain import ExplainPanel
+from linviz.ui.panels.notice import Notice
+from linviz.ui.panels.plot_card import MainCard, PlotCard
+from linviz.ui.panels.sidebar import Sidebar
+from linviz.ui.panels.timeline import Timeline
+from linviz.ui.player import Player
+from linviz.ui.point_table import PointTable
+from linviz.ui.session import Session
+from linviz.ui.settings import settings
+from linviz.ui.widgets import MOVING_KEYS, column, framed, keep_keys, row
+
+
+def _splitter(direction: Qt.Orientation, parts: dict[QWidget, int], stretchy: int) -> QSplitter:
+    splitter = QSplitter(direction, handleWidth=8, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setStretchFactor(stretchy, 1)
+    splitter.setSizes(list(parts.values()))
+    return splitter
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, demo: Demo, run: Run | None = None) -> None:
+        super().__init__()
+        self.settings = settings()
+        self._theme = str(self.settings.value("theme", "system"))
+        apply_theme(self, self._theme)
+        self.setWindowTitle("linviz")
+        self.setWindowIcon(QIcon(str(resource("icons/linviz.svg"))))
+        self.setAcceptDrops(True)
+
+        self.session = session = Session(self, demo, run)
+        self.player = Player(session)
+        self.player.motion = self.settings.value("motion", "on") != "off"
+        # What Step and Back do. A lesson takes this over while it is presented.
+        self.advance: Callable[[int], object] = self.player.nudge
+        self.menus = Menus(self)
+        for title in ("File", "Edit", "Run", "View"):
+            self.menus.menu(title)
+        self.main_card = MainCard(self.player)
+        self.notice = Notice(self.main_card)
+        self.files = Documents(self)
+        self.sidebar = Sidebar(session, self.files.choose_and_open, self.files.review)
+        self.small_cards = [PlotCard(self.player, slot) for slot in ("left", "right")]
+        self.small_plots = framed(row(*self.small_cards, gap=8))
+        self.explain = ExplainPanel(session)
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.tabBar().setDrawBase(False)
+        keep_keys(self.tabs.tabBar(), MOVING_KEYS)
+        self.tabs.addTab(self.explain, "Explain")
+        self.right_panel = framed(column(self.tabs, margin=1), "card")
+        self._table: PointTable | None = None
+        add_edit_menu(self)
+        add_run_menu(self)
+        add_view_menu(self)
+        self.timeline = Timeline(self.player, self.menus.actions)
+        self._lay_out()
+        self.debugger = debugger.install(self)
+        self.what_if = what_if.install(self)
+        self.own_rule = own_rule.install(self)
+        self.lessons = lessons.install(self)
+        self.exports = export.install(self)
+        help_menu.install(self)
+        self.menus.separate("File")
+        self.menus.add("File", "quit", "Quit", "Ctrl+Q", "Close linviz.", self.close)
+
+        self.menus.check("theme", self._theme)
+        self.explain.told.connect(self.timeline.tell)
+        self.timeline.tell(self.explain.story)
+        session.refused.connect(self._refuse)
+        session.noticed.connect(self.notice.say)
+        session.changed.connect(self._follow)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        self.main_card.plot.setFocus()
+
+    def _lay_out(self) -> None:
+        self.sidebar.setMinimumWidth(200)
+        self.right_panel.setMinimumWidth(280)
+        self.small_plots.setMinimumHeight(130)
+        plots = _splitter(Qt.Orientation.Vertical, {self.main_card: 440, self.small_plots: 168}, 0)
+        panels = _splitter(Qt.Orientation.Horizontal, {self.sidebar: 230, plots: 660, self.right_panel: 350}, 1)
+        self._splitters = {"plots": plots, "panels": panels}
+        self.setCentralWidget(framed(column(panels, self.timeline, gap=8, margin=8), "backdrop"))
+        room = self.screen().availableSize()
+        self.resize(min(1440, room.width()), min(900, room.height() - 30))  # the title bar is not counted
+        if isinstance(saved := self.settings.value("geometry"), QByteArray):
+            self.restoreGeometry(saved)
+        for name, splitter in self._splitters.items():
+            if isinstance(saved := self.settings.value(name), QByteArray):
+                splitter.restoreState(saved)
+        for name in ("left panel", "small plots", "right panel"):
+            if self.settings.value(name) == "hidden":
+                self.menus.actions[name].trigger()
+
+    def seek(self, step: int) -> None:
+        """Jump to a step, with no tween. A negative one counts from the end."""
+        if self.session.run is not None:
+            self.player.jump(self.session.run[step].step)
+
+    @property
+    def step(self) -> int:
+        return self.session.step
+
+    def _follow(self) -> None:
+        self.notice.hide()
+
+    def _refuse(self, error: InputError) -> None:
+        if not (self.sidebar.refuse(error) and self.sidebar.isVisible()):
+            self.notice.say(str(error), bad=True, remedy=self.files.remedy(error))
+
+    def show_table(self) -> None:
+        self._table = self._table or PointTable(self, self.session)
+        self._table.show()
+        self._table.activateWindow()
+
+    def set_motion(self, on: bool) -> None:
+        self.player.motion = on
+        self.settings.setValue("motion", "on" if on else "off")
+
+    def set_theme(self, name: str) -> None:
+        self._theme = name
+        self.settings.setValue("theme", name)
+        self.menus.check("theme", name)
+        apply_theme(self, name)
+        self.session.moved.emit()
+
+    def _follow_system_theme(self) -> None:
+        apply_theme(self, self._theme)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
+        self.player.pause()
+        self.session.close()
+        self.files.safekeeping.close()
+        self.settings.setValue("geometry", self.saveGeometry())
+        for name, splitter in self._splitters.items():
+            self.settings.setValue(name, splitter.saveState())
+        for name in ("left panel", "small plots", "right panel"):
+            self.settings.setValue(name, "shown" if self.menus.actions[name].isChecked() else "hidden")
+        self.settings.sync()
+        event.accept()
+        self.closed.emit()

@@ -1,0 +1,268 @@
+"""The main picture of PCA: the cloud, the axis turning uphill, and the collapse along it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from linviz.algorithms.parts.axes import AxisState, AxisStepper
+from linviz.algorithms.parts.cloud import unit, without
+from linviz.data.dataset import Floats, subscripted
+from linviz.engine.run import Run
+from linviz.engine.state import Block
+from linviz.engine.stepper import Stepper
+from linviz.views.geometry import blend, box_around, circle, corners, eased, line_through, size, widened
+from linviz.views.look import Look
+from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
+from linviz.views.scatter import (
+    UNEQUAL,
+    Scatter,
+    Surface,
+    class_labels,
+    column_axes,
+    marker_size,
+    shown_columns,
+    thinned,
+    wants_equal,
+)
+from linviz.views.view import Frame, Moment, Viewport
+
+_ORIGIN = np.zeros(2)
+_TRAIL = 9
+_MOST_DROPS = 400  # lines from points to their projections
+
+
+class AxisView(Scatter):
+    """In a fixed plane: two of the columns, or the principal plane."""
+
+    @classmethod
+    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
+        if not isinstance(stepper, AxisStepper):
+            return {}
+        if stepper.data.X.shape[1] <= 2:
+            return {"data": "Data and axis"}
+        return {"principal": "Principal plane", "data": "Two columns"}
+
+    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
+        super().__init__(name, run, look, survey)
+        assert isinstance(run.stepper, AxisStepper)
+        self.stepper: AxisStepper = run.stepper
+        self.data, self.cloud = run.stepper.data, run.stepper.cloud
+        self.width = self.guess_size = self.data.X.shape[1]
+        self._few = thinned(*self.data.X.shape)
+        self._few_placed = self.cloud.place(self.data.X[self._few])
+        self._left: tuple[int, Floats] | None = None
+        self._lay_out(look)
+
+    def _lay_out(self, look: Look) -> None:
+        self.columns = shown_columns(look, self.width) if self.name == "data" else ()
+        self.axes = column_axes(self.columns, self.width) if self.columns else self.cloud.whole.exact_axes[:2]
+        self._placed = self._seen(self.axes)
+        if self.columns:
+            self._raw = self.data.X if self.columns == (0, 1) and self.width == 2 else self.data.X @ self.axes.T
+        else:
+            self._raw = self._placed + self.axes @ (self.cloud.shift / self.cloud.scale)
+        box = box_around(self._placed, 0.06 if len(self._placed) > 20 else 0.2)
+        across, up = max(-box[0], box[1]), max(-box[2], box[3])
+        self._box: Box = (-across, across, -up, up) if self.cloud.shift.any() else _with_origin(box)
+        self._equal = self.width > 1 and (wants_equal(look, self._box) or (not self.columns and look.scales == "auto"))
+        self._raw_box = box_around(self._raw)
+        both = box_around(np.vstack([corners(self._raw_box), corners(self._box)]), 0)
+        if (size(both) < 3.5 * size(self._raw_box)).all():
+            self._raw_box = both  # near enough for the slide to be seen whole
+        self._raw_equal = self.width > 1 and wants_equal(look, self._raw_box)
+
+    def _seen(self, axes: Floats) -> Floats:
+        """Every placed row times each of `axes`, with no placed copy of wide data."""
+        X, cloud = self.data.X, self.cloud
+        rows = max(1, 2**17 // self.width)
+        return np.concatenate([cloud.place(X[first : first + rows]) @ axes.T for first in range(0, len(X), rows)])
+
+    def _slid(self, moment: Moment) -> float:
+        """0 while the cloud is as it was loaded, and 1 once it is centred."""
+        if moment.state.event == "centre":
+            return eased(moment.t, 0.1)
+        return float(moment.state.step > 0 or not (self.cloud.shift.any() or (self.cloud.scale != 1).any()))
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        slid = self._slid(moment)
+        raw = widened(self._raw_box, aspect) if self._raw_equal else self._raw_box
+        box = blend(raw, widened(self._box, aspect) if self._equal else self._box, slid**2)
+        equal = self._equal if slid > 0.5 else self._raw_equal
+        names = ["exact first axis", "exact second axis"]
+        if self.columns:
+            names = [(self.cloud.names if slid > 0.5 else self.data.columns)[column] for column in self.columns] + [""]
+        notes = [UNEQUAL] * (not equal and self.width > 1)
+        notes += [f"A shadow of {self.width:,} dimensions: w looks short when it leans out of this plane."] * (
+            self.width > 2
+        )
+        return Frame(box, names[0], names[1], equal, " ".join(notes), y_ticks=() if self.width == 1 else None)
+
+    def _removed(self, state: AxisState) -> Floats:
+        """The axes that have been taken out of the cloud. The last step puts them back, to show the result."""
+        return state.components[: 0 if state.outcome else state.epoch - 1]
+
+    def _deflated_axes(self, state: AxisState) -> Floats:
+        """What to multiply a placed row by, to get the plot position of what is left of it."""
+        return without(self.axes, self._removed(state)[::-1])
+
+    def _cloud(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        slid, state, few = self._slid(moment), moment.state, self._few
+        codes, dot = self.data.codes, marker_size(len(self._raw), viewport)
+        labels = class_labels(self.data) or ("points",)
+        few_codes = None if codes is None else codes[few]
+        if slid == 0:
+            return [Points(self._raw, codes, size=dot, labels=labels)]
+        if slid < 1:
+            xy = self._raw[few] + (self._placed[few] - self._raw[few]) * slid
+            return [Points(xy, few_codes, size=dot, labels=labels)]
+        removed, was_removed = len(self._removed(state)), len(self._removed(moment.before))
+        if not removed and (not was_removed or moment.t == 1):
+            return [Points(self._placed, codes, size=dot, labels=labels)]
+        ghosts = Points(self._placed, colour="muted", size=dot * 0.8, alpha=0.22, labels=("before deflation",))
+        if removed != was_removed and moment.t < 1:
+            old, new = self._deflated_axes(moment.before), self._deflated_axes(state)
+            xy = self._few_placed @ (old + (new - old) * eased(moment.t, 0.1)).T
+            return [ghosts, Points(xy, few_codes, size=dot, labels=labels)]
+        if self._left is None or self._left[0] != removed:
+            self._left = removed, self._few_placed @ self._deflated_axes(state).T
+        return [ghosts, Points(self._left[1], few_codes, size=dot, labels=labels)]
+
+    def axis(self, moment: Moment) -> Floats:
+        """The unit vector as it is in this frame."""
+        if moment.state.event in ("update", "complete") and moment.weights.any() and np.isfinite(moment.weights).all():
+            return unit(moment.weights)
+        return np.asarray(moment.shown.weights)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        state, box, w = moment.state, viewport.box, self.axis(moment)
+        radius = self._radius(moment, viewport)
+        marks: list[Mark] = [Path(line_through(_ORIGIN, way, box), "faint", 1) for way in np.eye(2)]
+        if radius:
+            marks.append(Path(circle() * radius, "faint", 1.4))
+        marks += self._trail(moment, box)
+        cloud = self._cloud(moment, viewport)
+        finite = bool(np.isfinite(w).all())
+        settled = state.step > 0 and self._slid(moment) == 1 and (state.event != "deflate" or moment.t == 1)
+        drops, feet = self._projections(state, w, viewport) if finite and settled and not state.outcome else ([], [])
+        marks += drops + cloud
+        for axis in self._found(state)[:6]:
+            marks.append(Path(line_through(_ORIGIN, self.axes @ axis, box), "ink", 1.6, label="found"))
+        if finite:
+            marks.append(Path(line_through(_ORIGIN, self.axes @ w, box), "accent", 2.8, label="axis"))
+        if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
+            marks.append(
+                Path(line_through(_ORIGIN, self.axes @ best[0], box), "exact", 2.2, "dot", label="exact answer")
+            )
+        if (guess := self.guess(moment)) is not None:
+            marks.append(Path(line_through(_ORIGIN, self.axes @ guess, box), "guess", 3, "dash", label="your guess"))
+        marks += feet + (self._arrows(moment, w, radius, viewport) if finite else [])
+        if state.sample is not None:
+            xy = self.cloud.place(self.data.X[[state.sample]]) @ self._deflated_axes(state).T
+            marks.append(Rings(xy, text=f"point {self.data.row_number(state.sample):,}" * viewport.roomy))
+        return marks + self.picked(moment)
+
+    def _found(self, state: AxisState) -> Floats:
+        return state.components[: state.epoch - 1]
+
+    def _radius(self, moment: Moment, viewport: Viewport) -> float:
+        """Of the unit circle as drawn: it is enlarged to be seen. 0 where the scales would squash it."""
+        across, up = viewport.pixel
+        return float(0.27 * min(size(viewport.box))) if abs(across / up - 1) < 0.02 else 0.0
+
+    def _tip(self, vector: Floats, w: Floats, radius: float, viewport: Viewport) -> Floats:
+        """Where a vector ends, on the scale on which w has length 1."""
+        seen = self.axes @ vector
+        if radius:
+            return np.asarray(seen * radius)
+        return np.asarray(seen * 0.27 * viewport.height / (np.hypot(*self.axes @ w / viewport.pixel) or np.inf))
+
+    def _trail(self, moment: Moment, box: Box) -> list[Mark]:
+        survey, state = moment.survey, moment.state
+        if survey is None or state.event != "update":
+            return []
+        earlier = survey.weights[(survey.step < state.step) & (survey.epoch == state.epoch)][::-1][:_TRAIL]
+        return [
+            Path(line_through(_ORIGIN, self.axes @ w, box), "muted", 1.1, alpha=0.55 * 0.72**age)
+            for age, w in enumerate(earlier)
+        ]
+
+    def _projections(self, state: AxisState, w: Floats, viewport: Viewport) -> tuple[list[Mark], list[Mark]]:
+        """The drop from each point to the axis, and its foot."""
+        rows = self._few_placed[:: len(self._few_placed) // _MOST_DROPS + 1]
+        feet = np.outer(rows @ without(w, self._removed(state)[::-1]), self.axes @ w)
+        dots = Points(feet, colour="accent", size=5 if viewport.roomy else 3, labels=("projections",))
+        if len(self._raw) > MOST_MARKERS:
+            return [], [dots]
+        return [Segments(rows @ self._deflated_axes(state).T, feet, "accent", 1, 0.2)], [dots]
+
+    def _arrows(self, moment: Moment, w: Floats, radius: float, viewport: Viewport) -> list[Mark]:
+        state = moment.state
+
+        def tip(vector: Floats) -> Floats:
+            return self._tip(vector, w, radius, viewport)
+
+        marks: list[Mark] = []
+        for number, axis in enumerate(self._found(state)[:6], 1):
+            marks.append(Arrow(_ORIGIN, self._tip(axis, axis, radius, viewport), text=subscripted("w", number)))
+        if state.epoch == 2 and self.width == 2 and radius and abs(state.components[0] @ w) < 0.01:
+            first, second = 0.13 * tip(state.components[0]), 0.13 * tip(w)
+            marks.append(Path(np.array([first, first + second, second]), "ink", 1.6))
+        name = subscripted("w", state.epoch) if state.epoch > 1 or state.axis_done else "w"
+        if state.reach is None or state.repeats > 1 or state.axis_done or not np.isfinite(state.reach).all():
+            marks.append(Arrow(_ORIGIN, tip(w), text=name))
+            if (handle := self.handle(moment, viewport)) is not None:
+                marks.append(Rings(handle[1][None], "accent", 9, 2))
+            return marks
+        # A step far longer than w would leave the plot, so only its direction is kept.
+        push = state.reach - moment.before.weights
+        if np.abs(push).max() > 1e3:
+            push = 1e3 * unit(push)
+        old, reach = tip(moment.before.weights), tip(moment.before.weights + push)
+        marks.append(Arrow(_ORIGIN, old, "muted"))
+        marks.append(
+            Arrow(old, old + (reach - old) * moment.added, "cause", text=self.stepper.push_label * (moment.added > 0))
+        )
+        if moment.moved > 0:
+            # Out to where the step led, then back to the circle.
+            swing, shrink = eased(moment.t, 0.5, 0.75), eased(moment.t, 0.75)
+            end = old + (reach - old) * swing if shrink == 0 else reach + (tip(state.weights) - reach) * shrink
+            marks += [Path(np.array([end, reach]), "ink", 1.2, "dot")] * (shrink > 0) + [Arrow(_ORIGIN, end)]
+        return marks
+
+    def positions(self, moment: Moment) -> Floats:
+        return self._placed if self._slid(moment) else self._raw
+
+    def describe(self, moment: Moment, row: int) -> str:
+        left = without(self.cloud.place(self.data.X[row]), self._found(moment.state))
+        return f"projection on w: {moment.write(left @ moment.state.weights)}"
+
+    def surface(self, moment: Moment) -> Surface | None:
+        if not self.columns:
+            return None
+        if self._slid(moment):
+            return Surface.of(self.columns, self.cloud.shift, self.cloud.scale)
+        return Surface.of(self.columns, np.zeros(self.width), np.ones(self.width))
+
+    def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
+        if moment.state.updates or moment.state.epoch > 1 or "start" not in self.run.algorithm.options():
+            return None
+        w = moment.state.weights
+        return _ORIGIN, self._tip(w, w, self._radius(moment, viewport), viewport)
+
+    def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
+        w = tip @ self.axes
+        return unit(w) if w.any() else None
+
+    def sketched(self, start: Floats, end: Floats) -> Floats | None:
+        return self.aimed(_ORIGIN, end - start)
+
+    def judge(self, moment: Moment, guess: Floats) -> str:
+        variance = float(self.cloud.whole.variance(unit(guess)))
+        share = variance / (self.cloud.total or 1)
+        return f"Your axis has variance {moment.write(variance)}, which is {share:.1%} of all."
+
+
+def _with_origin(box: Box) -> Box:
+    return box_around(np.vstack([corners(box), _ORIGIN]), 0.05)

@@ -1,0 +1,115 @@
+"""Small plots of one number as the run goes on."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from linviz.algorithms.parts.axes import AxisStepper
+from linviz.algorithms.parts.classifier import ClassifierStepper
+from linviz.algorithms.parts.correcting import CorrectingStepper
+from linviz.data.dataset import Floats
+from linviz.engine.run import Run
+from linviz.engine.state import Block
+from linviz.engine.stepper import Stepper
+from linviz.views.geometry import GAP, box_around
+from linviz.views.look import Look
+from linviz.views.marks import Bars, Box, Colour, Mark, Path, Points, Still, Text
+from linviz.views.view import Frame, Moment, View, Viewport
+
+
+def curve_box(x: Floats, y: Floats) -> Box:
+    """From x = 0, and from y = 0 too unless y goes below it."""
+    left, right, bottom, top = box_around(np.vstack([np.column_stack([x, y]), [[0, 0], [1, 0]]]), 0.03)
+    return left, right, bottom, top + 0.08 * (top - bottom)
+
+
+class Curve:
+    """A line that is strong up to the present and faint beyond."""
+
+    def __init__(self, x: Floats, y: Floats, colour: Colour = "accent", breaks: Any = ()) -> None:
+        xy = np.insert(np.column_stack([x, y]).astype(float), np.asarray(breaks, int), GAP, axis=0)
+        width = 1.8 if len(xy) < 400 else 1
+        self._colour = colour
+        self._future, self._past = (Path(xy, "faint", width),), (Path(xy, colour, width),)
+
+    def marks(self, moment: Moment, x: float, y: float) -> list[Mark]:
+        future: list[Mark] = [Still(self._future)] * moment.look.future
+        return [*future, Still(self._past, until=x), Points(np.array([[x, y]]), colour=self._colour, size=9)]
+
+
+class MeasureView(View):
+    """Any of the stepper's measures, by step."""
+
+    by_step = True
+
+    @classmethod
+    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
+        return {name: f"{measure.title} by step" for name, measure in stepper.measures().items()}
+
+    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
+        super().__init__(name, run, look, survey)
+        self._measure = run.stepper.measures()[name]
+        values = self._measure.of(survey)
+        self._box = curve_box(survey.step.astype(float), values)
+        new_axes = np.flatnonzero(np.diff(survey.epoch)) + 1 if isinstance(run.stepper, AxisStepper) else ()
+        self._curve = Curve(survey.step.astype(float), values, breaks=new_axes)
+        self._thinned = len(survey.step) <= survey.step[-1]
+        self._values = dict(zip(survey.step.tolist(), values.tolist(), strict=True))
+
+    def value(self, state: Any) -> float:
+        if state.step in self._values:
+            return float(self._values[state.step])
+        if self.name == "errors" and isinstance(self.run.stepper, ClassifierStepper):
+            return self.run.stepper.errors(state)  # already counted for this frame
+        return float(self._measure.of(Block.of([state]))[0])
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        return Frame(self._box, "step, sampled evenly" if self._thinned else "step", whole_x=True)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        value = self.value(moment.state)
+        if moment.moved < 1:
+            value += (self.value(moment.before) - value) * (1 - moment.moved)
+        marks = self._curve.marks(moment, moment.step, value)
+        if self.name == "variance" and moment.look.exact:
+            spread = moment.state.spread
+            best = np.column_stack([viewport.box[:2], [spread.exact_variances[spread.sought]] * 2])
+            marks.insert(0, Path(best, "exact", 1.8, "dot", label="most there can be"))
+        return marks
+
+
+class EpochsView(View):
+    @classmethod
+    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
+        return {"epochs": "Corrections by epoch"} if isinstance(stepper, CorrectingStepper) else {}
+
+    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
+        super().__init__(name, run, look, survey)
+        states: Any = survey.states
+        counts = {state.epoch - 1: state.cursor.corrections_before for state in states if state.epoch > 1}
+        counts[states[-1].epoch] = states[-1].corrections
+        epochs, heights = np.array(list(counts.items()), float).T
+        self._width = 0.75 * max(1.0, epochs[-1] / len(epochs))
+        _, right, _, top = curve_box(epochs, heights)
+        self._box = (0.3, max(right + 0.5, 4.7), 0, top)
+        self._future, self._past = (Bars(epochs, heights, self._width, "faint"),), (Bars(epochs, heights, self._width),)
+        self._clean_epoch = states[-1].epoch + bool(states[-1].step) if states[-1].outcome == "converged" else None
+        if self._clean_epoch:
+            self._box = (0.3, max(self._clean_epoch * 1.03 + 0.7, 4.7), 0, top)
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        return Frame(self._box, "epoch", whole_x=True)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        state = moment.shown
+        marks: list[Mark] = [Still(self._future)] * moment.look.future
+        marks.append(Still(self._past, until=state.epoch - 0.5))
+        marks.append(Bars(np.array([float(state.epoch)]), np.array([float(state.corrections)]), self._width))
+        if self._clean_epoch and state.outcome:
+            marks.append(Text((self._clean_epoch, 0), "0", "exact", (0.5, 1), bold=True))
+        return marks
+
+    def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int:
+        return self.run.epoch_start(round(xy[0]))

@@ -1,0 +1,96 @@
+"""Boxes, and lines clipped to them."""
+
+import numpy as np
+
+from linviz.data.dataset import Floats
+from linviz.views.marks import Box
+
+GAP = np.full((1, 2), np.nan)  # parts the pieces of a path
+
+
+def box_around(xy: Floats, margin: float = 0.08) -> Box:
+    """A box with some room around the finite points. It has a width and a height even if they have none."""
+    edges: list[float] = []
+    for values in xy.T:
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        if not high - low < 1e300:
+            values = values[np.abs(values) < 1e300]
+            low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        room = margin * (high - low) if high - low > 1e-12 * abs(high) + 1e-290 else 0.5 * abs(high) or 1.0
+        edges += [low - room, high + room]
+    return edges[0], edges[1], edges[2], edges[3]
+
+
+def corners(box: Box) -> Floats:
+    left, right, bottom, top = box
+    return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+
+def middle(box: Box) -> Floats:
+    return np.array([(box[0] + box[1]) / 2, (box[2] + box[3]) / 2])
+
+
+def size(box: Box) -> Floats:
+    return np.array([box[1] - box[0], box[3] - box[2]])
+
+
+def widened(box: Box, aspect: float) -> Box:
+    """Grow one side, so that a plot `aspect` times as wide as high has equal scales."""
+    (x, y), (width, height) = middle(box), size(box)
+    width, height = max(width, height * aspect), max(height, width / aspect)
+    return x - width / 2, x + width / 2, y - height / 2, y + height / 2
+
+
+def scaled(box: Box, factor: float) -> Box:
+    (x, y), (across, up) = middle(box), size(box) * factor / 2
+    return x - across, x + across, y - up, y + up
+
+
+def suits_equal_scales(box: Box) -> bool:
+    width, height = size(box)
+    return bool(1 / 5 < width / height < 8)
+
+
+def blend(first: Box, second: Box, t: float) -> Box:
+    left, right, bottom, top = (a * (1 - t) + b * t for a, b in zip(first, second, strict=True))
+    return left, right, bottom, top
+
+
+def clip(polygon: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The part of a convex polygon where b + a·x ≥ 0, and the points where the line crosses its edge."""
+    values = (polygon @ weights[1:] + weights[0]).tolist()
+    kept, crossings = [], []
+    for i, value in enumerate(values):
+        j = (i + 1) % len(values)
+        if value >= 0:
+            kept.append(polygon[i])
+        if (value >= 0) != (values[j] >= 0):
+            crossing = polygon[i] + (polygon[j] - polygon[i]) * (value / (value - values[j]))
+            kept.append(crossing)
+            crossings.append(crossing)
+    width = polygon.shape[1]
+    return np.reshape(kept, (-1, width)), np.reshape(crossings, (-1, width))
+
+
+def line_through(point: Floats, direction: Floats, box: Box) -> Floats:
+    """The two ends of an endless line, as far as the box shows it. None if it misses, or has no direction."""
+    normal = np.array([-direction[1], direction[0]])
+    return clip(corners(box), np.array([-normal @ point, *normal]))[1]
+
+
+def circle(count: int = 96) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, count + 1)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def around_middle(xy: Floats) -> Floats:
+    """The corners of a convex polygon, put in order and closed."""
+    offsets = xy - xy.mean(axis=0)
+    ordered = xy[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
+    return np.vstack([ordered, ordered[:1]])
+
+
+def eased(t: float, start: float = 0, end: float = 1) -> float:
+    """From 0 at `start` to 1 at `end`, gently at both."""
+    share = min(1.0, max(0.0, (t - start) / (end - start)))
+    return share * share * (3 - 2 * share)

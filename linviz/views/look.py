@@ -1,0 +1,38 @@
+"""How a demo is being looked at. None of it changes the run."""
+
+from dataclasses import dataclass
+
+from linviz.options import Choice, Configurable, Number, Switch, Vector, Words, option
+
+SLOTS = ("main", "left", "right")
+_COLUMN = Number(whole=True, most=10**9)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look(Configurable):
+    main: str = option("auto", "Large plot", Words(), "The view's name.")
+    left: str = option("auto", "Left plot", Words(), "The view's name.")
+    right: str = option("auto", "Right plot", Words(), "The view's name.")
+    x: int = option(0, "Across", _COLUMN, "The column along the bottom.")
+    y: int = option(1, "Up", _COLUMN, "The column up the side.")
+    z: int = option(2, "Depth", _COLUMN, "The third column, in 3-D.")
+    scales: str = option(
+        "auto",
+        "Scales",
+        Choice({"auto": "Automatic", "equal": "Equal", "free": "Fill the plot"}),
+        "Equal scales keep right angles right.",
+    )
+    # Views read the rest afresh in every frame.
+    yaw: float = option(-35.0, "Turn", Number(-360, 360), "Degrees about the upright, in 3-D.")
+    pitch: float = option(20.0, "Tilt", Number(-90, 90), "Degrees from above, in 3-D.")
+    zoom: str | tuple[float, ...] = option("fit", "Zoom", Vector(("fit",)), "Left, right, bottom and top.")
+    guess: str | tuple[float, ...] = option("none", "Guess", Vector(("none",)), "Weights drawn by hand.")
+    row: int = option(0, "Row", _COLUMN, "The row that is picked out, from 1; 0 for none.")
+    exact: bool = option(True, "Exact answer", Switch(), "Show the exact answer.")
+    future: bool = option(True, "Future steps", Switch(), "Show the part of each plot that is still to come.")
+    digits: int = option(3, "Digits", Number(1, 17, whole=True), "Significant digits.")
+
+    @property
+    def layout(self) -> tuple[object, ...]:
+        """The part that views are built from."""
+        return (self.main, self.left, self.right, self.x, self.y, self.z, self.scales)

@@ -1,0 +1,141 @@
+"""What the views that show the rows themselves have in common: they can be pointed at and drawn on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.data.dataset import Dataset, Floats
+from linviz.data.moments import principal_axes
+from linviz.explain.numbers import Numbers
+from linviz.views.geometry import suits_equal_scales
+from linviz.views.look import Look
+from linviz.views.marks import Box, Mark, Rings
+from linviz.views.view import Moment, View, Viewport
+
+UNEQUAL = "The scales differ, so right angles do not look right."
+_MOST_MOVING = 40_000  # points that are moved in every frame
+_MOST_MOVING_CELLS = 1_500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Where a plot shows two of the data's own columns: own units = plot units × scale + shift."""
+
+    columns: tuple[int, ...]  # one or two
+    shift: Floats
+    scale: Floats
+
+    @classmethod
+    def of(cls, columns: tuple[int, ...], shift: Floats, scale: Floats) -> Surface:
+        spare = 2 - len(columns)
+        return cls(columns, np.r_[shift[list(columns)], [0] * spare], np.r_[scale[list(columns)], [1] * spare])
+
+    def own_units(self, xy: Floats) -> Floats:
+        return xy * self.scale + self.shift
+
+    def plot_units(self, own: Floats) -> Floats:
+        return (own - self.shift) / self.scale
+
+
+def shown_columns(look: Look, width: int, count: int = 2) -> tuple[int, ...]:
+    """The columns that the look asks for, as far as the data has them."""
+    wanted = [column for column in (look.x, look.y, look.z)[:count] if column < width]
+    return tuple(dict.fromkeys([*wanted, *range(min(width, count))]))[:count]
+
+
+def column_axes(columns: tuple[int, ...], width: int) -> Floats:
+    """Rows that pick these columns out. With one column the second row is zero."""
+    axes = np.zeros((max(2, len(columns)), width))
+    axes[range(len(columns)), columns] = 1
+    return axes
+
+
+def thinned(rows: int, width: int) -> slice:
+    """Few enough rows to move in every frame."""
+    most = max(500, min(_MOST_MOVING, _MOST_MOVING_CELLS // width))
+    return slice(None, None, -(-rows // most) or 1)
+
+
+def main_axes(points: Floats, count: int) -> Floats:
+    """The leading principal axes, near enough for choosing a plane to look at."""
+    sample = points[thinned(*points.shape)]
+    centred = sample - sample.mean(axis=0)
+    return principal_axes(centred / (np.abs(centred).max() or 1), min(count, points.shape[1]))
+
+
+def wants_equal(look: Look, box: Box) -> bool:
+    return suits_equal_scales(box) if look.scales == "auto" else look.scales == "equal"
+
+
+def marker_size(rows: int, viewport: Viewport) -> float:
+    size = 11 if rows <= 20 else 8.5 if rows <= 250 else 6.5 if rows <= 1000 else 5
+    return size if viewport.roomy else size * 0.6
+
+
+def class_labels(data: Dataset) -> tuple[str, ...]:
+    few = len(data.classes) <= 4
+    return tuple(f"class {name}" if few and not isinstance(name, str) else str(name) for name in data.classes)
+
+
+class Scatter(View):
+    uses_survey = False
+    data: Dataset  # the rows that `positions` and `describe` count in
+    columns: tuple[int, ...] = ()  # the ones on show, if the view is of columns
+    guess_size = 0  # how many weights a guess has
+
+    @property
+    def column_names(self) -> list[str]:
+        """What `columns` may choose from."""
+        return self.data.columns
+
+    def positions(self, moment: Moment) -> Floats:
+        """Where each row is drawn when at rest."""
+        raise NotImplementedError
+
+    def describe(self, moment: Moment, row: int) -> str:
+        """The row's score or projection, for its tooltip."""
+        return ""
+
+    def tip(self, moment: Moment, row: int) -> str:
+        """All that there is to say of one row."""
+        data, write = self.data, Numbers(max(6, moment.look.digits))
+        lines = [f"Row {data.row_number(row):,}" + (f": {data.row_names[row]}" if data.row_names else "")]
+        lines += [f"{name}: {write(value)}" for name, value in zip(data.columns[:8], data.X[row], strict=False)]
+        lines += ["…"] * (len(data.columns) > 8)
+        if data.codes is not None:
+            lines.append(f"{data.label}: {data.classes[data.codes[row]]}")
+        return "\n".join([*lines, self.describe(moment, row)]).strip()
+
+    def surface(self, moment: Moment) -> Surface | None:
+        """None where a place on the plot does not tell a point's values."""
+        return None
+
+    def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
+        """The tail and tip of the start vector, while it can be dragged."""
+        return None
+
+    def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
+        """The weights whose arrow would be drawn so."""
+        return None
+
+    def sketched(self, start: Floats, end: Floats) -> Floats | None:
+        """The weights of a line or axis that was drawn by hand from `start` to `end`."""
+        return None
+
+    def judge(self, moment: Moment, guess: Floats) -> str:
+        """How good a guess is."""
+        return ""
+
+    def guess(self, moment: Moment) -> Floats | None:
+        guess = moment.look.guess
+        fits = not isinstance(guess, str) and len(guess) == self.guess_size and any(guess)
+        return np.array(guess) / np.abs(guess).max() if fits else None
+
+    def picked(self, moment: Moment) -> list[Mark]:
+        """A ring round the row that the user has picked out."""
+        row = self.data.row_of(moment.look.row) if moment.look.row else None
+        if row is None:
+            return []
+        return [Rings(self.positions(moment)[[row]], "guess", 11, 2, text=f"row {moment.look.row:,}")]
