@@ -1,0 +1,108 @@
+"""Captions whose numbers come from the run: each {name} is replaced by plain substitution."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linviz.algorithms.parts.axes import AxisStepper
+from linviz.algorithms.parts.classifier import ClassifierStepper
+from linviz.demo.document import END, Stop
+from linviz.demo.staging import Stage
+from linviz.engine.stepper import Stepper
+from linviz.explain.numbers import Numbers
+
+FINAL = "final_"  # before a name: its value at the end of the run
+UNKNOWN = "…"  # for a number that the run has not reached, or does not have at this step
+_PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
+
+
+class Quantity(NamedTuple):
+    meaning: str
+    text: Callable[[Any, Numbers], str]  # at a state
+
+
+def caption_text(stop: Stop, stage: Stage) -> str:
+    """The caption with its numbers. `stage` shows the stop's run. Braces round anything else are left alone."""
+    run = stage.run
+    if run is None:
+        return stop.caption
+    known, write = quantities(run.stepper), Numbers(stop.demo.look.digits)
+
+    def value(found: re.Match[str]) -> str:
+        name = found[1].removeprefix(FINAL)
+        if name not in known:
+            return found[0]
+        step = stop.demo.step if name == found[1] else END
+        if step == END or step > run.known:
+            return known[name].text(run.newest, write) if run.finished else UNKNOWN
+        return known[name].text(run[step], write)
+
+    with np.errstate(all="ignore"):  # a diverged run has infinite numbers, which are written as such
+        return _PLACEHOLDER.sub(value, stop.caption)
+
+
+def without_numbers(caption: str) -> str:
+    """For showing a caption before its run is known."""
+    return _PLACEHOLDER.sub(UNKNOWN, caption)
+
+
+def unknown_names(caption: str, stepper: Stepper[Any]) -> list[str]:
+    known = quantities(stepper)
+    return [name for name in dict.fromkeys(_PLACEHOLDER.findall(caption)) if name.removeprefix(FINAL) not in known]
+
+
+def quantities(stepper: Stepper[Any]) -> dict[str, Quantity]:
+    """What a caption about such a run may name."""
+    data = stepper.data
+    known = {
+        "step": _count("The step", lambda state: state.step),
+        "updates": _count("Updates so far", lambda state: state.updates),
+        "epoch": _count(f"The {stepper.chapter}", lambda state: state.epoch),
+        "weights": Quantity("The weights w", lambda state, write: write.vector(state.weights)),
+        "point": _count(
+            "The point just learned from", lambda state: None if state.sample is None else data.row_number(state.sample)
+        ),
+        "rows": _count("Rows of data", lambda state: len(data.X)),
+        "columns": _count("Columns of data", lambda state: data.X.shape[1]),
+    }
+    if isinstance(stepper, ClassifierStepper):
+        known |= _of_a_classifier(stepper)
+    if isinstance(stepper, AxisStepper):
+        known |= _of_axes(stepper)
+    return known
+
+
+def _count(meaning: str, of: Callable[[Any], int | None]) -> Quantity:
+    return Quantity(meaning, lambda state, write: UNKNOWN if (count := of(state)) is None else f"{count:,}")
+
+
+def _of_a_classifier(stepper: ClassifierStepper[Any]) -> dict[str, Quantity]:
+    def boundary(state: Any, write: Numbers) -> str:
+        return write.equation(stepper.model(state), stepper.problem.names)
+
+    known = {"errors": _count("Rows misclassified", stepper.errors)}
+    if stepper.problem.test is not None:
+        known["test_errors"] = _count("Test rows misclassified", stepper.test_errors)
+    if stepper.one_line:
+        known["boundary"] = Quantity("The boundary's equation", boundary)
+    return known
+
+
+def _of_axes(stepper: AxisStepper) -> dict[str, Quantity]:
+    def share(meaning: str, of: Callable[[Any], float]) -> Quantity:
+        return Quantity(meaning, lambda state, write: f"{write(100 * of(state) / (stepper.cloud.total or 1))}%")
+
+    def worst(state: Any, write: Numbers) -> str:
+        return write.degrees(max(verdict.angle for verdict in state.verdicts)) if state.verdicts else UNKNOWN
+
+    return {
+        "variance": Quantity("Variance along the axis", lambda state, write: write(state.variance)),
+        "share": share("The axis's share of the variance", lambda state: state.variance),
+        "kept": share("Share of the axes found so far", lambda state: state.variances.sum()),
+        "angle": Quantity("Angle to the exact axis", lambda state, write: write.degrees(state.angle)),
+        "worst_angle": Quantity("Angle of the worst axis found", worst),
+    }
