@@ -9,12 +9,18 @@ from linviz.algorithms.averaged import Averaged
 from linviz.algorithms.batch import Batch
 from linviz.algorithms.gaussian import Gaussian
 from linviz.algorithms.huber import Huber
+from linviz.algorithms.kesler import Kesler
 from linviz.algorithms.least_squares import LeastSquares
 from linviz.algorithms.logistic import Logistic
+from linviz.algorithms.oja import Oja
 from linviz.algorithms.one_hot import OneHot
+from linviz.algorithms.one_vs_one import OneVsOne
+from linviz.algorithms.one_vs_rest import OneVsRest
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
 from linviz.algorithms.pocket import Pocket
+from linviz.algorithms.power import Power
+from linviz.algorithms.stacking import Stacking
 from linviz.data.dataset import Dataset
 from linviz.data.reading import load
 from linviz.debug.rules import replay
@@ -34,12 +40,18 @@ __all__ = [
     "Gaussian",
     "Huber",
     "InputError",
+    "Kesler",
     "LeastSquares",
     "Logistic",
+    "Oja",
     "OneHot",
+    "OneVsOne",
+    "OneVsRest",
     "Perceptron",
     "Pocket",
+    "Power",
     "Run",
+    "Stacking",
     "State",
     "load",
     "replay",

@@ -4,12 +4,18 @@ from linviz.algorithms.averaged import Averaged
 from linviz.algorithms.batch import Batch
 from linviz.algorithms.gaussian import Gaussian
 from linviz.algorithms.huber import Huber
+from linviz.algorithms.kesler import Kesler
 from linviz.algorithms.least_squares import LeastSquares
 from linviz.algorithms.logistic import Logistic
+from linviz.algorithms.oja import Oja
 from linviz.algorithms.one_hot import OneHot
+from linviz.algorithms.one_vs_one import OneVsOne
+from linviz.algorithms.one_vs_rest import OneVsRest
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
 from linviz.algorithms.pocket import Pocket
+from linviz.algorithms.power import Power
+from linviz.algorithms.stacking import Stacking
 from linviz.engine.algorithm import Algorithm
 from linviz.errors import InputError
 
@@ -17,6 +23,8 @@ ALGORITHMS: dict[str, type[Algorithm]] = {
     algorithm.name: algorithm
     for algorithm in (
         PCA,
+        Power,
+        Oja,
         Perceptron,
         Batch,
         Pocket,
@@ -25,7 +33,11 @@ ALGORITHMS: dict[str, type[Algorithm]] = {
         Huber,
         Logistic,
         Gaussian,
+        OneVsRest,
+        OneVsOne,
+        Kesler,
         OneHot,
+        Stacking,
     )
 }
 

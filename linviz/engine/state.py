@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Block:
     weights: Floats
     sample: Ints  # −1 for none
     epoch: Ints
-    states: Sequence[State] = field(default=(), repr=False)  # empty when a compiled loop made the block
+    states: Sequence[Any] = field(default=(), repr=False)  # empty when a compiled loop made the block
 
     @classmethod
     def of(cls, states: Sequence[State]) -> Block:

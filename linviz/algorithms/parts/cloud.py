@@ -65,7 +65,7 @@ class Spread:
     def best_axes(self) -> Floats:
         """The exact answer. It has several rows when variances tie, and then any axis among them is as good."""
         slack = _TIE * self.exact_variances[self.sought] + 1e-14 * self.exact_variances[0]
-        return self.exact_axes[np.abs(self.exact_variances - self.exact_variances[self.sought]) <= slack]
+        return np.asarray(self.exact_axes[np.abs(self.exact_variances - self.exact_variances[self.sought]) <= slack])
 
 
 class Cloud:

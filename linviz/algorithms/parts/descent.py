@@ -153,7 +153,7 @@ class DescentStepper(ClassifierStepper[DescentState]):
             return curvature * np.eye(rows.shape[1])
         # The floor keeps a step finite where the loss is straight.
         weighted = rows * np.sqrt(curvature + 1e-12 / (1 + np.abs(scores))).T
-        return weighted.T @ weighted / len(rows)
+        return np.asarray(weighted.T @ weighted / len(rows))
 
     def _leap(self, here: Position) -> Position:
         """Newton's step, cut short at the lowest point on its way if it would overshoot."""
