@@ -26,6 +26,10 @@ def takes_two_classes(algorithm: Algorithm) -> bool:
 def _restarted(demo: Demo, **changes: Any) -> Demo:
     """At step 0, fitted to the plot, and with two classes chosen if the algorithm takes no more."""
     demo = replace(demo, step=0, look=replace(demo.look, zoom="fit", guess="none", row=0), **changes)
+    if demo.fork is not None and (start := demo.algorithm.options().get("start")):
+        demo = replace(demo, algorithm=demo.algorithm.changed({"start": start.default}))
+    # Pins of other data would mean nothing here, and must not travel unseen in the saved demo.
+    demo = replace(demo, fork=None, pins=tuple(pin for pin in demo.pins if pin.demo.data.name == demo.data.name))
     if not takes_two_classes(demo.algorithm):
         return replace(demo, classes=())
     classes = demo.classes_in_use()
@@ -62,6 +66,14 @@ def with_data(demo: Demo, data: Dataset, generator: Generator | None = None) -> 
     if type(generator) is not type(demo.generator) or generator is None:
         look = replace(look, x=0, y=1, z=2, main="auto", scales="auto")
     return _restarted(replace(demo, look=look), data=data, algorithm=algorithm, generator=generator, classes=())
+
+
+def with_rule(demo: Demo, rule: Algorithm) -> Demo:
+    """For trying the user's own rule: the data on screen stays if a rule of that kind can learn from it."""
+    unsuited = len(demo.data.X) < 2 or (rule.needs_labels and len(demo.classes_in_use()) < 2)
+    if unsuited or (demo.generator == demo.algorithm.example and demo.algorithm.needs_labels != rule.needs_labels):
+        return _restarted(demo, data=rule.example.make(), algorithm=rule, generator=rule.example, classes=())
+    return _restarted(demo, algorithm=rule)
 
 
 def with_edit(demo: Demo, data: Dataset) -> Demo:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from linviz.engine.algorithm import Algorithm
 from linviz.views.look import Look
 
 END = -1  # as a step: the last one, however long the run turns out to be
+PIN_NAMES = ("A", "B", "C", "D")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,23 @@ class Stop:
     demo: Demo  # it has no stops of its own
     caption: str = ""
     question: str = ""  # what the class predicts before the answer is shown; empty for nothing
+
+
+@dataclass(frozen=True)
+class Fork:
+    """Where a run took its start from."""
+
+    parent: str  # the name of a pin; empty once that pin is gone
+    step: int  # of the parent
+    time: int  # the same moment on the clock that all runs share, which differs if the parent is itself a fork
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A run that is kept, to compare others with."""
+
+    name: str  # one of PIN_NAMES
+    demo: Demo  # only the parts that `with_run_of` takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +54,9 @@ class Demo:
     watches: tuple[str, ...] = ()  # expressions
     title: str = ""  # of a lesson
     stops: tuple[Stop, ...] = ()
+    fork: Fork | None = None
+    pins: tuple[Pin, ...] = ()
+    side_by_side: bool = False  # how the pins are shown; otherwise they are overlaid
 
     @classmethod
     def example(cls, algorithm: Algorithm) -> Demo:
@@ -53,6 +74,10 @@ class Demo:
         """The rows that the algorithm is given."""
         classes = self.classes or self.classes_in_use()
         return self.data if len(classes) < 2 or classes == self.data.classes else self.data.with_classes(classes)
+
+    def with_run_of(self, other: Demo) -> Demo:
+        parts = ("data", "algorithm", "generator", "classes", "fork")
+        return replace(self, **{name: getattr(other, name) for name in parts})
 
     def same_run(self, other: Demo) -> bool:
         return self.data is other.data and self.classes == other.classes and self.algorithm == other.algorithm

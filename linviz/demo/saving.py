@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,8 +12,10 @@ from linviz.algorithms import named
 from linviz.data.dataset import Dataset, Label
 from linviz.data.generators import GENERATORS
 from linviz.debug.breakpoints import Breakpoint
+from linviz.debug.rules import RecordedRule
 from linviz.demo.archive import read_archive, write_archive
-from linviz.demo.document import END, Demo, Stop
+from linviz.demo.document import END, PIN_NAMES, Demo, Fork, Pin, Stop
+from linviz.engine.algorithm import Algorithm
 from linviz.errors import InputError
 from linviz.views.look import Look
 
@@ -23,11 +26,12 @@ T = TypeVar("T")
 
 
 def save_demo(demo: Demo, path: Path) -> None:
-    tables: dict[Dataset, int] = {}  # stops that show the same data share one copy
-    body = _written_demo(demo, tables)
-    write_archive(
-        path, {"format": "linviz", "version": VERSION, "demo": body, "data": list(map(_written_data, tables))}
-    )
+    # Stops and pins that show the same data, or the same recording, share one copy.
+    tables: dict[Dataset, int] = {}
+    rules: dict[RecordedRule, int] = {}
+    body = _written_demo(demo, tables, rules)
+    shared = {"data": list(map(_written_data, tables)), "recordings": [rule.to_saved() for rule in rules]}
+    write_archive(path, {"format": "linviz", "version": VERSION, "demo": body} | shared)
 
 
 def open_demo(path: Path) -> Demo:
@@ -35,7 +39,9 @@ def open_demo(path: Path) -> Demo:
         document = read_archive(path)
         version = _checked(document["version"], int)
         if document["format"] == "linviz" and 1 <= version <= VERSION:
-            return _read_demo(document["demo"], [_read_data(table) for table in document["data"]])
+            tables = dict(enumerate(map(_read_data, document["data"])))
+            rules = dict(enumerate(map(RecordedRule.from_saved, document["recordings"])))
+            return _read_demo(document["demo"], tables, rules)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"Could not read “{path}”: {error.strerror}.") from None
     except InputError as error:
@@ -47,33 +53,42 @@ def open_demo(path: Path) -> Demo:
     raise InputError(f"“{path.name}” is not a linviz demo.")
 
 
-def _written_demo(demo: Demo, tables: dict[Dataset, int]) -> dict[str, Any]:
+def _written_demo(demo: Demo, tables: dict[Dataset, int], rules: dict[RecordedRule, int]) -> dict[str, Any]:
     generator = demo.generator
+    algorithm: dict[str, Any] = {"name": demo.algorithm.name, "options": demo.algorithm.settings()}
+    if isinstance(demo.algorithm, RecordedRule):
+        algorithm = {"name": RecordedRule.name, "recording": rules.setdefault(demo.algorithm, len(rules))}
     return {
         "data": tables.setdefault(demo.data, len(tables)),
         "generator": generator and {"name": generator.name, "options": generator.settings()},
         "classes": demo.classes,
-        "algorithm": {"name": demo.algorithm.name, "options": demo.algorithm.settings()},
+        "algorithm": algorithm,
         "step": demo.step,
         "look": demo.look.settings(),
         "breakpoints": [breakpoint.settings() for breakpoint in demo.breakpoints],
         "watches": demo.watches,
         "title": demo.title,
         "stops": [
-            {"demo": _written_demo(stop.demo, tables), "caption": stop.caption, "question": stop.question}
+            {"demo": _written_demo(stop.demo, tables, rules), "caption": stop.caption, "question": stop.question}
             for stop in demo.stops
         ],
+        "fork": demo.fork and asdict(demo.fork),
+        "pins": [{"name": pin.name, "demo": _written_demo(pin.demo, tables, rules)} for pin in demo.pins],
+        "side_by_side": demo.side_by_side,
     }
 
 
-def _read_demo(saved: dict[str, Any], tables: list[Dataset]) -> Demo:
-    generator, algorithm, step = saved["generator"], saved["algorithm"], _checked(saved["step"], int)
+def _read_demo(saved: dict[str, Any], tables: dict[int, Dataset], rules: dict[int, RecordedRule]) -> Demo:
+    generator, step = saved["generator"], _checked(saved["step"], int)
     look = Look().changed(saved["look"])
     if step < END or not (look.zoom == "fit" or _is_box(look.zoom)):
         raise InputError("its step or zoom is impossible")
+    names = [pin["name"] for pin in saved["pins"]]
+    if len(set(names) & set(PIN_NAMES)) != len(names):
+        raise InputError("its pinned runs are misnamed")
     return Demo(
         data=tables[saved["data"]],
-        algorithm=named(algorithm["name"]).changed(algorithm["options"]),
+        algorithm=_read_algorithm(saved["algorithm"], rules),
         generator=None if generator is None else GENERATORS[generator["name"]]().changed(generator["options"]),
         classes=_labels(saved["classes"]),
         step=step,
@@ -82,10 +97,28 @@ def _read_demo(saved: dict[str, Any], tables: list[Dataset]) -> Demo:
         watches=tuple(_texts(saved["watches"])),
         title=_checked(saved["title"], str),
         stops=tuple(
-            Stop(_read_demo(stop["demo"], tables), _checked(stop["caption"], str), _checked(stop["question"], str))
+            Stop(
+                _read_demo(stop["demo"], tables, rules), _checked(stop["caption"], str), _checked(stop["question"], str)
+            )
             for stop in saved["stops"]
         ),
+        fork=None if saved["fork"] is None else _read_fork(saved["fork"]),
+        pins=tuple(Pin(pin["name"], _read_demo(pin["demo"], tables, rules)) for pin in saved["pins"]),
+        side_by_side=_checked(saved["side_by_side"], bool),
     )
+
+
+def _read_algorithm(saved: dict[str, Any], rules: dict[int, RecordedRule]) -> Algorithm:
+    if saved["name"] == RecordedRule.name:
+        return rules[saved["recording"]]
+    return named(saved["name"]).changed(saved["options"])
+
+
+def _read_fork(saved: dict[str, Any]) -> Fork:
+    fork = Fork(saved["parent"], _checked(saved["step"], int), _checked(saved["time"], int))
+    if fork.parent not in ("", *PIN_NAMES) or not 0 <= fork.step <= fork.time < 2**62:
+        raise InputError("its fork is impossible")
+    return fork
 
 
 def _written_data(data: Dataset) -> dict[str, Any]:

@@ -1,0 +1,99 @@
+"""Run an algorithm once for each value of one option."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from linviz.data.dataset import Dataset
+from linviz.debug.results import Result, result_of
+from linviz.engine.algorithm import Algorithm
+from linviz.errors import OptionError, Progress, unwatched
+from linviz.explain.story import Finding, Fix
+from linviz.options import Choice, Number, Option, Switch, Vector
+
+MOST_RUNS = 2_000
+RUNS = Number(2, MOST_RUNS, whole=True)
+
+
+@dataclass(frozen=True)
+class Trial:
+    value: Any
+    result: Result | None  # None if the algorithm refused the value,
+    refusal: str = ""  # for this reason
+
+
+def sweepable(algorithm: Algorithm) -> dict[str, Option]:
+    """The seed comes first, and then the rate."""
+    options = {n: o for n, o in algorithm.options().items() if isinstance(o.kind, Number | Choice | Switch)}
+    return dict(sorted(options.items(), key=lambda item: (item[0] != "seed", item[0] != "rate")))
+
+
+def usual_range(algorithm: Algorithm, name: str) -> tuple[float, float, int]:
+    """From, to and how many runs, around the option's present value."""
+    kind, value = algorithm.options()[name].kind, getattr(algorithm, name)
+    assert isinstance(kind, Number)
+    if name == "seed":
+        return 0, MOST_RUNS - 1, MOST_RUNS
+    if kind.positive:
+        middle = 0.1 if isinstance(value, str) else value
+        return float(f"{middle / 100:.6g}"), min(float(f"{middle * 10:.6g}"), kind.most), 13
+    most = 2 * value if not isinstance(value, str) and value else 20 if kind.whole else 2
+    return kind.least, min(most, kind.most), 21
+
+
+def every_value(option: Option) -> list[Any]:
+    return list(option.kind.titles) if isinstance(option.kind, Choice) else [False, True]
+
+
+def spaced(kind: Number, first: float, last: float, runs: int) -> list[float]:
+    """Evenly, or in equal ratios for an option such as a rate, which has no zero."""
+    values = (np.geomspace if kind.positive else np.linspace)(float(first), float(last), runs)
+    return sorted({round(value) if kind.whole else float(f"{value:.6g}") for value in values.tolist()})
+
+
+def without_chance(algorithm: Algorithm, data: Dataset, progress: Progress = unwatched) -> Finding | None:
+    """Says so if the seed makes no difference to this run, and offers to make it matter."""
+    settings, options = algorithm.settings(), algorithm.options()
+    if settings.get("order") == "shuffle" or settings.get("start") == "random" or settings.get("held_out"):
+        return None
+
+    def opening(seed: int) -> bytes:
+        progress(0)
+        run = algorithm.changed({"seed": seed}).run(data)
+        while run.extend() and run.known < 8:
+            progress(0)
+        early = [state.weights.tobytes() for state in islice(run, 8)]
+        if run.stepper.chapter == "component":  # a typed start sets the first axis, and the seed sets the rest
+            result_of(run, progress)
+            early.append(run[min(run.epoch_start(2), run.known)].weights.tobytes())
+        return b"".join(early)
+
+    if len({opening(seed) for seed in range(3)}) > 1:
+        return None
+    order, start = (options[name].kind if name in options else None for name in ("order", "start"))
+    fix = None
+    if isinstance(order, Choice) and "shuffle" in order.titles:
+        fix = Fix("Shuffle the rows and sweep", {"order": "shuffle"})
+    elif isinstance(start, Vector) and "random" in start.words:
+        fix = Fix("Start at random and sweep", {"start": "random"})
+    return Finding("This run uses no randomness, so every seed would give the same result.", fix)
+
+
+def sweep(
+    algorithm: Algorithm, data: Dataset, name: str, values: Sequence[Any], progress: Progress = unwatched
+) -> Iterator[Trial]:
+    for done, value in enumerate(values):
+
+        def report(fraction: float, share: float = done / len(values)) -> None:
+            progress(share)
+
+        report(0)
+        try:
+            yield Trial(value, result_of(algorithm.changed({name: value}).run(data), report))
+        except OptionError as error:
+            yield Trial(value, None, str(error))

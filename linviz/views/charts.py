@@ -1,0 +1,108 @@
+"""Charts of many runs at once: their curves on one clock, and the results of a sweep."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from linviz.data.dataset import Floats
+from linviz.explain.numbers import Numbers
+from linviz.views.by_step import curve_box
+from linviz.views.geometry import box_around
+from linviz.views.marks import Bars, Colour, Mark, Path, Points, Still
+from linviz.views.view import Frame, Moment, View, Viewport
+
+_MOST_BARS = 36
+
+
+class Chart(View):
+    """It belongs to no one run, and its frame is fixed."""
+
+    def __init__(self, title: str, frame: Frame, marks: Sequence[Mark]) -> None:
+        self.name = self.title = title
+        self._frame, self._still = frame, Still(tuple(marks))
+        self.lit: list[Mark] = []  # what is picked out, over the rest
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        return self._frame
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        return [self._still, *self.lit]
+
+
+class Curves(Chart):
+    def __init__(self, title: str, curves: Sequence[tuple[Floats, Colour]]) -> None:
+        box = curve_box(*np.vstack([xy for xy, _ in curves]).T)
+        paths = [Path(xy, colour, 1.6 if len(xy) < 150 else 1) for xy, colour in curves]
+        super().__init__(f"{title} by step", Frame(box, whole_x=True), paths)
+
+    def light(self, time: int) -> None:
+        self.lit = [Path(np.column_stack([[time, time], self._frame.box[2:]]), "muted", 1)]
+
+
+class SweepChart(Chart):
+    """`places` is where each run is drawn."""
+
+    places: Floats
+
+    def run_at(self, xy: Floats) -> int:
+        return int(np.abs(self.places[:, 0] - xy[0]).argmin())
+
+    def light(self, run: int | None) -> None:
+        self.lit = [] if run is None else [Points(self.places[[run]], colour="cause", size=10)]
+
+
+class Histogram(SweepChart):
+    def __init__(self, title: str, results: Floats) -> None:
+        low, high = results.min(), results.max()
+        if (results == results.round()).all():  # each bar must hold as many whole numbers as the next
+            width = float(math.ceil((high - low + 1) / _MOST_BARS))
+            low -= 0.5
+        else:
+            width = (high - low) / (_MOST_BARS - 0.5) or abs(high) or 1.0
+        bins = ((results - low) / width).astype(int)
+        counts = np.bincount(bins).astype(float)
+        centres = low + (np.arange(len(counts)) + 0.5) * width
+        self._bins, self._results = bins, results
+        self.places = np.column_stack([centres[bins], counts[bins]])
+        box = (centres[0] - 1.5 * width, centres[-1] + 1.5 * width, 0, 1.12 * counts.max())
+        mean = Path(np.column_stack([[results.mean()] * 2, box[2:]]), "ink", 1.6, "dash")
+        frame = Frame(box, title.lower(), "runs", whole_x=width >= 1)
+        super().__init__("Histogram", frame, [Bars(centres, counts, 0.86 * width), mean])
+
+    def run_at(self, xy: Floats) -> int:
+        """Of those in the nearest bar, the one whose result is nearest."""
+        in_bar = np.flatnonzero(self._bins == self._bins[super().run_at(xy)])
+        return int(in_bar[np.abs(self._results[in_bar] - xy[0]).argmin()])
+
+
+class ByValue(SweepChart):
+    """Runs that did not converge are hollow. `names` stands in for values that are not numbers."""
+
+    def __init__(
+        self,
+        option: str,
+        title: str,
+        x: Floats,
+        results: Floats,
+        converged: Sequence[bool],
+        ratios: bool,
+        names: Sequence[str],
+    ) -> None:
+        x = np.log10(x) if ratios else x
+        self.places = np.column_stack([x, results])
+        left, right, _, _ = box_around(self.places, 0.06)
+        ticks = tuple(zip(x.tolist(), names, strict=True)) if names else None
+        marks: list[Mark] = [Path(self.places, "faint", 1.6)]
+        if names:
+            left, right, marks = -0.5, x[-1] + 0.5, [Bars(x, results, 0.5, alpha=0.25)]
+        elif ratios:
+            powers = np.arange(math.ceil(left), right, math.ceil((right - left) / 5))
+            ticks = tuple((float(p), Numbers()(10.0**p)) for p in (powers if len(powers) > 1 else x[[0, -1]]))
+        good, size = np.array(converged), 8 if len(x) < 60 else 4
+        marks += [Points(self.places[good], colour="accent", size=size)] * bool(good.any())
+        marks += [Points(self.places[~good], colour="accent", size=size, hollow=True)] * (not good.all())
+        box = (left, right, *curve_box(x, results)[2:])
+        super().__init__("Sweep", Frame(box, option, title.lower(), x_ticks=ticks), marks)
