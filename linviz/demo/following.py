@@ -32,8 +32,11 @@ def follow(demo: Demo, look: Look, earlier: Stage | None = None, progress: Progr
     result = result_of(run, progress)
     survey = earlier.survey if earlier and earlier.complete else None
     survey = survey or run.sample(min(_MOST_STATES, max(24, _SURVEY_WORK // demo.data.X.size)), progress)
-    name = chosen_views(run.stepper, look)["main"]
-    view = offered_views(run.stepper)[name][1](name, run, look, survey)
+    if earlier and earlier.complete and earlier.demo.look.layout == look.layout:
+        view = earlier.views["main"]
+    else:
+        name = chosen_views(run.stepper, look)["main"]
+        view = offered_views(run.stepper)[name][1](name, run, look, survey)
     measures = run.stepper.measures()
     measure = measures[next(name for name in (*_CURVES, *measures) if name in measures)]
     stage = Stage(replace(demo, look=look), run, {"main": view}, survey, complete=True)

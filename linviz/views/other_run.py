@@ -67,7 +67,8 @@ def other_run_marks(
                 marks.append(Rings(plane.project(view.problem.place(moved)), colour, 6, 2, text=f"in {name}"))
     marks.append(Path(xy, colour, 2.4, "dash"))
     if len(xy) == 2:
-        xy = np.linspace(*sorted(xy, key=lambda end: -(end / size(viewport.box)).sum()), 60)
+        upper, lower = sorted(xy, key=lambda end: -(end / size(viewport.box)).sum())
+        xy = np.linspace(upper, lower, 60)
     seen = xy[(np.abs(xy - middle(viewport.box)) < 0.45 * size(viewport.box)).all(axis=1)]
     if len(seen):
         marks.append(Text(seen[int(len(seen) * (0.03 + 0.09 * place))], name, colour, bold=True, plate=True))

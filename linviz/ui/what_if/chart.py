@@ -1,0 +1,41 @@
+"""A plot of something other than the run on stage."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from linviz.ui.drawing.canvas import Keepsakes
+from linviz.ui.drawing.figure import Figure
+from linviz.ui.widgets import current_theme, describe
+
+
+class ChartWidget(QWidget):
+    """`make` is asked for the figure at each paint, so a hidden chart costs nothing."""
+
+    clicked = Signal(object)  # a place in the plot's own units
+
+    def __init__(self, name: str, tip: str, make: Callable[[QRectF], Figure | None]) -> None:
+        super().__init__()
+        self._make, self._kept = make, Keepsakes()
+        describe(self, name, tip)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    @property
+    def figure(self) -> Figure | None:
+        return self._make(QRectF(self.rect()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (figure := self.figure) is not None:
+            with QPainter(self) as painter:
+                figure.paint(painter, current_theme(), self._kept)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (figure := self.figure) is not None:
+            offset: QPointF = event.position() - figure.area.bottomLeft()
+            self.clicked.emit(figure.viewport.box[::2] + np.array([offset.x(), -offset.y()]) * figure.viewport.pixel)

@@ -1,0 +1,187 @@
+"""The pinned runs: a table of their results, and their curves on one clock."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QGridLayout, QLabel, QWidget
+
+from linviz.data.dataset import Floats
+from linviz.debug.results import Result
+from linviz.demo.document import Demo, Pin
+from linviz.demo.pinning import differences, fork_words, origin, pin_of
+from linviz.explain.numbers import Numbers
+from linviz.ui.drawing.figure import Figure
+from linviz.ui.what_if.chart import ChartWidget
+from linviz.ui.what_if.together import PIN_COLOURS
+from linviz.ui.widgets import button, column, current_theme, describe, empty, framed, label, reach_by_tab, row
+from linviz.views.charts import Curves
+from linviz.views.marks import Colour
+from linviz.views.other_run import can_overlay
+
+if TYPE_CHECKING:
+    from linviz.ui.what_if import WhatIf
+
+_INVITATION = (
+    "Fork to go on from this step with another rate, order or weights, or with a point moved. "
+    "Pin a run to keep it while you change anything else."
+)
+
+
+class RunsPage(QWidget):
+    def __init__(self, what_if: WhatIf) -> None:
+        super().__init__()
+        self._what_if, self._session, self._together = what_if, what_if.session, what_if.together
+        self._curves: Curves | None = None
+        self.cells: list[list[str]] = []  # the table of results, with its header
+        self.beside = QCheckBox("Side by side")
+        describe(self.beside, "Side by side", "Give each pinned run a plot of its own. (Ctrl+D)")
+        reach_by_tab(self.beside)
+        self.beside.clicked.connect(what_if.set_side_by_side)
+        self.hint, self.caveat = label(style="small", wrap=True), label(style="small", wrap=True)
+        self._table, self._title = column(), label(style="heading")
+        self.chart = ChartWidget("Curves of the runs", "Click to go to that step.", self._figure)
+        self.chart.setFixedHeight(130)
+        self.chart.clicked.connect(self._seek)
+        copy = button("Copy", "Copy the table, for a spreadsheet.", self._copy, "link")
+        results = row(label("RESULTS", "heading"), None, copy)
+        self._comparison = framed(
+            column(results, self._table, self.beside, self.caveat, self._title, self.chart, gap=3)
+        )
+        actions = row(
+            button("Fork here", "Pin this run, and start another from this step's weights. (Ctrl+K)", what_if.fork),
+            button("Pin this run", "Keep it, to compare others with. (Ctrl+P)", what_if.pin),
+        )
+        self.setLayout(column(actions, self.hint, self._comparison, None))
+        self._session.changed.connect(self._follow)
+        self._session.moved.connect(self.chart.update)
+        self._together.arrived.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._together.follow()
+        self._follow()
+
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        demo = self._session.shown
+        self.hint.setText(self._hint(demo))
+        self._comparison.setVisible(bool(demo.pins))
+        self.beside.setChecked(demo.side_by_side)
+        self.caveat.setText(self._caveat(demo))
+        self.caveat.setVisible(bool(self.caveat.text()))
+        runs: list[tuple[Pin | None, Demo]] = [(pin, pin.demo) for pin in demo.pins]
+        runs += [(None, demo)] * (pin_of(demo) is None)
+        empty(self._table)
+        self._table.addWidget(self._results(runs))
+        known = [(pin, run, followed) for pin, run in runs if (followed := self._together.followed(run))]
+        title = known[-1][2].curve_title if known else ""
+        curves: list[tuple[Floats, Colour]] = [
+            (followed.curve + np.array([origin(run), 0]), PIN_COLOURS[pin.name] if pin else "ink")
+            for pin, run, followed in known
+            if followed.curve_title == title
+        ]
+        self._curves = Curves(title, curves) if curves else None
+        self._title.setText(self._curves.title.upper() if self._curves else "")
+        self.chart.update()
+
+    def _hint(self, demo: Demo) -> str:
+        if demo.fork is None:
+            alone = pin_of(demo) is not None and len(demo.pins) == 1
+            return "Now change an option, the algorithm or a point." if alone else "" if demo.pins else _INVITATION
+        return (
+            f"This run was {fork_words(demo.fork)}. Change an option or drag a point. "
+            "Only the weights carry over: a pass over the rows begins afresh."
+        )
+
+    def _caveat(self, demo: Demo) -> str:
+        view = self._session.stage.views["main"]
+        runs = {pin.name: f.stage.run for pin in self._together.others() if (f := self._together.followed(pin.demo))}
+        unseen = [name for name, run in runs.items() if run and not can_overlay(view, run.stepper)]
+        if demo.side_by_side or not runs:
+            return ""
+        if unseen:
+            return f"{', '.join(unseen)} cannot be drawn over this view. Choose side by side."
+        if demo.algorithm.needs_labels and demo.data.X.shape[1] > 2:
+            return "A dashed line is only where that boundary cuts this plane. Side by side shows each in full."
+        return ""
+
+    def _results(self, runs: list[tuple[Pin | None, Demo]]) -> QFrame:
+        results: list[Result | None] = [f.result if (f := self._together.followed(run)) else None for _, run in runs]
+        titles = list(dict.fromkeys(_column(title) for result in results if result for title in result.numbers))
+        self.cells = [["Run", "Differs in", *titles, "Ending"]]
+        frame, write = QFrame(), Numbers(self._session.look.digits)
+        grid = QGridLayout(frame)
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(0)
+        grid.setContentsMargins(0, 0, 0, 4)
+        grid.setColumnStretch(len(titles) + 1, 1)
+        for place, title in enumerate([*titles, "Ending"], 1):
+            grid.addWidget(label(title, "small"), 0, place, Qt.AlignmentFlag.AlignRight)
+        for index, ((pin, run), result) in enumerate(zip(runs, results, strict=True)):
+            top = 1 + 3 * index
+            grid.setRowMinimumHeight(top, 5)
+            numbers = {_column(title): value for title, value in result.numbers.items()} if result else {}
+            shown = [written(numbers[title], write) if title in numbers else "" for title in titles]
+            problem = self._together.problem(run)
+            ending = result.outcome if result else "" if problem else "…"
+            words = differences(run, [other for _, other in runs])
+            exact = [str(numbers.get(title, "")) for title in titles]
+            self.cells.append([pin.name if pin else "Now", words, *exact, ending])
+            grid.addWidget(self._name(pin), top + 1, 0)
+            for place, text in enumerate([*shown, ending], 1):
+                grid.addWidget(label(text), top + 1, place, Qt.AlignmentFlag.AlignRight)
+            detail = row(label(f"{words}. {problem}" if problem else words, "small", wrap=True), gap=8)
+            detail.setStretch(0, 1)
+            for link in self._links(pin) if pin else ():
+                detail.addWidget(link, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addLayout(detail, top + 2, 0, 1, len(titles) + 2)
+        return frame
+
+    def _name(self, pin: Pin | None) -> QLabel:
+        name = label(pin.name if pin else "Now", "strong")
+        if pin is not None:
+            name.setStyleSheet(f"color: {current_theme().hex(PIN_COLOURS[pin.name])}")
+        return name
+
+    def _links(self, pin: Pin) -> list[QWidget]:
+        show = button("Open", "Put this run on stage.", partial(self._what_if.open_pin, pin.name), "link")
+        remove = button("Remove", "Unpin it. Undo brings it back.", partial(self._what_if.unpin, pin.name), "link")
+        for link in (show, remove):
+            link.setAccessibleName(f"{link.text()} {pin.name}")
+            link.setStyleSheet("font-size: 12px; padding: 0; min-height: 0")
+        show.setEnabled(pin is not pin_of(self._session.shown))
+        return [show, remove]
+
+    def _figure(self, rect: QRectF) -> Figure | None:
+        if self._curves is None:
+            return None
+        moment = self._session.moment()
+        self._curves.light(self._together.time(moment))
+        return Figure.of(self._curves, moment, rect)
+
+    def _seek(self, xy: Floats) -> None:
+        step = round(xy[0]) - origin(self._session.shown)
+        self._what_if.window.player.jump(min(max(step, 0), self._session.known))
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(as_cells(self.cells))
+
+
+def _column(title: str) -> str:
+    """Short headings, so that different rules share a column."""
+    return {"Corrections": "Updates", "Rows wrong": "Wrong", "Test rows wrong": "Test"}.get(title, title)
+
+
+def written(value: float, write: Numbers) -> str:
+    return f"{value:,}" if isinstance(value, int) else write(value)
+
+
+def as_cells(rows: list[list[str]]) -> str:
+    """A name from the user's file must not become a formula in a spreadsheet."""
+    plain = [[" ".join(cell.split()) for cell in cells] for cells in rows]
+    return "\n".join("\t".join("'" * cell.startswith(tuple('=+-@"')) + cell for cell in cells) for cells in plain)

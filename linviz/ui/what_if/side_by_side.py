@@ -1,0 +1,101 @@
+"""Each pinned run in a plot of its own, beside the large one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from linviz.demo.document import Pin
+from linviz.demo.pinning import differences, pin_of
+from linviz.ui.drawing.canvas import Canvas
+from linviz.ui.drawing.figure import Figure
+from linviz.ui.drawing.theme import Theme
+from linviz.ui.panels.plot_card import MainCard
+from linviz.ui.what_if.chart import ChartWidget
+from linviz.ui.what_if.together import PIN_COLOURS, Together
+from linviz.ui.widgets import Painted, column, framed
+
+
+class SideBySide(QObject):
+    def __init__(self, card: MainCard, together: Together, open_pin: Callable[[str], object]) -> None:
+        super().__init__(card)
+        self._card, self._together, self._open_pin = card, together, open_pin
+        self._session = together.session
+        self._pins: list[Pin] = []
+        self.charts: list[ChartWidget] = []
+        self._sheet: QWidget | None = None  # stands where the large plot was, and holds it
+        self._session.changed.connect(self.follow)
+        self._session.moved.connect(self._refresh)
+
+    def follow(self) -> None:
+        pins = self._together.others() if self._session.shown.side_by_side else []
+        if pins != self._pins:
+            self._pins = pins
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        body, plot, old = self._card.body, self._card.plot, self._sheet
+        place = body.indexOf(old or plot)
+        self._sheet = None
+        self.charts = [
+            ChartWidget(f"Pinned run {pin.name}", "Click to put this run on stage.", partial(self._figure, pin))
+            for pin in self._pins
+        ]
+        if self._pins:
+            self._sheet = QWidget()
+            grid = QGridLayout(self._sheet)
+            grid.setSpacing(0)
+            grid.setContentsMargins(0, 0, 0, 0)
+            across = 3 if len(self._pins) in (2, 4) else 2
+            plots: list[QWidget] = [plot, *self.charts]
+            for index, (pin, shown) in enumerate(zip([None, *self._pins], plots, strict=True)):
+                cell = column(self._caption(pin), gap=0)
+                cell.addWidget(shown, 1)
+                grid.addWidget(framed(cell), *divmod(index, across))
+                grid.setColumnStretch(index % across, 1)
+                grid.setRowStretch(index // across, 1)
+            for pin, chart in zip(self._pins, self.charts, strict=True):
+                chart.clicked.connect(partial(lambda name, xy: self._open_pin(name), pin.name))
+        body.insertWidget(place, self._sheet or plot, 1)
+        plot.show()
+        if old is not None:
+            body.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+
+    def _caption(self, pin: Pin | None) -> Painted:
+        caption = Painted(f"Caption of {pin.name if pin else 'the run on stage'}")
+
+        def paint(painter: QPainter, theme: Theme) -> None:
+            demo, moment = self._session.shown, self._session.moment()
+            own = pin or pin_of(demo)
+            at = self._together.moment(pin, moment) if pin else moment
+            step = f"step {at.state.step:,}  ·  " if at and at.state else ""
+            words = differences(pin.demo if pin else demo, [demo, *(other.demo for other in demo.pins)])
+            canvas = Canvas(painter, theme, QRectF(caption.rect()), (0, 1, 0, 1))
+            name, colour = (own.name, PIN_COLOURS[own.name]) if own else ("Now", "ink")
+            left = canvas.text((12, 11), name, colour, (0, 0.5), size=13, bold=True).right() + 7
+            canvas.text((left, 11), step + words, align=(0, 0.5), room=caption.width() - left - 6)
+
+        caption.present(22, "", paint)
+        return caption
+
+    def _figure(self, pin: Pin, rect: QRectF) -> Figure | None:
+        followed, moment = self._together.followed(pin.demo), self._together.moment(pin, self._session.moment())
+        if followed is None or moment is None:
+            return None
+        view, live = followed.stage.views["main"], self._card.plot
+        figure = Figure.of(view, moment, rect)
+        if live.figure is not None and live.view is not None and live.view.name == view.name:
+            axes = [(shown.frame.x_label, shown.frame.y_label) for shown in (figure, live.figure)]
+            if axes[0] == axes[1] and (live.held is not None or moment.look.zoom != "fit"):
+                return Figure.of(view, moment, rect, live.figure.viewport.box)
+        return figure
+
+    def _refresh(self) -> None:
+        if self._sheet is not None:
+            self._sheet.update()
