@@ -28,10 +28,10 @@ def call(*command: str | Path) -> None:
         sys.exit(f"linviz could not be set up: this command failed:\n  {' '.join(map(str, command))}")
 
 
-def ensure_system_libraries(testing: bool) -> None:
+def ensure_system_libraries(testing: bool, window: bool) -> None:
     from linviz.system import advice, missing_packages, uses_x11
 
-    packages = missing_packages(x11=testing or uses_x11())
+    packages = missing_packages(x11=testing or (window and uses_x11()))
     may_install = sys.platform == "linux" and os.geteuid() == 0 and shutil.which("apt-get")
     if may_install and testing:  # one test drives the real window
         packages += [package for package, tool in (("xvfb", "Xvfb"), ("xdotool", "xdotool")) if not shutil.which(tool)]
@@ -60,8 +60,8 @@ def main(arguments: list[str]) -> int:
 
     from linviz import cli
 
-    if arguments[:1] not in (["run"], ["check"], ["options"], ["--help"]):  # these need no Qt
-        ensure_system_libraries(testing)
+    if arguments[:1] not in (["run"], ["check"], ["options"], ["install-shortcut"], ["--help"]):  # these need no Qt
+        ensure_system_libraries(testing, window=arguments[:1] != ["export"])
     if testing:
         return subprocess.call([sys.executable, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     return cli.main(arguments)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QDialog, QHeaderView, QTableView, QWidget
 
 from linviz.data import edits
 from linviz.data.dataset import Dataset, Label
@@ -121,6 +121,7 @@ class PointTable(QDialog):
         self.table.setModel(self.points)
         self.table.setCurrentIndex(self.points.index(len(self.points.shown.X), 0))
         describe(self.table, "Points", "")
+        self.table.itemDelegate().closeEditor.connect(self._enter_moves_on)
         self.problem = label(style="error", wrap=True)
         self.points.complained.connect(self.problem.setText)
         erase = button("Erase rows", "Remove the selected rows.", self.erase)
@@ -131,6 +132,12 @@ class PointTable(QDialog):
         QShortcut(QKeySequence.StandardKey.Undo, self, session.undo)
         self.resize(370, 420)
         self.move(parent.geometry().right() - 390, parent.geometry().top() + 90)
+
+    def _enter_moves_on(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Like Tab, so that a point can be typed on the number pad."""
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
+            following = self.table.moveCursor(QTableView.CursorAction.MoveNext, Qt.KeyboardModifier.NoModifier)
+            self.table.setCurrentIndex(following)
 
     def erase(self) -> None:
         data, spans = self.points.shown, self.table.selectionModel().selection()

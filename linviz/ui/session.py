@@ -64,6 +64,8 @@ class Session(QObject):
         self._glances: dict[str, Any] = {}  # changes to the look since `_pending` was asked for
         self._growing = QTimer(self, interval=100)
         self._growing.timeout.connect(self._watch_growth)
+        # Run in the worker on each demo before it is staged. The user's own rule is recorded again here.
+        self.prepare: Callable[[Demo, Progress], Demo] = lambda demo, progress: demo
         self.resume()
 
     @property
@@ -175,6 +177,7 @@ class Session(QObject):
             wanted = earlier.demo if request is None else request.wanted
             demo = wanted if isinstance(wanted, Demo) else wanted(job.progress)
             job.title, job.fraction = "Running", 0
+            demo = demo if request is None else self.prepare(demo, job.progress)
             try:
                 demo, run, resets = _runnable(demo, earlier, request)
             except InputError as problem:

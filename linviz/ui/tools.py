@@ -109,10 +109,12 @@ class Tools(QObject):
         origin = surface.own_units(self.plot.units(QPointF(0, 0)))
         pixel = surface.own_units(self.plot.units(QPointF(1, 1))) - origin
 
+        few = len(self.session.demo.data.X) < 20 and self.tool != "spray"
+
         def values(position: QPointF) -> Floats:
             exact = origin + pixel * (position.x(), position.y())
             sizes = np.abs(pixel) + 1e-300
-            whole = (np.abs(exact - exact.round()) < 5 * sizes) & (sizes < 1 / 50)  # textbooks use whole numbers
+            whole = (np.abs(exact - exact.round()) < 4 * sizes) & (sizes < 1 / 25) & few  # as in a textbook
             fine = [round(value, -math.floor(math.log10(2 * size))) for value, size in zip(exact, sizes, strict=True)]
             return np.asarray(np.where(whole, exact.round(), fine)[: len(surface.columns)] + 0.0)
 

@@ -29,11 +29,12 @@ from linviz.ui.settings import settings
 from linviz.ui.widgets import MOVING_KEYS, column, framed, keep_keys, row
 
 
-def _splitter(direction: Qt.Orientation, parts: dict[QWidget, int], stretchy: int) -> QSplitter:
+def _splitter(direction: Qt.Orientation, parts: dict[QWidget, int], stretchy: int | None = None) -> QSplitter:
     splitter = QSplitter(direction, handleWidth=8, childrenCollapsible=False)
     for part in parts:
         splitter.addWidget(part)
-    splitter.setStretchFactor(stretchy, 1)
+    if stretchy is not None:  # otherwise the parts keep their proportions
+        splitter.setStretchFactor(stretchy, 1)
     splitter.setSizes(list(parts.values()))
     return splitter
 
@@ -99,7 +100,7 @@ class MainWindow(QMainWindow):
         self.sidebar.setMinimumWidth(200)
         self.right_panel.setMinimumWidth(280)
         self.small_plots.setMinimumHeight(130)
-        plots = _splitter(Qt.Orientation.Vertical, {self.main_card: 440, self.small_plots: 168}, 0)
+        plots = _splitter(Qt.Orientation.Vertical, {self.main_card: 720, self.small_plots: 265})
         panels = _splitter(Qt.Orientation.Horizontal, {self.sidebar: 230, plots: 660, self.right_panel: 350}, 1)
         self._splitters = {"plots": plots, "panels": panels}
         self.setCentralWidget(framed(column(panels, self.timeline, gap=8, margin=8), "backdrop"))

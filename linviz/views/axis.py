@@ -66,12 +66,20 @@ class AxisView(Scatter):
         box = box_around(self._placed, 0.06 if len(self._placed) > 20 else 0.2)
         across, up = max(-box[0], box[1]), max(-box[2], box[3])
         self._box: Box = (-across, across, -up, up) if self.cloud.shift.any() else _with_origin(box)
-        self._equal = self.width > 1 and (wants_equal(look, self._box) or (not self.columns and look.scales == "auto"))
+        self._equal = self.width > 1 and wants_equal(look, self._box)
         self._raw_box = box_around(self._raw)
         both = box_around(np.vstack([corners(self._raw_box), corners(self._box)]), 0)
-        if (size(both) < 3.5 * size(self._raw_box)).all():
-            self._raw_box = both  # near enough for the slide to be seen whole
+        self._far_mean = self._raw[0] - self._placed[0] * self._raw_scale()
+        if (size(both) < 3.5 * size(self._raw_box)).all() and (size(both) < 6 * size(self._box)).all():
+            self._raw_box, self._far_mean = both, _ORIGIN  # near enough for the slide to be seen whole
         self._raw_equal = self.width > 1 and wants_equal(look, self._raw_box)
+
+    def _raw_scale(self) -> Floats:
+        return np.asarray(self.axes @ self.cloud.scale if self.columns else np.ones(2))
+
+    def _pivot(self, moment: Moment) -> Floats:
+        """Where the axis is drawn through. While the origin is out of sight, that is the mean."""
+        return self._far_mean * (1 - self._slid(moment))
 
     def _seen(self, axes: Floats) -> Floats:
         """Every placed row times each of `axes`, with no placed copy of wide data."""
@@ -137,10 +145,10 @@ class AxisView(Scatter):
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state, box, w = moment.state, viewport.box, self.axis(moment)
-        radius = self._radius(moment, viewport)
+        radius, pivot = self._radius(moment, viewport), self._pivot(moment)
         marks: list[Mark] = [Path(line_through(_ORIGIN, way, box), "faint", 1) for way in np.eye(2)]
         if radius:
-            marks.append(Path(circle() * radius, "faint", 1.4))
+            marks.append(Path(pivot + circle() * radius, "faint", 1.4))
         marks += self._trail(moment, box)
         cloud = self._cloud(moment, viewport)
         finite = bool(np.isfinite(w).all())
@@ -150,13 +158,13 @@ class AxisView(Scatter):
         for axis in self._found(state)[:6]:
             marks.append(Path(line_through(_ORIGIN, self.axes @ axis, box), "ink", 1.6, label="found"))
         if finite:
-            marks.append(Path(line_through(_ORIGIN, self.axes @ w, box), "accent", 2.8, label="axis"))
+            marks.append(Path(line_through(pivot, self.axes @ w, box), "accent", 2.8, label="axis"))
         if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
             marks.append(
-                Path(line_through(_ORIGIN, self.axes @ best[0], box), "exact", 2.2, "dot", label="exact answer")
+                Path(line_through(pivot, self.axes @ best[0], box), "exact", 2.2, "dot", label="exact answer")
             )
         if (guess := self.guess(moment)) is not None:
-            marks.append(Path(line_through(_ORIGIN, self.axes @ guess, box), "guess", 3, "dash", label="your guess"))
+            marks.append(Path(line_through(pivot, self.axes @ guess, box), "guess", 3, "dash", label="your guess"))
         marks += feet + (self._arrows(moment, w, radius, viewport) if finite else [])
         if state.sample is not None:
             xy = self.cloud.place(self.data.X[[state.sample]]) @ self._deflated_axes(state).T
@@ -211,7 +219,7 @@ class AxisView(Scatter):
             marks.append(Path(np.array([first, first + second, second]), "ink", 1.6))
         name = subscripted("w", state.epoch) if state.epoch > 1 or state.axis_done else "w"
         if state.reach is None or state.repeats > 1 or state.axis_done or not np.isfinite(state.reach).all():
-            marks.append(Arrow(_ORIGIN, tip(w), text=name))
+            marks.append(Arrow(self._pivot(moment), self._pivot(moment) + tip(w), text=name))
             if (handle := self.handle(moment, viewport)) is not None:
                 marks.append(Rings(handle[1][None], "accent", 9, 2))
             return marks
@@ -248,11 +256,11 @@ class AxisView(Scatter):
     def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
         if moment.state.updates or moment.state.epoch > 1 or "start" not in self.run.algorithm.options():
             return None
-        w = moment.state.weights
-        return _ORIGIN, self._tip(w, w, self._radius(moment, viewport), viewport)
+        w, pivot = moment.state.weights, self._pivot(moment)
+        return pivot, pivot + self._tip(w, w, self._radius(moment, viewport), viewport)
 
     def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
-        w = tip @ self.axes
+        w = (tip - tail) @ self.axes
         return unit(w) if w.any() else None
 
     def sketched(self, start: Floats, end: Floats) -> Floats | None:

@@ -185,6 +185,8 @@ class BoundaryView(Scatter):
         before, change = plane.axes @ old[1:] / largest, plane.axes @ pull.change[1:] / largest
         scale = _NORMAL / max(np.hypot(*vector / viewport.pixel) for vector in (before, before + change))
         joint = foot + before * scale
+        if moment.t == 1 and (moment.state.outcome or np.hypot(*change * scale / viewport.pixel) < 10):
+            return [Arrow(foot, foot + normal * scale, text="w")]  # too small to read, or no longer the point
         return [
             Arrow(foot, joint, "muted", 1.8),
             Arrow(foot, foot + normal * scale),

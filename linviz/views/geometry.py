@@ -93,4 +93,4 @@ def around_middle(xy: Floats) -> Floats:
 def eased(t: float, start: float = 0, end: float = 1) -> float:
     """From 0 at `start` to 1 at `end`, gently at both."""
     share = min(1.0, max(0.0, (t - start) / (end - start)))
-    return share * share * (3 - 2 * share)
+    return float(share * share * (3 - 2 * share))

@@ -16,6 +16,7 @@ class Driver:
         self.session, self.plot = window.session, window.main_card.plot
 
     def settle(self):
+        QApplication.processEvents()  # a queued signal may be about to start work
         self.qtbot.waitUntil(lambda: not self.session.workers.jobs, timeout=60_000)
         QApplication.processEvents()
 
@@ -23,6 +24,7 @@ class Driver:
         for key in keys:
             chord = QKeySequence(key)[0]
             self.qtbot.keyClick(QApplication.focusWidget() or self.window, chord.key(), chord.keyboardModifiers())
+        self.qtbot.keyRelease(self.window, Qt.Key.Key_Control)  # Qt would think that a modifier is still held
         self.settle()
 
     def type(self, field, text):

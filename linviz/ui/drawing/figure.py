@@ -17,7 +17,7 @@ from linviz.views.marks import Box, Mark, Path, Points, Rings, Still
 from linviz.views.ticks import round_ticks
 from linviz.views.view import Frame, Moment, View, Viewport
 
-_ROOMY = 330  # pixels of height from which a plot has a legend and names its axes in full
+_ROOMY = 270  # pixels of height from which a plot has a legend and names its axes in full
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,8 @@ class Figure:
     @classmethod
     def of(cls, view: View, moment: Moment, rect: QRectF, zoom: Box | None = None) -> Figure:
         roomy = rect.height() >= _ROOMY
-        area = rect.adjusted(58, 26, -14, -46) if roomy else rect.adjusted(46, 4, -12, -38)
+        below = 22 if " by " in view.title else 38  # such a title already names the bottom axis
+        area = rect.adjusted(58, 26, -14, -44) if roomy else rect.adjusted(46, 4, -12, -below)
         area.setWidth(max(area.width(), 20))
         area.setHeight(max(area.height(), 20))
         aspect = area.width() / area.height()
@@ -86,7 +87,8 @@ class Figure:
                 canvas.text((area.left() - 5, y), label, align=(1, 0.5), size=11, room=40)
         size = 13 if roomy else 11
         below = (area.center().x(), area.bottom() + (22 if roomy else 18))
-        canvas.text(below, _named(frame.x_label, x_remark), align=(0.5, 0), size=size, room=area.width())
+        if self.rect.bottom() - area.bottom() > 30:
+            canvas.text(below, _named(frame.x_label, x_remark), align=(0.5, 0), size=size, room=area.width())
         canvas.painter.save()
         canvas.painter.translate(self.rect.left() + (6 if roomy else 3), area.center().y())
         canvas.painter.rotate(-90)

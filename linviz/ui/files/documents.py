@@ -66,7 +66,7 @@ class Documents(QObject):
         return path
 
     def choose_and_open(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
+        patterns = " ".join(f"*{suffix}" for suffix in (*self.openers, *SUFFIXES))
         if path := self.ask_path("Open", f"Data and demos ({patterns});;All files (*)"):
             self.open(path)
 

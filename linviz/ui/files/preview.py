@@ -79,6 +79,8 @@ class Preview(QDialog):
         self.cells.setTabKeyNavigation(False)
         self.cells.verticalHeader().setDefaultSectionSize(24)
         self.cells.horizontalHeader().setDefaultSectionSize(118)
+        self.cells.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.cells.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.cells.setAccessibleName("The first rows")
         self.roles = {
             role: button(title, "Give the selected columns this role.", partial(self.set_role, role))

@@ -65,6 +65,9 @@ class PlotCard(QFrame):
         metrics = QFontMetrics(font(15 if self.slot == "main" else 13, bold=True))
         self.chooser.setMaximumWidth(metrics.horizontalAdvance(self.chooser.currentText()) + 36)
         self.header.setStretchFactor(self.chooser, 1000)
+        for index in range(self.header.count()):
+            if (item := self.header.itemAt(index)) and (widget := item.widget()):
+                widget.setVisible(view is not None)
         self.plot.setAccessibleName(self.chooser.currentText())
 
 
@@ -83,10 +86,10 @@ class MainCard(PlotCard):
         self._pens = combo("Class to draw", "The class that new and relabelled points get.", self._choose_pen)
         self._pens.setMinimumContentsLength(9)
         self._pen_group = framed(row(label("Class", "quiet"), self._pens))
-        self._remark = label(style="quiet", wrap=True)
-        self._adopt = button("Start from it", "Run the algorithm from your guess.", self._start_from_guess, "link")
-        parts = row(*(group for group, _ in self._columns), self._pen_group, self._remark, self._adopt, gap=12)
-        parts.setStretchFactor(self._remark, 1)
+        self.remark = label(style="quiet", wrap=True)
+        self.adopt = button("Start from it", "Run the algorithm from your guess.", self._start_from_guess, "link")
+        parts = row(*(group for group, _ in self._columns), self._pen_group, self.remark, self.adopt, gap=12)
+        parts.setStretchFactor(self.remark, 1)
         parts.setContentsMargins(12, 2, 10, 2)
         self._bar = framed(parts)
         self._bar.setFixedHeight(36)
@@ -129,8 +132,8 @@ class MainCard(PlotCard):
             fill(self._pens, [(title, place) for place, title in enumerate(titles[:100])], self.tools.pen % len(pens))
         guess = scatter.guess(self.session.moment()) if scatter else None
         if scatter is not None and guess is not None:
-            self._remark.setText(scatter.judge(self.session.moment(), guess))
+            self.remark.setText(scatter.judge(self.session.moment(), guess))
         else:
-            self._remark.setText("" if tool == "move" or columns else TOOLS[tool][2])
-        self._adopt.setVisible(guess is not None and "start" in self.session.demo.algorithm.options())
+            self.remark.setText("" if tool == "move" or columns else TOOLS[tool][2])
+        self.adopt.setVisible(guess is not None and "start" in self.session.demo.algorithm.options())
         self._bar.setVisible(bool(columns) or guess is not None or (scatter is not None and tool != "move"))
