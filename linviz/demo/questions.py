@@ -1,0 +1,165 @@
+"""Predict, then reveal: what a stop asks of the class, and how a prediction compares with the real run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from linviz.algorithms.parts.classifier import ClassifierStepper
+from linviz.algorithms.parts.cloud import degrees_off, unit
+from linviz.data.dataset import Floats, counted
+from linviz.demo.document import END, Stop
+from linviz.demo.staging import Stage
+from linviz.engine.run import Run
+from linviz.errors import InputError
+from linviz.explain.numbers import Numbers
+from linviz.views.axis import AxisView
+from linviz.views.boundary import BoundaryView
+from linviz.views.look import Look
+from linviz.views.scatter import Scatter
+from linviz.views.view import Viewport
+
+# By the names that `Stop.question` holds.
+QUESTIONS = {"": "No question", "point": "Which point is corrected next?", "end": "Where will it end?"}
+
+_CLOSE = 5  # degrees
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    right: bool | None = None  # None if nothing was predicted
+
+
+class Question:
+    """Its run must be finished before `answer_step` or `verdict` is asked for."""
+
+    prompt: ClassVar[str]
+
+    def __init__(self, stage: Stage, run: Run, view: Scatter, step: int) -> None:
+        self.stage, self.run, self.view, self.step = stage, run, view, step
+
+    @property
+    def answer_step(self) -> int:
+        raise NotImplementedError
+
+    def predicted(self, start: Floats, end: Floats, viewport: Viewport) -> dict[str, Any]:
+        """The change to the look that records a click or drag, given in the plot's units."""
+        raise NotImplementedError
+
+    def verdict(self, look: Look) -> Verdict:
+        raise NotImplementedError
+
+    def _guess(self, look: Look) -> Floats | None:
+        return self.view.guess(self.stage.moment(self.step, look=look))
+
+
+class NextPoint(Question):
+    prompt = "Click the point that is corrected next"
+
+    @property
+    def answer_step(self) -> int:
+        return self.step + 1
+
+    def predicted(self, start: Floats, end: Floats, viewport: Viewport) -> dict[str, Any]:
+        distances = np.hypot(*((self.view.positions(self.stage.moment(self.step)) - end) / viewport.pixel).T)
+        return {"row": self.view.data.row_number(int(distances.argmin())) if distances.min() < 30 else 0}
+
+    def verdict(self, look: Look) -> Verdict:
+        data, row = self.view.data, self.run[self.answer_step].sample
+        number, picked = data.row_number(row), data.row_of(look.row)
+        answer = f"Point {number:,} is corrected next."
+        if picked is None:
+            return Verdict(answer)
+        positions = self.view.positions(self.stage.moment(self.step))
+        if (positions[picked] == positions[row]).all():  # of points that coincide, only one can be clicked
+            return Verdict(f"Right! {answer}", True)
+        stepper = self.run.stepper
+        assert isinstance(stepper, ClassifierStepper)
+        if not (stepper.one_line and stepper.predicts_with_weights):
+            return Verdict(f"{answer} You chose point {look.row:,}.", False)
+        wrong_too = stepper.wrong(self.run[self.step])[picked]
+        why = "is wrong too, but its turn comes later" if wrong_too else "was already on its own side"
+        return Verdict(f"{answer} Point {look.row:,} {why}.", False)
+
+
+class FinalAxis(Question):
+    prompt = "Drag the axis to where it will end"
+    view: AxisView
+
+    @property
+    def answer_step(self) -> int:
+        return self.run.epoch_start(self.run[self.step].epoch + 1) - 1
+
+    def predicted(self, start: Floats, end: Floats, viewport: Viewport) -> dict[str, Any]:
+        weights = self.view.sketched(np.zeros(2), end)  # an axis is hinged at the origin
+        return {} if weights is None else {"guess": weights}
+
+    def verdict(self, look: Look) -> Verdict:
+        last, guess = self.run[self.answer_step], self._guess(look)
+        off = None if guess is None else _degrees_between(self.view.axes @ guess, self.view.axes @ last.weights)
+        if off is None:
+            return Verdict(f"The axis ends at w = {Numbers(look.digits).vector(last.weights)}.")
+        seen = ", as seen in this plane" * (len(last.weights) > 2)
+        return Verdict(f"{'Right! ' * (off <= _CLOSE)}Your axis is {off:.1f}° from where it ends{seen}.", off <= _CLOSE)
+
+
+class FinalLine(Question):
+    prompt = "Drag to draw the line where it will end"
+    view: BoundaryView
+
+    @property
+    def answer_step(self) -> int:
+        return self.run.known
+
+    def predicted(self, start: Floats, end: Floats, viewport: Viewport) -> dict[str, Any]:
+        long_enough = np.hypot(*(end - start) / viewport.pixel) > 5
+        weights = self.view.sketched(start, end) if long_enough else None
+        return {} if weights is None else {"guess": weights}
+
+    def verdict(self, look: Look) -> Verdict:
+        stepper, last, guess = self.view.stepper, self.run.newest, self._guess(look)
+        errors, model = stepper.errors(last), stepper.model(last)
+        if guess is None:
+            return Verdict(f"The run's line misclassifies {counted(errors, 'row')}.")
+        yours = int(stepper.count_errors(guess[None])[0])
+        off = _degrees_between(self.view.plane.flat(guess)[1:], self.view.plane.flat(model)[1:])
+        angle = "" if off is None else f" They are {off:.1f}° apart."
+        text = f"Your line misclassifies {counted(yours, 'row')}, and the run's {errors:,}.{angle}"
+        return Verdict(text, yours <= errors)  # many lines are as good as the run's own
+
+
+def posed(stop: Stop, stage: Stage) -> Question | None:
+    """The stop's question, on a stage that shows the stop. Raises InputError if it cannot be asked there."""
+    run, view = stage.run, stage.views["main"]
+    if not stop.question or run is None:
+        return None
+    if stop.question not in QUESTIONS:
+        raise InputError(f"This linviz does not know the question “{stop.question[:40]}”.")
+    step = stop.demo.step
+    if step == END or (run.finished and step >= run.known):
+        raise InputError("The run has ended here, so nothing is left to predict. Ask at an earlier step.")
+    if step >= run.known:
+        return None  # not until the run has got further
+    if not isinstance(view, Scatter):
+        raise InputError("A question needs the points in the large plot.")
+    if stop.question == "point":
+        if not isinstance(run.stepper, ClassifierStepper) or run[step + 1].sample is None:
+            raise InputError("The next step does not correct a single point.")
+        return NextPoint(stage, run, view, step)
+    if isinstance(view, AxisView | BoundaryView) and view.sketched(np.zeros(2), np.ones(2)) is not None:
+        if isinstance(view, BoundaryView):
+            return FinalLine(stage, run, view, step)
+        if run[step].axis_done:
+            raise InputError("This axis has already ended. Ask at an earlier step.")
+        return FinalAxis(stage, run, view, step)
+    raise InputError("This question needs PCA or a two-class rule, shown in a fixed plane.")
+
+
+def _degrees_between(first: Floats, second: Floats) -> float | None:
+    """Between two undirected lines; None if either has no direction."""
+    if not (np.isfinite(second).all() and first.any() and second.any()):
+        return None
+    return degrees_off(unit(first), unit(second)[None])

@@ -1,0 +1,102 @@
+"""Writing a lesson: its title, and each stop's caption, question and place. Every keystroke goes into the demo."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+
+from linviz.demo.captions import FINAL, quantities, unknown_names
+from linviz.demo.questions import QUESTIONS
+from linviz.ui.lessons.tour import Tour
+from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, plain_tip, row
+
+if TYPE_CHECKING:
+    from linviz.ui.window import MainWindow
+
+
+class Editor(QWidget):
+    def __init__(self, window: MainWindow, tour: Tour) -> None:
+        super().__init__()
+        self._tour, self._session = tour, tour.session
+        self.title = QLineEdit(placeholderText="The lesson's title", maxLength=200)
+        describe(self.title, "Lesson title", "It also names the saved file.")
+        self.title.textEdited.connect(lambda text: self._session.amend("lesson title", title=text))
+        self.caption = QPlainTextEdit(tabChangesFocus=True)
+        describe(self.caption, "Caption", "What the class reads here. A name in braces becomes a number from the run.")
+        self.caption.setFixedHeight(52)
+        self.caption.textChanged.connect(self._write)
+        self.numbers = combo("Insert a number", "Numbers that the run fills in.", self._insert)
+        self.numbers.setPlaceholderText("Insert a number")
+        self.numbers.setFixedWidth(140)
+        self.question = combo("Question", "What the class predicts before it is shown.", self._ask)
+        self.question.setFixedWidth(230)
+        self.preview, self.problem = label(style="small"), label(style="error")
+        for line in (self.preview, self.problem):
+            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.buttons = {
+            name: button(name, tip, act, "link")
+            for name, tip, act in (
+                ("Retake", "Have this stop show what is on screen now.", tour.retake),
+                ("Earlier", "Move this stop before the one that precedes it.", partial(tour.move, -1)),
+                ("Later", "Move this stop after the one that follows it.", partial(tour.move, 1)),
+                ("Delete", "Remove this stop. Undo brings it back.", tour.delete),
+            )
+        }
+        add = button("Add stop", "", window.menus.actions["add stop"].trigger)
+        add.setToolTip(window.menus.actions["add stop"].toolTip())
+        save = button("Save…", "Save the lesson as one file.", window.files.save)
+        self.arranging = framed(row(add, None, *self.buttons.values(), None, save, gap=7))
+        fields = row(self.title, self.question, self.numbers)
+        self.setLayout(column(fields, self.caption, self.preview, self.problem, gap=3))
+
+    def _write(self) -> None:
+        stop, text = self._tour.stop, self.caption.toPlainText()
+        if stop is not None and text != stop.caption:
+            self._tour.edit(("caption", stop.demo), caption=text)
+
+    def _insert(self, name: object) -> None:
+        self.caption.insertPlainText(f"{{{name}}}")
+        self.caption.setFocus()
+
+    def _ask(self, question: object) -> None:
+        self._tour.edit(question=question)
+        self._tour.go(self._tour.index)
+
+    def follow(self, editing: bool) -> None:
+        self.setVisible(editing)
+        self.arranging.setVisible(editing)
+        if not editing:
+            return
+        tour, stop = self._tour, self._tour.stop
+        if self.title.text() != self._session.demo.title:
+            self.title.setText(self._session.demo.title)
+        if self.caption.toPlainText() != (caption := stop.caption if stop else ""):
+            self.caption.blockSignals(True)
+            self.caption.setPlainText(caption)
+            self.caption.blockSignals(False)
+        self.caption.setPlaceholderText(
+            "Type a caption for this stop." if stop else "Set up what the class should see, then press Add stop."
+        )
+        for widget in (self.caption, self.numbers, self.question, *self.buttons.values()):
+            widget.setEnabled(stop is not None)
+        self.buttons["Earlier"].setEnabled(tour.index > 0)
+        self.buttons["Later"].setEnabled(tour.index + 1 < len(tour.stops))
+        fill(self.question, [(title, name) for name, title in QUESTIONS.items()], stop.question if stop else "")
+
+        run = tour.stage.run if tour.stage else None
+        known = quantities(run.stepper) if run else {}
+        names = [(f"{{{name}}}   {quantity.meaning}", name) for name, quantity in known.items()]
+        names += [(f"{{{FINAL}{name}}}   At the end of the run", FINAL + name) for name in known if name not in _FIXED]
+        fill(self.numbers, names, None)
+        unknown = unknown_names(caption, run.stepper) if run else []
+        problem = f"This run has no number called {{{unknown[0]}}}." if unknown else tour.obstacle
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+        self.preview.setVisible(not problem)
+        self.preview.setText("Reads: " + " ".join(tour.caption[:400].split()) if tour.caption != caption else " ")
+        self.preview.setToolTip(plain_tip(tour.caption[:2000]))
+
+
+_FIXED = ("rows", "columns")  # the same at every step

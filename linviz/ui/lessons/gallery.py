@@ -1,0 +1,108 @@
+"""The lessons that ship with linviz, each with a picture of one of its stops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QWidget
+
+from linviz.demo.lessons import Lesson, shipped_lessons
+from linviz.demo.staging import Stage, final_stage
+from linviz.engine.kernel import no_compiling
+from linviz.ui.drawing.canvas import Keepsakes
+from linviz.ui.drawing.figure import Figure
+from linviz.ui.widgets import column, current_theme, describe, label, scrolling
+from linviz.ui.workers import Job, Workers
+
+_COLUMNS = 4
+_CARD = QSize(232, 196)
+_REDUCED = 0.7  # a thumbnail's type, lines and markers
+
+
+class Thumbnail(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(116)
+        self.stage: Stage | None = None
+        self._kept = Keepsakes()
+
+    def show_stage(self, stage: Stage) -> None:
+        self.stage = stage
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, stage = current_theme(), self.stage
+        with QPainter(self) as painter, no_compiling():
+            painter.fillRect(self.rect(), theme.colour("paper" if stage else "well"))
+            if stage is not None:
+                view, moment = stage.views["main"], stage.moment(stage.demo.step)
+                inside = QRectF(0, 0, self.width() / _REDUCED, self.height() / _REDUCED)
+                # The axes are laid out beyond the edges: at this size only the picture tells anything.
+                margins = Figure.of(view, moment, inside).area
+                rect = inside.adjusted(
+                    -margins.left(), -margins.top(), *(inside.bottomRight() - margins.bottomRight()).toTuple()
+                )
+                painter.scale(_REDUCED, _REDUCED)
+                Figure.of(view, moment, rect).paint(painter, theme, self._kept)
+
+
+class Card(QPushButton):
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(autoDefault=True)
+        describe(self, lesson.title, f"Open this lesson. It has {len(lesson.stop)} stops.")
+        self.setAccessibleDescription(lesson.summary)
+        self.thumbnail = Thumbnail()
+        title, summary = label(lesson.title, "strong", wrap=True), label(lesson.summary, "small", wrap=True)
+        self.setLayout(column(self.thumbnail, title, summary, None, gap=3, margin=8))
+        self.setStyleSheet(f"QPushButton {{ min-height: {_CARD.height() - 10}px }}")
+
+    def sizeHint(self) -> QSize:
+        return _CARD
+
+
+class Gallery(QDialog):
+    def __init__(self, parent: QWidget, workers: Workers, chosen: Callable[[Lesson], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Lessons")
+        self._workers, self._chosen = workers, chosen
+        self._job: Job | None = None
+        self.cards = {lesson: Card(lesson) for lesson in shipped_lessons()}
+        grid = QGridLayout()
+        grid.setSpacing(10)
+        for place, (lesson, card) in enumerate(self.cards.items()):
+            grid.addWidget(card, *divmod(place, _COLUMNS))
+            card.clicked.connect(partial(self._choose, lesson))
+        own = label(
+            "To make your own, set up a view and choose Lessons, Add this view as a stop. "
+            "Any lesson here can be edited and saved, too.",
+            "quiet",
+            wrap=True,
+        )
+        own.setMargin(14)
+        own.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        grid.addWidget(own, *divmod(len(self.cards), _COLUMNS))
+        for place in range(_COLUMNS):
+            grid.setColumnStretch(place, 1)
+        body = column(margin=12)
+        body.addLayout(grid)
+        self.setLayout(column(scrolling(body)))
+        wanted = QSize((_CARD.width() + 26) * _COLUMNS, (_CARD.height() + 10) * grid.rowCount() + 18)
+        self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        self.finished.connect(lambda: self._job and self._job.cancel())
+
+    def _choose(self, lesson: Lesson) -> None:
+        self.accept()
+        self._chosen(lesson)
+
+    def browse(self) -> None:
+        blank = {lesson: card.thumbnail for lesson, card in self.cards.items() if card.thumbnail.stage is None}
+
+        def stage_covers(job: Job) -> None:
+            for lesson, thumbnail in blank.items():
+                job.post(thumbnail.show_stage, final_stage(lesson.demo().stops[lesson.cover - 1].demo, job.progress))
+
+        self.open()
+        self._job = self._workers.start("", stage_covers, None, lambda error: self.setWindowTitle(str(error)))

@@ -1,0 +1,66 @@
+"""The way from one stop to the next in the same run: a few seconds, however many steps lie between."""
+
+from __future__ import annotations
+
+import math
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QVariantAnimation
+
+from linviz.demo.document import END
+from linviz.ui.player import Player
+from linviz.views.view import VECTOR_SHOWN
+
+_MOST_SAMPLES = 150
+
+
+class Glide(QVariantAnimation):
+    def __init__(self, player: Player) -> None:
+        super().__init__(player)
+        self._player, self._session = player, player.session
+        self._goal = self._reached = 0
+        self._steps = self._changes = np.zeros(1)
+        self.setStartValue(0.0)
+        self.setEndValue(1.0)
+        self.valueChanged.connect(self._show)
+        self.finished.connect(lambda: player.jump(self._goal))
+        self._session.changed.connect(self.stop)
+        player.changed.connect(self.stop)
+
+    def to(self, step: int) -> None:
+        """Neighbouring steps tell their story, later ones are played quickly, and earlier ones appear at once."""
+        self.stop()
+        player, session = self._player, self._session
+        run, survey, here = session.run, session.stage.survey, session.step
+        goal = session.known if step == END else step
+        if run is None or survey is None or not run.finished or not player.motion or goal < here - 1 or goal == here:
+            player.jump(step)
+            return
+        player.pause()
+        if abs(goal - here) == 1:
+            player.nudge(goal - here)
+            return
+        goal = min(goal, run.known)
+        between = [state for state in survey.states if here < state.step < goal]
+        states = [run[here], *between[:: len(between) // _MOST_SAMPLES + 1], run[goal]]
+        # Time is shared by how much can be seen to change, so a long tail passes in a blink.
+        changes = np.nan_to_num([run.stepper.visible_change(*pair) for pair in pairwise(states)]).clip(1e-4, 0.3)
+        self._steps, self._changes = np.array([state.step for state in states]), np.r_[0, changes.cumsum()]
+        self._goal, self._reached = goal, here
+        self.setDuration(int(np.clip(2000 * self._changes[-1], 600, 3500)))
+        self.start()
+
+    def _show(self, share: float) -> None:
+        session = self._session
+        if self.state() != self.State.Running or session.run is None:
+            return
+        if session.step != self._reached:  # the user has gone elsewhere
+            self.stop()
+            return
+        place = float(np.interp(share * self._changes[-1], self._changes, self._steps))
+        self._reached = step = math.ceil(place)
+        t = 1 - (step - place)
+        if session.run[step].event == "update":
+            t = VECTOR_SHOWN + (1 - VECTOR_SHOWN) * t
+        session.seek(step, (step, t))

@@ -1,0 +1,152 @@
+"""The Lessons menu. What its actions open is built at first use."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QBoxLayout
+
+from linviz.ui.lessons.tour import Tour
+
+if TYPE_CHECKING:
+    from linviz.demo.lessons import Lesson
+    from linviz.ui.lessons.bar import LessonBar
+    from linviz.ui.lessons.gallery import Gallery
+    from linviz.ui.lessons.presenter import Presenter
+    from linviz.ui.lessons.spotlight import Spotlight
+    from linviz.ui.window import MainWindow
+
+
+class Lessons(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._session, self._actions = window, window.session, window.menus.actions
+        self.tour = Tour(window.player, window.main_card.plot)
+        self._bar_in_use = False
+        self._add_lesson_actions()
+        window.menus.separate("Lessons")
+        self._add_presenter_actions()
+        self.tour.changed.connect(self._follow)
+        self._session.looked.connect(self._follow_look)
+        self._follow_look()
+        self.tour.begin()
+        self._follow()
+
+    def _add_lesson_actions(self) -> None:
+        add, tour = partial(self._window.menus.add, "Lessons"), self.tour
+        add("gallery", "Gallery…", "Ctrl+L", "Choose one of the lessons that come with linviz.", self.browse)
+        add("next stop", "Next stop", "Ctrl+PgDown", "Reveal the answer, or go on.", partial(tour.advance, 1))
+        add("previous stop", "Previous stop", "Ctrl+PgUp", "Go back in the lesson.", partial(tour.advance, -1))
+        self._window.menus.separate("Lessons")
+        add(
+            "add stop", "Add this view as a stop", "Ctrl+Shift+A", "Put what is on screen in the lesson.", self.add_stop
+        )
+        add(
+            "edit lesson", "Edit the lesson", "Ctrl+Shift+L", "Change captions, questions and order.", self._edit, False
+        )
+        add("close lesson", "Close the lesson", "", "Keep what is on screen, without the stops.", self.close_lesson)
+
+    def _add_presenter_actions(self) -> None:
+        add = partial(self._window.menus.add, "Lessons")
+        add("present", "Present", "F5", "Fill the screen, in type that a whole room can read.", self.present)
+        while_presenting = (
+            add("leave", "Stop presenting", "Esc", "Go back to the window.", lambda: self.presenter.leave()),
+            add("larger text", "Larger text", "Ctrl++ Ctrl+=", "While presenting.", partial(self._resize_text, 1)),
+            add("smaller text", "Smaller text", "Ctrl+-", "While presenting.", partial(self._resize_text, -1)),
+            add("spotlight", "Spotlight", "O", "While presenting, light up the pointer.", self._light, False),
+        )
+        for action in while_presenting:
+            action.setEnabled(False)
+        add("hide answer", "Hide the answer", "H", "Hide the exact answer and the steps to come.", self._hide, False)
+
+    @cached_property
+    def bar(self) -> LessonBar:
+        from linviz.ui.lessons.bar import LessonBar
+
+        bar, layout = LessonBar(self._window, self.tour), self._window.centralWidget().layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.insertWidget(0, bar)
+        return bar
+
+    @cached_property
+    def gallery(self) -> Gallery:
+        from linviz.ui.lessons.gallery import Gallery
+
+        return Gallery(self._window, self._session.workers, self.open)
+
+    @cached_property
+    def presenter(self) -> Presenter:
+        from linviz.ui.lessons.presenter import Presenter
+
+        return Presenter(self._window, self.tour)
+
+    @cached_property
+    def spotlight(self) -> Spotlight:
+        from linviz.ui.lessons.spotlight import Spotlight
+
+        return Spotlight(self._window)
+
+    def browse(self) -> None:
+        self.gallery.browse()
+
+    def open(self, lesson: Lesson) -> None:
+        def opened() -> None:
+            self._window.files.safekeeping.mark_saved(self._session.shown)  # the gallery still has it
+
+        self._actions["edit lesson"].setChecked(False)
+        self._session.change(lambda progress: lesson.demo(), "document", title="Opening", then=opened)
+
+    def present(self) -> None:
+        (self.presenter.leave if self.presenter.presenting else self.presenter.enter)()
+
+    def add_stop(self) -> None:
+        self._actions["edit lesson"].setChecked(True)
+        self._window.player.pause()
+        self.tour.add()
+        self._follow()
+        if self.bar.isVisible():
+            self.bar.editor.caption.setFocus()
+
+    def close_lesson(self) -> None:
+        demo = self._session.demo
+        if demo.stops and self._window.files.safekeeping.is_unsaved(demo):
+            self._window.notice.say("This lesson is not saved.", True, ("Close it without saving", self._discard))
+        else:
+            self._discard()
+
+    def _discard(self) -> None:
+        self._actions["edit lesson"].setChecked(False)
+        if self.tour.stops:
+            self._window.files.path = None  # or Save would put a demo with no stops in the lesson's place
+            self._session.amend(title="", stops=())
+        self._follow()
+
+    def _edit(self, on: bool) -> None:
+        self._follow()
+        (self.bar.editor.caption if on else self._window.main_card.plot).setFocus()
+
+    def _resize_text(self, notches: int) -> None:
+        self.presenter.resize_text(notches)
+
+    def _light(self, on: bool) -> None:
+        self.spotlight.switch(on)
+
+    def _hide(self, on: bool) -> None:
+        self._session.set_look(exact=not on, future=not on)
+
+    def _follow_look(self) -> None:
+        look = self._session.look
+        self._actions["hide answer"].setChecked(not look.exact and not look.future)
+
+    def _follow(self) -> None:
+        tour, editing = self.tour, self._actions["edit lesson"].isChecked()
+        wanted = editing or bool(tour.stops)
+        self._actions["next stop"].setEnabled(tour.can_go_on)
+        self._actions["previous stop"].setEnabled(tour.index > 0 or tour.revealed)
+        self._actions["close lesson"].setEnabled(wanted)
+        if wanted or self._bar_in_use:
+            self.bar.setVisible(wanted)
+            self.bar.follow(editing)
+        self._bar_in_use = wanted

@@ -1,0 +1,96 @@
+"""Presenter mode: the window itself goes full screen, so every shortcut still works and the keyboard stays its own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+
+from linviz.ui.lessons.slide import Slide
+from linviz.ui.lessons.tour import Tour
+
+if TYPE_CHECKING:
+    from linviz.ui.window import MainWindow
+
+_TEXT_SIZES = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
+_KEYS = "Page Down: on  ·  O: spotlight  ·  H: hide  ·  Ctrl +/−: size  ·  Esc: leave"
+_IN_CONTEXT_MENU = ("step", "back", "play", "hide answer", "spotlight", "larger text", "smaller text", "leave")
+
+
+class Presenter(QObject):
+    def __init__(self, window: MainWindow, tour: Tour) -> None:
+        super().__init__(window)
+        self._window, self._tour = window, tour
+        self.slide = Slide(window, tour)
+        self.slide.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.slide.addActions([window.menus.actions[name] for name in _IN_CONTEXT_MENU])
+        saved = str(window.settings.value("text size"))
+        self.slide.text_size = next((size for size in _TEXT_SIZES if str(size) == saved), 1.0)
+        self._cards = (window.main_card, window.small_cards[0])
+        self._before = window.geometry(), window.windowState(), window.advance
+
+    @property
+    def presenting(self) -> bool:
+        return not self.slide.isHidden()
+
+    def enter(self) -> None:
+        window, slide = self._window, self.slide
+        self._before = window.geometry(), window.windowState(), window.advance
+        window.advance = self._advance
+        window.menuBar().hide()
+        window.centralWidget().hide()
+        for card in self._cards:
+            card.plot.setParent(slide)
+            card.plot.show()
+        window.installEventFilter(self)
+        screen = window.screen().geometry()
+        window.showFullScreen()
+        window.setGeometry(screen)  # with no window manager, nothing else would
+        slide.setGeometry(window.rect())
+        slide.show()
+        slide.plot.setFocus()
+        slide.say(_KEYS)
+        slide.follow()
+        self._enable()
+
+    def leave(self) -> None:
+        window = self._window
+        geometry, state, window.advance = self._before
+        window.removeEventFilter(self)
+        self.slide.hide()
+        self.slide.say("")
+        for card in self._cards:
+            card.plot.magnify = 1.0
+            card.body.addWidget(card.plot, 1)
+            card.plot.show()
+            card.plot.refresh()
+        window.menuBar().show()
+        window.centralWidget().show()
+        window.setWindowState(state)
+        if state == Qt.WindowState.WindowNoState:
+            window.setGeometry(geometry)
+        self.slide.plot.setFocus()
+        if (spotlight := window.menus.actions["spotlight"]).isChecked():
+            spotlight.trigger()
+        self._enable()
+
+    def _enable(self) -> None:
+        for name in ("leave", "larger text", "smaller text", "spotlight"):
+            self._window.menus.actions[name].setEnabled(self.presenting)
+
+    def _advance(self, way: int) -> None:
+        self.slide.say("The end of the lesson" if self._tour.stops and way > 0 and not self._tour.can_go_on else "")
+        (self._tour.advance if self._tour.stops else self._before[2])(way)
+
+    def resize_text(self, notches: int) -> None:
+        place = min(max(_TEXT_SIZES.index(self.slide.text_size) + notches, 0), len(_TEXT_SIZES) - 1)
+        self.slide.text_size = _TEXT_SIZES[place]
+        self._window.settings.setValue("text size", str(self.slide.text_size))
+        self.slide.follow()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.slide.setGeometry(self._window.rect())
+        elif event.type() == QEvent.Type.Close:
+            self.leave()  # or the next launch would remember the full screen
+        return False
