@@ -99,6 +99,7 @@ def combo(name: str, tip: str, chosen: Callable[[object], object], style: str = 
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     describe(made, name, tip)
     reach_by_tab(made)
+    keep_keys(made, (Qt.Key.Key_Up, Qt.Key.Key_Down))
     made.activated.connect(lambda index: chosen(made.itemData(index)))
     return made
 

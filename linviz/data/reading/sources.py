@@ -75,10 +75,11 @@ def table_from_text(text: str, *, decimal: str | None = None) -> Table:
 
 
 def table_from_dataset(data: Dataset) -> Table:
-    """Labelled data as a table, so that its columns can be chosen as a file's are."""
+    """Data as a table, so that its columns can be chosen as a file's are."""
     from linviz.data.reading.arrays import table_of_arrays
 
-    assert data.y is not None
+    if data.y is None:
+        return replace(table_of_arrays([*data.X.T], data.columns, unwatched), name=data.name)
     names = [*data.columns, data.label]
     table = table_of_arrays([*data.X.T, data.y], names, unwatched)
     return replace(table, name=data.name, label=len(data.columns), not_features=frozenset([len(data.columns)]))
