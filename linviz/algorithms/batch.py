@@ -15,7 +15,7 @@ import numpy as np
 from linviz.algorithms.parts.classifier import TWO_CLASSES
 from linviz.algorithms.parts.correcting import PATIENCE, MistakeDriven, MistakeStepper
 from linviz.algorithms.parts.correction_loop import run_batches
-from linviz.data.dataset import Dataset, Floats, counted
+from linviz.data.dataset import Dataset, Floats, Ints, counted, listed
 from linviz.data.generators import SeparableSquare
 from linviz.data.problem import Problem
 from linviz.engine.state import State
@@ -28,7 +28,7 @@ from linviz.explain.story import Equation, Finding, Story
 class Batch(MistakeDriven):
     name, title, group = "batch", "Batch perceptron", TWO_CLASSES
     summary = "Adds up all the mistakes, then corrects once"
-    example = SeparableSquare(points=40, seed=3)
+    example = SeparableSquare(points=40, seed=9)
 
     def stepper(self, data: Dataset) -> BatchStepper:
         return BatchStepper(self, self.problem(data))
@@ -116,10 +116,26 @@ class BatchStepper(MistakeStepper[BatchState]):
             status=self.status(state),
         )
 
+    def lead_up(self, before: BatchState, state: BatchState, write: Numbers) -> list[Story]:
+        if state.step == before.step:
+            return []
+        rows = self._culprits(before)
+        numbers = listed((f"{self.data.row_number(row):,}" for row in rows[:8]), 8)
+        numbers = f"The first are {numbers}." if len(rows) > 8 else f"M holds {numbers}."
+        formula = (
+            Equation("|M|", f"= {before.mistakes:,}"),
+            Equation("Σ z", f"= {write.vector(before.total)}", "cause"),
+        )
+        detail = f"Every point is tested against the same w. {numbers}"
+        return [Story("Collect the mistakes", detail, formula, 2, status=self.status(before))]
+
+    def _culprits(self, state: BatchState) -> Ints:
+        return np.flatnonzero(self.leads(state.weights[None])[0] <= self.rule.margin)
+
     def hints(self, before: BatchState, state: BatchState) -> list[Hint]:
         hints: list[Hint] = [Band(self.rule.margin)] if self.rule.margin else []
         if state.step > before.step:
-            rows = np.flatnonzero(self.leads(before.weights[None])[0] <= self.rule.margin)
+            rows = self._culprits(before)
             hints += [Culprits(rows, counted(len(rows), "mistake")), Pull(state.weights - before.weights, "+ ηΣz")]
         return hints
 

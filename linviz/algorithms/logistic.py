@@ -35,7 +35,7 @@ class Logistic(Descent):
 class LogisticStepper(ExplainedDescentStepper):
     criterion_name = "Logistic loss L"
     gentle_rate = 1.5
-    question = "Which line makes the labels likely?"
+    question = "Which line is the likeliest?"
     purpose = "A score becomes a probability. A point pulls hard when it is wrong, and hardly at all when it is safe."
     preparation = "z ← ±(1, x) for each point"
     definition = (
@@ -64,7 +64,7 @@ class LogisticStepper(ExplainedDescentStepper):
         if not state.step or self.errors(before) or self.errors(state):
             return story
         detail = "A longer w makes every label more probable, so the loss goes on falling and has no minimum."
-        return replace(story, headline="Every row is right, yet w moves on", detail=detail)
+        return replace(story, headline="All are right, yet w moves on", detail=detail)
 
     def ending(self, last: DescentState, write: Numbers) -> Finding:
         if self.errors(last):

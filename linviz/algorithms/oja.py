@@ -104,6 +104,16 @@ class OjaStepper(ExplainedAxisStepper):
         m, d = self.data.X.shape
         return TYPED_EPOCHS if self._rate else 1 + MOST_WORK // (max(self.count, 2) * m * row_work(d, state.epoch - 1))
 
+    def exact_answer(self, state: AxisState) -> Floats:
+        """Of the whole data: what is left of it has the earlier axes' errors in it."""
+        return replace(self.cloud.whole, sought=state.epoch - 1).best_axes
+
+    def _tolerance(self, state: AxisState) -> float:
+        """An axis that is ε off leaves ε² of its variance behind, which must not drown the later axes."""
+        variances = self.cloud.whole.exact_variances[state.epoch - 1 : self.count]
+        real = variances[variances > 1e-12 * variances[0]]
+        return min(SETTLED, 0.1 * math.sqrt(SETTLED * real[-1] / real[0])) if len(real) else SETTLED
+
     def turn(self, state: AxisState, steps: int) -> AxisState:
         X, spread, cloud = self.data.X, state.spread, self.cloud
         m, most = len(X), self.most_epochs(state)
@@ -121,9 +131,13 @@ class OjaStepper(ExplainedAxisStepper):
         if turns < judged:
             return after
         pull = spread.pull(axis)
-        if np.linalg.norm(pull - (axis @ pull) * axis) <= SETTLED * gap(spread):
+        if np.linalg.norm(pull - (axis @ pull) * axis) <= self._tolerance(state) * gap(spread):
             return self.finish(after, axis, "settled")
         return self.finish(after, axis, "limit") if turns == most * m else after
+
+    def turn_lines(self, before: AxisState, state: AxisState, write: Numbers) -> list[Story]:
+        score = self.explain_turn(before, state, write).formula[:2]
+        return [Story("Score the next point", "s is the point's position along w.", score, 3, row=state.sample)]
 
     def explain_turn(self, before: AxisState, state: AxisState, write: Numbers) -> Story:
         assert state.sample is not None

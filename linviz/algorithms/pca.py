@@ -9,7 +9,7 @@ array([[0.8, 0.6]])
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -105,33 +105,42 @@ class GradientAscent(AscentStepper):
         until = "f changes by less than ε" if self.rule.textbook else "w stops turning"
         return ("repeat", "  g ← ∇f(w)", "  w ← w + η g", "  w ← w / ‖w‖", f"until {until}")
 
+    def _step_formula(self, before: AxisState, state: AxisState, write: Numbers) -> tuple[Equation, ...]:
+        """Two lines for the gradient, then three for the step."""
+        assert state.reach is not None
+        numerical = self.rule.gradient == "numerical"
+        gradient = (numerical_gradient if numerical else self.gradient)(state.spread, before.weights)
+        return (
+            Equation("∇f", "≈ (f(w + ε) − f(w − ε)) / 2ε" if numerical else "= (2/m) XᵀX w"),
+            Equation("", f"= {write.vector(gradient)}", "cause"),
+            Equation("w", "← w + η ∇f"),
+            Equation("", f"= {write.vector(before.weights)}"),
+            Equation("", f"   + {write.vector(state.reach - before.weights)}", "cause"),
+        )
+
+    def turn_lines(self, before: AxisState, state: AxisState, write: Numbers) -> list[Story]:
+        assert state.reach is not None
+        formula = self._step_formula(before, state, write)
+        step = (*formula[2:], Equation("", f"= {write.vector(state.reach)}", "result"))
+        detail = f"With η = {write(self.rate(state.spread))}, w leaves the unit circle."
+        return [
+            Story("Find the way uphill", "The gradient points toward more variance.", formula[:2], 3),
+            Story("Step along the gradient", detail, step, 4),
+        ]
+
     def explain_turn(self, before: AxisState, state: AxisState, write: Numbers) -> Story:
         assert state.reach is not None
-        spread = state.spread
-        gradient = self.gradient(spread, before.weights)
-        check = numerical_gradient(spread, before.weights, write.entries + 2)
-        result = Equation("", f"= {write.vector(state.weights)}", "result")
-        if state.repeats > 1:
-            detail = f"The slope is gentle here, so this update takes {state.repeats:,} plain steps at once."
-            formula: tuple[Equation, ...] = (
-                Equation("w", "← (I + 2ηC)ⁿ w"),
-                Equation("n", f"= {state.repeats:,}", "cause"),
-                Equation("w", "← w / ‖w‖"),
-                result,
-            )
-        else:
-            detail = "The gradient points toward more variance. Step along it, then shrink w back to length 1."
-            formula = (
-                Equation("∇f", "= (2/m) XᵀX w"),
-                Equation("", f"= {write.vector(gradient)}", "cause"),
-                Equation("w", "← w + η ∇f"),
-                Equation("", f"= {write.vector(before.weights)}"),
-                Equation("", f"   + {write.vector(state.reach - before.weights)}", "cause"),
-                Equation("w", f"← {write.vector(state.reach)} / {write(math.hypot(*state.reach))}"),
-                result,
-            )
+        check = numerical_gradient(state.spread, before.weights, write.entries + 2)
         facts = (("∇f by differences", write.vector(check)),)
-        return Story(f"The axis turns {self.turned_by(before, state, write)} uphill", detail, formula, 4, facts)
+        if state.repeats > 1:
+            return replace(self.explain_leap(before, state, "(I + 2ηC)", 5, write), facts=facts)
+        detail = "The gradient points toward more variance. Step along it, then shrink w back to length 1."
+        formula = (
+            *self._step_formula(before, state, write),
+            Equation("w", f"← {write.vector(state.reach)} / {write(math.hypot(*state.reach))}"),
+            Equation("", f"= {write.vector(state.weights)}", "result"),
+        )
+        return Story(f"The axis turns {self.turned_by(before, state, write)} uphill", detail, formula, 5, facts)
 
     def gradient_check(self, state: AxisState, write: Numbers) -> Table:
         numerical = numerical_gradient(state.spread, state.weights, 20)

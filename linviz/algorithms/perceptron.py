@@ -14,8 +14,7 @@ import numpy as np
 
 from linviz.algorithms.parts.classifier import TWO_CLASSES
 from linviz.algorithms.parts.correcting import CorrectingStepper, CorrectionState, RowByRow
-from linviz.algorithms.parts.correction_loop import score
-from linviz.data.dataset import Dataset, Floats, counted
+from linviz.data.dataset import Dataset, counted
 from linviz.data.generators import SeparableSquare
 from linviz.data.problem import Problem
 from linviz.explain.hints import Band, Hint, Pull
@@ -49,10 +48,6 @@ class PerceptronStepper(CorrectingStepper):
             "until a pass makes no correction",
         )
 
-    def lead(self, weights: Floats, row: int) -> float:
-        """w·z, to the bit as the loop computes it."""
-        return float(self.problem.signs[row] * score(weights[None], 0, self.X, row))
-
     def explain(self, before: CorrectionState, state: CorrectionState, write: Numbers) -> Story:
         facts = (
             self.boundary_fact(state.weights, write),
@@ -65,7 +60,7 @@ class PerceptronStepper(CorrectingStepper):
         row, sign = state.sample, self.problem.signs[state.sample]
         point = np.r_[float(self.bias), self.X[row]]
         lead = self.lead(before.weights, row)
-        where = "on the wrong side" if lead < 0 else "inside the margin" if lead > 0 else "on the boundary"
+        where = "on the wrong side" if lead < 0 else "in the margin" if lead > 0 else "on the boundary"
         if not before.weights.any():
             where = "not yet classified"
         wanted = f"{'above' if sign > 0 else 'below'} {write(sign * self.rule.margin)}"

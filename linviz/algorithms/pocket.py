@@ -11,10 +11,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from linviz.algorithms.parts.classifier import TWO_CLASSES
-from linviz.algorithms.parts.correcting import CorrectionState, RowByRow
+from linviz.algorithms.parts.correcting import MOST_WORK, CorrectionState, RowByRow
 from linviz.algorithms.parts.twist import TwistStepper
+from linviz.algorithms.perceptron import PerceptronStepper
 from linviz.data.dataset import Dataset, Floats, counted
 from linviz.data.generators import Blobs
+from linviz.explain.lines import Lines
 from linviz.explain.numbers import Numbers
 from linviz.explain.story import Equation, Story
 
@@ -23,7 +25,7 @@ from linviz.explain.story import Equation, Story
 class Pocket(RowByRow):
     name, title, group = "pocket", "Pocket", TWO_CLASSES
     summary = "A perceptron that keeps its best line so far"
-    example = Blobs(seed=1)
+    example = Blobs(seed=2)
 
     def stepper(self, data: Dataset) -> PocketStepper:
         return PocketStepper(self, self.problem(data))
@@ -31,6 +33,7 @@ class Pocket(RowByRow):
 
 class PocketStepper(TwistStepper):
     keeps_pocket = True
+    most_work = 3 * MOST_WORK  # testing the pocket is work too, and it should get as far as the plain rule
     model_name = "pocket"
     purpose = "Where no line exists the perceptron never settles, so the best line so far is kept in a pocket."
     after_update = ("      if J(w) < J(pocket)", "        pocket ← w")
@@ -42,11 +45,22 @@ class PocketStepper(TwistStepper):
     def errors(self, state: CorrectionState) -> int:
         return state.cursor.fewest
 
+    def lead_up(self, before: CorrectionState, state: CorrectionState, write: Numbers) -> Lines:
+        lines = super().lead_up(before, state, write)
+        if not lines:
+            return lines
+        lines = lines.then(PerceptronStepper.explain(self, before, state, write))
+        if state.cursor.fewest == before.cursor.fewest:
+            return lines
+        test = Equation("J(w)", f"= {state.cursor.fewest:,}  < {before.cursor.fewest:,}", "cause")
+        detail = "The corrected line is tried on every point."
+        return lines.then(Story("It beats the pocket", detail, (test,), 5, status=self.status(before)))
+
     def twist(self, story: Story, before: CorrectionState, state: CorrectionState, write: Numbers) -> Story:
         record = before.cursor.fewest
         if state.cursor.fewest == record:
             test = Equation("J(w)", f"= {self.own_errors(state):,}  ≥ {record:,}: not kept")
-            return replace(story, formula=(*story.formula, test))
+            return replace(story, formula=(*story.formula, test), line=5)
         return replace(
             story,
             headline=f"A new best: {counted(state.cursor.fewest, 'error')}",

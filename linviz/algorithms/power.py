@@ -40,22 +40,20 @@ class PowerIteration(AscentStepper):
     def step_matrix(self, spread: Spread) -> Floats:
         return spread.shape
 
+    def turn_lines(self, before: AxisState, state: AxisState, write: Numbers) -> list[Story]:
+        product = self.explain_turn(before, state, write).formula[:2]
+        return [Story("Multiply by the covariance", "C stretches w most where the variance is largest.", product, 3)]
+
     def explain_turn(self, before: AxisState, state: AxisState, write: Numbers) -> Story:
         assert state.reach is not None
         if state.repeats > 1:
-            detail = f"The variances are close, so this update takes {state.repeats:,} plain steps at once."
-            formula = [
-                Equation("v", "← Cⁿ w"),
-                Equation("n", f"= {state.repeats:,}", "cause"),
-                Equation("w", "← v / ‖v‖"),
-            ]
-        else:
-            detail = "C stretches w most along the direction of most variance. Then w is brought back to length 1."
-            stretched = state.spread.size * state.reach
-            formula = [
-                Equation("v", f"← C {write.vector(before.weights)}"),
-                Equation("", f"= {write.vector(stretched)}", "cause"),
-                Equation("w", f"← v / {write(math.hypot(*stretched))}"),
-            ]
-        result = Equation("", f"= {write.vector(state.weights)}", "result")
-        return Story(f"The axis turns {self.turned_by(before, state, write)}", detail, (*formula, result), 3)
+            return self.explain_leap(before, state, "C", 4, write)
+        detail = "C stretches w most along the direction of most variance. Then w is brought back to length 1."
+        stretched = state.spread.size * state.reach
+        formula = (
+            Equation("v", f"← C {write.vector(before.weights)}"),
+            Equation("", f"= {write.vector(stretched)}", "cause"),
+            Equation("w", f"← v / {write(math.hypot(*stretched))}"),
+            Equation("", f"= {write.vector(state.weights)}", "result"),
+        )
+        return Story(f"The axis turns {self.turned_by(before, state, write)}", detail, formula, 4)

@@ -11,6 +11,8 @@ from linviz.algorithms.parts.axes import AxisState
 from linviz.algorithms.parts.axis_words import ExplainedAxisStepper
 from linviz.algorithms.parts.cloud import Spread, unit
 from linviz.data.dataset import Floats
+from linviz.explain.numbers import Numbers
+from linviz.explain.story import Equation, Story
 
 SETTLED = 1e-12  # ‖Cw − f·w‖ as a share of f
 _MOST_LEAPS = 60  # 2⁶⁰ steps tell apart any two variances that floating point can
@@ -70,11 +72,26 @@ class AscentStepper(ExplainedAxisStepper):
             matrix = matrix @ matrix.T
             matrix /= np.abs(matrix).max()
         self._last_leap = (spread, number, matrix)
-        w = unit(spread.apply(matrix, state.weights))
+        reach = spread.apply(matrix, state.weights)
+        # If w is exactly square to the best axis, all of the matrix that it meets underflows in the end.
+        lost = np.abs(reach).max() < 1e-100
+        w = state.weights if lost else unit(reach)
         after = self.turned(state, 1, w, w, repeats=2**number)
+        if lost:
+            return self.finish(after, w, "settled")
         if self.settled(spread, 0, w, spread.pull(w)) or number == _MOST_LEAPS:
             return self.finish(after, self._polished(spread, unit(spread.apply(matrix, w))), "settled")
         return after
+
+    def explain_leap(self, before: AxisState, state: AxisState, matrix: str, line: int, write: Numbers) -> Story:
+        detail = f"The variances are close, so this update takes {state.repeats:,} plain steps at once."
+        formula = (
+            Equation("w", f"← {matrix}ⁿ w"),
+            Equation("n", f"= {state.repeats:,}", "cause"),
+            Equation("w", "← w / ‖w‖"),
+            Equation("", f"= {write.vector(state.weights)}", "result"),
+        )
+        return Story(f"The axis leaps {self.turned_by(before, state, write)}", detail, formula, line)
 
     def _polished(self, spread: Spread, w: Floats) -> Floats:
         """One power step clears the last trace of far smaller variances, which would spoil their own axes."""

@@ -28,6 +28,18 @@ class ExplainedAxisStepper(AxisStepper):
     def explain_turn(self, before: AxisState, state: AxisState, write: Numbers) -> Story:
         """The story of an update. Facts about the variance are added to it."""
 
+    @abstractmethod
+    def turn_lines(self, before: AxisState, state: AxisState, write: Numbers) -> list[Story]:
+        """The lines of a plain update that come before the one that `explain_turn` lights."""
+
+    def lead_up(self, before: AxisState, state: AxisState, write: Numbers) -> list[Story]:
+        if state.event != "update" or state.step == before.step:
+            return []
+        lines = self.turn_lines(before, state, write) if state.repeats == 1 else []
+        if state.axis_done:
+            lines.append(self.explain_turn(before, state, write))
+        return [replace(line, status=self._status(before)) for line in lines]
+
     @property
     def code(self) -> tuple[str, ...]:  # type: ignore[override]
         centred = "X − mean" if self.rule.centre else "X"
@@ -54,10 +66,13 @@ class ExplainedAxisStepper(AxisStepper):
             ("Most there can be", write(spread.exact_variances[spread.sought])),
             ("Angle to the exact answer", write.degrees(0 if spread.used_up else state.angle)),
         )
+        return replace(story, facts=facts + story.facts, status=self._status(state))
+
+    def _status(self, state: AxisState) -> str:
         status = f"Component {state.epoch} of {self.count}"
         if self.rule.centre and self.cloud.total:
             status += f"  ·  {state.variance / self.cloud.total:.1%} of the variance lies on the axis"
-        return replace(story, facts=facts + story.facts, status=status)
+        return status
 
     def _preparation(self, before: AxisState, state: AxisState, write: Numbers) -> Story:
         w = Equation("w", f"= {write.vector(state.weights)}", "result")

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from linviz.algorithms.parts.classifier import Classifier, ClassifierStepper, start_weights
-from linviz.algorithms.parts.correction_loop import RANDOM_MODULUS, Cursor, run_corrections
+from linviz.algorithms.parts.correction_loop import RANDOM_MODULUS, Cursor, lead, run_corrections
+from linviz.algorithms.parts.visits import Visits
 from linviz.data.dataset import Floats, counted, listed
 from linviz.data.problem import Problem
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Measure, S
 from linviz.errors import OptionError
+from linviz.explain.lines import Lines
 from linviz.explain.numbers import Numbers
-from linviz.explain.story import Finding, Fix
+from linviz.explain.story import Equation, Finding, Fix, Story
 from linviz.options import Choice, Number, Switch, Vector, option
 
 PATIENCE = 100  # epochs before an automatic run asks whether it can ever stop
@@ -25,6 +27,7 @@ POCKET_PATIENCE = 1_000_000_000  # a pocket is tested on every row, so 100 epoch
 TEAM_WORK = 6_000_000_000  # for a rule of many classes, shared among its members
 _POCKET_TEST_WORK = 200_000  # what such a rule spends on its pocket for each correction, at most
 _ENDLESS = 2**62
+_TEST_LINE = 3  # of the pseudo-code
 
 ORDERS = {"cyclic": "As listed", "shuffle": "Shuffled", "restart": "Restart"}
 TIES = {"mistake": "A mistake", "negative": "Negative", "positive": "Positive"}
@@ -178,7 +181,8 @@ class CorrectingStepper(MistakeStepper[CorrectionState]):
         if team:
             self.most_work = TEAM_WORK // team
         if self.keeps_pocket:
-            self.patient_work = min(POCKET_PATIENCE, self.most_work)
+            self.patient_work = POCKET_PATIENCE
+        self.patient_work = min(self.patient_work, self.most_work)
         self._settings = (rule.rate, rule.margin, float(rule.bias), self.tie_class, walk, self.pocket_every)
         self._order = np.zeros(len(self.X) + 2 if rule.order == "shuffle" else 0, np.int64)
         self._no_trail = np.empty((0, self._shape[1])), np.empty((0, 2), np.int64)
@@ -235,6 +239,35 @@ class CorrectingStepper(MistakeStepper[CorrectionState]):
     def kept(self, state: CorrectionState) -> Floats:
         """A row for each vector: the weights, or the pocket's once the rule has had to give up."""
         return state.pocket if state.outcome not in (None, "converged") else state.weights.reshape(self._shape)
+
+    def lead(self, weights: Floats, row: int) -> float:
+        """w·z, to the bit as the loop computes it."""
+        return float(lead(weights.reshape(self._shape), self.X, row, int(self.problem.codes[row]))[0])
+
+    def lead_up(self, before: CorrectionState, state: CorrectionState, write: Numbers) -> Lines:
+        visits = Visits(before.cursor, len(self.X), self.rule.order)
+        length = len(visits) if state.step > before.step else 0
+        return Lines(length, lambda index: self._visit(before, visits.row(index), index == length - 1, write))
+
+    def _visit(self, before: CorrectionState, row: int | None, fails: bool, write: Numbers) -> Story:
+        status = self.status(before)
+        if row is None:
+            detail = "This pass made a correction, so the points are visited again."
+            return Story("The pass ends", detail, line=len(self.code) - 1, status=status)
+        value, margin = self.lead(before.weights, row), self.rule.margin
+        relation = "≤" if fails else ">" if value > margin else "="  # `ties` may let a score of 0 pass
+        return Story(
+            f"Point {self.data.row_number(row):,} {'fails the test' if fails else 'is already right'}",
+            "So w must be corrected." if fails else "So w stays as it is, and the next point is visited.",
+            (
+                Equation("x", f"= {write.vector(self.X[row])}"),
+                Equation("w", f"= {write.vector(before.weights)}"),
+                Equation("w · z", f"= {write(value)}  {relation} {write(margin)}", "cause" if fails else "result"),
+            ),
+            line=_TEST_LINE,
+            status=status,
+            row=row,
+        )
 
     @property
     def visiting(self) -> str:

@@ -9,6 +9,7 @@ from linviz.engine.kernel import Kernel
 
 CYCLIC, SHUFFLE, RESTART = range(3)
 RANDOM_MODULUS = 2**31 - 1  # of the "minimal standard" generator, whose products fit in 64 bits
+RANDOM_MULTIPLIER = 48271
 
 
 class Cursor(NamedTuple):
@@ -68,7 +69,7 @@ def shuffle(order: Any, key: int) -> None:
     m = len(order) - 2
     order[m] = key
     for i in range(m):
-        key = key * 48271 % RANDOM_MODULUS
+        key = key * RANDOM_MULTIPLIER % RANDOM_MODULUS
         j = key % (i + 1)
         order[i] = order[j]
         order[j] = i

@@ -69,6 +69,15 @@ class ExplainedDescentStepper(DescentStepper):
             return Story("The bottom is reached", _WHY[state.kind], formula, 4, facts, self.status(state))
         return Story(headline, detail or _WHY[state.kind], formula, 3, facts, self.status(state))
 
+    def lead_up(self, before: DescentState, state: DescentState, write: Numbers) -> list[Story]:
+        if state.step == before.step:
+            return []
+        formula, status = self.explain(before, state, write).formula, self.status(before)
+        lines = [Story("Find the way uphill", "Every point adds its own pull to g.", formula[:2], 2, status=status)]
+        if state.outcome == "converged":
+            lines.append(Story("Step the other way", _WHY[state.kind], formula[2:], 3, status=status))
+        return lines
+
     def hints(self, before: DescentState, state: DescentState) -> list[Hint]:
         hints: list[Hint] = [] if self.best is None else [Boundary(self.best.weights[0], "exact optimum", "exact")]
         if state.step:

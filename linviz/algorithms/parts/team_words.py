@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from linviz.algorithms.parts.team import TeamState, TeamStepper
 from linviz.data.dataset import counted, listed
 from linviz.engine.stepper import Measure
+from linviz.explain.lines import Lines
 from linviz.explain.numbers import Numbers
 from linviz.explain.story import Equation, Finding, Fix, Story, Table
 
@@ -53,9 +55,25 @@ class ExplainedTeamStepper(TeamStepper):
             facts.append(self.boundary_fact(line, write))
         if member and state.event != "join":
             facts.append(("This member's errors", f"{member.errors(inner):,} of {len(member.X):,}"))
-        status = f"Member {state.epoch} of {self.size}  ·  epoch {inner.epoch:,}"
-        status += f"  ·  the team gets {self.errors(state):,} of {len(self.X):,} wrong"
-        return replace(story, facts=(*facts, *self.error_facts(before, state)), status=status)
+        return replace(story, facts=(*facts, *self.error_facts(before, state)), status=self._status(state))
+
+    def _status(self, state: TeamState) -> str:
+        status = f"Member {state.epoch} of {self.size}  ·  epoch {state.inner.epoch:,}"
+        return f"{status}  ·  the team gets {self.errors(state):,} of {len(self.X):,} wrong"
+
+    def lead_up(self, before: TeamState, state: TeamState, write: Numbers) -> Sequence[Story]:
+        if state.event != "update":
+            return ()
+        member, status = self.member(state), self._status(before)
+        visits = self.learner(state.epoch, state.finished).lead_up(before.inner, state.inner, write)
+
+        def visit(index: int) -> Story:
+            story = replace(visits[index], line=3 if member else len(self.code) - 1, status=status)
+            if story.row is None or member is None or member.rows is None:
+                return story
+            return replace(story, row=int(member.rows[story.row]))
+
+        return Lines(len(visits), visit)
 
     def title_of(self, number: int) -> str:
         return self.members[number - 1].title
