@@ -31,7 +31,7 @@ _MOST_STACKED, _MOST_CELLS = 200, 20_000_000  # beyond these, only pairs of clas
 class Kesler(InOrder):
     name, title, group = "kesler", "Kesler's construction", MANY_CLASSES
     summary = "One perceptron on all the classes' weights, stacked"
-    example = ClassesInARow(seed=1)
+    example = ClassesInARow(seed=4)
 
     def stepper(self, data: Dataset) -> KeslerStepper:
         return KeslerStepper(self, self.problem(data))

@@ -26,7 +26,7 @@ from linviz.explain.story import Fix, Table
 class OneVsOne(RowByRow):
     name, title, group = "one-vs-one", "One against one", MANY_CLASSES
     summary = "A perceptron for each pair of classes; they vote"
-    example = ClassesInARow(seed=1)
+    example = ClassesInARow(seed=2)
 
     def stepper(self, data: Dataset) -> OneVsOneStepper:
         problem = self.problem(data)

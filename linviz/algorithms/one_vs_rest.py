@@ -25,7 +25,7 @@ from linviz.explain.story import Fix
 class OneVsRest(RowByRow):
     name, title, group = "one-vs-rest", "One against the rest", MANY_CLASSES
     summary = "A perceptron for each class; the top score wins"
-    example = ManyClasses(seed=1)
+    example = ManyClasses(seed=2)
 
     def stepper(self, data: Dataset) -> OneVsRestStepper:
         problem = self.problem(data)

@@ -31,7 +31,7 @@ from linviz.options import Choice, option
 class Stacking(RowByRow):
     name, title, group = "stacking", "Stacking", MANY_CLASSES
     summary = "A second classifier learns from perceptrons' answers"
-    example = ClassesInARow(seed=1)
+    example = ClassesInARow(seed=2)
 
     members: str = option(
         "pairs",
@@ -84,8 +84,11 @@ class StackingStepper(ExplainedTeamStepper):
         return scores_of(self.combiner(state), self.answers(scores).T, len(scores))
 
     def outcome(self, finished: tuple[CorrectionState, ...]) -> Outcome:
-        """The combiner may get every row right although its members could not."""
-        return "converged" if finished[-1].outcome == "converged" else super().outcome(finished)
+        """The combiner may get every row right although its members could not. If it cannot, they are asked first."""
+        if finished[-1].outcome == "converged":
+            return "converged"
+        of_members = super().outcome(finished[:-1])
+        return super().outcome(finished) if of_members == "converged" else of_members
 
     def title_of(self, number: int) -> str:
         return super().title_of(number) if number < self.size else "the combiner"

@@ -145,7 +145,7 @@ class BlobsWithOutliers(RandomPoints):
 
     def draw(self, random: Random) -> Sample:
         X, y = self._around([[-1.2, 0.6], [1.2, -0.2]], random)
-        X[np.flatnonzero(y)[::8]] += (5.5, -6)  # far out, yet on the right side
+        X[np.flatnonzero(y)[::12]] += (12, -4)  # far out, yet on the right side
         return X, y
 
 

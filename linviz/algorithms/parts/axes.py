@@ -143,11 +143,15 @@ class AxisStepper(Stepper[AxisState]):
             **more,
         )
 
+    def exact_answer(self, state: AxisState) -> Floats:
+        """What a finished axis is judged against."""
+        return state.spread.best_axes
+
     def finish(self, state: AxisState, axis: Floats, ended: str) -> AxisState:
         """Add the axis to the results, judge it, and end the run if it was the last."""
         if self.careful:
             axis = unit(without(without(axis, state.components), state.components))  # twice, for rounding
-        spread, best = state.spread, state.spread.best_axes
+        spread, best = state.spread, self.exact_answer(state)
         if ended == "completed":
             verdict = Verdict(0.0, False, False, ended)
         else:

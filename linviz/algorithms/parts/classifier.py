@@ -149,7 +149,10 @@ class ClassifierStepper(Stepper[S]):
         scores = self.class_scores(state, X)
         if len(scores) == 1:
             return np.where(scores[0] == 0, np.int8(self.tie_class), (scores[0] > 0).view(np.int8))
-        return np.where((scores == scores.max(axis=0)).sum(axis=0) > 1, -1, scores.argmax(axis=0))
+        # Sums of small integers are several times quicker than argmax across so few rows.
+        winners = (scores == scores.max(axis=0)).view(np.int8)
+        codes = (winners * np.arange(len(scores), dtype=np.int8)[:, None]).sum(axis=0, dtype=np.int8)
+        return np.where(winners.sum(axis=0, dtype=np.int8) == 1, codes, np.int8(-1))
 
     def wrong(self, state: S) -> Bools:
         """Which rows the model misclassifies. A frame asks several times, so the last few are kept."""

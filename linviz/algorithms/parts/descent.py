@@ -63,6 +63,15 @@ class Position(NamedTuple):
     slopes: Floats
 
 
+def _poor_guess(good: Floats, random: np.random.Generator) -> Floats:
+    """Whitened coordinates of a line through the data, at a little over a right angle to a good one."""
+    along = good[1:] / (np.linalg.norm(good[1:]) or 1)
+    across = random.normal(size=len(along))
+    across -= (across @ along) * along
+    across /= max(float(np.linalg.norm(across)), 1e-6)  # one column leaves no room to turn
+    return np.asarray(np.r_[0.2, across - 0.4 * along])
+
+
 class DescentStepper(ClassifierStepper[DescentState]):
     """A rule gives the loss of a score, with its first and second derivatives."""
 
@@ -122,11 +131,8 @@ class DescentStepper(ClassifierStepper[DescentState]):
         outputs, start = len(self.targets), self.rule.start
         if start == "auto" and not self.rate:
             # From zero, whitened descent heads straight for the answer, and the boundary would never turn.
-            V = np.random.default_rng([self.rule.seed, 3]).normal(size=(outputs, self.white.rows.shape[1]))
-            V[:, 0] *= 0.3
-            V /= np.linalg.norm(V, axis=1, keepdims=True)
-            helpful = (V * self.white.nearest(self.targets)).sum(axis=1, keepdims=True) > 0
-            return self._at_coordinates(np.where(helpful, -V, V))
+            random = np.random.default_rng([self.rule.seed, 3])
+            return self._at_coordinates(np.array([_poor_guess(v, random) for v in self.white.nearest(self.targets)]))
         size = outputs * (self.X.shape[1] + 1)
         W = start_weights("zeros" if start == "auto" else start, size, self.rule.seed).reshape(outputs, -1)
         if not np.abs(self._scores(W)).max() < 1e100:

@@ -78,7 +78,9 @@ class TeamStepper(ClassifierStepper[TeamState]):
 
     def answers(self, scores: Floats) -> Floats:
         """±1 for each member's score. A score of 0 gives 0, unless `ties` says otherwise."""
-        return np.where(scores == 0, (0, -1, 1)[self.rule.tie_class + 1], np.sign(scores))
+        above = scores >= 0 if self.rule.tie_class == 1 else scores > 0
+        below = scores <= 0 if self.rule.tie_class == 0 else scores < 0
+        return np.subtract(above, below, dtype=np.float64)
 
     def learner(self, number: int, finished: tuple[CorrectionState, ...]) -> CorrectingStepper:
         """Counting from 1, as `State.epoch` does."""
@@ -153,7 +155,7 @@ class TeamStepper(ClassifierStepper[TeamState]):
 
     def predict(self, state: TeamState, X: Floats) -> Ints:
         whole = super().predict
-        if len(X) * len(self.members) <= 2**20:
+        if len(X) * len(self.members) <= 2**17:
             return whole(state, X)
         return in_parts(lambda part: whole(state, part), X, len(self.members))  # type: ignore[return-value]
 
