@@ -3,6 +3,7 @@
 import argparse
 import gc
 import signal
+import sys
 from pathlib import Path
 
 from linviz.algorithms import ALGORITHMS
@@ -24,21 +25,28 @@ def describe(parser: Parser) -> None:
 
 def perform(arguments: argparse.Namespace) -> int:
     path = None if arguments.file is None else Path(arguments.file)
-    if arguments.file in ALGORITHMS and path is not None and not path.exists():
+    if arguments.file in ALGORITHMS and path is not None and not path.exists() and not arguments.desktop:
         raise InputError(f"“{path}” is an algorithm, not a file. Did you mean “linviz run {path}”?")
     is_demo = path is not None and path.suffix.lower() == SUFFIX
     demo = run = None
-    if path is not None and not arguments.desktop:
+    if path is not None and not arguments.desktop and path.suffix.lower() != ".py":
         demo = open_demo(path) if is_demo else opening(chosen_data(arguments, PCA.example, labelled=False))
         run = None if is_demo else start_run(demo)
     if obstacle := window_obstacle():
         raise InputError(obstacle)
 
     gc.disable()  # nothing that start-up makes is garbage
-    from linviz.ui.app import open_window, wait_until_closed
+    from linviz.ui.app import application, open_window, wait_until_closed
     from linviz.ui.files.source import Source
+    from linviz.ui.help_menu.errors import ErrorReporter
+    from linviz.ui.help_menu.finder import FinderFiles
 
-    window = open_window(demo, run)
+    app = application()
+    errors = ErrorReporter()
+    errors.take_over()
+    window = errors.window = open_window(demo, run)
+    if sys.platform == "darwin":  # a filter on the whole application slows every event, so only where it is needed
+        app.installEventFilter(FinderFiles(window))
     gc.freeze()
     if not window.session.workers.jobs:
         gc.enable()  # otherwise the last worker does

@@ -1,0 +1,108 @@
+"""linviz export: write a picture, a film, a table or a demo, with no display."""
+
+import argparse
+import re
+import signal
+import sys
+import time
+from pathlib import Path
+
+from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
+from linviz.demo.document import END, Demo
+from linviz.demo.saving import SUFFIX, open_demo
+from linviz.demo.staging import start_run
+from linviz.errors import InputError
+from linviz.options import Choice, Switch
+from linviz.system import advice, missing_packages
+from linviz.ui.export.request import FORMATS, Options, Steps, format_of
+from linviz.ui.export.writing import export
+
+_STEPS = re.compile(r"(\d{0,18})(:?)(\d{0,18})")
+
+
+def describe(parser: Parser) -> None:
+    parser.usage = "linviz export ALGORITHM [FILE] [OPTIONS] -o OUT\n       linviz export DEMO.linviz [OPTIONS] -o OUT"
+    add_algorithm_arguments(parser)
+    group = parser.add_argument_group("export options")
+    kinds = " ".join(f".{kind}" for kind in FORMATS)
+    group.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=f"the file to write: {kinds}")
+    group.add_argument("--steps", metavar="A:B", help="from step A to step B, both included; a picture shows B")
+    for name, option in Options.options().items():
+        if isinstance(option.kind, Switch):
+            group.add_argument(f"--{name}", action="store_true", default=None, help=option.help)
+        else:
+            values = "|".join(option.kind.titles) if isinstance(option.kind, Choice) else "NUMBER"
+            group.add_argument(f"--{name}", metavar=values, help=option.help)
+
+
+def perform(arguments: argparse.Namespace) -> int:
+    path, kind = arguments.output, format_of(arguments.output)
+    given = {name: value for name in Options.options() if (value := getattr(arguments, name)) is not None}
+    for name in given:
+        if name not in FORMATS[kind].options:
+            raise InputError(f"--{name} has no meaning for a .{kind} file.")
+    options, steps = Options().changed(given), _steps(arguments.steps)
+    if arguments.file and path.exists() and Path(arguments.file).exists() and path.samefile(arguments.file):
+        raise InputError(f"“{path}” is the data file itself. Export to another name.")
+    demo = _demo(arguments)
+    run = None if demo.stops else start_run(demo)
+    if "layout" in FORMATS[kind].options:
+        _start_qt()
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the partial file is cleared away
+    meter = _Meter()
+    try:
+        export(demo, path, options, steps, run, meter.show)
+    finally:
+        meter.clear()
+        signal.signal(signal.SIGTERM, before)
+    return 0
+
+
+def _steps(text: str | None) -> Steps | None:
+    if text is None:
+        return None
+    if not (found := _STEPS.fullmatch(text.replace(" ", ""))) or not found[0] or (found[3] and not found[2]):
+        raise InputError(f"--steps needs whole numbers, as in 0:20, 10: or 7, not “{text[:40]}”.")
+    first, last = found[1], found[3] if found[2] else found[1]
+    return Steps(int(first or 0), int(last) if last else END)
+
+
+def _demo(arguments: argparse.Namespace) -> Demo:
+    if not arguments.algorithm.lower().endswith(SUFFIX):
+        algorithm = chosen_algorithm(arguments)
+        data = chosen_data(arguments, algorithm.example, algorithm.needs_labels)
+        generator = algorithm.example if arguments.file is None and arguments.classes is None else None
+        return Demo(data, algorithm, generator, step=END)
+    for name, value in vars(arguments).items():
+        if value and name not in ("algorithm", "set", "output", "steps", *Options.options()):
+            raise InputError(f"A demo holds its own data, so it takes no {'FILE' if name == 'file' else f'--{name}'}.")
+    demo = open_demo(Path(arguments.algorithm))
+    if arguments.set:
+        raise InputError("A demo holds its own options, so it takes no --set.")
+    return demo
+
+
+def _start_qt() -> None:
+    if packages := missing_packages(x11=False):
+        raise InputError(advice(packages))
+    from PySide6.QtWidgets import QApplication
+
+    if QApplication.instance() is None:
+        QApplication(["linviz", "-platform", "offscreen"])
+
+
+class _Meter:
+    """A percentage on a terminal, once the export has taken a second."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + 1 if sys.stderr and sys.stderr.isatty() else float("inf")
+        self._shown = False
+
+    def show(self, fraction: float) -> None:
+        if time.monotonic() > self._due:
+            self._due, self._shown = time.monotonic() + 0.2, True
+            print(f"\rExporting {fraction:4.0%}  (Ctrl+C cancels)", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._shown:
+            print("\r" + " " * 34, end="\r", file=sys.stderr, flush=True)

@@ -1,0 +1,93 @@
+"""Export and Copy picture, in the File menu."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QImage
+from PySide6.QtWidgets import QApplication
+
+from linviz.engine.kernel import no_compiling
+from linviz.ui.export.request import FORMATS, Options, Steps
+from linviz.ui.export.writing import export
+
+if TYPE_CHECKING:
+    from linviz.ui.export.dialog import ExportDialog
+    from linviz.ui.window import MainWindow
+
+_MOST_COPIED_WIDTH = 3840  # the clipboard's picture is drawn and encoded on the GUI thread
+
+
+class Exports:
+    def __init__(self, window: MainWindow) -> None:
+        self._window, self.session = window, window.session
+        self.kind, self.options = "png", Options()  # as last chosen
+        add = partial(window.menus.add, "File")
+        window.menus.separate("File")
+        add("export", "Export…", "Ctrl+E", "Write a picture, pages, a film or a table.", self.ask)
+        add("copy picture", "Copy picture", "Ctrl+Shift+C", "Copy this step, to paste into a slide.", self.copy)
+
+    def ask(self) -> ExportDialog | None:
+        from linviz.ui.export.dialog import ExportDialog
+
+        if self._nothing_to_show():
+            return None
+        self._window.player.pause()
+        dialog = ExportDialog(self._window, self)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+        return dialog
+
+    def _nothing_to_show(self) -> bool:
+        if self.session.run is None:
+            self._window.notice.say("There is no run to export yet. Add some points first.", bad=True)
+        return self.session.run is None
+
+    def picture(self, pixels: tuple[int, int], step: int | None = None, blanked: bool = False) -> QImage:
+        """Drawn at once, from the views that are on screen."""
+        from linviz.ui.export.shots import Shot
+        from linviz.ui.export.slide import Slides
+
+        demo = replace(self.session.shown, step=self.session.step if step is None else step)
+        with no_compiling():
+            return Slides(self.options, raster=True).image(Shot(self.session.stage, demo, blanked=blanked), pixels)
+
+    def copy(self, step: int | None = None) -> None:
+        if not self._nothing_to_show():
+            width, height = self.options.pixels("png")
+            shrink = min(1, _MOST_COPIED_WIDTH / width)
+            image = self.picture((round(width * shrink), round(height * shrink)), step)
+            QApplication.clipboard().setImage(image)
+            self._window.notice.say(f"Copied a picture of {image.width()} × {image.height()} pixels.")
+
+    def ask_path(self, steps: Steps | None) -> Path | None:
+        demo, parts = self.session.shown, []
+        if self.kind == "csv":
+            parts.append(self.options.table)
+        elif self.kind == "pdf" and self.options.worksheet:
+            parts.append("worksheet")
+        elif self.kind in ("png", "svg") and steps is not None:
+            parts.append(f"step {steps.last}")
+        title = " ".join([demo.title or f"{demo.data.name.split('.')[0]} {demo.algorithm.name}", *parts])
+        name = "".join(letter for letter in title if letter.isalnum() or letter in " -_")
+        return self._window.files.ask_path(
+            "Export", f"{FORMATS[self.kind].title} (*.{self.kind})", f"{name}.{self.kind}"
+        )
+
+    def write(self, path: Path, steps: Steps | None) -> None:
+        """In a worker, while the window goes on. The file shows the demo as it is now."""
+        session, options = self.session, self.options
+        demo, run = replace(session.shown, step=session.step), session.run
+        folder = QUrl.fromLocalFile(path.absolute().parent)
+        remedy = ("Open its folder", lambda: QDesktopServices.openUrl(folder))
+
+        session.workers.start(
+            "Exporting",
+            lambda job: export(demo, path, options, steps, run, job.progress),
+            lambda result: self._window.notice.say(f"Exported “{path.name}”.", remedy=remedy),
+            lambda error: self._window.notice.say(str(error), bad=True),
+        )

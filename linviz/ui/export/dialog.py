@@ -1,0 +1,189 @@
+"""The export dialog: a preview, the format, and only the options which that format has."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QDialog, QFrame, QSpinBox, QWidget
+
+from linviz.algorithms.parts.axes import AxisStepper
+from linviz.data.dataset import counted
+from linviz.demo.document import END
+from linviz.errors import InputError
+from linviz.ui.export.mp4 import find_ffmpeg
+from linviz.ui.export.request import FORMATS, Options, Steps
+from linviz.ui.export.writing import MOST_STEPS
+from linviz.ui.panels.form import OptionsForm
+from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, row
+
+if TYPE_CHECKING:
+    from linviz.ui.export.commands import Exports
+
+_PREVIEW = (480, 270)
+_ABOUT = {
+    "svg": "Sharp at any size. It can be edited in a drawing program.",
+    "linviz": "The data, options, view and stops in one file, which opens at this step.",
+    "trace": "A row for each step, with its weights at full precision.",
+    "scores": "A row for each point, with its place along each axis that is finished at this step.",
+    "predictions": "A row for each point, with its class and what the model of this step says.",
+}
+
+
+def _titled(title: str, *fields: QWidget) -> QFrame:
+    name = label(title)
+    name.setFixedWidth(82)  # in line with the options' labels
+    layout = row(name, *fields)
+    for field in fields:
+        layout.setStretchFactor(field, int(field.focusPolicy() != Qt.FocusPolicy.NoFocus))
+    return framed(layout)
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, exports: Exports) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self._exports, self._session = exports, exports.session
+        stops = self._session.shown.stops
+        self.formats = combo("Format", "The kind of file.", self.choose_format)
+        fill(self.formats, [(format.title, kind) for kind, format in FORMATS.items()], exports.kind)
+        self.scope = combo("Of", "The lesson's stops, or steps of the run on screen.", lambda scope: self._follow())
+        fill(self.scope, [(f"The lesson's {counted(len(stops), 'stop')}", "stops"), ("This run", "steps")], "stops")
+        self.step = self._step_box("Step", self._session.step)
+        self.first, self.last = self._step_box("First step", 0), self._step_box("Last step", self._session.known)
+        self._scope_row, self._step_row = _titled("Of", self.scope), _titled("Step", self.step)
+        self._range_row = _titled("Steps", self.first, label("to", "quiet"), self.last)
+        self.forms = {name: OptionsForm(name, self._set_option) for name in Options.options()}
+        self.preview = label(style="card")
+        self.preview.setAccessibleName("Preview")
+        self.preview.setFixedSize(_PREVIEW[0] + 10, _PREVIEW[1] + 10)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.summary, self.problem = label(style="small", wrap=True), label(style="error", wrap=True)
+        self.copy = button("Copy picture", "Put it on the clipboard.", self._copy)
+        self.go = button("Export…", "Choose the file, and write it.", self._export, "primary")
+        self.go.setDefault(True)
+        rows = (_titled("Format", self.formats), self._scope_row, self._step_row, self._range_row, *self.forms.values())
+        choices = framed(column(*rows, self.summary, self.problem, None, gap=7))
+        choices.setFixedWidth(310)
+        buttons = row(self.copy, None, button("Cancel", "Export nothing.", self.reject), self.go)
+        self.setLayout(column(row(column(self.preview, None), choices, gap=16), buttons, gap=12, margin=16))
+        for box in (self.step, self.first, self.last):
+            box.valueChanged.connect(self._follow)
+        self._session.staged.connect(self._follow_growth)
+        self._follow_growth()
+        self.choose_format(exports.kind)
+        self.formats.setFocus()
+
+    def _step_box(self, name: str, value: int) -> QSpinBox:
+        box = QSpinBox(maximum=min(self._session.known, 2**31 - 1))
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        box.setValue(min(value, box.maximum()))
+        describe(box, name, "Both the first step and the last are included.")
+        return box
+
+    def _follow_growth(self) -> None:
+        to_the_end = self.last.value() == self.last.maximum()
+        for box in (self.step, self.first, self.last):
+            box.setMaximum(min(self._session.known, 2**31 - 1))
+        if to_the_end:
+            self.last.setValue(self.last.maximum())
+
+    def choose_format(self, kind: object) -> None:
+        self._exports.kind = str(kind)
+        self.formats.setCurrentIndex(self.formats.findData(kind))
+        for name, form in self.forms.items():
+            form.present(self._exports.options)
+            form.setVisible(name in FORMATS[str(kind)].options)
+        self.forms["scale"].explain_automatic({"scale": f"{FORMATS[str(kind)].scale:g}"})
+        self._follow()
+
+    def _set_option(self, name: str, value: Any) -> None:
+        self._exports.options = self._exports.options.changed({name: value})
+        if name == "table" and value != "trace":
+            self.step.setValue(self.step.maximum())  # the finished model is the one that is nearly always wanted
+        self._follow()
+
+    @property
+    def _many(self) -> bool:
+        return self._exports.kind in MOST_STEPS or (self._exports.kind, self._exports.options.table) == ("csv", "trace")
+
+    @property
+    def _has_stops(self) -> bool:
+        return self._exports.kind in MOST_STEPS and bool(self._session.shown.stops)
+
+    def steps(self) -> Steps | None:
+        if self._has_stops and self.scope.currentData() == "stops":
+            return None
+        if not self._many:
+            return Steps(self.step.value(), self.step.value())
+        return Steps(self.first.value(), END if self.last.value() == self.last.maximum() else self.last.value())
+
+    def _follow(self) -> None:
+        kind, options, steps = self._exports.kind, self._exports.options, self.steps()
+        self._scope_row.setVisible(self._has_stops)
+        self._range_row.setVisible(self._many and steps is not None)
+        self._step_row.setVisible(not self._many)
+        self.copy.setVisible(kind == "png")
+        problem = self._obstacle()
+        self.problem.setText(problem)
+        self.summary.setText(self._summary())
+        self.summary.setVisible(not problem)
+        self.go.setEnabled(not problem)
+        self.preview.setEnabled("layout" in FORMATS[kind].options)
+        shown = min(max(self._session.step, self.first.value()), self.last.value()) if self._many else self.step.value()
+        density = self.devicePixelRatio()
+        pixels = round(_PREVIEW[0] * density), round(_PREVIEW[1] * density)
+        image = self._exports.picture(pixels, shown, blanked=kind == "pdf" and options.worksheet)
+        image.setDevicePixelRatio(density)
+        self.preview.setPixmap(QPixmap.fromImage(image))
+
+    def _count(self) -> int:
+        return len(self._session.shown.stops) if self.steps() is None else self.last.value() - self.first.value() + 1
+
+    def _obstacle(self) -> str:
+        kind, table, run = self._exports.kind, self._exports.options.table, self._session.run
+        if kind == "mp4":
+            try:
+                find_ffmpeg()
+            except InputError as error:
+                return str(error)
+        if self._many and self._count() < 1:
+            return "The last step comes before the first."
+        if self._count() > MOST_STEPS.get(kind, self._count()):
+            return f"That is {self._count():,} steps. Choose a range of at most {MOST_STEPS[kind]:,}."
+        is_pca = run is not None and isinstance(run.stepper, AxisStepper)
+        if kind == "csv" and table == ("predictions" if is_pca else "scores"):
+            return "PCA makes no predictions." if is_pca else "Only PCA has scores."
+        return ""
+
+    def _summary(self) -> str:
+        kind, options = self._exports.kind, self._exports.options
+        size = "{:,} × {:,} pixels".format(*options.pixels(kind))
+        if kind == "pdf":
+            form = " of A4 with blanks, and then the answers" if options.worksheet else ", as slides"
+            return f"{counted(self._count(), 'page')}{form}."
+        if kind in ("gif", "mp4"):
+            return f"{counted(self._count(), 'step' if self.steps() else 'stop')}, at {size}."
+        return _ABOUT.get(options.table if kind == "csv" else kind, f"{size}.")
+
+    def _settled(self) -> bool:
+        """Apply what is still being typed, and say whether it will do."""
+        if (field := self.focusWidget()) is not None:
+            field.clearFocus()
+        fields = [field for form in self.forms.values() if not form.isHidden() for field in form.fields.values()]
+        return not any(field.property("bad") for field in fields)
+
+    def _copy(self) -> None:
+        if self._settled():
+            self._exports.copy(self.step.value())
+            self.accept()
+
+    def _export(self) -> None:
+        if self._settled() and (path := self._exports.ask_path(self.steps())):
+            kind = self._exports.kind
+            if path.suffix.lower() != f".{kind}":
+                self.problem.setText(f"The file's name must end in .{kind}.")
+                return
+            self._exports.write(path, self.steps())
+            self.accept()

@@ -1,0 +1,89 @@
+"""The frames of a film: which moment each shows, and for how long."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linviz.errors import InputError, Progress
+from linviz.ui.export.request import Options
+from linviz.ui.export.shots import Shot
+from linviz.ui.export.slide import Slides
+from linviz.ui.player import step_seconds, tween_start
+
+Pixels = NDArray[np.uint32]  # 0xAARRGGBB, by row and column
+
+_AUTOMATIC_SECONDS, _MOST_SECONDS = 30, 600
+_FIRST_HOLD, _LAST_HOLD = 1.0, 2.0  # seconds
+_LETTERS_READ = 15  # in a second
+
+
+class Frame(NamedTuple):
+    shot: Shot
+    t: float
+    ticks: int  # how many of the film's frames it lasts
+
+
+@dataclass(frozen=True)
+class Film:
+    frames: list[Frame]
+    rate: int  # ticks in a second
+    slides: Slides
+    size: tuple[int, int]
+
+    @classmethod
+    def of(cls, shots: list[Shot], options: Options, kind: str, progress: Progress) -> Film:
+        rate = 25  # a GIF counts in hundredths of a second
+        frames = (_stops if shots[0].stop else _steps)(shots, options.speed, rate, progress)
+        return cls(frames, rate, Slides(options, raster=True), options.pixels(kind))
+
+    def pixels(self, frame: Frame) -> Pixels:
+        image = self.slides.image(frame.shot, self.size, frame.t)
+        return np.frombuffer(image.constBits(), np.uint32).reshape(self.size[::-1]).copy()
+
+    def play(self, progress: Progress) -> Iterator[tuple[Pixels, int]]:
+        for index, frame in enumerate(self.frames):
+            progress(index / len(self.frames))
+            yield self.pixels(frame), frame.ticks
+
+
+def _seconds(shot: Shot, progress: Progress) -> float:
+    progress(0)
+    with np.errstate(all="ignore"):
+        return step_seconds(shot.run.stepper.visible_change(shot.at_rest.before, shot.at_rest.state))
+
+
+def _tween(shot: Shot, seconds: float, ticks: int) -> list[Frame]:
+    return [Frame(shot, t, 1) for t in np.linspace(tween_start(seconds), 1, ticks + 1)[1:].tolist()]
+
+
+def _steps(shots: list[Shot], speed: float | str, rate: int, progress: Progress) -> list[Frame]:
+    """From the first step at rest to the last. As on screen, steps that last less than a frame are dropped."""
+    seconds = np.array([_seconds(shot, progress) for shot in shots[1:]])
+    seconds /= max(1, seconds.sum() / _AUTOMATIC_SECONDS) if isinstance(speed, str) else speed
+    if seconds.sum() > _MOST_SECONDS:
+        raise InputError(
+            f"The film would last {seconds.sum() / 60:,.0f} minutes, and the limit is {_MOST_SECONDS // 60}. "
+            "Choose a range of fewer steps, or a higher speed."
+        )
+    ticks = np.diff(np.rint(seconds.cumsum() * rate), prepend=0).astype(int)
+    frames = [Frame(shots[0], 1, round(_FIRST_HOLD * rate))]
+    for shot, length, count in zip(shots[1:], seconds.tolist(), ticks.tolist(), strict=True):
+        frames += _tween(shot, length, count)
+    return [*frames, Frame(shots[-1], 1, round(_LAST_HOLD * rate))]
+
+
+def _stops(shots: list[Shot], speed: float | str, rate: int, progress: Progress) -> list[Frame]:
+    """Each stop's step is played, and then held for as long as its caption takes to read."""
+    pace, frames = 1 if isinstance(speed, str) else speed, []
+    for shot in shots:
+        if shot.at_rest.state.step:
+            seconds = _seconds(shot, progress) / pace
+            frames += _tween(shot, seconds, round(seconds * rate))
+        hold = min(_LAST_HOLD + len(shot.caption) / _LETTERS_READ, _AUTOMATIC_SECONDS) / pace
+        frames.append(Frame(shot, 1, max(1, round(hold * rate))))
+    return frames

@@ -1,0 +1,126 @@
+"""A shot is one step of one run with its words: what a picture, a page or a part of a film shows."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from linviz.demo.captions import UNKNOWN, caption_text, without_numbers
+from linviz.demo.document import Demo, Stop
+from linviz.demo.staging import Stage, stages, start_run
+from linviz.engine.run import Run
+from linviz.errors import InputError, Progress
+from linviz.explain.numbers import Numbers
+from linviz.explain.story import Story
+from linviz.views.view import CAUSE_SHOWN, Moment
+
+BLANK = "______"
+_COUNT = re.compile(r"(?<![\w.])\d[\d,.]*")
+
+
+class _Blanks(Numbers):
+    def __call__(self, value: float) -> str:
+        return BLANK
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    stage: Stage
+    demo: Demo  # its step and look are the ones shown
+    place: str = ""  # among a lesson's stops
+    stop: Stop | None = None
+    blanked: bool = False  # on a worksheet
+    opening: bool = False  # no page before it leads to its weights
+
+    @property
+    def run(self) -> Run:
+        assert self.stage.run is not None
+        return self.stage.run
+
+    @cached_property
+    def at_rest(self) -> Moment:
+        return self.stage.moment(self.demo.step, look=self.demo.look)
+
+    def moment(self, t: float) -> Moment:
+        """A worksheet shows the cause of the step, and nothing that gives its result away."""
+        if self.blanked:
+            return replace(self.at_rest, t=CAUSE_SHOWN, look=replace(self.demo.look, exact=False, future=False))
+        return replace(self.at_rest, t=t, hurried=t < 1)
+
+    @cached_property
+    def story(self) -> Story:
+        moment, explain = self.at_rest, self.run.stepper.explain
+        with np.errstate(all="ignore"):
+            told = explain(moment.before, moment.state, moment.write)
+            if not self.blanked:
+                return told
+            blank = explain(moment.before, moment.state, _Blanks())
+        facts = tuple((name, _COUNT.sub(BLANK, value)) for name, value in blank.facts)
+        return replace(blank if moment.state.step else told, facts=facts, status="")  # the start is given
+
+    @property
+    def caption(self) -> str:
+        if self.stop is None:
+            return ""
+        if self.blanked:
+            return UNKNOWN.join(
+                without_numbers(part).replace(UNKNOWN, BLANK) for part in self.stop.caption.split(UNKNOWN)
+            )
+        return caption_text(self.stop, self.stage)
+
+    @property
+    def remark(self) -> str:
+        """How the run ended or, on a worksheet, what is needed to work the step out."""
+        moment, data, algorithm = self.at_rest, self.run.stepper.data, self.demo.algorithm
+        if not self.blanked:
+            return self.stage.ending.text if self.stage.ending and moment.state.outcome else ""
+        if not moment.state.step:
+            return ""
+        write = Numbers(max(4, moment.look.digits), entries=8)
+        given = [f"w = {write.vector(moment.before.weights)}"] * self.opening
+        if (row := moment.state.sample) is not None:
+            points = getattr(self.run.stepper, "X", data.X)  # a classifier's are transformed
+            given.append(f"point {data.row_number(row):,} = {write.vector(points[row])}")
+        if isinstance(rate := getattr(algorithm, "rate", None), float):
+            given.append(f"η = {write(rate)}")
+        return f"Given: {';  '.join(given)}" if given else ""
+
+    @property
+    def position(self) -> str:
+        step = f"Step {self.at_rest.state.step:,}"
+        if self.demo.look.future and not self.blanked:
+            step += f" of {self.run.known:,}"
+        return f"{self.place}  ·  {step}" if self.place else step
+
+
+def _finished_stage(demo: Demo, run: Run, progress: Progress) -> Stage:
+    """An export has views of its own, because the window goes on drawing with the others."""
+    while run.extend():
+        progress(0)
+    return list(stages(demo, run, progress=lambda fraction: progress(0)))[-1]
+
+
+def step_shots(demo: Demo, run: Run, steps: range, progress: Progress) -> list[Shot]:
+    stage = _finished_stage(demo, run, progress)
+    return [Shot(stage, replace(demo, step=step), opening=step == steps[0]) for step in steps]
+
+
+def stop_shots(lesson: Demo, progress: Progress) -> list[Shot]:
+    shots: list[Shot] = []
+    for number, stop in enumerate(lesson.stops, 1):
+        demo = replace(stop.demo, title=lesson.title)
+        stage = next((shot.stage for shot in reversed(shots) if shot.demo.same_run(demo)), None)
+        if stage is None or stage.demo.look.layout != demo.look.layout:
+            try:
+                stage = _finished_stage(demo, (stage and stage.run) or start_run(demo), progress)
+            except InputError as error:
+                raise InputError(f"Stop {number} cannot be shown. {error}") from None
+        shots.append(Shot(stage, demo, f"Stop {number} of {len(lesson.stops)}", stop, opening=True))
+    return shots
+
+
+def one_shot(demo: Demo, run: Run, progress: Progress) -> Shot:
+    return Shot(_finished_stage(demo, run, progress), demo)

@@ -1,0 +1,113 @@
+"""PNG, SVG and PDF."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from linviz.errors import Progress
+from linviz.ui.drawing.text import TABLE_ROW
+from linviz.ui.drawing.theme import font_family
+from linviz.ui.export.request import SLIDE, Options
+from linviz.ui.export.shots import Shot
+from linviz.ui.export.slide import (
+    FOOTER,
+    MARGIN,
+    Column,
+    Slides,
+    formula_height,
+    paint_footer,
+    paragraph_height,
+    subject,
+)
+
+_MOST_VECTOR_POINTS = 50_000  # a browser takes seconds to draw more
+_A4 = QSizeF(842, 595.5)  # a worksheet is for printing
+_SHEET, _KEY = (780, 551), (960, 679)  # a sheet is drawn larger, which leaves room to write
+_KEY_COLUMNS = 3
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+# Qt's writers report no failed write, so they write to memory, and Python to the disk.
+
+
+def write_png(path: Path, shot: Shot, options: Options) -> None:
+    pixels = options.pixels("png")
+    image = Slides(options).image(shot, pixels)
+    Image.frombytes("RGB", pixels, image.constBits(), "raw", "BGRX").save(path, "PNG", compress_level=4)
+
+
+def write_svg(path: Path, shot: Shot, options: Options) -> None:
+    slides, buffer = Slides(options, markers=_MOST_VECTOR_POINTS), QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(QSize(*SLIDE))
+    generator.setViewBox(slides.page)
+    generator.setTitle(shot.story.headline)
+    generator.setDescription(subject(shot))
+    with QPainter(generator) as painter:
+        slides.paint(painter, shot)
+    text = _NOT_XML.sub("", bytes(buffer.data().data()).decode())
+    # These are narrower than Inter, so nothing overlaps where it is not installed.
+    family = f'font-family="{font_family()}'
+    path.write_text(text.replace(family, f"{family}, Helvetica, Arial, sans-serif"), "utf-8")
+
+
+def write_pdf(path: Path, shots: list[Shot], options: Options, progress: Progress) -> None:
+    slides, buffer = Slides(options, _SHEET if options.worksheet else SLIDE), QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(72)
+    writer.setPageSize(QPageSize(_A4 if options.worksheet else QSizeF(*SLIDE), QPageSize.Unit.Point))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(subject(shots[0]))
+    writer.setCreator("linviz")
+    with QPainter(writer) as painter:
+        painter.scale(*[writer.width() / slides.page.width()] * 2)
+        for index, shot in enumerate(shots):
+            progress(index / len(shots))
+            if index:
+                writer.newPage()
+            slides.paint(painter, replace(shot, blanked=options.worksheet))
+        if options.worksheet:
+            painter.scale(*[_SHEET[0] / _KEY[0]] * 2)
+            _paint_key(writer, painter, Slides(options, _KEY), shots, progress)
+    path.write_bytes(buffer.data().data())
+
+
+def _paint_key(writer: QPdfWriter, painter: QPainter, slides: Slides, shots: list[Shot], progress: Progress) -> None:
+    def columns() -> Iterator[Column]:
+        while True:
+            writer.newPage()
+            painter.fillRect(slides.page, slides.theme.colour("paper"))
+            paint_footer(painter, slides.theme, slides.page, subject(shots[0]), "Answers")
+            page = Column(painter, slides.theme, slides.page.adjusted(MARGIN, MARGIN, 0, -FOOTER))
+            page.paragraph("Answer key", 20, bold=True)
+            width = page.left.width() / _KEY_COLUMNS
+            for index in range(_KEY_COLUMNS):
+                rect = QRectF(MARGIN + index * width, page.left.top(), width - MARGIN, page.left.height())
+                yield Column(painter, slides.theme, rect)
+
+    empty_columns = columns()
+    column = next(empty_columns)
+    whole = column.left.height()
+    for shot in shots:
+        progress(1)
+        story, width = shot.story, column.left.width()
+        heading = f"{shot.position}: {story.headline}"
+        words = paragraph_height(heading, width, 13, bold=True) + paragraph_height(shot.caption, width, 12)
+        needed = max(2 * words, words + formula_height(story) + len(story.facts) * TABLE_ROW) + 32
+        if column.left.height() < min(needed, whole):
+            column = next(empty_columns)
+        column.paragraph(heading, 13, bold=True)
+        column.paragraph(shot.caption, 12, "muted")
+        column.formula(story)
+        column.facts(story)
+        column.take(1, gap=10)
