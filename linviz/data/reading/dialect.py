@@ -35,7 +35,7 @@ class Dialect:
             block = block.replace(self.alias, one)
         if self.merged:
             return _merged(block, one)
-        if quote in block and " " in block and f" {quote}" in block:  # single letters are quickest to find
+        if quote in block and " " in block and _has_pair(block, one, " "):
             return re.sub(f"{re.escape(one)} +{quote}", one + quote, block)
         return block
 
@@ -49,6 +49,12 @@ class Dialect:
             skipinitialspace=self.separator != " ",
             strict=strict,
         )
+
+
+def _has_pair(block: str, first: str, second: str) -> bool:
+    """Quicker than `in` for two common letters, and other threads run meanwhile."""
+    codes = np.frombuffer(block.encode(), np.uint8)
+    return bool(((codes[:-1] == ord(first)) & (codes[1:] == ord(second))).any())
 
 
 def _merged(block: str, separator: str) -> str:

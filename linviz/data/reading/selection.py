@@ -47,27 +47,30 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
     skips = [_skipped(gaps, "missing values")] * bool(gaps.any()) + word_notes[:10]
     notes += [*decimals.notes, *skips]
 
-    whole = not (gaps | words).any()
-    rows = np.arange(len(gaps), dtype=np.int32) if whole else np.flatnonzero(~(gaps | words))
+    complete = ~(gaps | words)
+    rows = range(len(gaps)) if complete.all() else np.flatnonzero(complete)
     if not len(rows):
         raise InputError(f"No row is complete. {skips[0]} Choose other columns.")
     X = np.empty((len(rows), len(features)))
     step = max(1, _BATCH_CELLS // len(features), 500)
     for start in range(0, len(rows), step):  # in strips, to stay in the cache
-        strip = slice(start, start + step) if whole else rows[start : start + step]
+        strip = slice(start, start + step) if isinstance(rows, range) else rows[start : start + step]
         for j, feature in enumerate(features):
             X[start : start + step, j] = feature[strip]
-    if codes is not None and not whole:
-        present = np.bincount(codes[rows], minlength=len(found)) > 0
-        codes = (np.cumsum(present, dtype=np.int32) - 1)[codes[rows]]
-        found = tuple(name for name, kept in zip(found, present, strict=True) if kept)
+    if codes is not None and len(rows) < len(codes):
+        codes = codes[complete]
+        # A class may have gone with the skipped rows. Usually the first rows show that none has.
+        if len(np.unique(codes[:1000])) < len(found):
+            present = np.bincount(codes, minlength=len(found)) > 0
+            codes = (np.cumsum(present, dtype=np.int32) - 1)[codes]
+            found = tuple(name for name, kept in zip(found, present, strict=True) if kept)
     data = Dataset(
         X,
         [names[j] for j in layout.features],
         codes,
         found,
         label,
-        row_numbers=None if whole else rows + 1,
+        row_numbers=None if isinstance(rows, range) else rows + 1,
         row_names=_row_names(table, layout, rows),
         name=table.name,
         notes=notes,
@@ -123,7 +126,7 @@ def _layout_notes(table: Table, layout: Layout) -> list[str]:
     return notes
 
 
-def _row_names(table: Table, layout: Layout, rows: Ints) -> RowNames | None:
+def _row_names(table: Table, layout: Layout, rows: Ints | range) -> RowNames | None:
     """The first unused column of words that hardly repeat."""
     for j, column in enumerate(table.body(layout.header)):
         if j != layout.label and not column.numeric and not column.sparse:

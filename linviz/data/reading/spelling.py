@@ -1,6 +1,7 @@
 """How numbers, gaps and names are spelled in cells. The patterns suit both `re` and Arrow's RE2."""
 
 import re
+from functools import lru_cache
 import unicodedata
 
 BLANKS = " \t\n\r\0\x1a\u00a0\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
@@ -50,6 +51,7 @@ _MAYBE_NUMBER = re.compile(MAYBE_NUMBER)
 _TIDYING = [(re.compile(pattern), replacement) for pattern, replacement in TIDYING]
 
 
+@lru_cache(maxsize=4096)  # the same cells are tried under each separator
 def is_number(cell: str) -> bool:
     if len(cell) > 100:
         return False

@@ -51,7 +51,7 @@ class Table:
 class RowNames(Sequence[str]):
     """Some cells of a column, made into strings only when asked for: there may be millions."""
 
-    def __init__(self, column: Column, rows: Ints) -> None:
+    def __init__(self, column: Column, rows: Ints | range) -> None:
         self._column, self._rows = column, rows
 
     def __len__(self) -> int:
