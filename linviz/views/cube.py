@@ -1,0 +1,107 @@
+"""A box in three dimensions, seen from the look's angle. Its axes are across, up and depth."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from linviz.data.dataset import Floats
+from linviz.views.geometry import around_middle, box_around, widened
+from linviz.views.look import Look
+from linviz.views.marks import Mark, Segments, Text
+from linviz.views.scatter import UNEQUAL
+from linviz.views.ticks import round_ticks
+from linviz.views.view import Frame, Viewport
+
+_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
+_EDGES = np.array([(corner, corner + bit) for bit in (4, 2, 1) for corner in range(8) if not corner & bit])
+_FLATTEST = 12  # the longest side over the shortest, up to which automatic scales are equal
+
+
+def bounds_around(xyz: Floats) -> Floats:
+    """The lowest corner and the highest, with some room."""
+    return np.array([box_around(xyz[:, [axis, axis]], 0.04)[:2] for axis in range(3)]).T
+
+
+class Cube:
+    def __init__(self, bounds: Floats, look: Look, equal: bool | None = None) -> None:
+        self.bounds = bounds
+        self.centre, half = bounds.mean(axis=0), (bounds[1] - bounds[0]) / 2
+        if equal is None:
+            equal = bool(half.max() < _FLATTEST * half.min()) if look.scales == "auto" else look.scales == "equal"
+        self.equal = equal
+        self.scale = np.full(3, half.max()) if equal else half
+        self.corners = self.centre + _CORNERS * half
+        yaw, pitch = np.radians([look.yaw, look.pitch])
+        right, front = np.array([np.cos(yaw), 0, np.sin(yaw)]), np.array([-np.sin(yaw), 0, np.cos(yaw)])
+        upright = np.array([0.0, 1, 0])
+        self.turn = np.array([right, upright * np.cos(pitch) - front * np.sin(pitch)]) / self.scale
+        self.towards_eye = (front * np.cos(pitch) + upright * np.sin(pitch)) * self.scale
+        # The room needed at any yaw, so that the picture keeps its size while it is spun.
+        width, height, depth = half / self.scale
+        across = float(np.hypot(width, depth))
+        self._reach = across, float(height * np.cos(pitch) + across * abs(np.sin(pitch)))
+
+    def screen(self, xyz: Floats) -> Floats:
+        return xyz @ self.turn.T - self.turn @ self.centre
+
+    def frame(self, aspect: float, note: str) -> Frame:
+        across, up = 1.2 * self._reach[0], self._reach[1]
+        box = widened((-across, across, -1.34 * up, 1.04 * up), aspect)
+        notes = [note, "" if self.equal else UNEQUAL, "Drag to turn."]
+        return Frame(box, equal=True, note=" ".join(filter(None, notes)), x_ticks=(), y_ticks=())
+
+    def cut(self, weights: Floats) -> Floats:
+        """The corners, in order, of the part of the plane b + a·x = 0 that is in the box."""
+        if not np.isfinite(weights).all() or not weights[1:].any():
+            return np.empty((0, 3))
+        weights = weights / np.abs(weights).max()
+        first, second = (self.corners @ weights[1:] + weights[0])[_EDGES].T
+        crossed = (first >= 0) != (second >= 0)
+        if not crossed.any():
+            return np.empty((0, 3))
+        starts, ends = self.corners[_EDGES[crossed].T]
+        xyz = starts + (ends - starts) * (first[crossed] / (first - second)[crossed])[:, None]
+        # Seen along the axis that it faces most, the polygon is never edge on.
+        seen = np.delete((xyz - xyz.mean(axis=0)) / self.scale, np.abs(weights[1:] * self.scale).argmax(), axis=1)
+        return np.asarray(xyz[np.argsort(np.arctan2(*seen.T))])
+
+    def outline(self, polygon: Floats) -> Floats:
+        return around_middle(self.screen(polygon)) if len(polygon) else np.empty((0, 2))
+
+    def line(self, direction: Floats) -> Floats:
+        """The ends on screen of the line through the origin, as far as it is in the box."""
+        with np.errstate(all="ignore"):
+            entries, exits = np.sort(self.bounds / direction, axis=0)
+        reach = np.array([entries.max(), exits.min()])
+        inside = np.isfinite(reach).all() and reach[0] < reach[1]
+        return self.screen(np.outer(reach, direction)) if inside else np.empty((0, 2))
+
+    def marks(self, names: Sequence[str], viewport: Viewport) -> list[Mark]:
+        """The edges, and a name and numbers beside one edge of each axis."""
+        ends = self.screen(self.corners)[_EDGES]
+        marks: list[Mark] = [Segments(ends[:, 0], ends[:, 1], "faint", 1.2 if viewport.roomy else 1)]
+        if not viewport.roomy:
+            return marks
+        for axis, edges in enumerate(ends.reshape(3, 4, 2, 2)):
+            start, end = edges[edges.mean(axis=1)[:, int(axis != 1)].argmin()]  # the lowest, or the leftmost
+            length = float(np.hypot(*(end - start) / viewport.pixel))
+            if length < 30:
+                continue
+            out = np.array([start[1] - end[1], end[0] - start[0]]) / length
+            out *= 1 if out @ (start + end) > 0 else -1
+            side = out / viewport.pixel
+            low, high = self.bounds[:, axis].tolist()
+            ticks, remark = round_ticks(low, high, int(length / 60))
+            align = (0.5 - 0.5 * side[0], 0.5 - 0.5 * side[1])
+            for value, label in ticks:
+                marks.append(Text(start + (end - start) * (value - low) / (high - low) + 6 * out, label, align=align))
+            name = names[axis][:40] + f"  ({remark})" * bool(remark)
+            marks.append(Text((start + end) / 2 + (26 + 12 * abs(side[0])) * out, name, "muted", align, bold=True))
+        return marks
+
+    def origin_lines(self) -> list[Mark]:
+        lines = [ends for way in np.eye(3) if len(ends := self.line(way))]
+        return [Segments(*np.stack(lines, axis=1), colour="muted", alpha=0.4)] if lines else []

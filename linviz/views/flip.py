@@ -1,0 +1,151 @@
+"""Augment and flip: each row becomes z = ±(1, x), and the task is to put every z on one side."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from linviz.data.dataset import Floats
+from linviz.engine.stepper import Stepper
+from linviz.views.aids import Latest, has_one_line, sample_note, sentences
+from linviz.views.boundary import BoundaryView
+from linviz.views.boundary_3d import veil
+from linviz.views.cube import Cube
+from linviz.views.geometry import clip, corners, eased, line_through, widened
+from linviz.views.look import Look
+from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Segments
+from linviz.views.scatter import UNEQUAL, class_labels, marker_size, thinned, wants_equal
+from linviz.views.view import VECTOR_SHOWN, Frame, Moment, Viewport
+
+_MOST_RAYS = 60
+
+
+class FlipView(BoundaryView):
+    """Exact in the plane, for one feature. The constant 1 is up."""
+
+    features: ClassVar[int] = 1
+
+    @classmethod
+    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
+        return {"flip": "Augment and flip"} if has_one_line(stepper) and stepper.X.shape[1] == cls.features else {}
+
+    def _lay_out(self, look: Look) -> None:
+        problem = self.problem
+        self.columns, self.guess_size = (), 0
+        self._order = [1, 0, 2][: self.features + 1]  # of the weights, on the plot's axes
+        self._augmented = np.insert(problem.X, 1, float(self.stepper.bias), axis=1)
+        self._few = thinned(*self._augmented.shape)
+        largest = np.abs(self._augmented).max(axis=0)
+        self._reach = np.where(largest > 0, largest, largest.max() or 1) * 1.15
+        self.names = problem.point_names + problem.names[self.width :]
+        self.names.insert(1, "the added 1" if self.stepper.bias else "0, as the bias is off")
+        self._seen: Latest[Floats] = Latest()
+        self._positions: Latest[Floats] = Latest()
+        across, up = self._reach[:2]
+        self.box = (-across, across, -1.3 * up, 1.3 * up)
+        self.equal = wants_equal(look, self.box)
+
+    def flipped_share(self, moment: Moment) -> float:
+        state = moment.state
+        return eased(moment.t, 0, VECTOR_SHOWN) if state.step == 1 else float(bool(state.step or state.outcome))
+
+    def _note(self, moment: Moment) -> str:
+        first, rows = self.problem.classes[0], len(self._augmented)
+        if self.flipped_share(moment) < 1:
+            words = f"Each row is (1, x). On the way from step 0 to step 1, class {first} passes through the origin."
+        else:
+            words = f"Class {first} was flipped between steps 0 and 1. Now w must have every point on its own side."
+        return sentences(words, sample_note(len(range(rows)[self._few]), rows))
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        note = sentences(self._note(moment), "" if self.equal else UNEQUAL)
+        box = widened(self.box, aspect) if self.equal else self.box
+        return Frame(box, self.names[0], self.names[1], self.equal, note)
+
+    def _screen(self, vectors: Floats, look: Look) -> Floats:
+        return vectors
+
+    def _placed(self, moment: Moment, rows: Any) -> Floats:
+        factors = np.where(self.problem.codes[rows] > 0, 1, 1 - 2 * self.flipped_share(moment))
+        return self._screen(self._augmented[rows] * factors[:, None], moment.look)
+
+    def _pose(self, moment: Moment) -> tuple[float, ...]:
+        return self.flipped_share(moment), moment.look.yaw, moment.look.pitch
+
+    def positions(self, moment: Moment) -> Floats:
+        return self._positions.get(self._pose(moment), lambda: self._placed(moment, slice(None)))
+
+    def _ground(self, moment: Moment, w: Floats | None, viewport: Viewport) -> list[Mark]:
+        box = viewport.box
+        marks: list[Mark] = [Path(line_through(np.zeros(2), way, box), "faint", 1) for way in np.eye(2)]
+        if w is not None:
+            side, edge = clip(corners(box), np.r_[0, w])
+            marks.append(Path(side, "exact", 0, fill=0.09 * self.flipped_share(moment), label="w · z > 0"))
+            marks.append(Path(edge, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
+        return marks
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        state, share = moment.state, self.flipped_share(moment)
+        old, line = self.lines(moment)
+        usable = line is not None and bool(np.isfinite(line).all() and line.any())
+        w = line[self._order] / np.abs(line).max() if line is not None and usable else None
+        marks = self._ground(moment, w, viewport)
+        xy = self._seen.get(self._pose(moment), lambda: self._placed(moment, self._few))
+        codes, size = self.problem.codes[self._few], marker_size(len(xy), viewport)
+        if share > 0:
+            rows = np.flatnonzero(codes == 0)
+            rows = rows[:: len(rows) // _MOST_RAYS + 1]
+            came_from = self._screen(self._augmented[self._few][rows], moment.look)
+            marks += [Segments(came_from, xy[rows], 0, 1, 0.15)] * (state.step < 2)
+            marks.append(Points(came_from, colour=0, size=0.7 * size, alpha=0.2, labels=("before the flip",)))
+        flagged = None
+        if usable and self.stepper.predicts_with_weights:
+            flagged = self.stepper.wrong(moment.shown)[self._few]
+        labels = class_labels(self.data)
+        marks.append(Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label="misclassified"))
+        if viewport.roomy and line is not None and np.isfinite(state.weights).all():
+            marks += self._sum(moment, old, line)
+        if state.sample is not None:
+            marks.append(Rings(self._placed(moment, [state.sample]), radius=13 if viewport.roomy else 6))
+        return marks + self.picked(moment)
+
+    def _sum(self, moment: Moment, old: Floats | None, line: Floats) -> list[Mark]:
+        """w from the origin, and what was added to it. They are shrunk together to fit."""
+        new = moment.state.weights
+        vectors = np.array([0 * line, line, new if old is None else old, new])[:, self._order]
+        longest = np.abs(vectors / self._reach).max()
+        if not 0 < longest < np.inf:
+            return []
+        origin, tip, joint, end = self._screen(vectors * (0.7 / longest), moment.look)
+        if old is None or (moment.state.outcome and moment.t == 1):
+            return [Arrow(origin, tip, text="w")]
+        added = Arrow(joint, joint + (end - joint) * moment.added, "cause")
+        return [Arrow(origin, joint, "muted", 1.8), added, Arrow(origin, tip, text="w")]
+
+    def handle(self, moment: Moment, viewport: Viewport) -> None:
+        return None
+
+    def aimed(self, tail: Floats, tip: Floats) -> None:
+        return None
+
+
+class FlipView3D(FlipView):
+    """For two features."""
+
+    features = 2
+    turnable = True
+
+    def _cube(self, look: Look) -> Cube:
+        return Cube(np.array([-self._reach, self._reach]), look)
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        return self._cube(moment.look).frame(aspect, self._note(moment))
+
+    def _screen(self, vectors: Floats, look: Look) -> Floats:
+        return self._cube(look).screen(vectors)
+
+    def _ground(self, moment: Moment, w: Floats | None, viewport: Viewport) -> list[Mark]:
+        cube = self._cube(moment.look)
+        sheet = [] if w is None else veil(cube.outline(cube.cut(np.r_[0, w])), viewport)
+        return cube.marks(self.names, viewport) + cube.origin_lines() + sheet

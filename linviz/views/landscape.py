@@ -1,0 +1,131 @@
+"""A criterion as a landscape over a slice of weight space, with the path of w on it."""
+
+from __future__ import annotations
+
+from copy import copy
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linviz.algorithms.parts.descent import DescentStepper
+from linviz.data.dataset import Floats
+from linviz.engine.run import Run
+from linviz.engine.state import Block
+from linviz.engine.stepper import Stepper
+from linviz.views.aids import Latest, caption, has_one_line, sample_note, sentences
+from linviz.views.geometry import GAP
+from linviz.views.look import Look
+from linviz.views.marks import Box, Mark, Path, Picture, Still
+from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.weight_slice import SliceView
+
+ERRORS, JP, SQUARED, OWN = "landscape-errors", "landscape-jp", "landscape-squared", "landscape"
+_CRITERIA = {ERRORS: "Count of errors J", JP: "Perceptron criterion Jp", SQUARED: "Squared error L"}
+_LESSONS = {
+    ERRORS: "It is flat in steps, so it has no gradient to follow.",
+    JP: "It slopes wherever a row is wrong.",
+    SQUARED: "It is a bowl.",
+}
+_POOLS = 16  # each way: a loss with no closed form is summed over this many squared groups of like rows
+_LEVELS = np.linspace(0, 1, 11)[1:-1]
+
+
+class LandscapeView(SliceView):
+    """The slice passes through the origin, so three of the criteria need no sum over the rows for each place."""
+
+    @classmethod
+    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
+        if not has_one_line(stepper):
+            return {}
+        own = isinstance(stepper, DescentStepper) and stepper.criterion_name not in _CRITERIA.values()
+        criteria = _CRITERIA | ({OWN: stepper.criterion_name} if own else {})
+        return {name: f"Landscape: {title[0].lower()}{title[1:]}" for name, title in criteria.items()}
+
+    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
+        super().__init__(name, run, look, survey)
+        self._ground: Latest[tuple[Mark, ...]] = Latest()
+        self._height: Latest[float] = Latest()
+        self._land(self.box)
+
+    @cached_property
+    def _by_angle(self) -> tuple[Floats, Floats]:
+        """The rows' angles in order, twice round, and the running sums of 1 and of the rows."""
+        rows = self.rows[self.rows.any(axis=1)]
+        angles = np.arctan2(rows[:, 1], rows[:, 0])
+        order = angles.argsort()
+        terms = np.tile(np.column_stack([np.ones(len(rows)), rows[order]]), (2, 1))
+        return np.r_[angles[order], angles[order] + 2 * np.pi], np.vstack([np.zeros(3), terms.cumsum(axis=0)])
+
+    @cached_property
+    def _pools(self) -> tuple[Floats, Floats]:
+        """The sizes and the means of groups of like rows."""
+        rows, count = self.rows, len(self.rows)
+        if count <= _POOLS**2:
+            return np.ones(count), rows
+        strips = rows[:, 0].argsort().argsort() * _POOLS // count
+        starts = np.arange(_POOLS**2) * count // _POOLS**2
+        sizes = np.diff(starts, append=count).astype(float)
+        return sizes, np.add.reduceat(rows[np.lexsort((rows[:, 1], strips))], starts) / sizes[:, None]
+
+    def heights(self, xy: Floats) -> Floats:
+        """The criterion at places in the slice, summed over `rows`."""
+        rows = self.rows
+        if self.name == SQUARED:
+            return np.asarray((xy @ (rows.T @ rows) * xy).sum(axis=1) - 2 * xy @ rows.sum(axis=0) + len(rows))
+        if self.name == OWN:
+            assert isinstance(self.stepper, DescentStepper)
+            # Every flipped row has the target +1.
+            flipped = copy(self.stepper)
+            flipped.targets = np.ones((1, 1))
+            sizes, means = self._pools
+            return flipped.loss(xy @ means.T) @ sizes
+        # The wrong rows are those in the half-turn that faces away from w.
+        angles, sums = self._by_angle
+        first = (np.arctan2(xy[:, 1], xy[:, 0]) + 1.5 * np.pi) % (2 * np.pi) - np.pi
+        start, stop = angles.searchsorted(first), angles.searchsorted(first + np.pi, "right")
+        if self.name == ERRORS:
+            return np.asarray(stop - start + len(rows) - len(angles) / 2)
+        return np.asarray(-((sums[stop, 1:] - sums[start, 1:]) * xy).sum(axis=1))
+
+    def _land(self, box: Box) -> tuple[Mark, ...]:
+        return self._ground.get(box, lambda: self._make_land(box))
+
+    @np.errstate(all="ignore")
+    def _make_land(self, box: Box) -> tuple[Mark, ...]:
+        import contourpy
+
+        across, up = {ERRORS: (240, 150), OWN: (40, 28)}.get(self.name, (90, 60))
+        left, right, bottom, top = box
+        x = left + (right - left) * (np.arange(across) + 0.5) / across
+        y = top + (bottom - top) * (np.arange(up) + 0.5) / up
+        heights = self.heights(np.column_stack([np.tile(x, up), y.repeat(across)])).reshape(up, across)
+        shares = np.nan_to_num((heights - heights.min()) / np.ptp(heights))
+        marks: list[Mark] = [Picture(np.sqrt(shares), box, "heat", smooth=True)]
+        if self.name != ERRORS:
+            contours: Any = contourpy.contour_generator(x, y, shares)
+            pieces = [part for level in _LEVELS for line in contours.lines(level**2) for part in (line, GAP)]
+            marks += [Path(np.vstack(pieces), "accent", 0.8, alpha=0.45)] if pieces else []
+        return tuple(marks)
+
+    def _height_of(self, w: Floats) -> float:
+        """Of w itself and not its shadow, on every row."""
+        if self.name == ERRORS:
+            return float(self.stepper.count_errors(w[None])[0])
+        if self.name == OWN:
+            return float(self.stepper.criterion(w[None])[0])
+        leads = self.stepper.leads(w[None])
+        return float(0 - np.minimum(leads, 0).sum() if self.name == JP else ((leads - 1) ** 2).sum())
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        sampled = sample_note(len(self.rows), len(self.stepper.X))
+        note = sentences("Stronger colour is higher.", _LESSONS.get(self.name, ""), self.where, sampled)
+        return Frame(self.box, self.labels[0], self.labels[1], note=note)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        marks = [Still(self._land(viewport.box)), *self.path_marks(moment, viewport)]
+        if not moment.hurried or len(self.rows) == len(self.stepper.X):
+            state = moment.shown
+            height = self._height.get(state.step, lambda: self._height_of(state.weights))
+            marks.append(caption(viewport, f"{self.title.split()[-1]} = {moment.write(height)}", right=False))
+        return marks

@@ -1,0 +1,178 @@
+"""The convergence proof, running live: the distance that must fall, and the separator that it is measured from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linviz.algorithms.parts.classifier import ClassifierStepper
+from linviz.algorithms.parts.cloud import unit, without
+from linviz.algorithms.parts.correcting import CorrectingStepper
+from linviz.algorithms.parts.separability import flipped, widest_margin
+from linviz.data.dataset import Floats, Ints, counted
+from linviz.engine.run import Run
+from linviz.engine.state import Block
+from linviz.engine.stepper import Stepper
+from linviz.views.aids import caption, has_one_line, sentences
+from linviz.views.boundary import BoundaryView
+from linviz.views.by_step import Curve
+from linviz.views.classifier_marks import meeting_hulls
+from linviz.views.geometry import box_around, middle
+from linviz.views.look import Look
+from linviz.views.marks import Mark, Path, Rings, Text
+from linviz.views.plane import Plane
+from linviz.views.scatter import main_axes, wants_equal
+from linviz.views.view import Frame, Moment, View, Viewport
+
+
+@dataclass(frozen=True, eq=False)
+class Margin:
+    separator: Floats  # ŵ, of length 1
+    gamma: float  # the least ŵ·z
+    beta_squared: float  # the largest ‖z‖²
+    nearest: Ints  # some of the rows whose ŵ·z is γ
+    widest: bool  # False where rounding hid the widest separator, and another stands in
+
+
+_margins: WeakKeyDictionary[Stepper[Any], Margin | None] = WeakKeyDictionary()
+
+
+def margin_of(stepper: ClassifierStepper[Any]) -> Margin | None:
+    """None unless a separator is known. Slow the first time."""
+    if stepper not in _margins:
+        margin = None
+        if (some := stepper.separation.separator) is not None:
+            Z = flipped(stepper.X, stepper.problem.signs, stepper.bias)
+            widest = widest_margin(Z).separator
+            separator = some if widest is None else widest
+            leads = Z @ separator
+            gamma, beta_squared = float(leads.min()), float(np.einsum("ij,ij->i", Z, Z).max())
+            if gamma > 1e-75 * (beta_squared + beta_squared**0.5):  # or the bound would overflow
+                nearest = np.flatnonzero(leads <= gamma * (1 + 1e-6))[:100]
+                margin = Margin(separator, gamma, beta_squared, nearest, widest is not None)
+        _margins[stepper] = margin
+    return _margins[stepper]
+
+
+def _why_not(stepper: ClassifierStepper[Any]) -> str:
+    if not stepper.separation.impossible:
+        return "The gap is too thin to measure."
+    return "No line separates these classes." if stepper.bias else "No line through 0 separates them."
+
+
+class ProofView(View):
+    """The proof is of u = w/η, which adds just z. A row is corrected while u·z ≤ margin/η, and α allows for that."""
+
+    by_step = True
+
+    @classmethod
+    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
+        applies = isinstance(stepper, CorrectingStepper) and stepper.one_line
+        return {"proof": "The proof: distance by step"} if applies else {}
+
+    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
+        super().__init__(name, run, look, survey)
+        assert isinstance(run.stepper, CorrectingStepper)
+        self.stepper, self.rule = run.stepper, run.stepper.rule
+        self.margin = margin = margin_of(run.stepper)
+        if margin is None:
+            return
+        self.alpha = (margin.beta_squared + self.rule.margin / self.rule.rate) / margin.gamma
+        self._target = self.alpha * margin.separator
+        steps, distances = survey.step.astype(float), self.distances(survey.weights)
+        self.bound = float(distances[0]) / margin.beta_squared
+        self._last = survey.states[-1]
+        # A bound that is far off would squeeze the run into a corner.
+        end = self.bound if self.bound <= 4 * max(steps[-1], 1) else max(steps[-1], 1)
+        self.guarantee = np.array([[0, distances[0]], [end, distances[0] - end * margin.beta_squared]])
+        left, right, bottom, top = box_around(np.vstack([np.column_stack([steps, distances]), self.guarantee]), 0.04)
+        self._box = (left, right, bottom - 0.12 * (top - bottom), top + 0.25 * (top - bottom))
+        self._curve = Curve(steps, distances)
+
+    def distances(self, W: Floats) -> Floats:
+        """‖w/η − αŵ‖² for each row of W."""
+        with np.errstate(over="ignore"):
+            return np.asarray(((W / self.rule.rate - self._target) ** 2).sum(axis=-1))
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        if self.margin is None:
+            return Frame((0, 1, 0, 1), x_ticks=(), y_ticks=())
+        write, margin = moment.write, self.margin
+        distance = "‖w − αŵ‖²" if self.rule.rate == 1 else "‖w/η − αŵ‖²"
+        alpha = "(β² + margin/η)/γ" if self.rule.margin else "β²/γ"
+        note = (
+            f"Each correction lowers {distance} by at least β² = {write(margin.beta_squared)}, and it cannot go "
+            f"below 0. ŵ is {'the widest' if margin.widest else 'a'} separator, with margin γ = {write(margin.gamma)}, "
+            f"and α = {alpha} = {write(self.alpha)}."
+        )
+        return Frame(self._box, "step", distance, note=note, whole_x=True)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        if self.margin is None:
+            centre = middle(viewport.box)
+            return [
+                Text(centre, _why_not(self.stepper), "ink", (0.5, 1.1), bold=True),
+                Text(centre, "So the proof promises nothing.", align=(0.5, -0.1)),
+            ]
+        old, new = self.distances(np.array([moment.before.weights, moment.state.weights]))
+        made = counted(moment.shown.step, "correction")
+        if moment.look.future and self._last.outcome == "converged" and moment.shown.step < self._last.step:
+            made = f"{moment.shown.step:,} of {counted(self._last.step, 'correction')}"
+        most = f"{int(self.bound * (1 + 1e-12)):,}" if self.bound < 1e9 else moment.write(self.bound)
+        return [
+            Path(self.guarantee, "exact", 2, "dash", label="guaranteed descent"),
+            *self._curve.marks(moment, moment.step, old + (new - old) * moment.moved),
+            caption(viewport, f"{made}; the bound is {most}"),
+        ]
+
+    def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int | None:
+        return None if self.margin is None else super().step_at(moment, xy, viewport)
+
+
+class MarginView(BoundaryView):
+    """With more than two columns the plane holds ŵ, so that its margin is seen at its true width."""
+
+    @classmethod
+    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
+        return {"margin": "Widest margin"} if has_one_line(stepper) else {}
+
+    def _lay_out(self, look: Look) -> None:
+        # The plane is first that of the plain view which the data would have.
+        name, self.name = self.name, "data" if self.width <= 2 else "principal"
+        super()._lay_out(look)
+        self.name, self.margin = name, margin_of(self.stepper)
+        if self.margin is not None and self.width > 2 and not self.problem.lift:
+            along = unit(self.margin.separator[1:])
+            left = without(main_axes(self.problem.points, 2), along[None])
+            across = left[int(np.linalg.norm(left[0]) < 0.5)]
+            self.plane = Plane(self.problem, self.mean, np.array([along, unit(across)]))
+            self.names = ["along ŵ, from the mean", "across ŵ"]
+            self.xy = self.plane.project(self.problem.points)
+            self.box = box_around(self.xy)
+            self.equal = wants_equal(look, self.box)
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        frame = super().frame(moment, aspect)
+        if self.margin is None:
+            return frame
+        kind = "the separator with the widest margin" if self.margin.widest else "a separator, with margin"
+        words = f"ŵ is {kind} γ = {moment.write(self.margin.gamma)}, measured on z = ±(1, x) as in the proof."
+        return replace(frame, note=sentences(words, frame.note))
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        marks, plane, box, problem = super().marks(moment, viewport), self.plane, viewport.box, self.problem
+        if self.margin is None:
+            if (rows := self.stepper.separation.witnesses) is not None:
+                marks += meeting_hulls(plane.project(problem.points[rows]), problem.codes[rows])
+            return [*marks, caption(viewport, _why_not(self.stepper))]
+        w = self.margin.separator
+        shift = np.eye(1, len(w))[0] * self.margin.gamma
+        return [
+            *(Path(plane.line(edge, box), "exact", 1, alpha=0.7) for edge in (w - shift, w + shift)),
+            *marks,
+            Path(plane.line(w, box), "exact", 2.4, "dash", label="ŵ"),
+            Rings(plane.project(problem.points[self.margin.nearest]), "exact", 10 if viewport.roomy else 5, 2),
+        ]
