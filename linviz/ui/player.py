@@ -18,8 +18,20 @@ _PLAIN_TO_SEE = 0.04  # a change of this share of the picture gets its full time
 _FRAME = 0.016
 
 
+def step_seconds(change: float) -> float:
+    """How long a step is shown at speed 1, given its `visible_change`."""
+    return STEP_SECONDS * (min(1.0, max(change / _PLAIN_TO_SEE, 0.05) ** 1.5) if change == change else 1.0)
+
+
+def tween_start(seconds: float) -> float:
+    """The t at which a step begins. A quick one leaves out the cause."""
+    return VECTOR_SHOWN if seconds < 0.45 else 0.0
+
+
 class Player(QObject):
     changed = Signal()  # playing, or the speed
+    leaving = Signal()  # a move is about to be made, though perhaps to the same step
+    barred = Signal()  # playback has come to rest at the barrier
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -29,6 +41,9 @@ class Player(QObject):
         self.direction = 0  # 1 or −1 while playing
         # Given the step that playback is at and the one it would reach, a step on the way to pause at.
         self.barrier: Callable[[int, int], int | None] = lambda step, goal: None
+        # Given the same two, how far playback may go for now. It waits there, and goes on playing.
+        self.cleared: Callable[[int, int], int] = lambda step, goal: goal
+        self._at_barrier = False  # the step being shown is the barrier's
         self._step, self._t, self._way = 0, 1.0, 1  # the step being shown, how far through, and which way
         self._seconds, self._least = STEP_SECONDS, 0.0  # how long the step takes, and the t at which it begins
         self._haste = 1.0  # grows for as long as nothing can be seen to change
@@ -55,6 +70,7 @@ class Player(QObject):
         if self.direction:
             self.pause()
         elif session.run is not None:
+            self._at_barrier = False
             session.resume()
             if session.run.finished and session.step == (session.known if direction > 0 else 0):
                 session.seek(0 if direction > 0 else session.known)
@@ -70,6 +86,7 @@ class Player(QObject):
 
     def _halt(self) -> None:
         self._timer.stop()
+        self._at_barrier = False
         if self.direction:
             self.direction = 0
             self.changed.emit()
@@ -77,6 +94,7 @@ class Player(QObject):
     def jump(self, step: int) -> None:
         """Go straight to a step, and stop there."""
         self._halt()
+        self.leaving.emit()
         if step == END:
             self.session.resume()
         at_end = step > 0 and step >= self.session.known and self.session.run is not None and self.session.run.finished
@@ -103,9 +121,10 @@ class Player(QObject):
                 self.jump(min(run.epoch_start(epoch), run.known))
 
     def _enter(self, goal: int, way: int, seconds: float) -> None:
-        """Begin to show the move to a neighbouring step. A quick one leaves out the cause."""
+        """Begin to show the move to a neighbouring step."""
+        self.leaving.emit()
         self._step, self._way, self._seconds = max(goal, goal - way), way, max(seconds, 1e-3)
-        self._least = VECTOR_SHOWN if seconds < 0.45 else 0.0
+        self._least = tween_start(seconds)
         self._t = self._least if way > 0 else 1.0
         self.session.seek(goal, (self._step, self._t) if self.motion else None)
 
@@ -118,8 +137,14 @@ class Player(QObject):
                 self.session.seek(self.session.step, (self._step, self._t))
         elif self.direction:
             self._next(passed)
+        elif self._at_barrier:
+            self._bar(self.session.step)
         else:
             self.jump(self.session.step)
+
+    def _bar(self, step: int) -> None:
+        self.jump(step)
+        self.barred.emit()
 
     def _next(self, passed: float) -> None:
         session, way = self.session, self.direction
@@ -132,20 +157,22 @@ class Player(QObject):
         with no_compiling():
             later = max(step, step + way)
             change = run.stepper.visible_change(run[later - 1], run[later])
-            notice = min(1.0, max(change / _PLAIN_TO_SEE, 0.05) ** 1.5) if change == change else 1.0
             self._haste = self._haste * 1.05 if change < 0.02 * _PLAIN_TO_SEE else 1
-            seconds = STEP_SECONDS * notice / self.speed / min(self._haste, 1e9)
+            seconds = step_seconds(change) / self.speed / min(self._haste, 1e9)
             steps = max(1, int(min(max(passed, _FRAME) / seconds, 1e15))) if seconds else 10**15
             goal = min(max(step + way * steps, 0), session.known)
             if way > 0 and steps > 1 and self.speed < 64 and run.stepper.chapter != "epoch":
                 goal = min(goal, max(step + 1, run.epoch_start(run[step].epoch + 1) - 1))  # never skip a deflation
+        goal = self.cleared(step, goal)
         stop = self.barrier(step, goal)
-        if stop is not None and abs(stop - step) > 1:
-            self.jump(stop)
+        if stop is not None and abs(stop - step) != 1:
+            self._bar(stop)
+        elif goal == step:
+            self._t, self._way = 1.0, 1  # so that the next tick asks again
         elif stop is not None or (goal == step + way and seconds > 2 * _FRAME):
             self._enter(step + way, way, min(seconds, 0.44) if way < 0 else seconds)
             if stop is not None:
-                self.direction = 0
+                self.direction, self._at_barrier = 0, True
                 self.changed.emit()
         else:
             self._t, self._way, self._least, self._seconds = 1.0, 1, 0.0, 1.0

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from linviz.explain.story import Equation
@@ -61,6 +61,14 @@ def paint_code(painter: QPainter, theme: Theme, rect: QRectF, code: Sequence[str
         canvas.text(
             (x, row.center().y()), line.strip(), colour, (0, 0.5), size=13, bold=index == lit, room=row.right() - x
         )
+
+
+def paint_gutter(painter: QPainter, theme: Theme, rect: QRectF, dots: Mapping[int, float]) -> None:
+    """Breakpoints beside what `paint_code` drew in the same `rect`: each line's dot, with its opacity."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    for index, opacity in dots.items():
+        painter.setBrush(theme.colour("error", opacity))
+        painter.drawEllipse(QPointF(rect.left() + GUTTER / 2, rect.top() + (index + 0.5) * CODE_LINE), 4.5, 4.5)
 
 
 def paint_rows(painter: QPainter, theme: Theme, rect: QRectF, rows: Sequence[Sequence[str]], headed: bool) -> None:

@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 from linviz.demo.changes import with_fix
 from linviz.explain.story import Finding, Fix, Story, Table
 from linviz.ui.drawing.text import (
-    CODE_LINE,
     FORMULA_LINE,
     FORMULA_PADDING,
     TABLE_ROW,
-    paint_code,
     paint_formula,
     paint_rows,
 )
+from linviz.ui.panels.listing import Listing
 from linviz.ui.session import Session
 from linviz.ui.widgets import Painted, button, column, empty, framed, label, row, scrolling
 
@@ -47,7 +46,7 @@ class ExplainPanel(QWidget):
         self.detail = label(style="quiet", wrap=True)
         self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.detail.setMinimumHeight(50)  # room for three lines, so that what is below stands still
-        self.formula, self.code, self.facts = Painted("Formula"), Painted("Pseudo-code"), Rows("Now")
+        self.formula, self.code, self.facts = Painted("Formula"), Listing(), Rows("Now")
         self._ending, self._remarks, self._tables = column(), column(), column()
         self._shown: dict[QVBoxLayout, object] = {}
         self._most_lines = 0
@@ -99,12 +98,7 @@ class ExplainPanel(QWidget):
             "\n".join(f"{line.left} {line.right}" for line in story.formula),
             lambda painter, theme: paint_formula(painter, theme, QRectF(self.formula.rect()), story.formula),
         )
-        code = () if self.session.run is None else self.session.run.stepper.code
-        self.code.present(
-            len(code) * CODE_LINE,
-            "\n".join(code[story.line : story.line + 1]),
-            lambda painter, theme: paint_code(painter, theme, QRectF(self.code.rect()), code, story.line),
-        )
+        self.code.show_code(() if self.session.run is None else self.session.run.stepper.code, story.line)
         self.facts.show_rows(story.facts)
         self.told.emit(story)
 

@@ -22,7 +22,9 @@ class Scrubber(QSlider):
         self.player, self.session = player, player.session
         self.hits: Sequence[int] = ()  # steps to mark, such as where a breakpoint stops
         self._chapters: Sequence[int] = ()
-        describe(self, "Timeline", "Drag to any step. The marks are where epochs or components begin.")
+        describe(
+            self, "Timeline", "Drag to any step. Marks below it begin epochs or components, and red ones are hits."
+        )
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setFixedHeight(30)
         self.valueChanged.connect(player.jump)

@@ -1,0 +1,140 @@
+"""The Breakpoints tab."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
+
+from linviz.data.dataset import counted
+from linviz.debug.breakpoints import KINDS, Breakpoint, on_line, whole_number
+from linviz.debug.expressions import vocabulary
+from linviz.debug.sheets import Line
+from linviz.debug.triggers import event_tests, title
+from linviz.errors import InputError
+from linviz.ui.debugger.copying import pasteable
+from linviz.ui.debugger.entry import Entry, expression_field, listed_item
+from linviz.ui.debugger.stops import Stops
+from linviz.ui.debugger.watches import Watches
+from linviz.ui.player import Player
+from linviz.ui.widgets import (
+    button,
+    column,
+    combo,
+    describe,
+    empty,
+    fill,
+    label,
+    plain_item,
+    reach_by_tab,
+    row,
+    scrolling,
+)
+
+_HELP = {
+    "row": "Or click a point on the plot while this tab is open.",
+    "line": "Or click to the left of a line in Explain.",
+    "event": "",
+}
+
+
+class BreakpointsPanel(QWidget):
+    def __init__(self, player: Player, stops: Stops) -> None:
+        super().__init__()
+        self.session, self._stops = player.session, stops
+        self.kind = "condition"
+        self.boxes: dict[Breakpoint, QCheckBox] = {}
+        self._counts: dict[Breakpoint, QLabel] = {}
+        self._stale = True
+        back = button("Previous hit", "Continue backward to a breakpoint. (Shift+F8)", partial(stops.go_on, -1))
+        on = button("Next hit", "Continue to a breakpoint. (F8)", partial(stops.go_on, 1))
+        self.status = label(style="small", wrap=True)
+        self.status.setMinimumHeight(18)
+        self._list = column(gap=0)
+        self.kinds = combo("Kind of breakpoint", "What the new breakpoint stops on.", self.choose_kind)
+        self.kinds.setFixedWidth(98)
+        self.choices = combo("Line or event", "Where the new breakpoint stops.", lambda value: None)
+        self.field = expression_field("New breakpoint", "")
+        self.entry = Entry(self.field, self._add, "breakpoint", self.kinds, self.choices)
+        self._help = label(style="small", wrap=True)
+        self.watches = Watches(player)
+        heading = label("BREAKPOINTS", "heading")
+        body = column(row(back, on), self.status, heading, self._list, self.entry, self._help, self.watches, None)
+        body.setContentsMargins(12, 10, 12, 10)
+        self.setLayout(column(scrolling(body)))
+        stops.changed.connect(self._follow)
+        stops.counted.connect(self._count)
+        self.session.stepped.connect(self.status.clear)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._follow()
+        self._count()
+
+    def choose_kind(self, kind: object) -> None:
+        self.kind, run = str(kind), self.session.run
+        options = []
+        if run is not None and kind == "event":
+            options = [(title(Breakpoint(kind="event", value=name), run), name) for name in event_tests(run)]
+        elif run is not None and kind == "line":
+            values = [on_line(run.stepper.code, line).value for line, text in enumerate(run.stepper.code) if text]
+            options = [(value[:80], value) for value in values]
+        chosen = self.choices.currentData()
+        fill(self.kinds, [(KINDS[name], name) for name in ("condition", "event", "row", "line")], kind)
+        fill(self.choices, options, chosen)
+        self.choices.setCurrentIndex(max(0, self.choices.currentIndex()))
+        self.choices.setVisible(kind in ("event", "line"))
+        self.field.setVisible(kind in ("condition", "row"))
+        example = "errors < 3" if run is None or "errors" in run.stepper.measures() else "angle < 0.5"
+        self.field.setPlaceholderText("Row number" if kind == "row" else example)
+        self._help.setText(_HELP.get(self.kind, f"Names: {vocabulary(run)}." if run else ""))
+        self.entry.complain("")
+
+    def _add(self) -> None:
+        value = " ".join(self.field.text().split()) if self.choices.isHidden() else self.choices.currentData() or ""
+        if self.kind == "row":
+            if not whole_number(value):
+                raise InputError("Type a row's number, counting from 1.")
+            value = str(whole_number(value))
+        self._stops.add(Breakpoint(kind=self.kind, value=value))
+
+    def _follow(self) -> None:
+        self._stale = not self.isVisible()
+        if self._stale:
+            return
+        focused = [box.hasFocus() for box in self.boxes.values()]
+        empty(self._list)
+        self.boxes, self._counts = {}, {}
+        for each, meaning in self._stops.meanings.items():
+            name = title(each, self.session.run)
+            box = self.boxes[each] = QCheckBox(plain_item(name))
+            box.setChecked(each.enabled)
+            describe(box, name, f"{name}\nUntick it to keep it without stopping.")
+            reach_by_tab(box)
+            box.clicked.connect(partial(self._enable, each))
+            self._counts[each] = label(style="small")
+            problem = meaning if isinstance(meaning, str) else ""
+            self._list.addWidget(listed_item(name, box, self._counts[each], partial(self._stops.remove, each), problem))
+        for box, had_focus in zip(self.boxes.values(), focused, strict=False):
+            if had_focus:
+                box.setFocus()
+        self.choose_kind(self.kind)
+        self.status.clear()
+
+    def _enable(self, breakpoint: Breakpoint, checked: bool = False) -> None:
+        self._stops.enable(breakpoint, not breakpoint.enabled)
+
+    def _count(self) -> None:
+        tally = self._stops.tally
+        for each, shown in self._counts.items():
+            count = self._stops.count(each)
+            more = "" if tally is None or tally.complete else " so far"
+            text = "never hit" if not (count or more) else counted(count or 0, "step") + more
+            shown.setText("" if count is None else text)
+
+    def copy(self) -> None:
+        hits: list[Line] = [(title(each, self.session.run), self._stops.count(each)) for each in self.boxes]
+        lines = [("Breakpoint", "Steps that hit it"), *hits, ("Watch", "Value"), *self.watches.lines()]
+        QApplication.clipboard().setText(pasteable(lines))
+        self.session.noticed.emit("Copied the breakpoints and watches.")

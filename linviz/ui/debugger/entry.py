@@ -1,0 +1,60 @@
+"""What the lists of breakpoints and of watches share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QWidget
+
+from linviz.debug.expressions import FUNCTIONS
+from linviz.errors import InputError
+from linviz.ui.widgets import button, column, describe, framed, label, restyle, row
+
+LANGUAGE = f"Use + − * / % **, comparisons, and, or, not, and {', '.join(FUNCTIONS)}."
+
+
+def expression_field(name: str, example: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=example)
+    describe(field, name, LANGUAGE)
+    return field
+
+
+class Entry(QWidget):
+    """A field with an Add button. If `add` refuses, the reason appears under it and the text stays."""
+
+    def __init__(self, field: QLineEdit, add: Callable[[], object], noun: str, *before: QWidget) -> None:
+        super().__init__()
+        self._field, self._add = field, add
+        self.error = label(style="error", wrap=True)
+        self.error.hide()
+        self.button = button("Add", f"Add this {noun}.", self.submit)
+        self.button.setAccessibleName(f"Add the {noun}")
+        self.setLayout(column(row(*before, field, self.button, gap=4), self.error, gap=3))
+        field.returnPressed.connect(self.submit)
+        field.textEdited.connect(lambda: self.complain(""))
+
+    def submit(self) -> None:
+        try:
+            self._add()
+        except InputError as error:
+            self.complain(str(error))
+        else:
+            self.complain("")
+            self._field.clear()
+            self._field.clearFocus()  # so that Space plays again
+
+    def complain(self, text: str) -> None:
+        self.error.setText(text)
+        self.error.setVisible(bool(text))
+        restyle(self._field, "bad", bool(text))
+
+
+def listed_item(title: str, name: QWidget, value: QWidget, remove: Callable[[], object], problem: str) -> QFrame:
+    name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    cross = button("×", "Remove it.", remove, "link")
+    cross.setAccessibleName(f"Remove {title}")
+    cross.setFixedWidth(14)
+    line = row(name, value, cross, gap=8)
+    line.setStretchFactor(name, 1)
+    remarks = [label(f"Not in force. {problem}", "small", wrap=True)] if problem else []
+    return framed(column(line, *remarks, gap=0))

@@ -1,0 +1,140 @@
+"""The Inspect tab: the variables, the rows, the steps and the gradient check, one table at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QButtonGroup, QWidget
+
+from linviz.data.dataset import counted
+from linviz.debug.sheets import Line, Sheet, gradient_sheet, rows_sheet, steps_sheet, variables_sheet
+from linviz.ui.debugger.copying import copied, copied_lines
+from linviz.ui.debugger.latest import Latest
+from linviz.ui.debugger.table import SheetTable, around
+from linviz.ui.player import Player
+from linviz.ui.widgets import button, column, label, row
+from linviz.ui.workers import Job
+
+_PAGES = {
+    "Variables": "Every variable at this step, at full precision.",
+    "Rows": "Each row's score or projection at this step.",
+    "Steps": "Every step of the run.",
+    "Gradient": "The analytic gradient beside the numerical one.",
+}
+
+
+class InspectPanel(QWidget):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player, self.session = player, player.session
+        self.page = "Variables"
+        self._sort = (0, False)  # the rows' column, and whether it falls
+        self._asked: tuple[object, ...] = ()  # what the table shows, or soon will
+        self._latest = Latest(self.session)
+        self.table = SheetTable(Latest(self.session))
+        self.note = label(style="small", wrap=True)
+        self.buttons = {name: button(name, tip, partial(self.choose, name)) for name, tip in _PAGES.items()}
+        group = QButtonGroup(self)
+        for made in self.buttons.values():
+            made.setCheckable(True)
+            made.setMinimumWidth(1)
+            group.addButton(made)
+        copy = button("Copy", "Copy the whole table, for a spreadsheet. (Ctrl+C)", self.copy, "link")
+        foot = row(self.note, copy, gap=10)
+        foot.setStretchFactor(self.note, 1)
+        self.setLayout(column(row(*self.buttons.values(), gap=3), self.table, foot, gap=8, margin=10))
+        self.table.picked.connect(self._pick)
+        self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.session.stepped.connect(self._follow)
+        self.session.grew.connect(self._follow)
+        self.session.looked.connect(self._point_out)
+        self.choose(self.page)
+
+    def choose(self, page: str) -> None:
+        self.page = page
+        self.buttons[page].setChecked(True)
+        self.table.setAccessibleName(page)
+        self._latest.drop()
+        self._asked = ()
+        self.table.present(Sheet(), 0, [])
+        self._follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+        self._point_out()
+
+    def _maker(self, whole: bool = False) -> Callable[[], Sheet]:
+        run, step = self.session.run, self.session.step
+        if run is None:
+            return partial(Sheet, note="There is no run to inspect yet.")
+        if self.page == "Rows":
+            return partial(rows_sheet, run, step, *self._sort)
+        if self.page == "Steps":
+            return partial(steps_sheet, run, whole)
+        return partial(variables_sheet if self.page == "Variables" else gradient_sheet, run, step)
+
+    def _number(self) -> int:
+        """Of the row or step that the table should point out."""
+        return self.session.look.row if self.page == "Rows" else self.session.step
+
+    def _follow(self) -> None:
+        session, steps = self.session, self.page == "Steps"
+        wanted = (session.run, self.page, self._sort, session.step, steps and session.known)
+        if not self.isVisible() or wanted == self._asked:
+            return
+        # The table goes to the present step when that changes, and to the picked row when it is sorted afresh.
+        reveal = wanted[: 3 + steps] != self._asked[: 3 + steps]
+        self._asked, make, number, top = wanted, self._maker(), self._number(), self.table.top
+
+        def work() -> tuple[Sheet, int | None, int, list[Line]]:
+            sheet = make()
+            line = sheet.line_of(number)
+            first, stop = around(line if reveal and line is not None else top, sheet.length)
+            return sheet, line, first, sheet.lines(first, stop)
+
+        def done(result: tuple[Sheet, int | None, int, list[Line]]) -> None:
+            sheet, line, first, lines = result
+            self.note.setText(sheet.note)
+            self.table.present(sheet, first, lines, exact=self.page == "Variables")
+            self.table.show_order(self._sort if self.page == "Rows" else None)
+            self.table.point_out(line if number == self._number() else sheet.line_of(self._number()), reveal)
+
+        self._latest.ask(work, done)
+
+    def _point_out(self) -> None:
+        if self.isVisible() and self.page == "Rows":
+            self.table.point_out(self.table.sheet.line_of(self._number()), True)
+
+    def _pick(self, line: int) -> None:
+        if self.page == "Steps":
+            self._player.jump(line)
+        elif self.page == "Rows":
+            self.session.set_look(row=self.table.sheet.lines(line, line + 1)[0][0])
+
+    def _sort_by(self, column: int) -> None:
+        if self.page == "Rows":
+            self._sort = (column, self._sort == (column, False))
+            self.table.scrollToTop()
+            self._follow()
+
+    def copy(self) -> None:
+        make, top, session = self._maker(whole=True), self.table.top, self.session
+
+        def work(job: Job) -> tuple[str, str]:
+            sheet = make()
+            lines = copied_lines(sheet, top)
+            if not lines:
+                return "", "There is nothing to copy."
+            report = f"Copied {counted(len(lines), 'line')}"
+            if len(lines) < sheet.length:
+                report += f" of {sheet.length:,}, from line {lines.start + 1:,}. Scroll to copy another part"
+            return copied(sheet, lines, job.progress), f"{report}."
+
+        def done(result: tuple[str, str]) -> None:
+            if result[0]:
+                QApplication.clipboard().setText(result[0])
+            session.noticed.emit(result[1])
+
+        session.workers.start("Copying", work, done, session.refused.emit)

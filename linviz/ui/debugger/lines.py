@@ -1,0 +1,82 @@
+"""Stepping by one line of pseudo-code. Between two steps the plot keeps the earlier one's weights."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+
+from linviz.debug.search import AT_REST, Place
+from linviz.debug.triggers import lead_up
+from linviz.engine.kernel import no_compiling
+from linviz.explain.numbers import Numbers
+from linviz.explain.story import Story
+from linviz.ui.panels.explain import ExplainPanel
+from linviz.ui.player import Player
+from linviz.views.marks import Mark, Rings
+from linviz.views.scatter import Scatter
+from linviz.views.view import Moment, View, Viewport
+
+
+class LineStepper(QObject):
+    def __init__(self, player: Player, explain: ExplainPanel) -> None:
+        super().__init__(player)
+        self._player, self._session, self._explain = player, player.session, explain
+        self._line = AT_REST
+        self._after = (self._session.run, 0)  # the run and the step that `_line` follows
+        player.leaving.connect(self._leave)
+        self._session.stepped.connect(self._follow)
+        self._session.looked.connect(self._follow)
+
+    @property
+    def place(self) -> Place:
+        return Place(self._session.step, self._line)
+
+    def _stories(self, step: int) -> Sequence[Story]:
+        """Of the lines that run after a step."""
+        run = self._session.run
+        if run is None or not 0 <= step < run.known:
+            return ()
+        with no_compiling():
+            return lead_up(run, step + 1, Numbers(self._session.look.digits))
+
+    def move(self, way: int) -> None:
+        step, line = self.place
+        if way < 0 and line == AT_REST:
+            step, line = step - 1, len(self._stories(step - 1))
+        if step < 0:
+            return
+        if line + way < len(self._stories(step)):
+            self.go(Place(step, line + way))
+        else:
+            self._player.nudge(1)
+
+    def go(self, place: Place) -> None:
+        self._player.jump(place.step)
+        self._line, self._after = place.line, (self._session.run, place.step)
+        self._follow()
+        self._session.moved.emit()
+
+    def _leave(self) -> None:
+        if self._line != AT_REST:
+            self._line = AT_REST
+            self._explain.follow()
+
+    def _follow(self) -> None:
+        if self._after != (self._session.run, self._session.step):
+            self._line = AT_REST
+        if self._line != AT_REST:
+            stories, step = self._stories(self._session.step), self._session.step
+            story = stories[self._line]
+            where = f"On the way to step {step + 1:,}: line {self._line + 1:,} of {len(stories) + 1:,}"
+            self._explain.tell(replace(story, status="  ·  ".join(filter(None, (where, story.status)))))
+
+    def overlay(self, view: View, moment: Moment, viewport: Viewport) -> list[Mark]:
+        row, run = self._explain.story.row, self._session.run
+        if self._line == AT_REST or row is None or run is None or not isinstance(view, Scatter):
+            return []
+        number = run.stepper.data.row_number(row)
+        if (shown := view.data.row_of(number)) is None:
+            return []
+        return [Rings(view.positions(moment)[[shown]], "accent", 16, 3, text=f"visiting {number:,}")]

@@ -1,0 +1,173 @@
+"""A table of any length. Only the lines near those in sight exist, and a worker makes them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from linviz.debug.sheets import Cell, Line, Sheet
+from linviz.explain.numbers import Numbers
+from linviz.ui.debugger.latest import Latest
+from linviz.ui.drawing.theme import font
+from linviz.ui.widgets import current_theme, keep_keys, plain_tip
+
+_HEIGHT = 22
+_MOST_LINES = 2**31 // _HEIGHT - 1000  # Qt counts a table's pixels in 32 bits
+_NEAR = 64  # lines on either side: more than a tall window shows
+_ROLE = Qt.ItemDataRole
+_Index = QModelIndex | QPersistentModelIndex
+
+
+def around(line: int, length: int) -> tuple[int, int]:
+    return max(0, min(line, length) - _NEAR), min(length, line + _NEAR)
+
+
+def written(cell: Cell, digits: int | None = None) -> str:
+    """Without `digits`, the fewest that tell this number from every other."""
+    if isinstance(cell, float):
+        return repr(cell).replace("-", "−") if digits is None else Numbers(digits)(cell)
+    return f"{cell:,}".replace("-", "−") if isinstance(cell, int) else " ".join((cell or "")[:400].split())
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.sheet, self.length, self.exact = Sheet(), 0, False
+        self.lines: dict[int, Line] = {}
+
+    def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+        return self.length
+
+    def columnCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.sheet.header)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == _ROLE.DisplayRole:
+            return self.sheet.header[section]
+        return None
+
+    def text(self, line: Line, column: int) -> str:
+        return written(line[column], (None if column == 1 else 4) if self.exact else 3 if column > 2 else 7)
+
+    def data(self, index: _Index, role: int = _ROLE.DisplayRole) -> Any:
+        if role not in _SERVED or (line := self.lines.get(index.row())) is None:
+            return None
+        if role == _ROLE.DisplayRole:
+            return self.text(line, index.column())
+        if role == _ROLE.ToolTipRole:
+            return plain_tip(written(line[index.column()]))
+        return current_theme().colour("cause") if self.sheet.marked(line) else None
+
+
+_SERVED = {_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.ForegroundRole}
+
+
+class SheetTable(QTableView):
+    picked = Signal(int)  # the user went to this line
+
+    def __init__(self, latest: Latest) -> None:
+        super().__init__()
+        self._latest, self._model = latest, _Model(self)
+        self._widths: list[int] = []
+        self.setModel(self._model)
+        self.setFont(font(12))
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_HEIGHT)
+        header = self.horizontalHeader()
+        header.setFont(font(12))
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        keep_keys(self, (Qt.Key.Key_Up, Qt.Key.Key_Down))
+        self.pressed.connect(lambda index: self.picked.emit(index.row()))
+        self.verticalScrollBar().valueChanged.connect(self._fetch)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._model.sheet
+
+    @property
+    def top(self) -> int:
+        return max(0, self.rowAt(0))
+
+    def present(self, sheet: Sheet, first: int, lines: list[Line], exact: bool = False) -> None:
+        """With `exact`, the second column shows every digit. Tooltips always do."""
+        model, length = self._model, min(sheet.length, _MOST_LINES)
+        self._latest.drop()
+        if sheet.header != model.sheet.header or length < model.length:
+            top = self.top if sheet.header == model.sheet.header else 0
+            model.beginResetModel()
+            model.sheet, model.length, model.lines, self._widths = sheet, length, {}, [0] * len(sheet.header)
+            model.endResetModel()
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(top)
+        elif length > model.length:
+            model.beginInsertRows(QModelIndex(), model.length, length - 1)
+            model.length = length
+            model.endInsertRows()
+        model.sheet, model.exact = sheet, exact
+        self._fill(first, lines)
+
+    def _fill(self, first: int, lines: list[Line]) -> None:
+        """Columns only ever widen, so that they stand still during playback."""
+        model, metrics = self._model, QFontMetrics(self.font())
+        model.lines = dict(enumerate(lines, first))
+        for column, title in enumerate(model.sheet.header):
+            longest = max((model.text(line, column) for line in lines), key=len, default="")
+            needed = max(metrics.horizontalAdvance(title) + 14, min(metrics.horizontalAdvance(longest) + 12, 165))
+            self._widths[column] = max(self._widths[column], needed)
+        self._spread()
+        self.viewport().update()
+
+    def _spread(self) -> None:
+        spare = max(0, self.viewport().width() - sum(self._widths)) // max(1, len(self._widths))
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, width + spare)
+
+    def _fetch(self) -> None:
+        sheet, top = self.sheet, self.verticalScrollBar().value()
+        bottom = min(top + self.viewport().height() // _HEIGHT, self._model.length - 1)
+        if sheet.length and not (top in self._model.lines and bottom in self._model.lines):
+            first, stop = around((top + bottom) // 2, sheet.length)
+            self._latest.ask(lambda: sheet.lines(first, stop), lambda lines: self._fill(first, lines))
+
+    def point_out(self, line: int | None, reveal: bool) -> None:
+        self.setAutoScroll(False)
+        self.setCurrentIndex(self._model.index(-1 if line is None else line, 0))
+        self.setAutoScroll(True)
+        if line is None:
+            self.clearSelection()
+        elif reveal and not self.top <= line < self.top + self.viewport().height() // _HEIGHT:
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(line - self.viewport().height() // _HEIGHT // 2)
+        self._fetch()
+
+    def show_order(self, order: tuple[int, bool] | None) -> None:
+        """The column that the lines are sorted by, and whether it falls."""
+        column, falling = order or (-1, False)
+        self.horizontalHeader().setSortIndicatorShown(order is not None)
+        self.horizontalHeader().setSortIndicator(
+            column, Qt.SortOrder.DescendingOrder if falling else Qt.SortOrder.AscendingOrder
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):  # any other would search every line for what was typed
+            super().keyPressEvent(event)
+            if self.currentIndex().isValid():
+                self.picked.emit(self.currentIndex().row())
+        else:
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+        self._fetch()

@@ -1,0 +1,171 @@
+"""Watch expressions: the value of each now, and a plot of one of them by step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from linviz.debug.breakpoints import MOST_BREAKPOINTS
+from linviz.debug.expressions import Expression
+from linviz.debug.sheets import Line
+from linviz.engine.run import Run
+from linviz.engine.state import Block
+from linviz.errors import InputError
+from linviz.explain.numbers import Numbers
+from linviz.ui.debugger.entry import Entry, expression_field, listed_item
+from linviz.ui.debugger.latest import Latest
+from linviz.ui.player import Player
+from linviz.ui.plot import Plot
+from linviz.ui.widgets import button, column, empty, label
+from linviz.views.by_step import Curve, curve_box
+from linviz.views.marks import Mark
+from linviz.views.view import Frame, Moment, View, Viewport
+
+
+class WatchView(View):
+    by_step = True
+
+    def __init__(self, text: str, expression: Expression, run: Run, survey: Block) -> None:
+        self.name, self.run, self.title = text, run, f"{text} by step"
+        self._steps, values = survey.step.astype(float), expression.of(survey)
+        self._values = np.where(np.abs(values) < 1e300, values, np.nan)
+        self._box, self._curve = curve_box(self._steps, self._values), Curve(self._steps, self._values)
+        self.now = (-1, 0.0)  # a step and its exact value, since the survey may have left it out
+
+    def frame(self, moment: Moment, aspect: float) -> Frame:
+        return Frame(self._box, "step", whole_x=True)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        step, value = self.now
+        if step != moment.step:
+            value = float(np.interp(moment.step, self._steps, self._values))
+        return self._curve.marks(moment, moment.step, value)
+
+
+class WatchPlot(Plot):
+    watched: WatchView | None = None
+
+    @property
+    def view(self) -> View | None:
+        return self.watched
+
+
+class Watches(QWidget):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.session = player.session
+        self.plotted = ""
+        self.values: dict[str, float] = {}
+        self._expressions: dict[str, Expression] = {}  # of the watches that suit the run
+        self._rows: dict[str, tuple[QPushButton, QLabel]] = {}
+        self._listed: tuple[object, ...] = ()
+        self._drawn: tuple[object, ...] = ()
+        self._valuing, self._drawing = Latest(self.session), Latest(self.session)
+        self._list = column(gap=0)
+        self.field = expression_field("New watch", "An expression, such as w[1] / w[2]")
+        self.entry = Entry(self.field, lambda: self.add(self.field.text()), "watch")
+        self.plot = WatchPlot(self.session, "watch")
+        self.plot.setFixedHeight(130)
+        self.plot.sought.connect(player.jump)
+        self._caption = label(style="small", wrap=True)
+        self.setLayout(column(label("WATCHES", "heading"), self._list, self.entry, self.plot, self._caption))
+        self.session.changed.connect(self._follow)
+        self.session.stepped.connect(self._follow)
+        self.session.looked.connect(self._write_values)
+
+    def add(self, text: str) -> None:
+        text, present = " ".join(text.split()), self.session.demo.watches
+        self._checked(text)
+        if len(present) >= MOST_BREAKPOINTS:
+            raise InputError(f"There may be at most {MOST_BREAKPOINTS} watches.")
+        if text not in present:
+            self.session.amend(watches=(*present, text))
+        self._choose(text)
+
+    def _checked(self, text: str) -> Expression:
+        if self.session.run is None:
+            raise InputError("There is no run yet.")
+        return Expression(text, self.session.run)
+
+    def _remove(self, text: str) -> None:
+        self.session.amend(watches=tuple(other for other in self.session.demo.watches if other != text))
+
+    def _choose(self, text: str) -> None:
+        self.plotted = text
+        self._follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        run, step, watches = self.session.run, self.session.step, self.session.shown.watches[:MOST_BREAKPOINTS]
+        if self._listed != (run, watches):
+            self._listed = (run, watches)
+            self._list_them(watches)
+        self._draw()
+        if run is not None and (expressions := self._expressions):
+
+            def work() -> dict[str, float]:
+                block = Block.of([run[step]])
+                return {text: float(expression.of(block)[0]) for text, expression in expressions.items()}
+
+            self._valuing.ask(work, partial(self._take_values, step))
+
+    def _list_them(self, watches: tuple[str, ...]) -> None:
+        empty(self._list)
+        self._valuing.drop()
+        self._expressions, self._rows, self.values, self.plot.watched, self._drawn = {}, {}, {}, None, ()
+        for text in dict.fromkeys(watches):
+            name, value, problem = (
+                button(text[:200], "Plot it by step.", partial(self._choose, text), "link"),
+                label(),
+                "",
+            )
+            try:
+                self._expressions[text] = self._checked(text)
+            except InputError as error:
+                problem = str(error)
+            name.setEnabled(not problem)
+            self._rows[text] = name, value
+            self._list.addWidget(listed_item(text, name, value, partial(self._remove, text), problem))
+
+    def _draw(self) -> None:
+        run, survey = self.session.run, self.session.stage.survey
+        text = self.plotted if self.plotted in self._expressions else next(iter(self._expressions), None)
+        self.plot.setVisible(text is not None)
+        self._caption.setVisible(text is not None)
+        if self._drawn == (text, survey):
+            return
+        self._drawn = (text, survey)
+        self._drawing.drop()
+        if text is not None and run is not None and survey is not None:
+            work: Callable[[], WatchView] = partial(WatchView, text, self._expressions[text], run, survey)
+            self._caption.setText(f"{text} by step" + ", sampled evenly" * bool(len(survey.step) <= survey.step[-1]))
+            self._drawing.ask(work, self._take_view)
+
+    def _take_view(self, view: WatchView) -> None:
+        self.plot.watched = view
+        self.plot.setAccessibleName(view.title)
+        self.plot.refresh()
+        self._follow()
+
+    def _take_values(self, step: int, values: dict[str, float]) -> None:
+        self.values = values
+        self._write_values()
+        if (view := self.plot.watched) is not None and view.name in values:
+            view.now = step, values[view.name]
+            self.plot.refresh()
+
+    def _write_values(self) -> None:
+        write = Numbers(max(6, self.session.look.digits))
+        for text, value in self.values.items():
+            self._rows[text][1].setText(write(value))
+
+    def lines(self) -> list[Line]:
+        return [(text, self.values.get(text)) for text in self._rows]
