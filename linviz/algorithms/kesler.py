@@ -63,7 +63,7 @@ class KeslerStepper(CorrectingStepper):
     def separation(self) -> Separation:
         """A separator here only says that one exists: it is in standardised columns."""
         codes, (k, width) = self.problem.codes, self._shape
-        for first, second in combinations(range(k), 2):
+        for first, second in combinations(np.unique(codes), 2):
             rows = np.flatnonzero((codes == first) | (codes == second))
             pair = decide(self.X[rows], np.where(codes[rows] == second, 1.0, -1.0), self.bias)
             if pair.witnesses is not None:
@@ -81,7 +81,7 @@ class KeslerStepper(CorrectingStepper):
         facts = (*self.error_facts(before, state), ("Corrections in this epoch", f"{state.corrections:,}"))
         if state.sample is None:
             return Story(
-                "One stacked vector for all classes",
+                "All classes in one stacked vector",
                 "Each class has its own weights, and the highest score wins. Stacked into one long vector, they "
                 "learn just as a two-class perceptron does.",
                 (

@@ -68,6 +68,10 @@ class TeamStepper(ClassifierStepper[TeamState]):
     def __init__(self, rule: RowByRow, problem: Problem, code_words: Floats, later: int = 0) -> None:
         """`later` counts the learners that come after the members."""
         super().__init__(problem)
+        sizes = np.bincount(problem.codes, minlength=len(problem.classes))
+        if not sizes.all():  # its points were all erased or relabelled
+            empty = problem.classes[sizes.argmin()]
+            raise InputError(f"Class “{empty}” has no rows to learn from. Leave it out with “classes”.")
         self.rule, self.code_words, self.bias = rule, code_words, rule.bias
         self.size = code_words.shape[1] + later
         self.members = [Member(rule, problem, answers, self.size) for answers in code_words.T]
