@@ -12,8 +12,8 @@ from linviz.algorithms.parts.axes import AxisStepper
 from linviz.algorithms.parts.classifier import ClassifierStepper
 from linviz.demo.document import END, Stop
 from linviz.demo.staging import Stage
-from linviz.engine.stepper import Stepper
 from linviz.explain.numbers import Numbers
+from linviz.views.proof import ProofView
 
 FINAL = "final_"  # before a name: its value at the end of the run
 UNKNOWN = "…"  # for a number that the run has not reached, or does not have at this step
@@ -23,6 +23,7 @@ _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 class Quantity(NamedTuple):
     meaning: str
     text: Callable[[Any, Numbers], str]  # at a state
+    changes: bool = True  # from step to step
 
 
 def caption_text(stop: Stop, stage: Stage) -> str:
@@ -30,7 +31,7 @@ def caption_text(stop: Stop, stage: Stage) -> str:
     run = stage.run
     if run is None:
         return stop.caption
-    known, write = quantities(run.stepper), Numbers(stop.demo.look.digits)
+    known, write = quantities(stage), Numbers(stop.demo.look.digits)
 
     def value(found: re.Match[str]) -> str:
         name = found[1].removeprefix(FINAL)
@@ -50,13 +51,16 @@ def without_numbers(caption: str) -> str:
     return _PLACEHOLDER.sub(UNKNOWN, caption)
 
 
-def unknown_names(caption: str, stepper: Stepper[Any]) -> list[str]:
-    known = quantities(stepper)
+def unknown_names(caption: str, stage: Stage) -> list[str]:
+    known = quantities(stage)
     return [name for name in dict.fromkeys(_PLACEHOLDER.findall(caption)) if name.removeprefix(FINAL) not in known]
 
 
-def quantities(stepper: Stepper[Any]) -> dict[str, Quantity]:
-    """What a caption about such a run may name."""
+def quantities(stage: Stage) -> dict[str, Quantity]:
+    """What a caption about this stage may name."""
+    if stage.run is None:
+        return {}
+    stepper = stage.run.stepper
     data = stepper.data
     known = {
         "step": _count("The step", lambda state: state.step),
@@ -66,18 +70,25 @@ def quantities(stepper: Stepper[Any]) -> dict[str, Quantity]:
         "point": _count(
             "The point just learned from", lambda state: None if state.sample is None else data.row_number(state.sample)
         ),
-        "rows": _count("Rows of data", lambda state: len(data.X)),
-        "columns": _count("Columns of data", lambda state: data.X.shape[1]),
+        "rows": _constant("Rows of data", len(data.X)),
+        "columns": _constant("Columns of data", data.X.shape[1]),
     }
     if isinstance(stepper, ClassifierStepper):
         known |= _of_a_classifier(stepper)
     if isinstance(stepper, AxisStepper):
         known |= _of_axes(stepper)
+    for view in stage.views.values():  # the margin is slow to find, so only a plot of the proof has it
+        if isinstance(view, ProofView) and view.margin is not None:
+            known["bound"] = _constant("The proof's bound on corrections", int(view.bound * (1 + 1e-12)))
     return known
 
 
 def _count(meaning: str, of: Callable[[Any], int | None]) -> Quantity:
     return Quantity(meaning, lambda state, write: UNKNOWN if (count := of(state)) is None else f"{count:,}")
+
+
+def _constant(meaning: str, count: int) -> Quantity:
+    return _count(meaning, lambda state: count)._replace(changes=False)
 
 
 def _of_a_classifier(stepper: ClassifierStepper[Any]) -> dict[str, Quantity]:

@@ -85,18 +85,14 @@ class Editor(QWidget):
         self.buttons["Later"].setEnabled(tour.index + 1 < len(tour.stops))
         fill(self.question, [(title, name) for name, title in QUESTIONS.items()], stop.question if stop else "")
 
-        run = tour.stage.run if tour.stage else None
-        known = quantities(run.stepper) if run else {}
+        known = quantities(tour.stage) if tour.stage else {}
         names = [(f"{{{name}}}   {quantity.meaning}", name) for name, quantity in known.items()]
-        names += [(f"{{{FINAL}{name}}}   At the end of the run", FINAL + name) for name in known if name not in _FIXED]
+        names += [(f"{{{FINAL}{name}}}   At the end of the run", FINAL + name) for name in known if known[name].changes]
         fill(self.numbers, names, None)
-        unknown = unknown_names(caption, run.stepper) if run else []
+        unknown = unknown_names(caption, tour.stage) if tour.stage else []
         problem = f"This run has no number called {{{unknown[0]}}}." if unknown else tour.obstacle
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.preview.setVisible(not problem)
         self.preview.setText("Reads: " + " ".join(tour.caption[:400].split()) if tour.caption != caption else " ")
         self.preview.setToolTip(plain_tip(tour.caption[:2000]))
-
-
-_FIXED = ("rows", "columns")  # the same at every step

@@ -65,7 +65,8 @@ class Lessons(QObject):
     def bar(self) -> LessonBar:
         from linviz.ui.lessons.bar import LessonBar
 
-        bar, layout = LessonBar(self._window, self.tour), self._window.centralWidget().layout()
+        bar, panels = LessonBar(self._window, self.tour), self._window.centralWidget()
+        layout = panels and panels.layout()
         assert isinstance(layout, QBoxLayout)
         layout.insertWidget(0, bar)
         return bar

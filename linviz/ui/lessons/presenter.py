@@ -26,6 +26,9 @@ class Presenter(QObject):
         self.slide.addActions([window.menus.actions[name] for name in _IN_CONTEXT_MENU])
         saved = str(window.settings.value("text size"))
         self.slide.text_size = next((size for size in _TEXT_SIZES if str(size) == saved), 1.0)
+        panels = window.centralWidget()
+        assert panels is not None
+        self._panels = panels
         self._cards = (window.main_card, window.small_cards[0])
         self._before = window.geometry(), window.windowState(), window.advance
 
@@ -38,7 +41,7 @@ class Presenter(QObject):
         self._before = window.geometry(), window.windowState(), window.advance
         window.advance = self._advance
         window.menuBar().hide()
-        window.centralWidget().hide()
+        self._panels.hide()
         for card in self._cards:
             card.plot.setParent(slide)
             card.plot.show()
@@ -65,7 +68,7 @@ class Presenter(QObject):
             card.plot.show()
             card.plot.refresh()
         window.menuBar().show()
-        window.centralWidget().show()
+        self._panels.show()
         window.setWindowState(state)
         if state == Qt.WindowState.WindowNoState:
             window.setGeometry(geometry)
