@@ -44,10 +44,15 @@ def deviations(variances: Floats) -> Floats:
 
 
 def principal_axes(centred: Floats, count: int) -> Floats:
-    """The exact leading axes, one a row, each signed so that its largest entry is positive."""
+    """The exact leading axes, one a row."""
     if len(centred) < centred.shape[1] and count <= len(centred):
         axes = np.linalg.svd(centred, full_matrices=False).Vh[:count]
     else:
         axes = np.linalg.eigh(centred.T @ centred).eigenvectors.T[::-1][:count]
+    return signed(axes)
+
+
+def signed(axes: Floats) -> Floats:
+    """Each row turned so that its largest entry is positive, as scikit-learn gives them."""
     signs: Floats = np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])
     return np.asarray(axes * signs[:, None])

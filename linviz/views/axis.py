@@ -188,7 +188,7 @@ class AxisView(Scatter):
 
     def _trail(self, moment: Moment, box: Box) -> list[Mark]:
         survey, state = moment.survey, moment.state
-        if survey is None or state.event != "update":
+        if survey is None or state.event != "update" or state.outcome:
             return []
         earlier = survey.weights[(survey.step < state.step) & (survey.epoch == state.epoch)][::-1][:_TRAIL]
         return [
@@ -254,7 +254,8 @@ class AxisView(Scatter):
         return Surface.of(self.columns, np.zeros(self.width), np.ones(self.width))
 
     def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
-        if moment.state.updates or moment.state.epoch > 1 or "start" not in self.run.algorithm.options():
+        movable = moment.live and "start" in self.run.algorithm.options()
+        if moment.state.updates or moment.state.epoch > 1 or not movable:
             return None
         w, pivot = moment.state.weights, self._pivot(moment)
         return pivot, pivot + self._tip(w, w, self._radius(moment, viewport), viewport)

@@ -149,7 +149,7 @@ class BoundaryView(Scatter):
                 heeded[hint.rows] = False
                 marks = [
                     Points(xy[~heeded], codes[~heeded], size=size, alpha=0.22),
-                    replace(points, xy=xy[heeded], codes=codes[heeded], flagged=None),
+                    replace(points, xy=xy[heeded], codes=codes[heeded], flagged=None if flagged is None else flagged[heeded]),
                 ]
         if self.problem.test is not None and self.test_points is not None:
             some = slice(None, None, len(self.test_points) // MOST_MARKERS + 1)
@@ -200,8 +200,9 @@ class BoundaryView(Scatter):
         if known is not None and known.witnesses is not None and state.outcome in ("not separable", "limit"):
             return meeting_hulls(plane.project(points[known.witnesses]), self.problem.codes[known.witnesses])
         for hint in hints:
-            if isinstance(hint, Culprits) and len(hint.rows) <= MOST_MARKERS and moment.moved < 1:
-                marks.append(Rings(plane.project(points[hint.rows]), "cause", 9, 2, 1 - moment.moved))
+            if isinstance(hint, Culprits) and len(hint.rows) <= MOST_MARKERS:
+                radius = marker_size(len(points), viewport) + 1.5
+                marks.append(Rings(plane.project(points[hint.rows]), "cause", radius, 1.6, label=hint.label))
         if state.sample is not None:
             radius = (14 if viewport.roomy else 7) * (2.2 - 1.2 * eased(moment.t, 0, CAUSE_SHOWN))
             text = f"point {self.data.row_number(state.sample):,}" * viewport.roomy
@@ -226,7 +227,7 @@ class BoundaryView(Scatter):
 
     def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
         movable = self.one_line and not self.problem.lift and "start" in self.run.algorithm.options()
-        if moment.state.step or not movable or not self.columns:
+        if moment.state.step or not moment.live or not movable or not self.columns:
             return None
         flat = self.plane.flat(moment.state.weights / (np.abs(moment.state.weights).max() or 1))
         if np.abs(flat[1:]).max() < 1e-100:

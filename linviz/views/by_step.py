@@ -52,7 +52,9 @@ class MeasureView(View):
         super().__init__(name, run, look, survey)
         self._measure = run.stepper.measures()[name]
         values = self._measure.of(survey)
-        self._box = curve_box(survey.step.astype(float), values)
+        # A start that gets every row wrong would flatten all that follows it.
+        skipped = int(len(values) > 20 and values[0] > 3 * values[1:].max() > 0)
+        self._box = curve_box(survey.step[skipped:].astype(float), values[skipped:])
         new_axes = np.flatnonzero(np.diff(survey.epoch)) + 1 if isinstance(run.stepper, AxisStepper) else ()
         self._curve = Curve(survey.step.astype(float), values, breaks=new_axes)
         self._thinned = len(survey.step) <= survey.step[-1]
@@ -72,7 +74,7 @@ class MeasureView(View):
         value = self.value(moment.state)
         if moment.moved < 1:
             value += (self.value(moment.before) - value) * (1 - moment.moved)
-        marks = self._curve.marks(moment, moment.step, value)
+        marks = self._curve.marks(moment, moment.step, min(value, self._box[3]))
         if self.name == "variance" and moment.look.exact:
             spread = moment.state.spread
             best = np.column_stack([viewport.box[:2], [spread.exact_variances[spread.sought]] * 2])

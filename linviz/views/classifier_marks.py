@@ -20,7 +20,7 @@ def hint_marks(hint: Hint, line: Floats | None, plane: Plane, moment: Moment, vi
         if hint.role == "exact":
             return [Path(xy, "exact", 2.2, "dot", label=hint.label)] if moment.look.exact else []
         if hint.role == "model":
-            return [Path(xy, "accent", 3, label=hint.label)]
+            return [Path(xy, "accent", 7, alpha=0.55, label=hint.label)]
         return [Path(xy, "muted" if hint.class_code is None else hint.class_code, 1.3, "dash", alpha=0.8)]
     if isinstance(hint, Band) and line is not None:
         shift = np.r_[hint.margin, np.zeros(len(line) - 1)]

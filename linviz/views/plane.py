@@ -13,7 +13,7 @@ from linviz.views.geometry import GAP, clip, corners, middle, size
 from linviz.views.marks import Box, Picture
 from linviz.views.view import Viewport
 
-_CELL, _BLOCK = 2, 6  # regions are painted in cells of 2 pixels, and tested first in blocks of 6 cells
+_BLOCK = 10  # regions are tested first at the corners of blocks, this many cells wide
 
 
 class Plane:
@@ -64,7 +64,7 @@ class Plane:
 
     def regions(self, predict: Callable[[Floats], Ints], viewport: Viewport) -> Picture:
         """Each class's territory. Only the blocks that a border crosses are tested cell by cell."""
-        cell = _CELL if self.problem.X.shape[1] < 100 else 3 * _CELL
+        cell = 1 if self.problem.X.shape[1] < 20 else 2 if self.problem.X.shape[1] < 100 else 5  # pixels
         across, up = (int(length / (cell * _BLOCK)) + 1 for length in (viewport.width, viewport.height))
         left, _, _, top = viewport.box
         pitch = size(viewport.box) / (across * _BLOCK, -up * _BLOCK)

@@ -30,6 +30,7 @@ class Moment:
     survey: Block | None  # the known states, or an even sample of them
     t: float = 1.0
     hurried: bool = False  # another frame follows at once, so large data may be thinned
+    live: bool = True  # False in an export, where nothing can be dragged
 
     @property
     def added(self) -> float:

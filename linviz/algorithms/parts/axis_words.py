@@ -153,7 +153,7 @@ class ExplainedAxisStepper(AxisStepper):
             return []
         m, names = len(self.data.X), [subscripted("w", k + 1) for k in range(len(axes))]
         variances = tuple(
-            (name, write(value), write(value * m / (m - 1)), f"{value / (self.cloud.total or 1):.1%}")
+            (name, write(value), write(value * m / (m - 1)), write(np.sqrt(value)), f"{value / (self.cloud.total or 1):.1%}")
             for name, value in zip(names, state.variances, strict=False)
         )
         directions = tuple(
@@ -166,9 +166,9 @@ class ExplainedAxisStepper(AxisStepper):
             Table("Axes", ("", "Direction", "Off by"), directions, signs),
             Table(
                 "Variances",
-                ("", "÷ m", "÷ (m − 1)", "Share"),
+                ("", "÷ m", "÷ (m − 1)", "Deviation", "Share"),
                 variances,
-                "R and scikit-learn divide by m − 1.",
+                "R and scikit-learn divide by m − 1. The deviation uses m.",
             ),
         ]
         if len(axes) > 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linviz.data.dataset import Dataset, Floats
-from linviz.data.moments import chunks, deviations, moments
+from linviz.data.moments import chunks, deviations, moments, signed
 from linviz.data.problem import scaled_names
 from linviz.errors import InputError
 
@@ -125,7 +125,7 @@ class Cloud:
         largest = float(np.abs(matrix).max()) or 1.0
         norm = float(np.linalg.norm(matrix / largest))
         variances, axes = np.linalg.eigh(covariance / largest)
-        axes = (axes if self._basis is None else self._basis @ axes).T[::-1]
+        axes = signed((axes if self._basis is None else self._basis @ axes).T[::-1])
         return Spread(
             shape=matrix / largest / (norm or 1),
             size=0.0 if used_up else largest * norm,

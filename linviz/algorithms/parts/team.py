@@ -152,7 +152,7 @@ class TeamStepper(ClassifierStepper[TeamState]):
         return np.array([*rows, state.inner.weights] if self.member(state) and state.event != "join" else rows)
 
     def line(self, state: TeamState) -> Floats | None:
-        return state.weights[: self.X.shape[1] + 1] if self.member(state) else None
+        return state.weights[: self.X.shape[1] + 1] if self.member(state) and not state.outcome else None
 
     def class_scores(self, state: TeamState, X: Floats) -> Floats:
         return self.combine(state, scores_of(self.model(state), X, self.problem.magnitude))
@@ -164,9 +164,9 @@ class TeamStepper(ClassifierStepper[TeamState]):
         return in_parts(lambda part: whole(state, part), X, len(self.members))  # type: ignore[return-value]
 
     def hints(self, before: TeamState, state: TeamState) -> list[Hint]:
-        earlier = zip(self.members[: state.epoch - 1], state.finished, strict=False)
+        earlier = zip(self.members[: state.epoch - (not state.outcome)], state.finished, strict=False)
         hints: list[Hint] = [Boundary(m.kept(last)[0], m.title, "member", m.class_code) for m, last in earlier]
-        if member := self.member(state):
+        if (member := self.member(state)) and not state.outcome:
             if member.rows is not None:
                 hints.append(Ignored(np.flatnonzero(self.code_words[self.problem.codes, state.epoch - 1] == 0)))
             if state.event == "update" and before.epoch == state.epoch:

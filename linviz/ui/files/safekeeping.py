@@ -41,7 +41,8 @@ class Safekeeping(QObject):
         session.changed.connect(self._follow)
 
     def is_unsaved(self, demo: Demo) -> bool:
-        drawing = demo.data.edited and len(demo.data.X) > 0 and demo.data is not self._saved.data
+        kept = (self._saved.data, *(stop.demo.data for stop in self._saved.stops))
+        drawing = demo.data.edited and len(demo.data.X) > 0 and demo.data not in kept
         return drawing or (bool(demo.stops) and (demo.stops, demo.title) != (self._saved.stops, self._saved.title))
 
     def mark_saved(self, demo: Demo) -> None:

@@ -56,7 +56,8 @@ class OptionsForm(QWidget):
             if isinstance(field, QLineEdit):
                 default = self._options[name].kind.text(self._options[name].default)
                 known = name in automatic and self._values[name] == self._options[name].default
-                field.setPlaceholderText(f"{default}: {automatic[name]}" if known else default)
+                text = f"{default}: {automatic[name]}" if known else default
+                field.setPlaceholderText(text if len(text) <= 15 else default)
 
     def refuse(self, error: InputError) -> bool:
         """Show the error beside its field, if that is in this form."""

@@ -16,6 +16,7 @@ from linviz.data.dataset import REST, counted
 from linviz.data.generators import GENERATORS, Generator
 from linviz.demo.changes import takes_two_classes, with_algorithm, with_data, with_options
 from linviz.errors import InputError
+from linviz.explain.numbers import Numbers
 from linviz.ui.panels.choosers import fill_groups
 from linviz.ui.panels.form import OptionsForm
 from linviz.ui.session import Session
@@ -57,6 +58,7 @@ class Sidebar(QFrame):
         self._more = button("", "Show or hide the rarer options.", lambda: self.fold(self._folded.isVisible()), "link")
         self._more.setAccessibleName("More options")
         self._folded = framed(column(self.forms["more"]))
+        self._transforms = label("TRANSFORM", "heading")
         body = column(
             *(label("ALGORITHM", "heading"), row(*self.quick.values()), self.algorithms, self.forms["main"]),
             *(self._more, self._folded),
@@ -65,7 +67,7 @@ class Sidebar(QFrame):
                 button("Open…", "Open a data file or a demo.", open_file),
                 button("Draw", "Start from an empty plot, and draw or type your own points.", self.draw),
             ),
-            *(label("TRANSFORM", "heading"), self.forms["transform"], None),
+            *(self._transforms, self.forms["transform"], None),
         )
         body.setContentsMargins(11, 4, 11, 10)
         self.setLayout(column(scrolling(body), margin=1))
@@ -136,6 +138,7 @@ class Sidebar(QFrame):
         for form in self.forms.values():
             form.present(demo.algorithm)
         self._more.setVisible(bool(self.forms["more"].fields))
+        self._transforms.setVisible(bool(self.forms["transform"].fields))
         data = demo.data
         size = f"{counted(len(data.X), 'row')}, {counted(len(data.columns), 'column')}."
         text = " ".join([size, *data.notes, data.credit]).strip()
@@ -165,6 +168,6 @@ class Sidebar(QFrame):
 
     def _follow_step(self) -> None:
         run, moment = self.session.run, self.session.moment(True)
-        automatic = {} if run is None else run.stepper.automatic(moment.state, moment.write)
+        automatic = {} if run is None else run.stepper.automatic(moment.state, Numbers(2))
         for form in self.forms.values():
             form.explain_automatic(automatic)
