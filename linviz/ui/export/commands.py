@@ -53,8 +53,9 @@ class Exports:
         from linviz.ui.export.slide import Slides
 
         demo = replace(self.session.shown, step=self.session.step if step is None else step)
+        shot = Shot(self.session.stage, demo, blanked=blanked, overlay=self._window.what_if.together.overlay)
         with no_compiling():
-            return Slides(self.options, raster=True).image(Shot(self.session.stage, demo, blanked=blanked), pixels)
+            return Slides(self.options, raster=True).image(shot, pixels)
 
     def copy(self, step: int | None = None) -> None:
         if not self._nothing_to_show():

@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from linviz.demo.captions import UNKNOWN, caption_text, without_numbers
-from linviz.demo.document import Demo, Stop
+from linviz.demo.document import END, Demo, Stop
+from linviz.demo.following import follow
+from linviz.demo.pinning import origin, pin_of
+from linviz.demo.questions import Question, posed
 from linviz.demo.staging import Stage, stages, start_run
 from linviz.engine.run import Run
 from linviz.errors import InputError, Progress
 from linviz.explain.numbers import Numbers
 from linviz.explain.story import Story
-from linviz.views.view import CAUSE_SHOWN, Moment
+from linviz.ui.what_if.together import PIN_COLOURS
+from linviz.views.look import Look
+from linviz.views.marks import Mark
+from linviz.views.other_run import model_at, other_run_marks
+from linviz.views.view import CAUSE_SHOWN, Moment, View, Viewport
+
+Overlay = Callable[[View, Moment, Viewport], list[Mark]]
 
 BLANK = "______"
 _COUNT = re.compile(r"(?<![\w.])\d[\d,.]*")
@@ -34,6 +45,8 @@ class Shot:
     stop: Stop | None = None
     blanked: bool = False  # on a worksheet
     opening: bool = False  # no page before it leads to its weights
+    overlay: Overlay | None = None  # draws the pinned runs
+    question: Question | None = None
 
     @property
     def run(self) -> Run:
@@ -46,9 +59,10 @@ class Shot:
 
     def moment(self, t: float) -> Moment:
         """A worksheet shows the cause of the step, and nothing that gives its result away."""
-        if self.blanked:
-            return replace(self.at_rest, t=CAUSE_SHOWN, look=replace(self.demo.look, exact=False, future=False))
-        return replace(self.at_rest, t=t, hurried=t < 1)
+        moment = replace(self.at_rest, t=t, hurried=t < 1)
+        if self.blanked or self.question:
+            moment = replace(moment, look=replace(moment.look, exact=False, future=False))
+        return replace(moment, t=CAUSE_SHOWN) if self.blanked and not self.question else moment
 
     @cached_property
     def story(self) -> Story:
@@ -73,7 +87,9 @@ class Shot:
 
     @property
     def remark(self) -> str:
-        """How the run ended or, on a worksheet, what is needed to work the step out."""
+        """The question, how the run ended or, on a worksheet, what is needed to work the step out."""
+        if self.question is not None:
+            return self.question.prompt.replace("Click", "Find").replace("Drag to draw", "Draw").replace("Drag", "Draw")
         moment, data, algorithm = self.at_rest, self.run.stepper.data, self.demo.algorithm
         if not self.blanked:
             return self.stage.ending.text if self.stage.ending and moment.state.outcome else ""
@@ -89,9 +105,13 @@ class Shot:
         return f"Given: {';  '.join(given)}" if given else ""
 
     @property
+    def answer(self) -> str:
+        return "" if self.question is None else self.question.verdict(Look()).text
+
+    @property
     def position(self) -> str:
         step = f"Step {self.at_rest.state.step:,}"
-        if self.demo.look.future and not self.blanked:
+        if self.moment(1).look.future:
             step += f" of {self.run.known:,}"
         return f"{self.place}  ·  {step}" if self.place else step
 
@@ -104,8 +124,8 @@ def _finished_stage(demo: Demo, run: Run, progress: Progress) -> Stage:
 
 
 def step_shots(demo: Demo, run: Run, steps: range, progress: Progress) -> list[Shot]:
-    stage = _finished_stage(demo, run, progress)
-    return [Shot(stage, replace(demo, step=step), opening=step == steps[0]) for step in steps]
+    stage, overlay = _finished_stage(demo, run, progress), _pins(demo, progress)
+    return [Shot(stage, replace(demo, step=step), opening=step == steps[0], overlay=overlay) for step in steps]
 
 
 def stop_shots(lesson: Demo, progress: Progress) -> list[Shot]:
@@ -113,14 +133,34 @@ def stop_shots(lesson: Demo, progress: Progress) -> list[Shot]:
     for number, stop in enumerate(lesson.stops, 1):
         demo = replace(stop.demo, title=lesson.title)
         stage = next((shot.stage for shot in reversed(shots) if shot.demo.same_run(demo)), None)
-        if stage is None or stage.demo.look.layout != demo.look.layout:
-            try:
+        try:
+            if stage is None or stage.demo.look.layout != demo.look.layout:
                 stage = _finished_stage(demo, (stage and stage.run) or start_run(demo), progress)
-            except InputError as error:
-                raise InputError(f"Stop {number} cannot be shown. {error}") from None
-        shots.append(Shot(stage, demo, f"Stop {number} of {len(lesson.stops)}", stop, opening=True))
+            overlay = _pins(demo, progress)
+        except InputError as error:
+            raise InputError(f"Stop {number} cannot be shown. {error}") from None
+        shot = Shot(stage, demo, f"Stop {number} of {len(lesson.stops)}", stop, opening=True, overlay=overlay)
+        with suppress(InputError):  # a question that cannot be asked is left out
+            shot = replace(shot, question=posed(stop, stage))
+        shots.append(shot)
     return shots
 
 
-def one_shot(demo: Demo, run: Run, progress: Progress) -> Shot:
-    return Shot(_finished_stage(demo, run, progress), demo)
+def _pins(demo: Demo, progress: Progress) -> Overlay:
+    """The pinned runs, each where it is at the same time. Once the run has ended, they are at their own ends."""
+    others = [pin for pin in demo.pins if pin is not pin_of(demo)]
+    followed = [follow(pin.demo, demo.look, progress=lambda fraction: progress(0)).stage for pin in others]
+
+    def overlay(view: View, live: Moment, viewport: Viewport) -> list[Mark]:
+        marks: list[Mark] = []
+        for place, (pin, stage) in enumerate(zip(others, followed, strict=True)):
+            step, ended = live.state.step + origin(demo) - origin(pin.demo), live.state.outcome and live.t == 1
+            if stage.run is not None and (step >= 0 or ended):
+                moment = stage.moment(END if ended else step, live.t if step <= stage.run.known else 1, live.look)
+                stepper, colour = stage.run.stepper, PIN_COLOURS[pin.name]
+                marks += other_run_marks(
+                    view, live, viewport, stepper, model_at(stepper, moment), pin.name, colour, place
+                )
+        return marks
+
+    return overlay

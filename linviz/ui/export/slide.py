@@ -137,8 +137,11 @@ class Slides:
     def _plot(self, painter: QPainter, shot: Shot, t: float, slot: str, rect: QRectF) -> None:
         zoom = shot.demo.look.zoom
         box = None if slot != "main" or isinstance(zoom, str) else (zoom[0], zoom[1], zoom[2], zoom[3])
-        figure = Figure.of(shot.stage.views[slot], shot.moment(t), rect, box)
+        view, moment = shot.stage.views[slot], shot.moment(t)
+        figure = Figure.of(view, moment, rect, box)
         marks = [part for mark in figure.marks for part in self._unbinned(mark)]
+        if slot == "main" and shot.overlay is not None:
+            marks += shot.overlay(view, moment, figure.viewport)
         replace(figure, marks=marks).paint(painter, self.theme, self._kept.get(slot))
 
     def _unbinned(self, mark: Mark) -> list[Mark]:

@@ -102,12 +102,13 @@ def _paint_key(writer: QPdfWriter, painter: QPainter, slides: Slides, shots: lis
         progress(1)
         story, width = shot.story, column.left.width()
         heading = f"{shot.position}: {story.headline}"
-        words = paragraph_height(heading, width, 13, bold=True) + paragraph_height(shot.caption, width, 12)
+        caption = f"{shot.caption} {shot.answer}".strip()
+        words = paragraph_height(heading, width, 13, bold=True) + paragraph_height(caption, width, 12)
         needed = max(2 * words, words + formula_height(story) + len(story.facts) * TABLE_ROW) + 32
         if column.left.height() < min(needed, whole):
             column = next(empty_columns)
         column.paragraph(heading, 13, bold=True)
-        column.paragraph(shot.caption, 12, "muted")
+        column.paragraph(caption, 12)
         column.formula(story)
         column.facts(story)
         column.take(1, gap=10)

@@ -32,17 +32,17 @@ def export(
     """
     kind = format_of(path)
     if kind == "linviz":
-        save_demo(demo if steps is None else replace(demo, step=last_step(demo, run, steps, progress)), path)
+        save_demo(demo if steps is None else replace(demo, step=_last_step(demo, run, steps, progress)), path)
         return
     with replacing(path) as temporary:
         if kind == "csv":
             _write_table(demo, temporary, options, steps, run or start_run(demo), progress)
         else:
-            _draw(demo, temporary, options, steps, run, progress)
+            _draw(demo, temporary, kind, options, steps, run, progress)
         progress(1)  # the last chance to cancel
 
 
-def last_step(demo: Demo, run: Run | None, steps: Steps | None, progress: Progress) -> int:
+def _last_step(demo: Demo, run: Run | None, steps: Steps | None, progress: Progress) -> int:
     steps = steps or Steps(0, demo.step)
     return steps.within(run or start_run(demo), 2**62, "", progress)[-1]
 
@@ -54,18 +54,20 @@ def _write_table(demo: Demo, path: Path, options: Options, steps: Steps | None, 
         span = (steps or Steps()).within(run, _MOST_TRACE_CELLS // (run[0].weights.size + 4), "this table", progress)
         parts = tables.trace(run, span[0], span[-1])
     else:
-        step = last_step(demo, run, steps or Steps(END, END), progress)
+        step = _last_step(demo, run, steps or Steps(END, END), progress)
         parts = (tables.scores if options.table == "scores" else tables.predictions)(run, step)
     tables.write_csv(path, parts, progress)
 
 
-def _draw(demo: Demo, path: Path, options: Options, steps: Steps | None, run: Run | None, progress: Progress) -> None:
+def _draw(
+    demo: Demo, path: Path, kind: str, options: Options, steps: Steps | None, run: Run | None, progress: Progress
+) -> None:
     from linviz.ui.export import film, gif, mp4, shots, stills
 
-    kind = format_of(path)
     if kind in ("png", "svg"):
         run = run or start_run(demo)
-        shot = shots.one_shot(replace(demo, step=last_step(demo, run, steps, progress)), run, progress)
+        step = _last_step(demo, run, steps, progress)
+        [shot] = shots.step_shots(demo, run, range(step, step + 1), progress)
         (stills.write_png if kind == "png" else stills.write_svg)(path, shot, options)
         return
     if kind != "pdf" and options.pixels(kind)[0] > _MOST_FILM_WIDTH:
