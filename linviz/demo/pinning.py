@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.algorithms.parts.axes import AxisFinder
+from linviz.algorithms.parts.team import TeamState
 from linviz.demo.document import PIN_NAMES, Demo, Fork, Pin
 from linviz.engine.algorithm import Algorithm
 from linviz.engine.state import State
@@ -16,6 +17,10 @@ from linviz.errors import InputError
 def pin_of(demo: Demo) -> Pin | None:
     """The pin that holds the very run which is on screen."""
     return next((pin for pin in demo.pins if pin.demo.same_run(demo) and origin(pin.demo) == origin(demo)), None)
+
+
+def other_pins(demo: Demo) -> list[Pin]:
+    return [pin for pin in demo.pins if pin is not pin_of(demo)]
 
 
 def pinned(demo: Demo) -> tuple[Demo, Pin]:
@@ -53,6 +58,8 @@ def forked(demo: Demo, state: State) -> Demo:
     algorithm = demo.algorithm
     if "start" not in algorithm.options():
         raise InputError(f"“{algorithm.title}” takes no start, so it cannot be forked. Pin it instead.")
+    if isinstance(state, TeamState):
+        raise InputError("All the members of a team share one start, so it cannot be forked. Pin it instead.")
     if not np.isfinite(state.weights).all():
         raise InputError("These weights have overflowed. Fork at an earlier step.")
     if isinstance(algorithm, AxisFinder) and state.epoch > 1:

@@ -11,7 +11,7 @@ import numpy as np
 from linviz.algorithms import named
 from linviz.data.dataset import Dataset, Label
 from linviz.data.generators import GENERATORS
-from linviz.debug.breakpoints import Breakpoint
+from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint
 from linviz.debug.rules import RecordedRule
 from linviz.demo.archive import read_archive, write_archive
 from linviz.demo.document import END, PIN_NAMES, Demo, Fork, Pin, Stop
@@ -83,6 +83,8 @@ def _read_demo(saved: dict[str, Any], tables: dict[int, Dataset], rules: dict[in
     look = Look().changed(saved["look"])
     if step < END or not (look.zoom == "fit" or _is_box(look.zoom)):
         raise InputError("its step or zoom is impossible")
+    if max(len(saved["breakpoints"]), len(saved["watches"])) > MOST_BREAKPOINTS:
+        raise InputError(f"it has more than {MOST_BREAKPOINTS} breakpoints or watches")
     names = [pin["name"] for pin in saved["pins"]]
     if len(set(names) & set(PIN_NAMES)) != len(names):
         raise InputError("its pinned runs are misnamed")

@@ -12,6 +12,7 @@ from linviz.explain.numbers import Numbers
 from linviz.views.by_step import curve_box
 from linviz.views.geometry import box_around
 from linviz.views.marks import Bars, Colour, Mark, Path, Points, Still
+from linviz.views.ticks import round_ticks
 from linviz.views.view import Frame, Moment, View, Viewport
 
 _MOST_BARS = 36
@@ -69,7 +70,8 @@ class Histogram(SweepChart):
         self.places = np.column_stack([centres[bins], counts[bins]])
         box = (centres[0] - 1.5 * width, centres[-1] + 1.5 * width, 0, 1.12 * counts.max())
         mean = Path(np.column_stack([[results.mean()] * 2, box[2:]]), "ink", 1.6, "dash")
-        frame = Frame(box, title.lower(), "runs", whole_x=width >= 1)
+        ticks, remark = round_ticks(box[0], box[1], 7, width >= 1)
+        frame = Frame(box, title.lower(), "runs", x_ticks=None if remark else ticks)
         super().__init__("Histogram", frame, [Bars(centres, counts, 0.86 * width), mean])
 
     def run_at(self, xy: Floats) -> int:
@@ -84,7 +86,6 @@ class ByValue(SweepChart):
     def __init__(
         self,
         option: str,
-        title: str,
         x: Floats,
         results: Floats,
         converged: Sequence[bool],
@@ -105,4 +106,4 @@ class ByValue(SweepChart):
         marks += [Points(self.places[good], colour="accent", size=size)] * bool(good.any())
         marks += [Points(self.places[~good], colour="accent", size=size, hollow=True)] * (not good.all())
         box = (left, right, *curve_box(x, results)[2:])
-        super().__init__("Sweep", Frame(box, option, title.lower(), x_ticks=ticks), marks)
+        super().__init__("Sweep", Frame(box, option, x_ticks=ticks), marks)

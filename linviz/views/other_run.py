@@ -18,9 +18,13 @@ from linviz.views.marks import MOST_MARKERS, Colour, Mark, Path, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.view import Moment, View, Viewport
 
+_OF_THE_DATA = ("data", "principal", "across", "margin")  # the views that are a plane through the rows
+
 
 def can_overlay(view: View, other: Stepper[Any]) -> bool:
-    if view.turnable or not isinstance(view, BoundaryView | AxisView) or other.data.columns != view.data.columns:
+    if view.name not in _OF_THE_DATA or not isinstance(view, BoundaryView | AxisView):
+        return False
+    if other.data.columns != view.data.columns:
         return False
     if isinstance(view, AxisView):
         return isinstance(other, AxisStepper) and np.array_equal(other.cloud.scale != 1, view.cloud.scale != 1)
@@ -72,6 +76,9 @@ def other_run_marks(
     seen = xy[(np.abs(xy - middle(viewport.box)) < 0.45 * size(viewport.box)).all(axis=1)]
     if len(seen):
         marks.append(Text(seen[int(len(seen) * (0.03 + 0.09 * place))], name, colour, bold=True, plate=True))
+    else:
+        corner = viewport.box[1::2] - viewport.pixel * (8, 6 + 18 * place)
+        marks.append(Text(corner, f"{name} is out of view", colour, (1, 0), bold=True, plate=True))
     return marks
 
 

@@ -296,6 +296,10 @@ def test_a_mistake_is_named(verdict, name):
     assert 1 <= result.first_difference <= len(result.run())
 
 
+def test_a_rate_that_blows_up_on_its_way_downhill_is_not_a_wrong_sign(tmp_path):
+    assert found(tmp_path, oja(rate=0.05), NoisyLine(seed=1).make()).diagnosis == "diverged"
+
+
 SMALLEST = [
     ("zero-one-labels", augmented(label="int(y[i] > 0)", start="[1, 1]"), [[1], [2]], [-1, 1], 1, None, [0, 0]),
     ("strict-inequality", augmented(test="t * (w @ a) < 0"), [[1], [-1]], [1, -1], 1, None, [1, 1]),

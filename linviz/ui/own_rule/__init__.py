@@ -8,14 +8,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
 from linviz.debug.rules import Diagnosis, RecordedRule, diagnose, template
-from linviz.debug.rules.source import Kind, Source
+from linviz.debug.rules.source import Kind
 from linviz.demo.document import Demo
-from linviz.demo.pinning import preamble
-from linviz.engine.kernel import no_compiling
 from linviz.errors import InputError
 from linviz.explain.numbers import Numbers
 from linviz.files import replacing
@@ -24,9 +22,6 @@ from linviz.ui.own_rule.editor import open_in_editor
 from linviz.ui.own_rule.reference import reference_marks
 from linviz.ui.own_rule.watching import Watch
 from linviz.ui.workers import Job
-from linviz.views.marks import Mark
-from linviz.views.other_run import other_run_marks
-from linviz.views.view import Moment, View, Viewport
 
 if TYPE_CHECKING:
     from linviz.ui.own_rule.card import RuleCard

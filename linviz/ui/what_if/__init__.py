@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from linviz.demo.pinning import fork_words, forked, pinned, unpinned, with_pin_opened
+from linviz.demo.pinning import fork_words, forked, other_pins, pinned, unpinned, with_pin_opened
 from linviz.errors import InputError
 from linviz.ui.what_if.side_by_side import SideBySide
 from linviz.ui.what_if.tab import CompareTab
@@ -46,13 +46,14 @@ class WhatIf(QObject):
         self.session.changed.connect(self._follow)
         self._follow()
         self.together.follow()
-        self.beside.follow()
 
     def _follow(self) -> None:
         demo = self.session.shown
         self._beside.setChecked(demo.side_by_side)
-        self.fork_note.setText(f"This run was {fork_words(demo.fork)}." if demo.fork else "")
-        self.fork_note.setVisible(demo.fork is not None and not demo.side_by_side)
+        self.fork_note.setText(
+            f"This run was {fork_words(demo.fork)}, and counts its own steps from 0." if demo.fork else ""
+        )
+        self.fork_note.setVisible(demo.fork is not None)
 
     def show(self, page: str | None = None) -> None:
         if not self.window.menus.actions["right panel"].isChecked():
@@ -99,7 +100,7 @@ class WhatIf(QObject):
 
     def set_side_by_side(self, on: bool) -> None:
         self.session.amend(side_by_side=on)
-        if on and not self.together.others():
+        if on and not other_pins(self.session.demo):
             self.session.noticed.emit("Pinned runs will be shown beside this one, once it differs from them.")
 
     def sweep(self) -> None:

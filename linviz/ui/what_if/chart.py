@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linviz.ui.drawing.canvas import Keepsakes
 from linviz.ui.drawing.figure import Figure
@@ -19,11 +19,12 @@ class ChartWidget(QWidget):
 
     clicked = Signal(object)  # a place in the plot's own units
 
-    def __init__(self, name: str, tip: str, make: Callable[[QRectF], Figure | None]) -> None:
+    def __init__(self, name: str, tip: str, make: Callable[[QRectF], Figure | None], height: int = 0) -> None:
         super().__init__()
         self._make, self._kept = make, Keepsakes()
         describe(self, name, tip)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        if height:
+            self.setFixedHeight(height)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     @property

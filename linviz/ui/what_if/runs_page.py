@@ -6,18 +6,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QGridLayout, QLabel, QWidget
 
 from linviz.data.dataset import Floats
 from linviz.debug.results import Result
+from linviz.demo.company import PIN_COLOURS
 from linviz.demo.document import Demo, Pin
-from linviz.demo.pinning import differences, fork_words, origin, pin_of
+from linviz.demo.pinning import differences, origin, other_pins, pin_of
 from linviz.explain.numbers import Numbers
+from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.what_if.chart import ChartWidget
-from linviz.ui.what_if.together import PIN_COLOURS
 from linviz.ui.widgets import button, column, current_theme, describe, empty, framed, label, reach_by_tab, row
 from linviz.views.charts import Curves
 from linviz.views.marks import Colour
@@ -37,15 +38,14 @@ class RunsPage(QWidget):
         super().__init__()
         self._what_if, self._session, self._together = what_if, what_if.session, what_if.together
         self._curves: Curves | None = None
-        self.cells: list[list[str]] = []  # the table of results, with its header
+        self.cells: list[tuple[str, ...]] = []  # the table of results, with its header
         self.beside = QCheckBox("Side by side")
         describe(self.beside, "Side by side", "Give each pinned run a plot of its own. (Ctrl+D)")
         reach_by_tab(self.beside)
         self.beside.clicked.connect(what_if.set_side_by_side)
         self.hint, self.caveat = label(style="small", wrap=True), label(style="small", wrap=True)
         self._table, self._title = column(), label(style="heading")
-        self.chart = ChartWidget("Curves of the runs", "Click to go to that step.", self._figure)
-        self.chart.setFixedHeight(130)
+        self.chart = ChartWidget("Curves of the runs", "Click to go to that step.", self._figure, 120)
         self.chart.clicked.connect(self._seek)
         copy = button("Copy", "Copy the table, for a spreadsheet.", self._copy, "link")
         results = row(label("RESULTS", "heading"), None, copy)
@@ -64,6 +64,10 @@ class RunsPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._together.follow()
         self._follow()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # the pins' names take the theme's colours
+            self._follow()
 
     def _follow(self) -> None:
         if not self.isVisible():
@@ -94,13 +98,15 @@ class RunsPage(QWidget):
             alone = pin_of(demo) is not None and len(demo.pins) == 1
             return "Now change an option, the algorithm or a point." if alone else "" if demo.pins else _INVITATION
         return (
-            f"This run was {fork_words(demo.fork)}. Change an option or drag a point. "
-            "Only the weights carry over: a pass over the rows begins afresh."
+            "Change an option or drag a point, and press Play. "
+            "Only the weights carry over to a fork: its counts, and any pass over the rows, begin afresh."
         )
 
     def _caveat(self, demo: Demo) -> str:
         view = self._session.stage.views["main"]
-        runs = {pin.name: f.stage.run for pin in self._together.others() if (f := self._together.followed(pin.demo))}
+        runs = {
+            pin.name: f.stage.run for pin in other_pins(self._session.shown) if (f := self._together.followed(pin.demo))
+        }
         unseen = [name for name, run in runs.items() if run and not can_overlay(view, run.stepper)]
         if demo.side_by_side or not runs:
             return ""
@@ -113,7 +119,7 @@ class RunsPage(QWidget):
     def _results(self, runs: list[tuple[Pin | None, Demo]]) -> QFrame:
         results: list[Result | None] = [f.result if (f := self._together.followed(run)) else None for _, run in runs]
         titles = list(dict.fromkeys(_column(title) for result in results if result for title in result.numbers))
-        self.cells = [["Run", "Differs in", *titles, "Ending"]]
+        self.cells = [("Run", "Differs in", *titles, "Ending")]
         frame, write = QFrame(), Numbers(self._session.look.digits)
         grid = QGridLayout(frame)
         grid.setHorizontalSpacing(14)
@@ -124,14 +130,14 @@ class RunsPage(QWidget):
             grid.addWidget(label(title, "small"), 0, place, Qt.AlignmentFlag.AlignRight)
         for index, ((pin, run), result) in enumerate(zip(runs, results, strict=True)):
             top = 1 + 3 * index
-            grid.setRowMinimumHeight(top, 5)
+            grid.setRowMinimumHeight(top, 8)
             numbers = {_column(title): value for title, value in result.numbers.items()} if result else {}
             shown = [written(numbers[title], write) if title in numbers else "" for title in titles]
             problem = self._together.problem(run)
             ending = result.outcome if result else "" if problem else "…"
             words = differences(run, [other for _, other in runs])
             exact = [str(numbers.get(title, "")) for title in titles]
-            self.cells.append([pin.name if pin else "Now", words, *exact, ending])
+            self.cells.append((pin.name if pin else "Now", words, *exact, ending))
             grid.addWidget(self._name(pin), top + 1, 0)
             for place, text in enumerate([*shown, ending], 1):
                 grid.addWidget(label(text), top + 1, place, Qt.AlignmentFlag.AlignRight)
@@ -161,7 +167,7 @@ class RunsPage(QWidget):
         if self._curves is None:
             return None
         moment = self._session.moment()
-        self._curves.light(self._together.time(moment))
+        self._curves.light(self._together.company.time(moment))
         return Figure.of(self._curves, moment, rect)
 
     def _seek(self, xy: Floats) -> None:
@@ -169,7 +175,7 @@ class RunsPage(QWidget):
         self._what_if.window.player.jump(min(max(step, 0), self._session.known))
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(as_cells(self.cells))
+        QApplication.clipboard().setText(pasteable(self.cells))
 
 
 def _column(title: str) -> str:
@@ -179,9 +185,3 @@ def _column(title: str) -> str:
 
 def written(value: float, write: Numbers) -> str:
     return f"{value:,}" if isinstance(value, int) else write(value)
-
-
-def as_cells(rows: list[list[str]]) -> str:
-    """A name from the user's file must not become a formula in a spreadsheet."""
-    plain = [[" ".join(cell.split()) for cell in cells] for cells in rows]
-    return "\n".join("\t".join("'" * cell.startswith(tuple('=+-@"')) + cell for cell in cells) for cells in plain)

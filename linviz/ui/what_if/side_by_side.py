@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QRectF
+from PySide6.QtCore import QEvent, QObject, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from linviz.demo.company import PIN_COLOURS
 from linviz.demo.document import Pin
-from linviz.demo.pinning import differences, pin_of
+from linviz.demo.pinning import differences, other_pins, pin_of
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.drawing.theme import Theme
 from linviz.ui.panels.plot_card import MainCard
 from linviz.ui.what_if.chart import ChartWidget
-from linviz.ui.what_if.together import PIN_COLOURS, Together
+from linviz.ui.what_if.together import Together
 from linviz.ui.widgets import Painted, column, framed
 
 
@@ -30,12 +31,21 @@ class SideBySide(QObject):
         self._sheet: QWidget | None = None  # stands where the large plot was, and holds it
         self._session.changed.connect(self.follow)
         self._session.moved.connect(self._refresh)
+        card.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
+            self.follow()
+        return False
 
     def follow(self) -> None:
-        pins = self._together.others() if self._session.shown.side_by_side else []
+        """A presentation hides the card and borrows its plot, so the plot goes back and the pins are overlaid."""
+        self._together.overlaid = not (self._session.shown.side_by_side and self._card.isVisible())
+        pins = [] if self._together.overlaid else other_pins(self._session.shown)
         if pins != self._pins:
             self._pins = pins
             self._lay_out()
+        self._card.plot.refresh()
 
     def _lay_out(self) -> None:
         body, plot, old = self._card.body, self._card.plot, self._sheet
@@ -73,7 +83,7 @@ class SideBySide(QObject):
         def paint(painter: QPainter, theme: Theme) -> None:
             demo, moment = self._session.shown, self._session.moment()
             own = pin or pin_of(demo)
-            at = self._together.moment(pin, moment) if pin else moment
+            at = self._together.company.moment(pin, moment) if pin else moment
             step = f"step {at.state.step:,}  ·  " if at and at.state else ""
             words = differences(pin.demo if pin else demo, [demo, *(other.demo for other in demo.pins)])
             canvas = Canvas(painter, theme, QRectF(caption.rect()), (0, 1, 0, 1))
@@ -85,7 +95,7 @@ class SideBySide(QObject):
         return caption
 
     def _figure(self, pin: Pin, rect: QRectF) -> Figure | None:
-        followed, moment = self._together.followed(pin.demo), self._together.moment(pin, self._session.moment())
+        followed, moment = self._together.followed(pin.demo), self._together.company.moment(pin, self._session.moment())
         if followed is None or moment is None:
             return None
         view, live = followed.stage.views["main"], self._card.plot

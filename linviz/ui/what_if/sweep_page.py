@@ -22,10 +22,11 @@ from linviz.errors import InputError
 from linviz.explain.numbers import Numbers
 from linviz.explain.story import Finding, Fix
 from linviz.options import Choice, Number
+from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.session import Session
 from linviz.ui.what_if.chart import ChartWidget
-from linviz.ui.what_if.runs_page import as_cells, written
+from linviz.ui.what_if.runs_page import written
 from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, row
 from linviz.ui.workers import Job
 from linviz.views.charts import ByValue, Histogram, SweepChart
@@ -60,8 +61,7 @@ class SweepPage(QWidget):
         self._advice = framed(column(self.remark, row(self.mend, None), gap=2, margin=9), "ending")
 
         self.measure = combo("Result to plot", "What the chart shows of each run.", self._choose_measure, "smallTitle")
-        self.chart = ChartWidget("Results of the sweep", "Click a result to open that run.", self._figure)
-        self.chart.setFixedHeight(190)
+        self.chart = ChartWidget("Results of the sweep", "Click a result to open that run.", self._figure, 210)
         self.chart.clicked.connect(self._open_at)
         self.summary, self.detail = label(style="strong", wrap=True), label(style="small", wrap=True)
         links = [
@@ -208,7 +208,7 @@ class SweepPage(QWidget):
             names = [] if isinstance(kind, Number) else [titles[value] for value in values]
             x = np.array(range(len(names)) if names else values, float)
             ratios = isinstance(kind, Number) and kind.positive
-            self.view = ByValue(option.label, self._measure, x, numbers, converged, ratios, names)
+            self.view = ByValue(option.label, x, numbers, converged, ratios, names)
             self.summary.setText(spread.capitalize() if ends[0] < ends[1] else f"Always {written(ends[0], write)}")
         endings = ", ".join(f"{n:,} {end}" for end, n in Counter(r.outcome for _, r in self._done).most_common())
         runs = f"{len(self.trials):,} of " * (len(self.trials) < total) + counted(total, "run")
@@ -247,5 +247,5 @@ class SweepPage(QWidget):
     def _copy(self) -> None:
         assert self._swept is not None
         titles = [self.measure.itemText(index) for index in range(self.measure.count())]
-        rows = [[str(value), *(str(r.numbers[title]) for title in titles), r.outcome] for value, r in self._done]
-        QApplication.clipboard().setText(as_cells([[self._swept[1], *titles, "Ending"], *rows]))
+        rows = [(value, *(r.numbers[title] for title in titles), r.outcome) for value, r in self._done]
+        QApplication.clipboard().setText(pasteable([(self._swept[1], *titles, "Ending"), *rows]))

@@ -28,6 +28,9 @@ class CompareTab(QWidget):
                 ("sweep", "Sweeps", "Run many values of one option, or many seeds."),
             )
         }
+        self._body = column(row(*self._switches.values()), gap=10)
+        self._body.setContentsMargins(12, 8, 12, 10)
+        self.setLayout(column(scrolling(self._body)))
 
     @cached_property
     def runs(self) -> RunsPage:
@@ -49,11 +52,9 @@ class CompareTab(QWidget):
         self.turn_to(self._page)
 
     def turn_to(self, page: str) -> None:
-        if self.layout() is None:
-            body = column(row(*self._switches.values()), self.runs, self.sweep, gap=10)
-            body.setContentsMargins(12, 8, 12, 10)
-            self.setLayout(column(area := scrolling(body)))
-            area.show()
+        if self.runs.parent() is None:
+            self._body.addWidget(self.runs, 1)
+            self._body.addWidget(self.sweep, 1)
         self._page = page
         for name, switch in self._switches.items():
             switch.setCheckable(True)
