@@ -13,6 +13,7 @@ from linviz.views.marks import Colour, Text
 from linviz.views.view import Ticks, Viewport
 
 T = TypeVar("T")
+FLAT = 2.3  # a frame knows only its aspect, and a plot flatter than this is most likely a small one
 _LINE = 18  # pixels from one caption to the next
 
 

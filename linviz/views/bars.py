@@ -12,8 +12,8 @@ from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
-from linviz.views.aids import named_ticks
-from linviz.views.basis import present_axis
+from linviz.views.aids import FLAT, named_ticks
+from linviz.views.basis import present_axis, signed_like
 from linviz.views.boundary_3d import has_class_weights
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Bars, Colour, Mark, Path, Segments, Text
@@ -71,17 +71,19 @@ class LoadingsView(View):
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
         box = (-0.7, len(self._names) - 0.3, -self._reach, self._reach)
-        ticks = named_ticks(self._names, _MOST_NAMED if aspect < 2 else 5)
+        ticks = named_ticks(self._names, _MOST_NAMED if aspect < FLAT else 5)
         return Frame(box, "column", subscripted("w", moment.shown.epoch), x_ticks=ticks)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         w, spread = present_axis(moment), moment.shown.spread
         x = np.arange(len(w), dtype=float)
-        marks = [_bars(x, w, "accent"), _floor(viewport)]
+        marks, ends = [_bars(x, w, "accent"), _floor(viewport)], w
         if moment.look.exact and not spread.used_up and len(best := spread.best_axes) == 1 and len(w) <= _MOST_BARS:
-            marks += _levels(x, best[0] * (-1 if best[0] @ w < 0 else 1), "exact answer")
+            exact = signed_like(best[0], w)
+            marks += _levels(x, exact, "exact answer")
+            ends = np.where(exact * w > w * w, exact, w)
         if viewport.roomy and len(w) <= _MOST_NAMED:
-            marks += _values(x, w, [moment.write(value) for value in w], viewport)
+            marks += _values(x, ends, [moment.write(value) for value in w], viewport)
         return marks
 
 
@@ -98,11 +100,11 @@ class ScreeView(View):
         whole, self._count = run.stepper.cloud.whole, run.stepper.count
         self._total = whole.measured_total or 1.0  # about the origin, if the data is not centred
         self._exact = whole.exact_variances[: max(_SCREE, self._count)]
-        self._top = 1.25 * max(whole.size, self._exact[0]) or 1.0
-        self._more = len(whole.exact_variances) - len(self._exact)
+        self._top = 1.25 * (self._exact[0] if run.stepper.cloud.shift.any() else whole.size) or 1.0
+        self._width = run.stepper.data.X.shape[1]
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
-        label = f"axis ({self._more:,} more are not shown)" if self._more else "axis"
+        label = f"axis, of {self._width:,}" if self._width > len(self._exact) else "axis"
         ticks = named_ticks(range(1, len(self._exact) + 1), _MOST_NAMED, 1)
         return Frame((0.3, len(self._exact) + 0.7, 0, self._top), label, "variance", x_ticks=ticks)
 
@@ -142,16 +144,17 @@ class WeightBarsView(View):
         assert isinstance(run.stepper, ClassifierStepper)
         self.stepper: ClassifierStepper[Any] = run.stepper
         self._reach = 1.25 * max(_largest(self._vectors(state)) for state in survey.states)
+        self._shape = self._vectors(survey.states[-1]).shape  # a team grows, and has its room from the start
         self._by_class = has_class_weights(self.stepper, survey.states[-1])
 
     def _vectors(self, state: Any) -> Floats:
         return np.atleast_2d(self.stepper.model(state))
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
-        (count, size), problem = self._vectors(moment.shown).shape, self.stepper.problem
-        most = _MOST_NAMED if aspect < 2 or count > 1 else 6
+        (count, size), problem = max(self._shape, self._vectors(moment.shown).shape), self.stepper.problem
+        most = _MOST_NAMED if aspect < FLAT or count > 1 else 6
         box = (-0.8, count * (size + 1) - 1.2, -self._reach, self._reach)
-        if count == 1:
+        if self.stepper.one_line:
             return Frame(box, "column", "weight", x_ticks=named_ticks(["bias", *problem.names], most))
         names = problem.classes if self._by_class else range(1, count + 1)
         ticks = tuple((place * (size + 1) + (size - 1) / 2, name) for place, name in named_ticks(names, most))

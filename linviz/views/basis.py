@@ -17,6 +17,11 @@ def direction(vector: Floats) -> Floats:
     return np.asarray(vector / largest / np.linalg.norm(vector / largest))
 
 
+def signed_like(axis: Floats, w: Floats) -> Floats:
+    """w and −w are the same axis: this is the one that is nearer to w."""
+    return -axis if axis @ w < 0 else axis
+
+
 def present_axis(moment: Moment) -> Floats:
     """The axis that is being sought. It eases within a component, but not from one to the next."""
     return moment.weights if moment.before.epoch == moment.state.epoch else np.asarray(moment.shown.weights)

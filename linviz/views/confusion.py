@@ -11,7 +11,7 @@ from linviz.data.dataset import Ints
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
-from linviz.views.aids import Latest, named_ticks
+from linviz.views.aids import FLAT, Latest, named_ticks
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Picture, Segments, Still, Text
 from linviz.views.scatter import thinned
@@ -33,7 +33,8 @@ class ConfusionView(View):
         assert isinstance(run.stepper, ClassifierStepper)
         self.stepper: ClassifierStepper[Any] = run.stepper
         problem = self.stepper.problem
-        self._X, self._codes, self._classes = problem.X, problem.codes, problem.classes
+        self._X, self._classes = problem.X, problem.classes
+        self._codes: Ints = problem.codes
         if name != "confusion":
             assert problem.test is not None and problem.test.codes is not None and problem.test_X is not None
             self._X, self._codes = problem.test_X, problem.test.codes
@@ -50,8 +51,7 @@ class ConfusionView(View):
     def frame(self, moment: Moment, aspect: float) -> Frame:
         size = len(self._classes)
         across = named_ticks([*self._classes, "tie"], 13, 0.5)
-        # A plot this flat is a small one, with room for few names.
-        down = tuple((-place, name) for place, name in named_ticks(self._classes, 6 if aspect > 2 else 20, 0.5))
+        down = tuple((-place, name) for place, name in named_ticks(self._classes, 6 if aspect > FLAT else 20, 0.5))
         return Frame((0, size + 1, -size, 0), "predicted", "true", x_ticks=across, y_ticks=down)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:

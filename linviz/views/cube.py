@@ -8,9 +8,10 @@ from itertools import product
 import numpy as np
 
 from linviz.data.dataset import Floats
+from linviz.views.aids import FLAT, sentences
 from linviz.views.geometry import around_middle, box_around, widened
 from linviz.views.look import Look
-from linviz.views.marks import Mark, Segments, Text
+from linviz.views.marks import Mark, Path, Segments, Text
 from linviz.views.scatter import UNEQUAL
 from linviz.views.ticks import round_ticks
 from linviz.views.view import Frame, Viewport
@@ -23,6 +24,10 @@ _FLATTEST = 12  # the longest side over the shortest, up to which automatic scal
 def bounds_around(xyz: Floats) -> Floats:
     """The lowest corner and the highest, with some room."""
     return np.array([box_around(xyz[:, [axis, axis]], 0.04)[:2] for axis in range(3)]).T
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 22 else f"{name[:21]}…"
 
 
 class Cube:
@@ -45,13 +50,13 @@ class Cube:
         self._reach = across, float(height * np.cos(pitch) + across * abs(np.sin(pitch)))
 
     def screen(self, xyz: Floats) -> Floats:
-        return xyz @ self.turn.T - self.turn @ self.centre
+        return np.asarray(xyz @ self.turn.T - self.turn @ self.centre)
 
     def frame(self, aspect: float, note: str) -> Frame:
         across, up = 1.2 * self._reach[0], self._reach[1]
-        box = widened((-across, across, -1.34 * up, 1.04 * up), aspect)
-        notes = [note, "" if self.equal else UNEQUAL, "Drag to turn."]
-        return Frame(box, equal=True, note=" ".join(filter(None, notes)), x_ticks=(), y_ticks=())
+        box = widened((-across, across, -(1 if aspect > FLAT else 1.34) * up, 1.02 * up), aspect)
+        note = sentences(note, "" if self.equal else UNEQUAL, "Drag to turn.")
+        return Frame(box, equal=True, note=note, x_ticks=(), y_ticks=())
 
     def cut(self, weights: Floats) -> Floats:
         """The corners, in order, of the part of the plane b + a·x = 0 that is in the box."""
@@ -94,14 +99,16 @@ class Cube:
             out *= 1 if out @ (start + end) > 0 else -1
             side = out / viewport.pixel
             low, high = self.bounds[:, axis].tolist()
-            ticks, remark = round_ticks(low, high, int(length / 60))
+            ticks, remark = round_ticks(low, high, int(length / 32))
             align = (0.5 - 0.5 * side[0], 0.5 - 0.5 * side[1])
             for value, label in ticks:
-                marks.append(Text(start + (end - start) * (value - low) / (high - low) + 6 * out, label, align=align))
-            name = names[axis][:40] + f"  ({remark})" * bool(remark)
-            marks.append(Text((start + end) / 2 + (26 + 12 * abs(side[0])) * out, name, "muted", align, bold=True))
+                if 0.05 < (share := (value - low) / (high - low)) < 0.95:  # at a corner, two axes' numbers would meet
+                    marks.append(Text(start + (end - start) * share + 6 * out, label, align=align))
+            name = _short(names[axis]) + f"  ({remark})" * bool(remark)
+            marks.append(
+                Text((start + end) / 2 + (26 + 12 * abs(side[0])) * out, name, "muted", align, bold=True, plate=True)
+            )
         return marks
 
     def origin_lines(self) -> list[Mark]:
-        lines = [ends for way in np.eye(3) if len(ends := self.line(way))]
-        return [Segments(*np.stack(lines, axis=1), colour="muted", alpha=0.4)] if lines else []
+        return [Path(self.line(way), "muted", 1, alpha=0.4) for way in np.eye(3)]

@@ -34,7 +34,9 @@ class HeldOutView(View):
         self._counts = [MeasureView(measure, run, look, survey) for measure, _, _ in _SETS]
         steps, rates = survey.step.astype(float), np.array([self.rates(state) for state in survey.states]).T
         self._curves = [Curve(steps, line, colour) for line, (_, _, colour) in zip(rates, _SETS, strict=True)]
-        self._box = curve_box(steps, rates.max(axis=0))
+        # A zero start gets every row wrong, and room for that would flatten the rest.
+        first = int(len(steps) > 1 and not survey.weights[0].any())
+        self._box = curve_box(steps[first:], rates.max(axis=0)[first:])
 
     def rates(self, state: Any) -> list[float]:
         """In per cent: of the training rows, and of the test rows."""

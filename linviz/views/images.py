@@ -11,8 +11,8 @@ from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
-from linviz.views.aids import Latest
-from linviz.views.basis import basis, direction, kept_by, present_axis
+from linviz.views.aids import FLAT, Latest
+from linviz.views.basis import basis, direction, kept_by, present_axis, signed_like
 from linviz.views.geometry import GAP, corners, widened
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Text
@@ -45,10 +45,10 @@ class _ImagesView(View):
     def _box(self, rows: int, columns: int) -> Box:
         return 0, columns * self._pitch[1], -rows * self._pitch[0], 0
 
-    def _frame(self, rows: int, columns: int, aspect: float, label: str, note: str) -> Frame:
+    def _frame(self, rows: int, columns: int, aspect: float, label: str) -> Frame:
         _, right, bottom, _ = self._box(rows, columns)
         box = widened((-0.5, right - 0.5, bottom, 0.5), aspect)
-        return Frame(box, label, equal=True, note=note, x_ticks=(), y_ticks=())
+        return Frame(box, label, equal=True, x_ticks=(), y_ticks=())
 
     def _tile(self, place: int, columns: int) -> Box:
         left, top = place % columns * self._pitch[1], -(place // columns) * self._pitch[0]
@@ -79,7 +79,7 @@ class AxisImagesView(_ImagesView):
     def _grid(self, look: Look, aspect: float) -> tuple[int, int]:
         """Rows and columns for the latest axes and the exact one. A flat plot is a small one, and gets one row."""
         count = min(self.stepper.count, _MOST_AXES) + look.exact
-        if aspect > 2:
+        if aspect > FLAT:
             return 1, min(count, 4)
         columns = min(count, int(np.ceil(np.sqrt(count * aspect * 1.15))))
         return -(-count // columns), columns
@@ -91,7 +91,7 @@ class AxisImagesView(_ImagesView):
         return range(max(1, epoch + 1 + moment.look.exact - rows * columns), epoch + 1)
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
-        return self._frame(*self._grid(moment.look, aspect), aspect, "blue is positive, and orange is negative", "")
+        return self._frame(*self._grid(moment.look, aspect), aspect, "blue is positive, and orange is negative")
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state, w = moment.shown, direction(present_axis(moment))
@@ -99,7 +99,7 @@ class AxisImagesView(_ImagesView):
         axes = [*state.components[numbers[0] - 1 : state.epoch - 1], w]
         names: list[Any] = [(subscripted("w", n), "accent" if n == state.epoch else "ink") for n in numbers]
         if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
-            axes.append(best[0] * (-1 if best[0] @ w < 0 else 1))
+            axes.append(signed_like(best[0], w))
             names.append(("exact", "exact"))
         images = np.array([axis / (np.abs(axis).max() or 1) for axis in axes])
         marks = self._mosaic(images, columns, "signed")
@@ -131,12 +131,12 @@ class RebuiltImagesView(_ImagesView):
     def _grid(self, aspect: float) -> tuple[int, int]:
         """Bands of two rows each, and columns."""
         columns = min(len(self._rows), max(5, int(2 * aspect)))
-        return (1 if aspect > 2 else min(2, len(self._rows) // columns)), columns
+        return (1 if aspect > FLAT else min(2, len(self._rows) // columns)), columns
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
         bands, columns = self._grid(aspect)
         label = f"as given, over rebuilt: {kept_by(basis(moment), self.stepper.cloud)}"
-        return self._frame(2 * bands, columns, aspect, label, "")
+        return self._frame(2 * bands, columns, aspect, label)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         (bands, columns), data, cloud = self._grid(_aspect(viewport)), self.stepper.data, self.stepper.cloud

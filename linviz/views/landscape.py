@@ -14,19 +14,16 @@ from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
 from linviz.views.aids import Latest, caption, has_one_line, sample_note, sentences
-from linviz.views.geometry import GAP
+from linviz.views.geometry import GAP, widened
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Still
+from linviz.views.scatter import UNEQUAL
 from linviz.views.view import Frame, Moment, Viewport
 from linviz.views.weight_slice import SliceView
 
 ERRORS, JP, SQUARED, OWN = "landscape-errors", "landscape-jp", "landscape-squared", "landscape"
-_CRITERIA = {ERRORS: "Count of errors J", JP: "Perceptron criterion Jp", SQUARED: "Squared error L"}
-_LESSONS = {
-    ERRORS: "It is flat in steps, so it has no gradient to follow.",
-    JP: "It slopes wherever a row is wrong.",
-    SQUARED: "It is a bowl.",
-}
+_CRITERIA = {ERRORS: "Count of errors J", JP: "Criterion Jp", SQUARED: "Squared error L"}
+_LESSONS = {ERRORS: ": flat steps, with no gradient to follow", JP: ": a slope wherever a row is wrong"}
 _POOLS = 16  # each way: a loss with no closed form is summed over this many squared groups of like rows
 _LEVELS = np.linspace(0, 1, 11)[1:-1]
 
@@ -119,8 +116,10 @@ class LandscapeView(SliceView):
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
         sampled = sample_note(len(self.rows), len(self.stepper.X))
-        note = sentences("Stronger colour is higher.", _LESSONS.get(self.name, ""), self.where, sampled)
-        return Frame(self.box, self.labels[0], self.labels[1], note=note)
+        equal = moment.look.scales == "equal"
+        lesson = f"Stronger colour is higher{_LESSONS.get(self.name, '')}."
+        note = sentences(lesson, self.where, sampled, "" if equal else UNEQUAL)
+        return Frame(widened(self.box, aspect) if equal else self.box, self.labels[0], self.labels[1], equal, note)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks = [Still(self._land(viewport.box)), *self.path_marks(moment, viewport)]

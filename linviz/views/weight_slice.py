@@ -51,11 +51,11 @@ class SliceView(View):
             self.axes = _plane_through(aim, W, Z)
             self.labels = [f"along {goal}", "across it"]
             off = np.abs(W - W @ self.axes.T @ self.axes).max(initial=0) > 1e-6 * np.abs(W).max(initial=0)
-            self.where = f"A slice of the {len(free):,} weights, through 0 and {goal}. " + (
-                "The path leaves the slice, so only its shadow is drawn." if off else "The path lies in it."
-            )
+            self.where = f"A slice of the {len(free):,} weights through 0 and {goal}, with "
+            self.where += "only the path's shadow on it." if off else "the whole path in it."
         self.path, self.rows = W @ self.axes.T, Z @ self.axes.T
-        self.box = box_around(self._landmarks(), 0.14)
+        left, right, bottom, top = box_around(self._landmarks(), 0.12)
+        self.box = (left, right, bottom - 0.12 * (top - bottom), top)  # with room for the note
         self._future = (Path(self.path, "muted", 1, alpha=0.35),)
         self._past: Latest[tuple[Mark, ...]] = Latest()
 
