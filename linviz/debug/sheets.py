@@ -62,7 +62,7 @@ def _variables(run: Run, state: State) -> dict[str, Any]:
     found |= {name: _whole(measure.of(block)[0]) for name, measure in stepper.measures().items()}
     found |= {"updates": state.updates, "w": state.weights}
     if state.sample is not None and isinstance(stepper, ClassifierStepper):
-        found["x"] = stepper.X[state.sample]
+        found["x"] = np.r_[float(stepper.bias), stepper.X[state.sample]]  # so that x[j] meets w[j]
     common = {field.name for field in fields(State)}
     for name, value in vars(state).items():
         if name not in common and isinstance(value, int | float | np.ndarray):

@@ -59,7 +59,8 @@ class _Model(QAbstractTableModel):
             return self.text(line, index.column())
         if role == _ROLE.ToolTipRole:
             return plain_tip(written(line[index.column()]))
-        return current_theme().colour("cause") if self.sheet.marked(line) else None
+        result = index.column() == len(line) - 2 if self.exact else index.column() >= len(line) - 2
+        return current_theme().colour("cause") if result and self.sheet.marked(line) else None
 
 
 _SERVED = {_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.ForegroundRole}

@@ -50,8 +50,9 @@ class ExplainPanel(QWidget):
         self._ending, self._remarks, self._tables = column(), column(), column()
         self._shown: dict[QVBoxLayout, object] = {}
         self._most_lines = 0
+        self._now = label("NOW", "heading")
         self._working = framed(
-            column(self.formula, label("ALGORITHM", "heading"), self.code, label("NOW", "heading"), self.facts, gap=3)
+            column(self.formula, label("ALGORITHM", "heading"), self.code, self._now, self.facts, gap=3)
         )
         body = column(self._ending, self.headline, self.detail, self._working, self._remarks, self._tables, None, gap=5)
         body.setContentsMargins(12, 8, 12, 10)
@@ -99,6 +100,7 @@ class ExplainPanel(QWidget):
             lambda painter, theme: paint_formula(painter, theme, QRectF(self.formula.rect()), story.formula),
         )
         self.code.show_code(() if self.session.run is None else self.session.run.stepper.code, story.line)
+        self._now.setVisible(bool(story.facts))
         self.facts.show_rows(story.facts)
         self.told.emit(story)
 
