@@ -50,7 +50,7 @@ class AxisView3D(AxisView):
     def frame(self, moment: Moment, aspect: float) -> Frame:
         shadow = f"A shadow of {self.width:,} dimensions: w looks short when it leans out of these three."
         note = sentences(shadow * (self.width > 3), sample_note(len(self._few_placed), len(self._raw)))
-        return self._cube(moment).frame(aspect, note)
+        return self._cube(moment).frame(moment, aspect, note)
 
     def _on_screen(self, mark: Mark, cube: Cube) -> Mark:
         if isinstance(mark, Segments):

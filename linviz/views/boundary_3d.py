@@ -83,7 +83,7 @@ class BoundaryView3D(BoundaryView):
     def frame(self, moment: Moment, aspect: float) -> Frame:
         sliced = f"{_SLICE}only ringed ones are." * (self.problem.X.shape[1] > 3)
         note = sentences(sliced, sample_note(len(self._xyz[self._few]), len(self._xyz)))
-        return Cube(self._bounds, moment.look).frame(aspect, note)
+        return Cube(self._bounds, moment.look).frame(moment, aspect, note)
 
     def plane_at(self, moment: Moment) -> Solid:
         return Solid(self, Cube(self._bounds, moment.look))

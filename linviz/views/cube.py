@@ -14,7 +14,7 @@ from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Segments, Text
 from linviz.views.scatter import UNEQUAL
 from linviz.views.ticks import round_ticks
-from linviz.views.view import Frame, Viewport
+from linviz.views.view import Frame, Moment, Viewport
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _EDGES = np.array([(corner, corner + bit) for bit in (4, 2, 1) for corner in range(8) if not corner & bit])
@@ -52,10 +52,10 @@ class Cube:
     def screen(self, xyz: Floats) -> Floats:
         return np.asarray(xyz @ self.turn.T - self.turn @ self.centre)
 
-    def frame(self, aspect: float, note: str) -> Frame:
+    def frame(self, moment: Moment, aspect: float, note: str) -> Frame:
         across, up = 1.2 * self._reach[0], self._reach[1]
         box = widened((-across, across, -(1 if aspect > FLAT else 1.34) * up, 1.02 * up), aspect)
-        note = sentences(note, "" if self.equal else UNEQUAL, "Drag to turn.")
+        note = sentences(note, "" if self.equal else UNEQUAL, "Drag to turn." * moment.live)
         return Frame(box, equal=True, note=note, x_ticks=(), y_ticks=())
 
     def cut(self, weights: Floats) -> Floats:

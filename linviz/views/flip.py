@@ -140,7 +140,7 @@ class FlipView3D(FlipView):
         return Cube(np.array([-self._reach, self._reach]), look)
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
-        return self._cube(moment.look).frame(aspect, self._note(moment))
+        return self._cube(moment.look).frame(moment, aspect, self._note(moment))
 
     def _screen(self, vectors: Floats, look: Look) -> Floats:
         return self._cube(look).screen(vectors)
