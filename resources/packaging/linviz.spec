@@ -23,10 +23,10 @@ MODULES = {
 # What the libraries import only if it happens to be installed, or only for features that linviz does not use.
 UNUSED = """
     IPython PyQt5 PyQt6 PySide2 OpenGL _pytest charset_normalizer cupy h5py hypothesis imageio_ffmpeg matplotlib mypy
-    pandas polars pygments pytest rich setuptools sklearn tkinter torch yaml
+    pandas polars pygments pytest readline rich setuptools sklearn tkinter torch yaml
     PIL._avif PIL._imagingcms PIL._imagingft PIL._imagingtk PIL._webp
     PySide6.QtDBus PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools
-    numba.cuda numba.np.ufunc.omppool numba.np.ufunc.tbbpool numba.tests numpy.f2py
+    numba.cuda numba.np.ufunc.omppool numba.np.ufunc.tbbpool numba.tests
     pyarrow.acero pyarrow.dataset pyarrow.flight pyarrow.fs pyarrow.orc pyarrow.parquet pyarrow.substrait
     pyqtgraph.examples pyqtgraph.opengl
     scipy.integrate scipy.interpolate scipy.io scipy.ndimage scipy.signal scipy.stats

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
@@ -73,6 +74,9 @@ class ExportDialog(QDialog):
         self._session.staged.connect(self._follow_growth)
         self._follow_growth()
         self.choose_format(exports.kind)
+        fields = [self.formats, self.scope, self.step, self.first, self.last]
+        for before, after in pairwise([*fields, *(form.fields[name] for name, form in self.forms.items()), self.go]):
+            self.setTabOrder(before, after)
         self.formats.setFocus()
 
     def _step_box(self, name: str, value: int) -> QSpinBox:

@@ -11,19 +11,16 @@ from functools import cached_property
 import numpy as np
 
 from linviz.demo.captions import UNKNOWN, caption_text, without_numbers
-from linviz.demo.document import END, Demo, Stop
-from linviz.demo.following import follow
-from linviz.demo.pinning import origin, pin_of
+from linviz.demo.company import Company
+from linviz.demo.document import Demo, Stop
 from linviz.demo.questions import Question, posed
 from linviz.demo.staging import Stage, stages, start_run
 from linviz.engine.run import Run
 from linviz.errors import InputError, Progress
 from linviz.explain.numbers import Numbers
 from linviz.explain.story import Story
-from linviz.ui.what_if.together import PIN_COLOURS
 from linviz.views.look import Look
 from linviz.views.marks import Mark
-from linviz.views.other_run import model_at, other_run_marks
 from linviz.views.view import CAUSE_SHOWN, Moment, View, Viewport
 
 Overlay = Callable[[View, Moment, Viewport], list[Mark]]
@@ -59,7 +56,7 @@ class Shot:
 
     def moment(self, t: float) -> Moment:
         """A worksheet shows the cause of the step, and nothing that gives its result away."""
-        moment = replace(self.at_rest, t=t, hurried=t < 1)
+        moment = replace(self.at_rest, t=t, hurried=t < 1, live=False)
         if self.blanked or self.question:
             moment = replace(moment, look=replace(moment.look, exact=False, future=False))
         return replace(moment, t=CAUSE_SHOWN) if self.blanked and not self.question else moment
@@ -124,7 +121,7 @@ def _finished_stage(demo: Demo, run: Run, progress: Progress) -> Stage:
 
 
 def step_shots(demo: Demo, run: Run, steps: range, progress: Progress) -> list[Shot]:
-    stage, overlay = _finished_stage(demo, run, progress), _pins(demo, progress)
+    stage, overlay = _finished_stage(demo, run, progress), Company.of(demo, progress).overlay
     return [Shot(stage, replace(demo, step=step), opening=step == steps[0], overlay=overlay) for step in steps]
 
 
@@ -136,7 +133,7 @@ def stop_shots(lesson: Demo, progress: Progress) -> list[Shot]:
         try:
             if stage is None or stage.demo.look.layout != demo.look.layout:
                 stage = _finished_stage(demo, (stage and stage.run) or start_run(demo), progress)
-            overlay = _pins(demo, progress)
+            overlay = Company.of(demo, progress).overlay
         except InputError as error:
             raise InputError(f"Stop {number} cannot be shown. {error}") from None
         shot = Shot(stage, demo, f"Stop {number} of {len(lesson.stops)}", stop, opening=True, overlay=overlay)
@@ -144,23 +141,3 @@ def stop_shots(lesson: Demo, progress: Progress) -> list[Shot]:
             shot = replace(shot, question=posed(stop, stage))
         shots.append(shot)
     return shots
-
-
-def _pins(demo: Demo, progress: Progress) -> Overlay:
-    """The pinned runs, each where it is at the same time. Once the run has ended, they are at their own ends."""
-    others = [pin for pin in demo.pins if pin is not pin_of(demo)]
-    followed = [follow(pin.demo, demo.look, progress=lambda fraction: progress(0)).stage for pin in others]
-
-    def overlay(view: View, live: Moment, viewport: Viewport) -> list[Mark]:
-        marks: list[Mark] = []
-        for place, (pin, stage) in enumerate(zip(others, followed, strict=True)):
-            step, ended = live.state.step + origin(demo) - origin(pin.demo), live.state.outcome and live.t == 1
-            if stage.run is not None and (step >= 0 or ended):
-                moment = stage.moment(END if ended else step, live.t if step <= stage.run.known else 1, live.look)
-                stepper, colour = stage.run.stepper, PIN_COLOURS[pin.name]
-                marks += other_run_marks(
-                    view, live, viewport, stepper, model_at(stepper, moment), pin.name, colour, place
-                )
-        return marks
-
-    return overlay
