@@ -54,7 +54,7 @@ def test_a_mistake_is_shown_and_goes_when_the_file_is_mended(opened):
     assert app.session.step == 1
     assert any(isinstance(mark, Text) and "reference" in mark.text for mark in app.plot.figure.marks)
     save(app, "def steps(X, y)\n")
-    assert "SyntaxError" in card.error.text() and card.error.text().endswith("1:  def steps(X, y)")
+    assert card.error.text().startswith("Line 1: SyntaxError") and card.error.text().endswith("def steps(X, y)")
     save(app, RIGHT)
     assert (card.title.text(), card.error.isVisible(), app.session.step) == ("rule.py: correct", False, 1)
     move_a_point(app)
@@ -64,7 +64,7 @@ def test_a_mistake_is_shown_and_goes_when_the_file_is_mended(opened):
 def test_an_exception_keeps_the_steps_and_the_prints(opened):
     app = opened("def steps(X, y):\n    yield [0, 1, 1]\n    print('<b>hello')\n    yield [1, 1, 1]\n    1 / 0\n")
     card = app.rule.card
-    assert "ZeroDivisionError" in card.error.text() and card.error.text().endswith("5:  1 / 0")
+    assert card.error.text().startswith("Line 5: ZeroDivisionError") and card.error.text().endswith("1 / 0")
     assert (app.session.known, card.printed.toPlainText()) == (1, "<b>hello\n")
 
 

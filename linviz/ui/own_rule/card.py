@@ -106,6 +106,8 @@ def _words(attempt: Attempt | None, checking: bool) -> tuple[str, str, list[str]
         return "a recording", "", ["These steps were saved as numbers, and no code runs. They fit only this data."]
     if (found := attempt.diagnosis) is None:
         return ("checking…", "", []) if checking else ("not checked", "", ["Ctrl+R runs it again and checks it."])
+    if found.diagnosis == "unknown" and found.message == found.recording.error:
+        return "it did not finish", found.message, found.notes
     return _MISTAKES[found.diagnosis] if found.diagnosis else "correct", found.message, found.notes
 
 
@@ -113,7 +115,7 @@ def _error(recording: Recording) -> str:
     lines = recording.source.split("\n")
     if not 0 < recording.error_line <= len(lines):
         return recording.error
-    return f"{recording.error[:220]}\n{recording.error_line}:  {lines[recording.error_line - 1].strip()}"
+    return f"{recording.error[:220]}\n    {lines[recording.error_line - 1].strip()}"
 
 
 def _compared(found: Diagnosis, write: Numbers) -> tuple[tuple[str, str], ...]:

@@ -74,6 +74,7 @@ class RunsPage(QWidget):
             return
         demo = self._session.shown
         self.hint.setText(self._hint(demo))
+        self.hint.setVisible(bool(self.hint.text()))
         self._comparison.setVisible(bool(demo.pins))
         self.beside.setChecked(demo.side_by_side)
         self.caveat.setText(self._caveat(demo))

@@ -71,7 +71,7 @@ class SideBySide(QObject):
             for pin, chart in zip(self._pins, self.charts, strict=True):
                 chart.clicked.connect(partial(lambda name, xy: self._open_pin(name), pin.name))
         body.insertWidget(place, self._sheet or plot, 1)
-        plot.show()
+        (self._sheet or plot).show()
         if old is not None:
             body.removeWidget(old)
             old.hide()
