@@ -54,7 +54,7 @@ def test_a_condition_is_typed_marked_and_continued_to(drive):
         user.press(key)
         steps.append(user.session.step)
     assert steps == [4, 6, 6, 7, 6, 4]
-    assert panel.status.text() == "Stopped at step 4: w[0] == -2"
+    assert panel.status.text() == "Stopped at step 4  ·  w[0] == -2"
     next(iter(panel.boxes.values())).click()
     assert user.window.timeline.scrubber.hits == ()
     user.press("Ctrl+Z")

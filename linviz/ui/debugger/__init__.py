@@ -43,6 +43,7 @@ class Debugger(QObject):
         self.stops.changed.connect(self._follow_breakpoints)
         self.stops.counted.connect(self._follow_tally)
         self.stops.said.connect(self._say)
+        self.stops.landed.connect(self._announce)
         self._add_actions()
         self.stops.follow()
 
@@ -159,6 +160,11 @@ class Debugger(QObject):
         scrubber, tally = self._window.timeline.scrubber, self.stops.tally
         scrubber.hits = () if tally is None else tally.marks
         scrubber.update()
+
+    def _announce(self, hit: str) -> None:
+        """Not as a notice, which would cover the plot just when it matters."""
+        shown = self.breakpoints.status if self._tabs["Breakpoints"].isVisible() else self._window.timeline.status
+        shown.setText(hit)
 
     def _say(self, text: str) -> None:
         if self._tabs["Breakpoints"].isVisible():

@@ -25,8 +25,8 @@ from linviz.ui.widgets import (
     describe,
     empty,
     fill,
+    framed,
     label,
-    plain_item,
     reach_by_tab,
     row,
     scrolling,
@@ -108,14 +108,17 @@ class BreakpointsPanel(QWidget):
         self.boxes, self._counts = {}, {}
         for each, meaning in self._stops.meanings.items():
             name = title(each, self.session.run)
-            box = self.boxes[each] = QCheckBox(plain_item(name))
+            box = self.boxes[each] = QCheckBox()
             box.setChecked(each.enabled)
-            describe(box, name, f"{name}\nUntick it to keep it without stopping.")
+            describe(box, name, "Untick it to keep it without stopping.")
             reach_by_tab(box)
             box.clicked.connect(partial(self._enable, each))
             self._counts[each] = label(style="small")
             problem = meaning if isinstance(meaning, str) else ""
-            self._list.addWidget(listed_item(name, box, self._counts[each], partial(self._stops.remove, each), problem))
+            named = row(box, label(name, wrap=True), gap=0)
+            named.setStretch(1, 1)
+            remove = partial(self._stops.remove, each)
+            self._list.addWidget(listed_item(name, framed(named), self._counts[each], remove, problem))
         for box, had_focus in zip(self.boxes.values(), focused, strict=False):
             if had_focus:
                 box.setFocus()

@@ -8,7 +8,8 @@ from linviz.debug.sheets import Cell, Line, Sheet
 from linviz.demo.tables import inert
 from linviz.errors import Progress, unwatched
 
-MOST_LINES, MOST_CELLS = 1_000_000, 5_000_000  # a spreadsheet holds little more than a million lines
+_MOST_LINES = 1_000_000  # a spreadsheet holds little more
+_MOST_CELLS = 2_000_000  # of a table with weights in it: the clipboard takes its text on the GUI thread
 
 
 def pasteable(lines: Iterable[Line]) -> str:
@@ -25,7 +26,7 @@ def _cell(cell: Cell) -> str:
 
 def copied_lines(sheet: Sheet, top: int) -> range:
     """All of them if they fit, or else as many as do from `top`."""
-    count = min(sheet.length, MOST_LINES, max(1, MOST_CELLS // max(1, len(sheet.header))))
+    count = min(sheet.length, _MOST_LINES if len(sheet.header) <= 5 else _MOST_CELLS // len(sheet.header) or 1)
     first = min(top, sheet.length - count)
     return range(first, first + count)
 

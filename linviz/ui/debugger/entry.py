@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from linviz.debug.expressions import FUNCTIONS
 from linviz.errors import InputError
@@ -50,7 +50,7 @@ class Entry(QWidget):
 
 
 def listed_item(title: str, name: QWidget, value: QWidget, remove: Callable[[], object], problem: str) -> QFrame:
-    name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    name.setMinimumWidth(1)  # a long name must not widen the panel
     cross = button("×", "Remove it.", remove, "link")
     cross.setAccessibleName(f"Remove {title}")
     cross.setFixedWidth(14)

@@ -25,7 +25,8 @@ from linviz.views.view import Moment, View, Viewport
 class Stops(QObject):
     changed = Signal()  # the breakpoints, or what they mean for the run
     counted = Signal()  # the tally
-    said = Signal(str)
+    landed = Signal(str)  # where, and at which breakpoints
+    said = Signal(str)  # why something was not done
 
     def __init__(self, player: Player, lines: LineStepper) -> None:
         super().__init__(player)
@@ -188,7 +189,7 @@ class Stops(QObject):
         self._lines.go(hit.place)
         step, line = hit.place
         where = f"at step {step:,}" if line == AT_REST else f"on the way to step {step + 1:,}"
-        self.said.emit(f"Stopped {where}: {'; '.join(hit.titles)}")
+        self.landed.emit(f"Stopped {where}  ·  {'; '.join(hit.titles)}")
 
     def _follow_player(self) -> None:
         way = self._player.direction if self._search is not None else 0

@@ -50,7 +50,7 @@ class _Model(QAbstractTableModel):
         return None
 
     def text(self, line: Line, column: int) -> str:
-        return written(line[column], (None if column == 1 else 4) if self.exact else 3 if column > 2 else 7)
+        return written(line[column], (None if column == 1 else 4) if self.exact else 6)
 
     def data(self, index: _Index, role: int = _ROLE.DisplayRole) -> Any:
         if role not in _SERVED or (line := self.lines.get(index.row())) is None:

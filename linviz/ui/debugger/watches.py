@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
 from linviz.debug.breakpoints import MOST_BREAKPOINTS
 from linviz.debug.expressions import Expression
@@ -70,9 +70,10 @@ class Watches(QWidget):
         self.entry = Entry(self.field, lambda: self.add(self.field.text()), "watch")
         self.plot = WatchPlot(self.session, "watch")
         self.plot.setFixedHeight(130)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot.sought.connect(player.jump)
         self._caption = label(style="small", wrap=True)
-        self.setLayout(column(label("WATCHES", "heading"), self._list, self.entry, self.plot, self._caption))
+        self.setLayout(column(label("WATCHES", "heading"), self._list, self.entry, self._caption, self.plot))
         self.session.changed.connect(self._follow)
         self.session.stepped.connect(self._follow)
         self.session.looked.connect(self._write_values)

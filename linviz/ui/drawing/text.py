@@ -36,7 +36,8 @@ def _plate(painter: QPainter, theme: Theme, rect: QRectF, role: str, radius: flo
 def paint_formula(painter: QPainter, theme: Theme, rect: QRectF, formula: Sequence[Equation]) -> None:
     """Long numbers shrink the type, down to what can still be read."""
     canvas, size = _canvas(painter, theme, rect), 15.0
-    _plate(painter, theme, rect, "well", 8)
+    if formula:
+        _plate(painter, theme, rect, "well", 8)
     left = max(_widest([line.left for line in formula], size), 34)
     needed = left + 7 + _widest([line.right for line in formula], size, bold=True)
     shrink = max(10 / size, min(1, (rect.width() - 20) / needed))
