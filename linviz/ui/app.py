@@ -34,6 +34,7 @@ def open_window(demo: Demo | None = None, run: Run | None = None) -> MainWindow:
     _windows.add(window)
     window.closed.connect(lambda: _windows.discard(window))
     window.show()
+    window.activateWindow()
     return window
 
 

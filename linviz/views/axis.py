@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -102,9 +103,10 @@ class AxisView(Scatter):
         if self.columns:
             names = [(self.cloud.names if slid > 0.5 else self.data.columns)[column] for column in self.columns] + [""]
         notes = [UNEQUAL] * (not equal and self.width > 1)
-        notes += [f"A shadow of {self.width:,} dimensions: w looks short when it leans out of this plane."] * (
-            self.width > 2
-        )
+        if not self.columns and moment.state.epoch > 2 and not moment.state.outcome:
+            notes.append("What is left is square to this plane. See it in Loadings or in two columns.")
+        elif self.width > 2:
+            notes.append(f"A shadow of {self.width:,} dimensions: w looks short when it leans out of this plane.")
         return Frame(box, names[0], names[1], equal, " ".join(notes), y_ticks=() if self.width == 1 else None)
 
     def _removed(self, state: AxisState) -> Floats:
@@ -156,20 +158,24 @@ class AxisView(Scatter):
         drops, feet = self._projections(state, w, viewport) if finite and settled and not state.outcome else ([], [])
         marks += drops + cloud
         for axis in self._found(state)[:6]:
-            marks.append(Path(line_through(_ORIGIN, self.axes @ axis, box), "ink", 1.6, label="found"))
+            marks.append(self._shadow(_ORIGIN, axis, box, "ink", 1.6, label="found"))
         if finite:
-            marks.append(Path(line_through(pivot, self.axes @ w, box), "accent", 2.8, label="axis"))
+            marks.append(self._shadow(pivot, w, box, "accent", 2.8, label="axis"))
         if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
-            marks.append(
-                Path(line_through(pivot, self.axes @ best[0], box), "exact", 2.2, "dot", label="exact answer")
-            )
+            marks.append(self._shadow(pivot, best[0], box, "exact", 2.2, "dot", label="exact answer"))
         if (guess := self.guess(moment)) is not None:
-            marks.append(Path(line_through(pivot, self.axes @ guess, box), "guess", 3, "dash", label="your guess"))
+            marks.append(self._shadow(pivot, guess, box, "guess", 3, "dash", label="your guess"))
         marks += feet + (self._arrows(moment, w, radius, viewport) if finite else [])
         if state.sample is not None:
             xy = self.cloud.place(self.data.X[[state.sample]]) @ self._deflated_axes(state).T
             marks.append(Rings(xy, text=f"point {self.data.row_number(state.sample):,}" * viewport.roomy))
         return marks + self.picked(moment)
+
+    def _shadow(self, pivot: Floats, axis: Floats, box: Box, *style: Any, alpha: float = 1, label: str = "") -> Path:
+        """An axis's line. It fades as the axis turns square to the plane, where its direction means nothing."""
+        seen = self.axes @ axis
+        alpha *= min(1.0, 8 * float(np.linalg.norm(seen) / np.linalg.norm(axis)))
+        return replace(Path(line_through(pivot, seen, box), *style), alpha=alpha, label=label)
 
     def _found(self, state: AxisState) -> Floats:
         return state.components[: state.epoch - 1]
@@ -191,10 +197,7 @@ class AxisView(Scatter):
         if survey is None or state.event != "update" or state.outcome:
             return []
         earlier = survey.weights[(survey.step < state.step) & (survey.epoch == state.epoch)][::-1][:_TRAIL]
-        return [
-            Path(line_through(_ORIGIN, self.axes @ w, box), "muted", 1.1, alpha=0.55 * 0.72**age)
-            for age, w in enumerate(earlier)
-        ]
+        return [self._shadow(_ORIGIN, w, box, "muted", 1.1, alpha=0.55 * 0.72**age) for age, w in enumerate(earlier)]
 
     def _projections(self, state: AxisState, w: Floats, viewport: Viewport) -> tuple[list[Mark], list[Mark]]:
         """The drop from each point to the axis, and its foot."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from linviz.data.dataset import Bools, Floats, Ints
 
 # A role, which the theme turns into a colour, or a class's code.
-Colour = Literal["ink", "muted", "faint", "accent", "cause", "exact", "guess", "paper"] | int
+Colour = Literal["ink", "muted", "faint", "accent", "cause", "exact", "guess", "error", "paper"] | int
 Dash = Literal["solid", "dash", "dot"]
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 

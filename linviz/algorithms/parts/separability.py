@@ -1,13 +1,16 @@
 """Does a line separate the classes? Either answer comes with evidence that has been checked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from linviz.algorithms.parts.aside import aside
 from linviz.data.dataset import Floats, Ints
 from linviz.data.moments import deviations, moments
 
 _BATCH = 200  # rows that join the working set in each round
+_QUICK_WIDTH = 200  # columns up to which a round takes no time that a user would notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,11 @@ def widest_margin(Z: Floats) -> Separation:
     """The unit w with the largest least w·z, by non-negative least squares on a growing set of rows."""
     from scipy.optimize import nnls
 
+    with aside(nnls, slow=min(Z.shape) > _QUICK_WIDTH) as solve:
+        return _widest_margin(Z, solve)
+
+
+def _widest_margin(Z: Floats, nnls: Callable[..., tuple[Floats, float]]) -> Separation:
     unit = np.abs(Z).max() or 1.0
     rows = np.arange(0, len(Z), max(1, len(Z) // _BATCH))
     target = np.r_[np.zeros(Z.shape[1]), 1]

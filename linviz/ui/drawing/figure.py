@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -18,6 +19,8 @@ from linviz.views.ticks import round_ticks
 from linviz.views.view import Frame, Moment, View, Viewport
 
 _ROOMY = 270  # pixels of height from which a plot has a legend and names its axes in full
+_NOTE_SIZE = 12
+_NOTE_FLAGS = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +36,9 @@ class Figure:
     @classmethod
     def of(cls, view: View, moment: Moment, rect: QRectF, zoom: Box | None = None) -> Figure:
         roomy = rect.height() >= _ROOMY
-        below = 22 if " by " in view.title else 38  # such a title already names the bottom axis
-        area = rect.adjusted(58, 26, -14, -44) if roomy else rect.adjusted(46, 4, -12, -below)
-        area.setWidth(max(area.width(), 20))
-        area.setHeight(max(area.height(), 20))
-        aspect = area.width() / area.height()
         with np.errstate(all="ignore"):  # a diverging run has infinite numbers, which are simply not drawn
+            area = _area(view, view.frame(moment, rect.width() / max(rect.height(), 1)), rect, roomy)
+            aspect = area.width() / area.height()
             frame = view.frame(moment, aspect)
             box = frame.box if zoom is None else widened(zoom, aspect) if frame.equal else zoom
             viewport = Viewport(
@@ -56,11 +56,10 @@ class Figure:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.viewport.roomy:
             self._legend(canvas)
+            self._note(canvas)
         painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
         with np.errstate(all="ignore"):
             paint_marks(canvas, self.marks)
-        if self.frame.note and self.viewport.roomy:
-            self._note(canvas)
         painter.restore()
 
     def _axes(self, canvas: Canvas) -> None:
@@ -114,12 +113,28 @@ class Figure:
             x = canvas.text((x + key, y), label, align=(0, 0.5), room=width).right() + gap
 
     def _note(self, canvas: Canvas) -> None:
-        painter, flags = canvas.painter, Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-        painter.setFont(font(12))
-        rect = painter.boundingRect(self.area.adjusted(9, 0, -9, -6), flags, self.frame.note)
-        painter.fillRect(rect.adjusted(-5, -2, 5, 2), canvas.theme.colour("paper", 0.85))
-        painter.setPen(canvas.theme.colour("muted"))
-        painter.drawText(rect.adjusted(0, 0, 1, 0), flags, self.frame.note)
+        canvas.painter.setFont(font(_NOTE_SIZE))
+        canvas.painter.setPen(canvas.theme.colour("muted"))
+        canvas.painter.drawText(self.rect.adjusted(10, 0, -10, -3), _NOTE_FLAGS, self.frame.note)
+
+
+def _area(view: View, frame: Frame, rect: QRectF, roomy: bool) -> QRectF:
+    """What is left for the marks by the axes, the legend above and the note below."""
+    if frame.x_ticks == frame.y_ticks == () and not frame.x_label:
+        area = rect.adjusted(12, 26, -12, -4) if roomy else rect.adjusted(6, 2, -6, -4)
+    elif roomy:
+        area = rect.adjusted(64, 26, -14, -44)
+    else:
+        below = 22 if " by " in view.title else 38  # such a title already names the bottom axis
+        area = rect.adjusted(60 if frame.y_label else 46, 4, -12, -below)
+    if roomy and frame.note:
+        area.adjust(0, 0, 0, -_note_height(frame.note, rect.width() - 20))
+    return QRectF(area.left(), area.top(), max(area.width(), 20), max(area.height(), 20))
+
+
+@lru_cache(maxsize=16)
+def _note_height(note: str, width: float) -> float:
+    return round(QFontMetricsF(font(_NOTE_SIZE)).boundingRect(QRectF(0, 0, width, 999), _NOTE_FLAGS, note).height()) + 2
 
 
 def _named(label: str, remark: str) -> str:

@@ -32,14 +32,16 @@ class Notice(QFrame):
         self.remedy.setAccessibleName(title)
         self.remedy.setVisible(remedy is not None)
         restyle(self, "bad", bad)
-        self._place()
         self.show()
+        self._place()
         self.raise_()
         self._fading.start(2**30 if bad else 4000 + 50 * len(text))
 
     def _place(self) -> None:
-        over = self.parentWidget()
-        assert over is not None
+        over, layout = self.parentWidget(), self.layout()
+        assert over is not None and layout is not None
+        layout.invalidate()  # it would otherwise measure the last message
+        layout.activate()
         width = min(over.width() - 90, self.text.fontMetrics().horizontalAdvance(self.text.text()) + 56, 620)
         self.setGeometry((over.width() - width) // 2 + 20, 76, width, self.heightForWidth(width))
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtGui import QAction, QFontMetrics
-from PySide6.QtWidgets import QComboBox, QFrame, QToolButton
+from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QToolButton, QWidget
 
 from linviz.ui.drawing.theme import font
 from linviz.ui.player import Player
@@ -38,6 +38,7 @@ class PlotCard(QFrame):
         self.body = column(self.header, self.plot, gap=0, margin=4)
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)
+        self._titled: list[QWidget] = [self.chooser]  # shown only while there is a view
         if slot != "main":
             enlarge = QToolButton()
             enlarge.setText("Enlarge")
@@ -45,6 +46,7 @@ class PlotCard(QFrame):
             reach_by_tab(enlarge)
             enlarge.clicked.connect(self.enlarge)
             self.header.addWidget(enlarge)
+            self._titled.append(enlarge)
         self.session.changed.connect(self._follow)
         self._follow()
 
@@ -65,9 +67,8 @@ class PlotCard(QFrame):
         metrics = QFontMetrics(font(15 if self.slot == "main" else 13, bold=True))
         self.chooser.setMaximumWidth(metrics.horizontalAdvance(self.chooser.currentText()) + 36)
         self.header.setStretchFactor(self.chooser, 1000)
-        for index in range(self.header.count()):
-            if (item := self.header.itemAt(index)) and (widget := item.widget()):
-                widget.setVisible(view is not None)
+        for widget in self._titled:
+            widget.setVisible(view is not None)
         self.plot.setAccessibleName(self.chooser.currentText())
 
 
@@ -97,6 +98,12 @@ class MainCard(PlotCard):
         self.tools.changed.connect(self._follow_tools)
         self.session.looked.connect(self._follow_tools)
         self._follow_tools()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the rarer tools leave the title its room. They are still in the Edit menu."""
+        for made in self.findChildren(QToolButton):
+            if made.defaultAction() and made.defaultAction().objectName() in ("tool:spray", "tool:label", "table"):
+                made.setVisible(self.width() > 600)
 
     def _show_column(self, axis: str, column: object) -> None:
         """Choosing a column that is already shown swaps the two."""
