@@ -34,12 +34,15 @@ class Verdict:
 
 
 class Question:
-    """Its run must be finished before `answer_step` or `verdict` is asked for."""
-
     prompt: ClassVar[str]
 
     def __init__(self, stage: Stage, run: Run, view: Scatter, step: int) -> None:
         self.stage, self.run, self.view, self.step = stage, run, view, step
+
+    @property
+    def answerable(self) -> bool:
+        """Whether the run has got far enough for `answer_step` and `verdict`."""
+        return self.run.finished
 
     @property
     def answer_step(self) -> int:
@@ -58,6 +61,10 @@ class Question:
 
 class NextPoint(Question):
     prompt = "Click the point that is corrected next"
+
+    @property
+    def answerable(self) -> bool:
+        return True
 
     @property
     def answer_step(self) -> int:

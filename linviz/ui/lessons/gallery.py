@@ -92,6 +92,7 @@ class Gallery(QDialog):
         wanted = QSize((_CARD.width() + 26) * _COLUMNS, (_CARD.height() + 10) * grid.rowCount() + 18)
         self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(20, 50)))
         self.finished.connect(lambda: self._job and self._job.cancel())
+        self.finished.connect(parent.activateWindow)  # there may be no window manager to hand the keys back
 
     def _choose(self, lesson: Lesson) -> None:
         self.accept()
@@ -105,4 +106,5 @@ class Gallery(QDialog):
                 job.post(thumbnail.show_stage, final_stage(lesson.demo().stops[lesson.cover - 1].demo, job.progress))
 
         self.open()
+        self.activateWindow()
         self._job = self._workers.start("", stage_covers, None, lambda error: self.setWindowTitle(str(error)))

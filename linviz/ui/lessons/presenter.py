@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from linviz.ui.window import MainWindow
 
 _TEXT_SIZES = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
-_KEYS = "Page Down: on  ·  O: spotlight  ·  H: hide  ·  Ctrl +/−: size  ·  Esc: leave"
+_KEYS = "Page Down: next  ·  O: spotlight  ·  H: hide  ·  Ctrl +/−: size  ·  Esc: leave"
 _IN_CONTEXT_MENU = ("step", "back", "play", "hide answer", "spotlight", "larger text", "smaller text", "leave")
 
 
@@ -48,7 +48,9 @@ class Presenter(QObject):
         window.installEventFilter(self)
         screen = window.screen().geometry()
         window.showFullScreen()
-        window.setGeometry(screen)  # with no window manager, nothing else would
+        # With no window manager, nothing else would do these two.
+        window.setGeometry(screen)
+        window.activateWindow()
         slide.setGeometry(window.rect())
         slide.show()
         slide.plot.setFocus()

@@ -171,8 +171,11 @@ class Slide(QWidget):
 
     def _paint_formula(self, painter: QPainter, theme: Theme) -> None:
         if self._lines and (formula := self._window.explain.story.formula):
-            rect = self._formula
-            shrink = min(1, rect.height() / (self._lines * FORMULA_LINE + 2 * FORMULA_PADDING), rect.width() / 230)
+            rect, smallest = self._formula, QFontMetricsF(font(10, bold=True))
+            # The formula shrinks its own type a little. Beyond that it would cut numbers off, so all of it shrinks.
+            needed = 50 + max(smallest.horizontalAdvance(line.left + line.right) for line in formula)
+            tall = self._lines * FORMULA_LINE + 2 * FORMULA_PADDING
+            shrink = min(1, rect.height() / tall, max(0.6, rect.width() / needed))
             painter.save()
             painter.translate(rect.topLeft())
             painter.scale(shrink, shrink)

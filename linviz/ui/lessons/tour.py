@@ -112,7 +112,10 @@ class Tour(QObject):
         session.change(demo, "visit", then=arrive)
 
     def _follow(self, before: Demo) -> None:
-        session, self._travelling = self.session, False
+        session, undone = self.session, self.session.kind == "visit" and before.stops != self.session.shown.stops
+        if undone and not self._travelling:
+            self.revealed, self.verdict = False, None
+        self._travelling = False
         if session.kind == "document" and before.stops != session.shown.stops:
             self.begin()
         else:
@@ -142,7 +145,7 @@ class Tour(QObject):
 
     def _reveal(self, stop: Stop) -> None:
         question = self.question
-        if question is not None and self.revealed and self.verdict is None and question.run.finished and not self.away:
+        if question is not None and self.revealed and self.verdict is None and question.answerable and not self.away:
             self.verdict = question.verdict(self.session.look)
             # A right pick is about to be ringed as the cause, and two labels would collide.
             row = 0 if self.verdict.right else self.session.look.row
