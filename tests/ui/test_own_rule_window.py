@@ -79,6 +79,14 @@ def test_a_mistake_that_this_data_hides_is_shown_on_test_data(opened):
     assert app.session.demo.data is SQUARE.data and isinstance(app.session.demo.algorithm, RecordedRule)
 
 
+def test_a_rule_that_is_still_going_can_be_run_for_longer(opened):
+    app = opened("def steps(X, y):\n    w = (0, 1, 1)\n    yield from [w] * (21_000 if len(X) == 100 else 1)\n")
+    assert (app.session.known, app.rule.card.longer.isVisible()) == (20_000, True)
+    app.rule.card.longer.click()
+    app.settle()
+    assert (app.session.known, app.rule.card.longer.isVisible()) == (20_999, False)
+
+
 def test_a_saved_demo_never_runs_the_code(opened, tmp_path):
     runs = tmp_path / "runs.txt"
     app = opened(f"{RIGHT}\nopen({str(runs)!r}, 'a').write('x')\n")

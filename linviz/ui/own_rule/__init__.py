@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
-from linviz.debug.rules import Diagnosis, RecordedRule, diagnose, template
+from linviz.debug.rules import Diagnosis, Limits, RecordedRule, diagnose, template
 from linviz.debug.rules.source import Kind
 from linviz.demo.document import Demo
 from linviz.errors import InputError
 from linviz.explain.numbers import Numbers
 from linviz.files import replacing
-from linviz.ui.own_rule.attempts import Attempt, Attempts, NoSteps, is_on, retraces
+from linviz.ui.own_rule.attempts import AT_FIRST, Attempt, Attempts, NoSteps, is_on, retraces
 from linviz.ui.own_rule.editor import open_in_editor
 from linviz.ui.own_rule.reference import reference_marks
 from linviz.ui.own_rule.watching import Watch
@@ -103,17 +103,17 @@ class OwnRule(QObject):
         before = self._session.demo
         self._record(path.absolute(), opened)
 
-    def reload(self) -> None:
+    def reload(self, limits: Limits = AT_FIRST) -> None:
         if self.path is not None:
-            self._record(self.path, None)
+            self._record(self.path, None, limits)
 
     def edit(self) -> None:
         if self.path is not None and not open_in_editor(self.path):
             self._session.noticed.emit(f"Open “{self.path}” in your editor. Saving it runs it again.")
 
-    def _record(self, path: Path, then: Callable[[], object] | None) -> None:
+    def _record(self, path: Path, then: Callable[[], object] | None, limits: Limits = AT_FIRST) -> None:
         self._watch.trying(path)
-        work = partial(self._attempts.opened, self._session.demo, path)
+        work = partial(self._attempts.opened, self._session.demo, path, limits=limits)
         self._session.change(work, title="Running your rule", then=then)
 
     def _refused(self, error: InputError) -> None:

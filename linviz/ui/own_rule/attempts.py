@@ -12,11 +12,14 @@ from weakref import WeakKeyDictionary
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Dataset, Label
-from linviz.debug.rules import Diagnosis, RecordedRule, Recording, record, rule_kind
+from linviz.debug.rules import Diagnosis, Limits, RecordedRule, Recording, record, rule_kind
 from linviz.debug.rules.playback import check_data
 from linviz.demo.changes import with_rule
 from linviz.demo.document import Demo
 from linviz.errors import InputError, Progress
+
+# Many mistakes make a rule endless, and its verdict should not wait for every step that could be recorded.
+AT_FIRST, IN_FULL = Limits(steps=20_000), Limits()
 
 
 @dataclass(eq=False)
@@ -56,13 +59,13 @@ class Attempts:
         self._attempts[recording] = Attempt(path, demo.data, demo.classes)
         return replace(demo, algorithm=RecordedRule.of(recording))
 
-    def opened(self, demo: Demo, path: Path, progress: Progress) -> Demo:
+    def opened(self, demo: Demo, path: Path, progress: Progress, limits: Limits = AT_FIRST) -> Demo:
         """Record the file. If the rule is already on screen, the step and the view stay."""
         kind, attempt = rule_kind(path, progress), self.of(demo)
         again = attempt is not None and attempt.path == path and demo.algorithm.needs_labels == (kind == "classifier")
         if kind is not None and not again:
             demo = with_rule(demo, Perceptron() if kind == "classifier" else PCA())
-        demo = self._holding(demo, record(path, demo.chosen_data(), progress), path)
+        demo = self._holding(demo, record(path, demo.chosen_data(), progress, limits), path)
         if again and attempt is not None and attempt.data is demo.data and (new := self.of(demo)) is not None:
             new.came_from = attempt.came_from
         return demo
@@ -81,7 +84,7 @@ class Attempts:
             check_data("classifier" if labelled else "pca", demo.chosen_data())
         except InputError:
             return demo  # a drawing with too few points as yet, which staging explains
-        return self._holding(demo, record(attempt.path, demo.chosen_data(), progress), attempt.path)
+        return self._holding(demo, record(attempt.path, demo.chosen_data(), progress, AT_FIRST), attempt.path)
 
     def evidence(self, demo: Demo, attempt: Attempt, progress: Progress) -> Demo:
         """The very run in which the mistake was found, at the step that differs."""
@@ -91,7 +94,7 @@ class Attempts:
         if on_probe:
             look = replace(demo.look, zoom="fit", guess="none", row=0, main="auto", x=0, y=1, z=2)
             demo = replace(demo, data=found.data, generator=None, classes=(), look=look)
-        recording = record(path, found.data, progress)  # the check kept no local variables
+        recording = record(path, found.data, progress, AT_FIRST)  # the check kept no local variables
         demo = self._holding(demo, recording if retraces(found, recording) else replace(found.recording), path)
         shown = self.of(demo)
         assert shown is not None

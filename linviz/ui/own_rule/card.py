@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
 
 from linviz.debug.rules import Diagnosis, Recording
 from linviz.explain.numbers import Numbers
-from linviz.ui.own_rule.attempts import Attempt
+from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt
 from linviz.ui.panels.explain import Rows
 from linviz.ui.widgets import button, column, describe, framed, label, plain_tip, restyle, row
 
@@ -44,6 +44,8 @@ class RuleCard(QFrame):
         self.back = button("Back to my data", "Leave the test data.", rule.leave_probe, "link")
         self.edit = button("Edit", "Open the file in your editor. Saving it runs it again.", rule.edit, "link")
         self.prints = button("Prints", "Show or hide what the rule printed.", self._show_prints, "link")
+        tip = f"It was still going. Record up to {IN_FULL.steps:,} steps."
+        self.longer = button("Run longer", tip, lambda: rule.reload(IN_FULL), "link")
         self.printed = QPlainTextEdit(readOnly=True)
         self.printed.setFixedHeight(100)
         self.printed.hide()
@@ -51,7 +53,7 @@ class RuleCard(QFrame):
         self.printed.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         describe(self.printed, "Printed text", "What the rule printed.")
         self._folding = button("Less", "Show more or less of the verdict.", self._fold, "link")
-        links = row(self.go, self.back, self.edit, self.prints, None, gap=10)
+        links = row(self.go, self.back, self.edit, self.prints, self.longer, None, gap=10)
         self._body = framed(column(self.message, self.error, self.numbers, self.note, links, self.printed, gap=4))
         top = row(self.title, self._folding)
         top.setStretch(0, 1)
@@ -87,6 +89,8 @@ class RuleCard(QFrame):
             self.go.setAccessibleName(self.go.text())
         self.back.setVisible(bool(attempt and attempt.came_from))
         self.edit.setVisible(attempt is None or attempt.path is not None)
+        cut_short = recording.ending == "cut" and len(recording.weights) == AT_FIRST.steps + 1
+        self.longer.setVisible(cut_short and attempt is not None and attempt.path is not None)
         self.prints.setVisible(bool(recording.printed))
         self.printed.setPlainText(recording.printed)
         if not recording.printed:
