@@ -94,8 +94,8 @@ def test_a_lesson_has_a_page_for_each_stop(folder):
 
 
 def test_a_gif_is_tweened_and_ends_on_the_last_step():
-    run("hand.linviz --steps 1:2 --scale 0.5 -o a.gif")
-    run("hand.linviz --steps 2 --scale 0.5 -o a.png")
+    run("hand.linviz --steps 2:4 --scale 0.5 -o a.gif")
+    run("hand.linviz --steps 4 --scale 0.5 -o a.png")
     with Image.open("a.gif") as film, Image.open("a.png") as still:
         frames = [np.asarray(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(film)]
         assert film.info["loop"] == 0 and len({frame.tobytes() for frame in frames}) > 15

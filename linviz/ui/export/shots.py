@@ -26,6 +26,7 @@ from linviz.views.view import CAUSE_SHOWN, Moment, View, Viewport
 Overlay = Callable[[View, Moment, Viewport], list[Mark]]
 
 BLANK = "______"
+_POINTING = re.compile("^(Click|Drag to draw|Drag)")  # nobody can do that on a page
 _COUNT = re.compile(r"(?<![\w.])\d[\d,.]*")
 
 
@@ -66,6 +67,9 @@ class Shot:
         moment, explain = self.at_rest, self.run.stepper.explain
         with np.errstate(all="ignore"):
             told = explain(moment.before, moment.state, moment.write)
+            if self.question is not None:  # facts such as the angle to the exact answer would give it away
+                prompt = _POINTING.sub(lambda verb: "Find" if verb[0] == "Click" else "Draw", self.question.prompt)
+                return Story(prompt, formula=() if self.blanked else told.formula, line=-1)
             if not self.blanked:
                 return told
             blank = explain(moment.before, moment.state, _Blanks())
@@ -84,13 +88,11 @@ class Shot:
 
     @property
     def remark(self) -> str:
-        """The question, how the run ended or, on a worksheet, what is needed to work the step out."""
-        if self.question is not None:
-            return self.question.prompt.replace("Click", "Find").replace("Drag to draw", "Draw").replace("Drag", "Draw")
+        """How the run ended or, on a worksheet, what is needed to work the step out."""
         moment, data, algorithm = self.at_rest, self.run.stepper.data, self.demo.algorithm
         if not self.blanked:
             return self.stage.ending.text if self.stage.ending and moment.state.outcome else ""
-        if not moment.state.step:
+        if not moment.state.step or self.question:
             return ""
         write = Numbers(max(4, moment.look.digits), entries=8)
         given = [f"w = {write.vector(moment.before.weights)}"] * self.opening

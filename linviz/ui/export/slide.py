@@ -114,6 +114,7 @@ class Slides:
             return
         body = Column(painter, self.theme, self.page.adjusted(MARGIN, MARGIN - 4, -MARGIN, -FOOTER))
         body.paragraph(shot.caption, 19)
+        body.take(bool(shot.caption), gap=6)
         plots = body.left.adjusted(-MARGIN + 4, 0, -_WORDS - 8, 0)
         if self._layout == "all" and not shot.blanked and plots.height() > 2 * _SMALL_PLOT:
             plots.adjust(0, 0, 0, -_SMALL_PLOT)
@@ -125,7 +126,9 @@ class Slides:
         self._plot(painter, shot, t, "main", plots)
         story, words = shot.story, Column(painter, self.theme, body.left.adjusted(body.left.width() - _WORDS, 2, 0, 0))
         words.paragraph(story.headline, 20, bold=True)
-        words.paragraph(story.detail, 13, "muted", least=48)  # room for three lines, so that the formula stands still
+        words.paragraph(
+            story.detail, 13, "muted", least=48 * bool(story.detail)
+        )  # three lines, so the formula stands still
         words.formula(story)
         words.paragraph(shot.remark, 13, "accent", bold=True)
         words.facts(story)
