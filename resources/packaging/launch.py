@@ -1,9 +1,12 @@
 """Where the packaged app starts."""
 
+import multiprocessing
 import os
 import sys
 
 from platformdirs import user_cache_path
+
+multiprocessing.freeze_support()
 
 # Compiled loops are kept outside the app, which may be read-only or signed.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("linviz", appauthor=False)))
