@@ -79,18 +79,18 @@ class Search:
             self._pages[page] = [np.flatnonzero(mask).astype(np.int16) for mask in masks]
         return self._pages[page]
 
-    def tallies(self, progress: Progress = unwatched) -> Iterator[Tally]:
-        """Search all that is known. After each page, sum up what has been found so far."""
+    def tallies(self, around: int = 0, progress: Progress = unwatched) -> Iterator[Tally]:
+        """Search all that is known, outward from a step. After each page, sum up what has been found so far."""
         finished, known = self.run.finished, self.run.known
         pages, grain = known // self._size + 1, known // _MOST_MARKS + 1
         counts, marks = np.zeros(len(self.triggers), int), dict[int, int]()
-        for page in range(pages):
-            hits = self._page(page, partial(progress, page / pages))
+        for done, page in enumerate(sorted(range(pages), key=lambda page: abs(page - around // self._size))):
+            hits = self._page(page, partial(progress, done / pages))
             counts += [len(found) for found in hits]
             steps = np.concatenate(hits).astype(int) + page * self._size
             bins, firsts = np.unique(steps // grain, return_index=True)
             marks |= zip(bins.tolist(), steps[firsts].tolist(), strict=True)
-            yield Tally(tuple(counts.tolist()), tuple(marks.values()), finished and page == pages - 1)
+            yield Tally(tuple(counts.tolist()), tuple(sorted(marks.values())), finished and done == pages - 1)
 
     def next_hit(
         self, start: Place, way: int, progress: Progress = unwatched, cleared: Callable[[int], object] = int

@@ -95,7 +95,7 @@ def variables_sheet(run: Run, step: int) -> Sheet:
     )
 
 
-_Column = tuple[Any, Callable[[Any], Cell]]  # what it is sorted by, and the cell for one of those values
+_Column = tuple[Any, Callable[[Any], Cell]]  # a value for each row, and the cell that shows one
 
 
 def _row_columns(stepper: Stepper[Any], state: Any) -> dict[str, _Column]:
@@ -107,7 +107,7 @@ def _row_columns(stepper: Stepper[Any], state: Any) -> dict[str, _Column]:
         return "neither" if code < 0 else data.classes[code]
 
     if data.row_names is not None:
-        columns["Name"] = (np.array(data.row_names, np.dtypes.StringDType()), str)
+        columns["Name"] = (np.arange(len(data.X)), data.row_names.__getitem__)
     if data.codes is not None:
         columns["Class"] = (data.codes, class_name)
     if isinstance(stepper, AxisStepper):
@@ -128,8 +128,9 @@ def _row_columns(stepper: Stepper[Any], state: Any) -> dict[str, _Column]:
 def rows_sheet(run: Run, step: int, by: int = 0, falling: bool = False) -> Sheet:
     """Sorted by the column in place `by`."""
     columns = _row_columns(run.stepper, run[step])
-    keys = [values for values, _ in columns.values()]
-    order: Ints = np.argsort(keys[by if by < len(keys) else 0], kind="stable")[:: -1 if falling else 1]
+    title = list(columns)[by if by < len(columns) else 0]
+    keys = np.array(run.stepper.data.row_names, np.dtypes.StringDType()) if title == "Name" else columns[title][0]
+    order: Ints = np.argsort(keys, kind="stable")[:: -1 if falling else 1]
 
     def lines(first: int, stop: int) -> list[Line]:
         rows = order[first:stop]

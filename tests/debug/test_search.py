@@ -2,6 +2,7 @@ import pytest
 
 from linviz.algorithms import ALGORITHMS, named
 from linviz.algorithms.perceptron import Perceptron
+from linviz.data.dataset import Dataset
 from linviz.debug import search
 from linviz.debug.breakpoints import Breakpoint, line_of, on_line
 from linviz.debug.search import Place, Search
@@ -129,6 +130,11 @@ def test_sheets_of_the_textbook_example():
     assert [rows.marked(line) for line in whole(rows)] == [False, False, True]
     assert rows.line_of(1) == 1
     assert steps_sheet(run).lines(4, 6) == [(4, "update", 3, 3, 2), (5, "update", 4, 1, 1)]
+
+
+def test_rows_sort_by_name():
+    run = named("pca").run(Dataset.of([[0, 1], [2, 5], [4, 3]], row_names=["Utah", "Iowa", "Ohio"]))
+    assert [line[:2] for line in whole(rows_sheet(run, 0, by=1))] == [(2, "Iowa"), (3, "Ohio"), (1, "Utah")]
 
 
 def test_projections_have_the_variance_of_the_step():

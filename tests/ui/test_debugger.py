@@ -139,6 +139,23 @@ def test_inspect_is_linked_to_the_plot_and_the_timeline(drive):
     user.settle()
     click_line(user, panel.table, 5)
     assert user.session.step == 5
+    user.press("Left")
+    assert panel.table.currentIndex().row() == 4
+
+
+def test_a_users_rule_shows_its_locals_and_stops_where_it_yields(drive, tmp_path):
+    source = "def steps(X, y):\n    yield [0, 0, 0]\n    for turn in range(3):\n        yield [turn, 1, 1]\n"
+    (tmp_path / "rule.py").write_text(source)
+    user = drive(textbook())
+    user.window.files.open(tmp_path / "rule.py")
+    user.qtbot.waitUntil(lambda: hasattr(user.session.run.stepper, "variables"), timeout=30_000)
+    user.settle()
+    click_gutter(user, 0)
+    assert "never yields" in user.window.notice.text.text()
+    click_gutter(user, 3)
+    user.press("Home", "F8", "F8", "Ctrl+3")
+    sheet = user.window.debugger.inspect.table.sheet
+    assert ("turn (yours)", "1", "0") in sheet.lines(0, sheet.length)
 
 
 def test_a_table_too_long_to_copy_is_copied_from_where_it_is_scrolled():

@@ -32,6 +32,7 @@ class InspectPanel(QWidget):
         self.page = "Variables"
         self._sort = (0, False)  # the rows' column, and whether it falls
         self._asked: tuple[object, ...] = ()  # what the table shows, or soon will
+        self._listed: object = None  # the run that it shows, and how much of that was known
         self._latest = Latest(self.session)
         self.table = SheetTable(Latest(self.session))
         self.note = label(style="small", wrap=True)
@@ -86,6 +87,11 @@ class InspectPanel(QWidget):
             return
         # The table goes to the present step when that changes, and to the picked row when it is sorted afresh.
         reveal = wanted[: 3 + steps] != self._asked[: 3 + steps]
+        if steps and wanted[:3] == self._asked[:3] and self._listed == (session.run, session.known):
+            self._asked = wanted
+            self.table.point_out(session.step, reveal)  # the list itself is the same at every step
+            return
+        self._listed, listed = None, (session.run, session.known)
         self._asked, make, number, top = wanted, self._maker(), self._number(), self.table.top
 
         def work() -> tuple[Sheet, int | None, int, list[Line]]:
@@ -96,6 +102,7 @@ class InspectPanel(QWidget):
 
         def done(result: tuple[Sheet, int | None, int, list[Line]]) -> None:
             sheet, line, first, lines = result
+            self._listed = listed
             self.note.setText(sheet.note)
             self.table.present(sheet, first, lines, exact=self.page == "Variables")
             self.table.show_order(self._sort if self.page == "Rows" else None)

@@ -37,6 +37,7 @@ class Stops(QObject):
         self._search: Search | None = None
         self._marking: Job | None = None
         self._seeking: Job | None = None
+        self._continuing, self._owed = 0, 0  # the way of a Continue that is searching, and presses since it began
         # While playing: the hit to pause at, once it is found, and the step up to which there is none.
         self._ahead: Hit | None = None
         self._clear: int | None = None
@@ -128,13 +129,13 @@ class Stops(QObject):
 
     def _mark(self) -> None:
         """Pages that were searched are kept, so beginning again loses nothing."""
-        search = self._search
+        search, step = self._search, self.session.step
         if search is None or self._busy(self._seeking) or (self.tally is not None and self.tally.complete):
             return
 
         def work(job: Job) -> Tally:
             told = time.monotonic()
-            for tally in search.tallies(job.progress):
+            for tally in search.tallies(step, job.progress):
                 if time.monotonic() - told > 0.2:
                     told = time.monotonic()
                     job.post(self._count, tally)
@@ -149,7 +150,7 @@ class Stops(QObject):
 
     def _seek(self, search: Search, way: int, found: Callable[[Hit | None], object]) -> None:
         """The search for the next hit has the processor to itself."""
-        place = self._lines.place
+        place, self._continuing = self._lines.place, 0
         self._cancel(self._seeking, self._marking)
 
         def work(job: Job) -> Hit | None:
@@ -162,15 +163,21 @@ class Stops(QObject):
 
         self._seeking = self.session.workers.start("Looking for the next hit", work, done, self.session.refused.emit)
 
-    def go_on(self, way: int) -> None:
-        """Jump to the next hit, or to the one before."""
+    def go_on(self, way: int, more: int = 0) -> None:
+        """Jump to the next hit, or to the one before; and then to `more` further ones."""
 
         def found(hit: Hit | None) -> None:
             if hit is None:
                 self.said.emit(f"No breakpoint is hit {'after' if way > 0 else 'before'} this point.")
             else:
                 self._land(hit)
+                if self._owed:
+                    self.go_on(way, self._owed - 1)
 
+        if self._seeking is not None and self._busy(self._seeking) and self._continuing == way:
+            # Two quick presses mean two hits. A press during a long search is only impatience.
+            self._owed += time.monotonic() - self._seeking.began < 0.25
+            return
         if self._search is None:
             self.said.emit("No breakpoint is in force. Click to the left of a line of pseudo-code, or press Ctrl+B.")
             return
@@ -178,6 +185,7 @@ class Stops(QObject):
         if way > 0:
             self.session.resume()
         self._seek(self._search, way, found)
+        self._continuing, self._owed = way, more
 
     def _abandon_continue(self) -> None:
         """The user has gone elsewhere, and would not want to be pulled away."""

@@ -124,7 +124,8 @@ class SheetTable(QTableView):
         model.lines = dict(enumerate(lines, first))
         for column, title in enumerate(model.sheet.header):
             longest = max((model.text(line, column) for line in lines), key=len, default="")
-            needed = max(metrics.horizontalAdvance(title) + 14, min(metrics.horizontalAdvance(longest) + 12, 165))
+            most = 75 if model.exact and column == 2 else 165
+            needed = max(metrics.horizontalAdvance(title) + 14, min(metrics.horizontalAdvance(longest) + 12, most))
             self._widths[column] = max(self._widths[column], needed)
         self._spread()
         self.viewport().update()

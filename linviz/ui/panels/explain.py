@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
+from linviz.debug.rules.played import Played
 from linviz.demo.changes import with_fix
 from linviz.explain.story import Finding, Fix, Story, Table
 from linviz.ui.drawing.text import (
@@ -56,7 +57,8 @@ class ExplainPanel(QWidget):
         )
         body = column(self._ending, self.headline, self.detail, self._working, self._remarks, self._tables, None, gap=5)
         body.setContentsMargins(12, 8, 12, 10)
-        self.setLayout(column(scrolling(body)))
+        self._area = scrolling(body)
+        self.setLayout(column(self._area))
         session.changed.connect(self._forget_sizes)
         session.stepped.connect(self.follow)
         self._digits = session.look.digits
@@ -88,6 +90,12 @@ class ExplainPanel(QWidget):
         self._stack(self._ending, (stage.ending, *stage.findings, *tables) if ended else ())
         self._stack(self._remarks, () if ended or not moment.look.future else stage.findings)
         self._stack(self._tables, () if ended else tables)
+        if isinstance(stepper, Played) and not ended and self.isVisible():  # its verdict leaves less room below
+            QTimer.singleShot(0, self, self._reveal_lit_line)  # once this step is laid out
+
+    def _reveal_lit_line(self) -> None:
+        if (content := self._area.widget()) is not None:
+            self._area.ensureVisible(0, self.code.mapTo(content, QPoint(0, self.code.lit_y)).y(), 0, 16)
 
     def tell(self, story: Story) -> None:
         self.story = story

@@ -32,6 +32,11 @@ class Listing(Painted):
         self._scroll(self.top if self.top < lit < self.top + _MOST_LINES - 2 else lit - _MOST_LINES // 2)
         self.present(min(len(code), _MOST_LINES) * CODE_LINE, "\n".join(code[lit : lit + 1]), self._draw)
 
+    @property
+    def lit_y(self) -> int:
+        """The middle of the lit line."""
+        return round((self._lit - int(self.top) + 0.5) * CODE_LINE)
+
     def _scroll(self, top: float) -> None:
         self.top = max(0, min(top, len(self._code) - _MOST_LINES))
         self.update()
