@@ -139,6 +139,13 @@ def test_a_teacher_makes_edits_and_hands_out_a_lesson(drive, qtbot, tmp_path):
     assert bar.next.text() == "Reveal" and student.session.step == 2
 
 
+def test_what_a_question_hides_stays_out_of_the_next_stop(drive):
+    user = drive(lesson(1, question="point"))
+    user.drag((1, 1))
+    user.press("End", "Ctrl+Shift+A")
+    assert user.session.demo.stops[1].demo.look == user.session.look == THREE.look
+
+
 def test_the_editor_says_what_will_not_work(drive, qtbot):
     user = drive(replace(THREE, step=END))
     user.press("Ctrl+Shift+A")
@@ -202,7 +209,7 @@ def test_the_gallery_draws_every_cover_and_opens_a_lesson(drive):
     cards = list(user.window.lessons.gallery.cards.values())
     for card in cards:
         picture = card.thumbnail.grab().toImage()
-        assert len({picture.pixel(x, y) for x in range(0, 200, 2) for y in range(0, 110, 2)}) > 10
+        assert len({picture.pixel(x, y) for x in range(0, picture.width(), 2) for y in range(0, 110, 2)}) > 10
     cards[5].click()
     user.settle()
     assert user.window.lessons.bar.title.text() == "A first perceptron, by hand"

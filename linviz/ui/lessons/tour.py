@@ -170,15 +170,20 @@ class Tour(QObject):
         """Make what is on screen a stop, after the present one."""
         stops = self.stops
         place = self.index + 1 if stops else 0
+        self._drop_question()
         self._store((*stops[:place], Stop(self._view()), *stops[place:]), place)
 
     def retake(self) -> None:
         """Have the present stop show what is on screen."""
-        stop, view = self.stop, self._view()
-        if stop is not None and stop.question:  # the question hid these, not the teacher
-            view = replace(view, look=replace(view.look, exact=stop.demo.look.exact, future=stop.demo.look.future))
-        self.edit(demo=view)
+        self._drop_question()
+        self.edit(demo=self._view())
         self.go(self.index)
+
+    def _drop_question(self) -> None:
+        """What an open question hid, and what was predicted, is no part of the view that the teacher set up."""
+        stop = self.stop
+        if stop is not None and stop.question and not self.revealed:
+            self.session.set_look(exact=stop.demo.look.exact, future=stop.demo.look.future, row=0, guess="none")
 
     def _view(self) -> Demo:
         return replace(self.session.demo, title="", stops=())
