@@ -55,7 +55,6 @@ class Presenter(QObject):
         slide.show()
         slide.plot.setFocus()
         slide.say(_KEYS)
-        slide.follow()
         self._enable()
 
     def leave(self) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linviz.demo.document import Demo
@@ -58,7 +58,7 @@ class Slide(QWidget):
         self._message, self._lines = "", len(window.explain.story.formula)
         self._headline = self._formula = self._caption = self._footer = QRectF()
         self._titles: list[tuple[QRectF, str]] = []
-        self._painted_headline = self.headline
+        self._painted_headline, self._painted_caption = self.headline, ("", QRectF())
         self._fading = QTimer(self, singleShot=True, interval=7000)
         self._fading.timeout.connect(lambda: self.say(""))
         self.hide()
@@ -75,7 +75,7 @@ class Slide(QWidget):
         """Show a message in the footer for a few seconds."""
         self._message = text if self.isVisible() else ""
         (self._fading.start if self._message else self._fading.stop)()
-        self.update()
+        self.follow()
 
     @property
     def headline(self) -> tuple[str, str]:
@@ -113,7 +113,13 @@ class Slide(QWidget):
         if self.isVisible():
             self._lay_out()
             self.setAccessibleDescription(f"{self.headline[0]}\n{self.caption}")
-            self.update()
+            # Very large type is slow to paint, so a caption that has not changed is left as it is.
+            kept = self._on_screen(self._caption) if self._painted_caption == (self.caption, self._caption) else QRect()
+            self._painted_caption = self.caption, self._caption
+            self.update(QRegion(self.rect()) - QRegion(kept))
+
+    def _on_screen(self, rect: QRectF) -> QRect:
+        return QRectF(rect.topLeft() * self.scale, rect.size() * self.scale).toRect()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.follow()
@@ -149,7 +155,7 @@ class Slide(QWidget):
         self._place(self.small_plot, small, 0.9 * self.scale)
 
     def _place(self, plot: Plot, rect: QRectF, magnify: float) -> None:
-        geometry = QRectF(rect.topLeft() * self.scale, rect.size() * self.scale).toRect()
+        geometry = self._on_screen(rect)
         if (geometry, magnify) != (plot.geometry(), plot.magnify):
             plot.magnify = magnify
             plot.setGeometry(geometry)
@@ -163,7 +169,8 @@ class Slide(QWidget):
             canvas = Canvas(painter, theme, self._footer, (0, 1, 0, 1))
             self._painted_headline = self.headline
             _paint_fitted(canvas, self._headline, *self.headline, 22, bold=True)
-            _paint_fitted(canvas, self._caption, self.caption, "ink", _CAPTION_TYPE)
+            if event.region().intersects(self._on_screen(self._caption)):
+                _paint_fitted(canvas, self._caption, self.caption, "ink", _CAPTION_TYPE)
             self._paint_formula(painter, theme)
             for rect, title in self._titles:
                 _paint_fitted(canvas, rect, title, "ink", 12, bold=True)
