@@ -72,13 +72,13 @@ qt.add_qt6_dependencies = without_unused_plugins(qt.add_qt6_dependencies)
 analysis = Analysis(
     [str(HERE / "launch.py")],
     pathex=[str(ROOT)],
-    # Commands are imported by name, and pyqtgraph imports these two likewise.
-    hiddenimports=[*MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
+    # Commands are imported by name, and so are the others: by pyqtgraph, and by numba's C code.
+    hiddenimports=[*MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "numba._devicearray"],
     datas=[*resources(), *licences()],
     hookspath=[str(HERE / "hooks")],
     excludes=UNUSED,
-    # numba caches a loop only if its source is a real file.
-    module_collection_mode={name: "pyz+py" for name, path in MODULES.items() if "Kernel(" in path.read_text("utf-8")},
+    # Unless a loop is a real file, numba keys its cache on the working folder, and compiles again in each.
+    module_collection_mode={name: "py" for name, path in MODULES.items() if "Kernel(" in path.read_text("utf-8")},
 )
 
 icon = None
