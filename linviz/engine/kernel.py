@@ -27,6 +27,18 @@ def no_compiling() -> Iterator[None]:
         _thread.hurried = before
 
 
+@contextmanager
+def _side_by_side_sums() -> Iterator[None]:
+    """Let the compiler put independent sums in one vector register. It changes no bits, and numba leaves it off."""
+    from numba import config
+
+    before, config.SLP_VECTORIZE = config.SLP_VECTORIZE, 1
+    try:
+        yield
+    finally:
+        config.SLP_VECTORIZE = before
+
+
 class Kernel:
     """`loop` takes its stride of work first, and makes no arrays. Its `helpers` must be in the same file."""
 
@@ -39,7 +51,7 @@ class Kernel:
         if self._compiled is not None:
             return self._compiled(_COMPILED_STRIDE, *arguments)
         if (cells > _PLAIN_CELLS or self._plain_seconds > _PLAIN_SECONDS) and not getattr(_thread, "hurried", False):
-            with _compiling:
+            with _compiling, _side_by_side_sums():
                 compiled = self._compiled or self._compile()
                 result = compiled(_COMPILED_STRIDE, *arguments)
                 self._compiled = compiled  # only now, since the first call is what compiles

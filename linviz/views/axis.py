@@ -80,7 +80,7 @@ class AxisView(Scatter):
 
     def _pivot(self, moment: Moment) -> Floats:
         """Where the axis is drawn through. While the origin is out of sight, that is the mean."""
-        return self._far_mean * (1 - self._slid(moment))
+        return np.asarray(self._far_mean * (1 - self._slid(moment)))
 
     def _seen(self, axes: Floats) -> Floats:
         """Every placed row times each of `axes`, with no placed copy of wide data."""
@@ -233,7 +233,13 @@ class AxisView(Scatter):
         old, reach = tip(moment.before.weights), tip(moment.before.weights + push)
         marks.append(Arrow(_ORIGIN, old, "muted"))
         marks.append(
-            Arrow(old, old + (reach - old) * moment.added, "cause", text=self.stepper.push_label * (moment.added > 0))
+            Arrow(
+                old,
+                old + (reach - old) * moment.added,
+                "cause",
+                text=self.stepper.push_label * (moment.added > 0),
+                root=_ORIGIN,
+            )
         )
         if moment.moved > 0:
             # Out to where the step led, then back to the circle.

@@ -149,7 +149,9 @@ class BoundaryView(Scatter):
                 heeded[hint.rows] = False
                 marks = [
                     Points(xy[~heeded], codes[~heeded], size=size, alpha=0.22),
-                    replace(points, xy=xy[heeded], codes=codes[heeded], flagged=None if flagged is None else flagged[heeded]),
+                    replace(
+                        points, xy=xy[heeded], codes=codes[heeded], flagged=None if flagged is None else flagged[heeded]
+                    ),
                 ]
         if self.problem.test is not None and self.test_points is not None:
             some = slice(None, None, len(self.test_points) // MOST_MARKERS + 1)
@@ -190,7 +192,9 @@ class BoundaryView(Scatter):
         return [
             Arrow(foot, joint, "muted", 1.8),
             Arrow(foot, foot + normal * scale),
-            Arrow(joint, joint + change * scale * moment.added, "cause", text=pull.label * (moment.added > 0)),
+            Arrow(
+                joint, joint + change * scale * moment.added, "cause", text=pull.label * (moment.added > 0), root=foot
+            ),
         ]
 
     def _causes(self, moment: Moment, plane: Plane, hints: list[Hint], viewport: Viewport) -> list[Mark]:

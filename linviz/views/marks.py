@@ -60,6 +60,7 @@ class Arrow:
     width: float = 2.2
     alpha: float = 1
     text: str = ""
+    root: ArrayLike | None = None  # where a chain of arrows begins; the text keeps clear of the chain
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,9 +86,13 @@ def _arrow(canvas: Canvas, arrow: Arrow) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(canvas.theme.colour(arrow.colour, arrow.alpha))
     painter.drawPolygon(QPolygonF([QPointF(*tip), QPointF(*neck + wing), QPointF(*neck - wing)]))
-    if arrow.text:
-        x, y = tip + along * 12
-        align = (0.5 - 0.5 * along[0], 0.5 - 0.5 * along[1])
+    if arrow.text and canvas.area.contains(QPointF(*tip)):
+        away = along
+        if arrow.root is not None and (reach := math.hypot(*(outward := tip - canvas.pixels(arrow.root)))) > 1:
+            away = outward / reach + 0.9 * along
+            away = away / math.hypot(*away) if math.hypot(*away) > 0.5 else np.array([-along[1], along[0]])
+        x, y = tip + away * 9
+        align = (0.5 - 0.5 * away[0], 0.5 - 0.5 * away[1])
         canvas.text((x, y), arrow.text, arrow.colour, align, size=13, bold=True, plate=True)
 
 

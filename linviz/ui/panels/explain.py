@@ -55,7 +55,9 @@ class ExplainPanel(QWidget):
         self._working = framed(
             column(self.formula, label("ALGORITHM", "heading"), self.code, self._now, self.facts, gap=3)
         )
-        body = column(self._ending, self.headline, self.detail, self._working, self._remarks, self._tables, None, gap=5)
+        self._last = label("THE LAST STEP", "heading")
+        step = (self.headline, self.detail, self._working)
+        body = column(self._ending, self._last, *step, self._remarks, self._tables, None, gap=5)
         body.setContentsMargins(12, 8, 12, 10)
         self._area = scrolling(body)
         self.setLayout(column(self._area))
@@ -76,6 +78,9 @@ class ExplainPanel(QWidget):
     def follow(self) -> None:
         stage, moment = self.session.stage, self.session.moment(True)
         self._working.setVisible(stage.run is not None)
+        # At the end the result is what matters, so it moves to the top.
+        ended = stage.run is not None and stage.ending is not None and moment.state.outcome is not None
+        self._last.setVisible(ended)
         if stage.run is None:
             assert stage.ending is not None
             self.tell(Story("Nothing to learn from yet", f"{stage.ending.text} Click the plot to add points."))
@@ -85,8 +90,6 @@ class ExplainPanel(QWidget):
         stepper, state = stage.run.stepper, moment.state
         self.tell(stepper.explain(moment.before, state, moment.write))
         tables = tuple(stepper.tables(state, moment.write))
-        # At the end the result is what matters, so it moves to the top.
-        ended = stage.ending is not None and state.outcome is not None
         self._stack(self._ending, (stage.ending, *stage.findings, *tables) if ended else ())
         self._stack(self._remarks, () if ended or not moment.look.future else stage.findings)
         self._stack(self._tables, () if ended else tables)
@@ -101,7 +104,9 @@ class ExplainPanel(QWidget):
         self.story = story
         self.headline.setText(story.headline)
         self.detail.setText(story.detail)
-        self._most_lines = max(self._most_lines, len(story.formula))
+        # The box keeps its size from step to step, so that the code under it stands still.
+        on_the_way = 0 < self.session.step < self.session.known
+        self._most_lines = max(self._most_lines * on_the_way, len(story.formula))
         self.formula.present(
             self._most_lines * FORMULA_LINE + 2 * FORMULA_PADDING * bool(self._most_lines),
             "\n".join(f"{line.left} {line.right}" for line in story.formula),
