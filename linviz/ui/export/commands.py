@@ -11,6 +11,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QApplication
 
+from linviz.demo.document import Stop
 from linviz.engine.kernel import no_compiling
 from linviz.ui.export.request import FORMATS, Options, Steps
 from linviz.ui.export.writing import export
@@ -47,15 +48,19 @@ class Exports:
             self._window.notice.say("There is no run to export yet. Add some points first.", bad=True)
         return self.session.run is None
 
-    def picture(self, pixels: tuple[int, int], step: int | None = None, blanked: bool = False) -> QImage:
-        """Drawn at once, from the views that are on screen."""
+    def picture(self, pixels: tuple[int, int], step: int | Stop | None = None, blanked: bool = False) -> QImage:
+        """Drawn at once, from the views that are on screen. A stop must be one of this run."""
         from linviz.ui.export.shots import Shot
         from linviz.ui.export.slide import Slides
 
-        demo = replace(self.session.shown, step=self.session.step if step is None else step)
-        shot = Shot(self.session.stage, demo, blanked=blanked, overlay=self._window.what_if.together.overlay)
+        shown, stage = self.session.shown, self.session.stage
+        if isinstance(step, Stop):
+            shot = Shot(stage, replace(step.demo, title=shown.title), stop=step)
+        else:
+            demo = replace(shown, step=self.session.step if step is None else step)
+            shot = Shot(stage, demo, overlay=self._window.what_if.together.overlay)
         with no_compiling():
-            return Slides(self.options, raster=True).image(shot, pixels)
+            return Slides(self.options, raster=True).image(replace(shot, blanked=blanked), pixels)
 
     def copy(self, step: int | None = None) -> None:
         if not self._nothing_to_show():

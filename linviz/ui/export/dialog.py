@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QFrame, QSpinBox, QWidget
 
 from linviz.algorithms.parts.axes import AxisStepper
 from linviz.data.dataset import counted
-from linviz.demo.document import END
+from linviz.demo.document import END, Stop
 from linviz.errors import InputError
 from linviz.ui.export.mp4 import find_ffmpeg
 from linviz.ui.export.request import FORMATS, Options, Steps
@@ -135,12 +135,18 @@ class ExportDialog(QDialog):
         self.summary.setVisible(not problem)
         self.go.setEnabled(not problem)
         self.preview.setEnabled("layout" in FORMATS[kind].options)
-        shown = min(max(self._session.step, self.first.value()), self.last.value()) if self._many else self.step.value()
         density = self.devicePixelRatio()
         pixels = round(_PREVIEW[0] * density), round(_PREVIEW[1] * density)
-        image = self._exports.picture(pixels, shown, blanked=kind == "pdf" and options.worksheet)
+        image = self._exports.picture(pixels, self._previewed(), blanked=kind == "pdf" and options.worksheet)
         image.setDevicePixelRatio(density)
         self.preview.setPixmap(QPixmap.fromImage(image))
+
+    def _previewed(self) -> int | Stop:
+        demo = self._session.shown
+        for stop in demo.stops if self.steps() is None else ():
+            if stop.demo.same_run(demo) and stop.demo.look.layout == demo.look.layout:
+                return stop
+        return min(max(self._session.step, self.first.value()), self.last.value()) if self._many else self.step.value()
 
     def _count(self) -> int:
         return len(self._session.shown.stops) if self.steps() is None else self.last.value() - self.first.value() + 1
