@@ -2,14 +2,16 @@
 
 import re
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 import linviz
 from linviz.data.generators import NoisyLine, SeparableSquare
-from linviz.debug.rules import Limits, diagnose, template
+from linviz.debug.rules import Limits, diagnose, probes, record, template
+from tests.debug.rules_in_process import in_process
 
 QUICK = Limits(patience=1, seconds=2)
 
@@ -33,9 +35,10 @@ augmented = style(
                 if {test}:
                     {update}
                     clean = False
-                    yield w
+                    {report}
                     {after}
                 {visit}
+            {epoch}
             if {stop}:
                 return
     """,
@@ -48,6 +51,8 @@ augmented = style(
     update="w += t * a",
     after="pass",
     visit="pass",
+    report="yield w",
+    epoch="pass",
     stop="clean",
 )
 lists = style(
@@ -167,8 +172,15 @@ oja = style(
     pull="(x - s * w)",
 )
 ONES, RANDOM = "np.ones(X.shape[1] + 1)", "np.random.default_rng(3).normal(size=X.shape[1] + 1)"
+by_epoch = partial(augmented, report="pass", epoch="yield w")
+SHUFFLED = "np.random.permutation(len(A))"
 
 RIGHT = {
+    "once an epoch": by_epoch(),
+    "once a shuffled epoch": by_epoch(order=SHUFFLED, start=RANDOM, update="w += 0.1 * t * a", dtype="np.float32"),
+    "once a sampled epoch": by_epoch(order="random.choices(range(len(A)), k=len(A))", stop="(y * (A @ w) > 0).all()"),
+    "y minus sign, once an epoch": by_epoch(test="np.sign(w @ a) != t", update="w += 0.1 * (t - np.sign(w @ a)) * a"),
+    "slow oja": oja(rate=0.0005, epochs=20),
     "classifier template": template("classifier"),
     "slow rate from ones": augmented(start=ONES, update="w += 0.01 * t * a"),
     "shuffled float32": augmented(
@@ -205,6 +217,9 @@ WRONG = {
         augmented(label="int(y[i] > 0)"),
         lists(label="max(t, 0)", predict="int(s > 0)", start="-0.5"),
         lists(predict="1 if s > 0 else 0"),
+        augmented(label="int(y[i] > 0)", start=ONES, after="break"),
+        by_epoch(label="int(y[i] > 0)", epochs=50),
+        by_epoch(test="int(w @ a > 0) != t", update="w += (t - int(w @ a > 0)) * a", epochs=50),
         augmented(label="int(y[i] > 0)", test="int(w @ a >= 0) != t", epochs=50),
         augmented(label="int(y[i] > 0)", test="np.sign(w @ a) != t", update="w += (t - np.sign(w @ a)) * a", epochs=50),
     ],
@@ -217,11 +232,13 @@ WRONG = {
     "no-bias": [
         augmented(update="w[1:] += t * a[1:]", start=RANDOM),
         lists(outer="pass"),
+        by_epoch(update="w[1:] += t * a[1:]", order=SHUFFLED),
         vectorised(pull="np.r_[0, Z[bad, 1:].sum(0)]", start=ONES),
     ],
     "bias-per-feature": [
         augmented(update="w += t * np.r_[[len(a) - 1], a[1:]]"),
         lists(inner="self.b += eta * t", outer="pass"),
+        by_epoch(update="for j in range(1, len(a)): w[[0, j]] += 0.1 * t * a[[0, j]]"),
         lists(inner="self.b += eta * t; yield [self.b] + self.w", outer="pass"),
     ],
     "wrong-sign": [
@@ -233,6 +250,7 @@ WRONG = {
     ],
     "stops-early": [
         augmented(stop="True"),
+        by_epoch(epochs=2),
         lists(going="errors and not hasattr(self, 'done')", outer="self.b += eta * t; self.done = True"),
         ascent(count=3, update="w + 0.1 * g / f(w)"),
         power(count=1),
@@ -256,6 +274,8 @@ WRONG = {
         augmented(update="w = 0.9 * w + t * a"),
         augmented(test="True", epochs=20),
         augmented(update="w += a"),
+        by_epoch(update="w = 0.9 * w + t * a"),
+        by_epoch(test="True", epochs=20),
         vectorised(pull="Z[bad[0]] * k"),
         ascent(update="w + 0.01 * g * g", count=500),
     ],
@@ -264,23 +284,26 @@ WRONG_BY_NAME = {f"{name} {n}": (name, text) for name, texts in WRONG.items() fo
 SQUARE, LINE = SeparableSquare(seed=3, points=30).make(), NoisyLine(points=30).make()
 
 
+def saved(folder, text):
+    (folder / "rule.py").write_text(text)
+    return folder / "rule.py"
+
+
 def found(folder, text, data=None):
-    path = folder / "rule.py"
-    path.write_text(text)
-    return diagnose(path, data, limits=QUICK)
+    with in_process(), patch.dict(probes._STEPS, given=1000, general=600, ending=3000):
+        return diagnose(saved(folder, text), data, limits=QUICK)
 
 
-@pytest.fixture(scope="module")
-def verdict(tmp_path_factory):
-    """Every other rule is given data, so each mistake is met both ways. Each takes a process: run them together."""
+@pytest.fixture
+def verdict(tmp_path):
+    """Every other rule is given data, so each mistake is met both ways."""
     texts = RIGHT | {name: text for name, (_, text) in WRONG_BY_NAME.items()}
-    with ThreadPoolExecutor(2) as pool:
-        verdicts = {}
-        for number, (name, text) in enumerate(texts.items()):
-            data = SQUARE if re.search(r"def steps\(\w+,", text) else LINE
-            verdicts[name] = pool.submit(found, tmp_path_factory.mktemp("rule"), text, data if number % 2 else None)
-        yield lambda name: verdicts[name].result()
-        pool.shutdown(cancel_futures=True)
+
+    def verdict(name):
+        data = SQUARE if re.search(r"def steps\(\w+,", texts[name]) else LINE
+        return found(tmp_path, texts[name], data if list(texts).index(name) % 2 else None)
+
+    return verdict
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -351,17 +374,57 @@ def test_a_start_on_a_lesser_axis_is_a_note_and_no_fault(tmp_path):
 
 def test_a_rule_that_never_stops_is_a_fault(tmp_path):
     for text in (augmented(visit="yield w", stop="False", epochs=10**12), power(count=10**12)):
-        path = tmp_path / "rule.py"
-        path.write_text(text)
-        assert "never stops" in diagnose(path, limits=Limits(seconds=0.2)).message
+        assert "never stops" in found(tmp_path, text).message
 
 
 def test_a_mistake_is_named_though_it_hangs_the_rule(tmp_path):
-    result = found(
-        tmp_path,
-        augmented(
-            label="int(y[i] > 0)", test="t * (w @ a) <= 0", after="while w[0] > 0 and (A[y > 0] @ w > 0).all(): pass"
-        ),
-    )
+    text = augmented(label="int(y[i] > 0)", after="while w[0] > 0 and (A[y > 0] @ w > 0).all(): pass")
+    result = diagnose(saved(tmp_path, text), limits=Limits(patience=0.3))
     assert result.diagnosis == "zero-one-labels"
     assert "stopped yielding" in result.notes[0]
+
+
+def test_an_epoch_is_compared_with_a_whole_pass(tmp_path):
+    data = linviz.Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    result = found(tmp_path, by_epoch(update="w[1:] += t * a[1:]"), data)
+    assert (result.diagnosis, result.data, result.first_difference) == ("no-bias", data, 2)
+    assert (result.yours.tolist(), result.expected.tolist()) == ([0, 1, 1], [-1, 1, 1])
+
+
+def test_rounding_left_by_updates_that_cancel_is_a_tie(tmp_path):
+    update = "for j in range(1, len(a)): w[[0, j]] += 0.1 * t * a[[0, j]]"
+    text = by_epoch(test="(1 if w @ a >= 0 else -1) != t", update=update)
+    assert found(tmp_path, text, linviz.Dataset.of(np.eye(4), [0, 1, 0, 1])).diagnosis == "bias-per-feature"
+
+
+@pytest.mark.parametrize("text", [augmented(label="int(y[i] > 0)", epochs=9), WRONG["bias-per-feature"][1]], ids=[0, 1])
+def test_a_first_step_that_could_pass_for_another_rule_still_differs(tmp_path, text):
+    data = linviz.Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 1])
+    result = found(tmp_path, text, data)
+    assert (result.data, result.first_difference) == (data, 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lucky_start_does_not_hide_a_low_epoch_limit(tmp_path, seed):
+    start = f"np.random.RandomState({seed}).normal(0, 0.5, len(A.T))"
+    assert found(tmp_path, augmented(start=start, epochs=100)).diagnosis == "stops-early"
+
+
+def test_a_slow_row_by_row_rule_stops_early_and_a_backward_one_descends(tmp_path):
+    assert found(tmp_path, oja(rate=0.0001, epochs=5)).diagnosis == "stops-early"
+    uneven = linviz.Dataset.of(np.random.default_rng(0).normal(size=(50, 4)) * [80, 14, 6, 2])
+    assert found(tmp_path, oja(rate="-0.01 / X.var(0).sum()", epochs=100), uneven).diagnosis == "wrong-sign"
+
+
+def test_a_rule_with_no_seed_takes_the_same_steps_every_time(tmp_path):
+    draws = "[random.random(), np.random.rand() + hash('a') % 99, np.random.default_rng().random()]"
+    path = saved(tmp_path, augmented(start=draws, epochs=1))
+    checked = diagnose(path, SQUARE)
+    assert checked.data is SQUARE
+    np.testing.assert_array_equal(checked.recording.weights, record(path, SQUARE).weights)
+
+
+def test_a_rule_that_keeps_moving_is_not_followed_to_see_it_stop(tmp_path):
+    result = found(tmp_path, lists(outer="pass"))
+    assert (result.diagnosis, result.recording.ending) == ("no-bias", "cut")
+    assert len(result.recording.weights) < 1000

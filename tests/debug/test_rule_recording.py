@@ -14,6 +14,7 @@ from linviz.data.generators import NoisyLine, SeparableSquare
 from linviz.debug.rules import Limits, RecordedRule, record, rule_kind, template
 from linviz.errors import Cancelled
 from linviz.explain.numbers import Numbers
+from tests.debug.rules_in_process import in_process
 
 SQUARE, LINE = SeparableSquare(seed=3, points=20).make(), NoisyLine().make()
 SMALL = Limits(steps=50, patience=0.3, memory=2**29)
@@ -50,7 +51,7 @@ def explain_all(run):
     [
         ("1 / 0", "failed", "Line 5: ZeroDivisionError", 5),
         ("while True: pass", "hung", "stopped yielding", 5),
-        ("while True: print('x' * 999)", "hung", "stopped yielding", 5),
+        ("while True: print('x' * 999)", "hung", "stopped yielding", None),
         ("10 ** 10 ** 9", "hung", "stopped yielding", 5),
         ("input()", "failed", "typed input", 5),
         ("sys.exit(0)", "failed", "called exit", 5),
@@ -71,6 +72,7 @@ def test_steps_before_a_failure_are_kept(write, line, ending, words, where):
     assert run.stepper.ending(run[-1], Numbers()).text == recording.error
 
 
+@in_process()
 def test_endless_yields_are_cut_and_nan_diverges(write):
     cut = RecordedRule.of(record(write(OPENING + "while True: yield X[0, 0], 0, 1"), SQUARE, limits=SMALL)).run(SQUARE)
     assert (len(cut), cut.outcome) == (51, "limit")
@@ -78,6 +80,7 @@ def test_endless_yields_are_cut_and_nan_diverges(write):
     assert (len(broken), broken.outcome) == (3, "diverged")
 
 
+@in_process()
 def test_a_file_that_does_not_load(write):
     path = write("import numpy\ndef steps(X, y)\n    yield 1")
     recording = record(path, SQUARE)
@@ -86,6 +89,7 @@ def test_a_file_that_does_not_load(write):
         RecordedRule.of(recording)
 
 
+@in_process()
 def test_the_kind_of_a_rule(write):
     assert rule_kind(write("def steps(X, rate=0.1): yield")) == "pca"
     assert rule_kind(write("class A:\n  def fit(self, X, y): yield\nsteps = A().fit")) == "classifier"
@@ -145,6 +149,7 @@ def test_the_template_plays_like_the_perceptron_and_is_saved_as_data(write):
             RecordedRule.from_saved(saved | {name: bad})
 
 
+@in_process()
 def test_the_pca_template_finds_the_first_axis(write):
     run = RecordedRule.of(record(write(template("pca")), LINE)).run(LINE)
     exact = linviz.PCA(components=1).run(LINE)[-1]
@@ -162,6 +167,21 @@ def test_replay_has_a_state_for_each_row():
     assert run.outcome == "converged"
     assert linviz.replay([[0, 0, 0], [1, 1, 1]], X, y).outcome == "stalled"
     assert linviz.replay([[1, 0], [4, 3]], [[0, 0], [4, 3], [8, 6]])[-1].components.tolist() == [[0.8, 0.6]]
+
+
+def test_replay_copies_what_a_generator_yields_and_cuts_an_endless_one():
+    def steps(w):
+        while True:
+            yield w
+            w[0] += 1
+
+    run = linviz.replay(steps(np.zeros(3)), SQUARE)
+    assert (len(run), run.outcome, run[2].weights.tolist()) == (100_001, "limit", [2, 0, 0])
+
+
+def test_replay_asks_for_forgotten_labels():
+    with pytest.raises(linviz.InputError, match="need the labels"):
+        linviz.replay([[0, 1, 1]], SQUARE.X)
 
 
 @pytest.mark.parametrize("last", [np.nan, np.inf])
@@ -188,6 +208,7 @@ def test_check_exits_by_what_it_finds(write, capsys):
     assert json.loads(capsys.readouterr().out)["correct"] is False
 
 
+@in_process()
 def test_check_refuses_bad_input(write, capsys):
     for words, cause in [
         (["absent.py"], "no rule file"),

@@ -12,6 +12,7 @@ import io
 import json
 import math
 import os
+import random
 import sys
 import time
 import traceback
@@ -71,7 +72,7 @@ class _Printed(io.RawIOBase):
         return len(data)
 
 
-class _Runner:
+class Runner:
     def __init__(self, folder: Path) -> None:
         self.job = json.loads((folder / JOB).read_bytes())
         self.arrays = np.load(folder / ARRAYS)
@@ -95,6 +96,7 @@ class _Runner:
 
     def perform(self, number: int, trial: dict[str, Any]) -> None:
         self.line = 0
+        _fix_chance(trial["seed"])
         try:
             steps = self.load()
             given = [self.arrays[f"{name}{number}"] for name in trial["given"]]
@@ -116,10 +118,11 @@ class _Runner:
         began = renewed = time.monotonic()
         known: dict[str, str] = {}
         step = -1
+        weights: list[float] = []
         for step, value in enumerate(steps):
             frame = _yielding_frame(steps)
             self.line = frame.f_lineno if frame else 0
-            weights = _weights(value, trial["width"], len(trial["given"]) == 2)
+            previous, weights = weights, _weights(value, trial["width"], len(trial["given"]) == 2)
             changes: dict[str, str | None] = {}
             if frame and trial["variables"]:
                 before, known = known, described(frame.f_locals)
@@ -129,6 +132,8 @@ class _Runner:
                 return "overflowed"
             now = time.monotonic()
             if step >= trial["steps"] or now - began > trial["seconds"] or self.report.size > MOST_REPORTED:
+                return "cut"
+            if step > trial["moving"] and math.dist(previous, weights) > 1e-5 * math.hypot(*weights):
                 return "cut"
             if now - renewed > 0.05:
                 self.allow(trial["patience"])
@@ -140,6 +145,14 @@ class _Runner:
     def out_of_memory(self) -> None:
         self.report.end("failed", _OUT_OF_MEMORY)
         os._exit(1)
+
+
+def _fix_chance(seed: int) -> None:
+    """A rule that sets no seed still takes the same steps, and so gets the same mark, every time."""
+    random.seed(seed)
+    np.random.seed(seed)
+    # Where default_rng() and RandomState() get their entropy.
+    vars(np.random.bit_generator)["randbits"] = random.Random(seed).getrandbits
 
 
 def _needed_arguments(steps: Any) -> int:
@@ -190,7 +203,7 @@ def _in_words(error: BaseException) -> str:
 
 
 def serve(folder: Path) -> None:
-    runner = _Runner(folder)
+    runner = Runner(folder)
     home = Path(runner.job["path"]).parent
     os.chdir(home)
     sys.path.append(str(home))  # last, so that a classmate's random.py hides nothing

@@ -35,6 +35,11 @@ def judge_axis(cases: list[Case]) -> Judgement:
         _Judge.wrong_ending,
     )
     mistakes = [mistake for test in tests for judge in judges for mistake in test(judge)]
+    # Where no gradient fits the turns, one run may go downhill by chance. On most probes it is no chance.
+    if _most([any(judge.descent()) for judge in judges if judge.run in general]):
+        mistakes = [replace(each, on_any_data=True) if each.id == "wrong-sign" else each for each in mistakes]
+    else:
+        mistakes = [each for each in mistakes if each.id != "wrong-sign" or each.on_any_data]
     references: dict[Case, Algorithm] = {
         judge.run.case: judge.run.reference(judge.view, judge.gain) for judge in judges
     }
@@ -87,7 +92,8 @@ class _Judge:
                 "The axis steps against the gradient, which leads to the least variance. "
                 "PCA climbs: add the gradient, w ← w + rate · ∇f."
             )
-            yield self._mistake("wrong-sign", self.first_turn, message, on_any_data=self.gain is not None)
+            certain = overshoots or (self.gain is not None and self.run.case.recording.ending != "overflowed")
+            yield self._mistake("wrong-sign", self.first_turn, message, on_any_data=certain)
 
     def _not_normalised(self) -> Mistake:
         step = self.run.first_not_unit or 1
@@ -107,7 +113,10 @@ class _Judge:
         if not self.run.W[0].any():
             yield overflow(self.run.case, "The start is zero, which has no direction: start from any other vector.")
         elif not self._badly_placed:
-            mistake = overflow(self.run.case, "Lower the rate, and bring w back to length 1 after every update.")
+            advice = "Lower the rate, and bring w back to length 1 after every update."
+            if len(self.run.W) == 1:
+                advice = "Look for a division by zero, such as by the deviation of a constant column."
+            mistake = overflow(self.run.case, advice)
             yield replace(mistake, expected=self.run.expected(mistake.step, self.view, self.gain))
 
     def not_unit(self) -> Iterator[Mistake]:
@@ -144,12 +153,14 @@ class _Judge:
                 yield Mistake("unknown", run.case, int(run.turning.max(initial=-1)) + 2, message)
             if off <= CLOSE_ENOUGH or ending == "cut":
                 return
+        if self.purpose == "ending":
+            return  # it has too few rows to be fair to a limit on epochs
         falls = np.flatnonzero(np.diff(variances) < -ROUNDING * self.view.spread.size)
         best = self.view.spread.exact_variances[0]
         if len(falls) and run.case.given and variances[-1] > 0.9 * best:
             return  # a rule that takes one row at a time wobbles about the answer; the probes test it exactly
         away = f"{_write.degrees(off)} from the first principal axis"
-        on_its_way = self.gain is not None or not (len(falls) or _at_rest(run))
+        on_its_way = self.gain is not None or run.closes_on(self.view) or not (len(falls) or _at_rest(run))
         if not run.W[-1].any():
             message = "w is zero, which has no direction. Start from any other vector, and keep w at length 1."
             yield Mistake("unknown", run.case, int(np.argmin(run.lengths)), message)

@@ -2,108 +2,70 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from linviz.algorithms.parts.separability import decide
-from linviz.data.dataset import Floats, counted
+from linviz.data.dataset import counted
 from linviz.debug.rules.corrections import Corrections, Fit
 from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telling
+from linviz.debug.rules.passes import Passes, read_passes
+from linviz.debug.rules.recording import Recording
+from linviz.debug.rules.variants import (
+    BIAS_PER_FEATURE,
+    NEGATIVES_ALWAYS,
+    NEGATIVES_IGNORED,
+    RIGHT,
+    WRONG_UPDATES,
+    Variant,
+)
 
-GENEROUS = 420  # corrections: a limit that allows this many is long enough for the slowest probe
+GENEROUS = 420  # corrections: a limit that allows this many is enough for 10 → −, 11 → +
 _HASTY = 10  # a rule that gives up before this many corrections has no epoch limit to blame
-
-
-class Variant(NamedTuple):
-    """A wrong update: what it adds for each row, in place of z."""
-
-    id: str
-    pulls: Callable[[Floats], Floats]
-    message: str
-
-
-def _scaled(Z: Floats, bias: float, rest: float) -> Floats:
-    return np.column_stack([bias * Z[:, 0], rest * Z[:, 1:]])
-
-
-_BIAS_PER_FEATURE = Variant(
-    "bias-per-feature",
-    lambda Z: _scaled(Z, Z.shape[1] - 1, 1),
-    "The bias moves once for every feature, so it moves too far. Update it once, outside the loop over features.",
-)
-_VARIANTS = (
-    Variant(
-        "wrong-sign",
-        lambda Z: -Z,
-        "The update goes the wrong way, so each mistake gets worse. Add rate · y · (1, x) to the weights.",
-    ),
-    Variant(
-        "wrong-sign",
-        lambda Z: _scaled(Z, -1, 1),
-        "The bias moves the wrong way. It must move with the label, like the other weights: b ← b + rate · y.",
-    ),
-    Variant(
-        "wrong-sign",
-        lambda Z: _scaled(Z, 1, -1),
-        "The bias moves the right way, but the other weights go the wrong way. Add rate · y · x to them.",
-    ),
-    Variant(
-        "no-bias",
-        lambda Z: _scaled(Z, 0, 1),
-        "The bias is never updated, so the boundary cannot shift. At each correction, also do b ← b + rate · y.",
-    ),
-    _BIAS_PER_FEATURE,
-    Variant(
-        "unknown",
-        lambda Z: np.roll(Z, -1, axis=1),
-        "The bias comes last in what the rule yields. Yield it first, and then the other weights.",
-    ),
-    Variant(
-        "unknown",
-        lambda Z: Z * Z[:, :1],
-        "The update ignores the label, so class −1 is pushed the wrong way. Multiply it by y.",
-    ),
-    Variant(
-        "unknown",
-        lambda Z: _scaled(Z, 0, 1) + np.eye(1, Z.shape[1]),
-        "The bias rises whatever the label, which is the wrong way for class −1. Use b ← b + rate · y.",
-    ),
-)
-_ZERO_ONE = "Labels of 0 and 1 are mixed into a rule for −1 and +1: {}. Keep y and the prediction both at ±1."
 
 
 @np.errstate(all="ignore")
 def judge_classifier(cases: list[Case]) -> Judgement:
     runs = [Corrections(case) for case in sorted(cases, key=telling) if case.fair]
     one_sided = [case.recording for case in cases if not case.fair]
-    return _Judge(runs, any(len(recording.weights) == 1 for recording in one_sided)).judgement()
+    return _Judge(runs, any(map(_never_idles, one_sided))).judgement()
+
+
+def _never_idles(recording: Recording) -> bool:
+    """It ended, and yielded only when the weights had changed."""
+    return len(recording.weights) == 1 or (
+        recording.ending == "finished" and bool(np.diff(recording.weights, axis=0).any(axis=1).all())
+    )
 
 
 class _Judge:
-    def __init__(self, runs: list[Corrections], idle_without_negatives: bool) -> None:
-        self.runs, self.idle_without_negatives = runs, idle_without_negatives
+    def __init__(self, runs: list[Corrections], ends_without_negatives: bool) -> None:
+        self.runs, self.ends_without_negatives = runs, ends_without_negatives
         with_margin = self._keeps_a_margin()
         self.right = {run: run.right_moves(with_margin) for run in runs}
         self.astray = [run for run in runs if self.right[run][0] < len(run)]
         self.fits = {run: fit for run, (_, fit) in self.right.items()}
         self.variant = self._find_variant() if self.astray else None
+        self.passes: Passes | None = None  # if it yields once an epoch
+        if self.astray and not self.variant and not self._corrects_right_negatives:
+            self.passes = read_passes(runs, self.astray)
 
     def judgement(self) -> Judgement:
-        wrong_moves = [self._wrong_move(run) for run in self.astray]
+        wrong_moves = list(self._wrong_passes(self.passes) if self.passes else map(self._wrong_move, self.astray))
         overflows = [
             overflow(run.case, "Look for a huge rate, a division by zero, or an update that grows with w itself.")
             for run in self.runs
             if run.case.recording.ending == "overflowed" or np.abs(run.W).max() > 1e150
         ]
-        if ignored := list(self._ignores_negatives()):
+        if ignored := [] if self.passes else list(self._ignores_negatives()):
             wrong_moves = ignored
-        named = ignored or self.variant or self._corrects_right_negatives
+        named = ignored or self.variant or self.passes or self._corrects_right_negatives
         mistakes = [*wrong_moves, *overflows] if named else [*overflows, *wrong_moves]
         mistakes = mistakes or [*self._ignores_ties(), *self._wrong_endings()]
-        return Judgement(mistakes, {run.case: run.reference(self._rate(run)) for run in self.runs})
+        remarks = ("It yields once an epoch. Yield after every update to see each correction.",) * bool(self.passes)
+        return Judgement(mistakes, {run.case: run.reference(self._rate(run)) for run in self.runs}, remarks)
 
     def _keeps_a_margin(self) -> bool:
         """Correcting right rows is sound if it goes on until all of them clear one margin."""
@@ -115,7 +77,7 @@ class _Judge:
         return len(ended) > 1 and all((run.Z @ run.W[-1]).min() >= margin * (1 - 1e-6) for run in ended)
 
     def _find_variant(self) -> Variant | None:
-        for variant in _VARIANTS:
+        for variant in WRONG_UPDATES:
             for way in (Corrections.one_by_one, Corrections.in_batches):
                 fits = {}
                 for run in self.runs:
@@ -130,13 +92,15 @@ class _Judge:
         # The yield may be inside the loop over features too.
         whole = [Corrections(run.case, stride=run.Z.shape[1] - 1) for run in self.runs]
         if any(map(len, whole)) and all(
-            len(run.one_by_one(_BIAS_PER_FEATURE.pulls(run.Z))) == len(run) for run in whole
+            len(run.one_by_one(BIAS_PER_FEATURE.pulls(run.Z))) == len(run) for run in whole
         ):
-            return _BIAS_PER_FEATURE
+            return BIAS_PER_FEATURE
         return None
 
     def _rate(self, run: Corrections) -> float:
         """The rate of the first move that has one, without its rounding."""
+        if self.passes:
+            return self.passes.rate
         rates = [fit.rates[0] for fit in (self.fits[run], *self.fits.values()) if len(fit)]
         return float(f"{rates[0]:.7g}") if rates else 1.0
 
@@ -159,41 +123,59 @@ class _Judge:
 
     def _wrong_move(self, run: Corrections) -> Mistake:
         move, fit = self.right[run][0], self.fits[run]
+        # Once the mistake is known, so are earlier moves that passed only as a right one at another rate.
+        if self.variant and move and (fit.counts == 1).all():
+            move = int(np.append((fit.pulls != run.Z[fit.rows]).any(axis=1)[:move], True).argmax())
+        elif self._corrects_right_negatives and move:
+            move = int(np.append(~np.isclose(fit.rates[:move], fit.rates[0], 1e-3, 0), True).argmax())
         rate = float(fit.rates[move - 1]) if 0 < move <= len(fit) else self._rate(run)
         if self.variant:
             name, message = self.variant.id, self.variant.message
         elif self._corrects_right_negatives:
-            name, message = "zero-one-labels", _ZERO_ONE.format("rows of class −1 are corrected even when right")
+            name, message = "zero-one-labels", NEGATIVES_ALWAYS
         else:
             name, message = "unknown", _unexplained(run, move, fit)
         return Mistake(name, run.case, int(run.steps[move]), message, run.next_correction(move, fit, rate))
 
+    def _wrong_passes(self, passes: Passes) -> Iterator[Mistake]:
+        for run in self.runs if passes.variant is not RIGHT else ():
+            if (move := passes.departure(run)) is not None:
+                name, message = passes.variant.id, passes.variant.message
+                yield Mistake(name, run.case, int(run.steps[move]), message, passes.right_pass(run, move))
+
     def _omission(self, name: str, run: Corrections, message: str, on_any_data: bool = True) -> Mistake:
         step = len(run.W) if run.case.recording.ending == "finished" and name == "stops-early" else run.settled_at + 1
         expected = run.next_correction(len(run), self.fits[run], self._rate(run))
+        if self.passes and expected is not None:
+            expected = self.passes.right_pass(run, len(run))
         return Mistake(name, run.case, step, message, expected, on_any_data)
 
     def _ignores_negatives(self) -> Iterator[Mistake]:
         """With a label of 0, the update for that class is 0 too."""
         # If ties go to class +1, a zero start never moves. Such a rule still yields, but only for class −1.
-        in_vain = self.idle_without_negatives and any(len(run.W) > 1 for run in self.runs)
+        in_vain = self.ends_without_negatives and any(len(run.W) > 1 for run in self.runs)
         if not (in_vain or any(map(len, self.runs))) or not all(run.only_positives_pull for run in self.runs):
             return
-        if any((run.last_sides[run.signs > 0] < 0).any() for run in self.runs if not run.case.given):
+        # One that goes back to the first wrong row is stuck there, and never reaches the rows of class +1.
+        free = [run for run in self.runs if not (in_vain and run.settled_at < len(run.W) // 2)]
+        if any((run.last_sides[run.signs > 0] < 0).any() for run in free if not run.case.given):
             return
         for run in self.runs:
             if (run.last_sides[run.signs < 0] < 0).any() or (in_vain and not run.W[-1].any()):
-                message = _ZERO_ONE.format("rows of class −1 never correct anything, as their update is times 0")
-                yield self._first_departure(run, message)
+                yield self._first_departure(run)
 
-    def _first_departure(self, run: Corrections, message: str) -> Mistake:
+    def _first_departure(self, run: Corrections) -> Mistake:
         """The first step at which a rule that skips corrections parts from the plain perceptron."""
         for move in range(len(run) + 1):
             expected = run.next_correction(move, self.fits[run], self._rate(run), in_order=True)
             if move == len(run) or expected is None or not np.allclose(expected, run.after[move], 1e-5, 0):
                 break
         step = int(run.steps[move - 1]) + 1 if move else 1
-        return Mistake("zero-one-labels", run.case, step, message, expected)
+        idle = np.setdiff1d(np.arange(1, step), run.steps)
+        if self.ends_without_negatives and len(idle):  # it yields only on an update, so this one was times 0
+            step = int(idle[0])
+            expected = run.next_correction(step - 1, self.fits[run], self._rate(run), in_order=True)
+        return Mistake("zero-one-labels", run.case, step, NEGATIVES_IGNORED, expected)
 
     def _ignores_ties(self) -> Iterator[Mistake]:
         """A tie rule may leave one class on the boundary, but never both."""
@@ -210,14 +192,15 @@ class _Judge:
                     yield self._omission("strict-inequality", run, message)
 
     def _wrong_endings(self) -> Iterator[Mistake]:
-        for run in sorted(self.runs, key=lambda run: (not run.case.given, len(run) >= _HASTY)):
+        for run in sorted(self.runs, key=lambda run: (not run.case.given, self._effort(run) >= _HASTY)):
             wrong, ending = int((run.last_sides < 0).sum()), run.case.recording.ending
             if ending == "finished" and wrong and self._could_go_on(run):
+                made = counted(len(run), "epoch" if self.passes else "correction")
                 message = (
-                    f"The rule stops after {counted(len(run), 'correction')} with {counted(wrong, 'row')} still wrong, "
+                    f"The rule stops after {made} with {counted(wrong, 'row')} still wrong, "
                     "though a line separates the classes. Stop only after a whole pass with no correction"
                 )
-                hasty = len(run) < _HASTY
+                hasty = self._effort(run) < _HASTY
                 limit = "." if hasty else ", and raise any epoch limit: some data needs thousands."
                 yield self._omission("stops-early", run, message + limit, hasty)
             elif ending == "cut" and run.case.probe.purpose == "ending" and run.settled_at < len(run.W) // 2:
@@ -228,7 +211,11 @@ class _Judge:
     def _could_go_on(self, run: Corrections) -> bool:
         if run.case.given:
             return decide(run.case.probe.data.X, run.signs.astype(float)).separator is not None
-        return len(run) < GENEROUS
+        return self._effort(run) < GENEROUS
+
+    def _effort(self, run: Corrections) -> int:
+        """Corrections made. On the slow probes a pass makes two."""
+        return len(run) * (2 if self.passes else 1)
 
 
 def _unexplained(run: Corrections, move: int, fit: Fit) -> str:

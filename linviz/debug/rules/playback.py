@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from linviz.data.dataset import Dataset, counted, listed
 from linviz.data.problem import Problem
 from linviz.debug.rules.played_axis import PlayedAxis
 from linviz.debug.rules.played_classifier import PlayedClassifier
+from linviz.debug.rules.process import Limits
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.source import Kind
 from linviz.engine.algorithm import Algorithm
@@ -70,7 +73,8 @@ class RecordedRule(Algorithm):
         check_data("classifier" if self.needs_labels else "pca", data)
         width, columns = self.recording.weights.shape[1], data.X.shape[1]
         if width != columns + self.needs_labels:
-            wanted = f"{columns + 1}, the bias first" if self.needs_labels else f"{columns}"
+            wanted = f"{columns + 1}, the bias first" if self.needs_labels else f"{columns} for PCA"
+            wanted += ". A classifier's weights need the labels, y" * (not self.needs_labels and width == columns + 1)
             raise InputError(
                 f"Each step has {counted(width, 'weight')}, but data with {counted(columns, 'column')} needs {wanted}."
             )
@@ -85,10 +89,14 @@ class RecordedAxis(RecordedRule):
     group, example = AxisFinder.group, AxisFinder.example
 
 
-def replay(weights: ArrayLike, X: ArrayLike | Dataset, y: ArrayLike | None = None) -> Run:
+def replay(weights: ArrayLike | Iterator[ArrayLike], X: ArrayLike | Dataset, y: ArrayLike | None = None) -> Run:
     """A run with one state for each row of `weights`: a classifier's, bias first, if there are labels, or else
     the first principal axis. A row with NaN or infinity ends it as "diverged"."""
     data = X if isinstance(X, Dataset) else Dataset.of(X, y)
+    cut = False
+    if isinstance(weights, Iterator):  # such as steps(X, y), which may change its weights in place, and never end
+        copies: list[Any] = [deepcopy(row) for row in islice(weights, Limits.steps + 2)]
+        weights, cut = copies[: Limits.steps + 1], len(copies) > Limits.steps + 1
     try:
         if np.iscomplexobj(weights):
             raise TypeError
@@ -110,6 +118,6 @@ def replay(weights: ArrayLike, X: ArrayLike | Dataset, y: ArrayLike | None = Non
         kind="classifier" if labelled else "pca",
         weights=rows,
         lines=np.zeros(len(rows), int),
-        ending="overflowed" if len(broken) else "finished",
+        ending="overflowed" if len(broken) else "cut" if cut else "finished",
     )
     return RecordedRule.of(recording).run(data)

@@ -15,7 +15,7 @@ from linviz.debug.rules.source import Kind
 # no class −1, which a right rule need not accept: it is only evidence about the others.
 Purpose = Literal["given", "general", "ending", "faint", "steep", "one-sided"]
 
-_STEPS = {"given": 20_000, "general": 1500, "ending": 110_000, "faint": 200, "steep": 400, "one-sided": 5}
+_STEPS = {"given": 20_000, "general": 1500, "ending": 110_000, "faint": 200, "steep": 400, "one-sided": 100}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,8 @@ class Probe:
     def trial(self) -> Trial:
         # Judging a step takes a pass over the data.
         steps = min(_STEPS[self.purpose], 100 + 500_000_000 // self.data.X.size)
-        return Trial(self.data, steps, share=1 if self.purpose in ("given", "ending") else 0.1)
+        share = 1 if self.purpose in ("given", "ending") else 0.1
+        return Trial(self.data, steps, share=share, moving=_STEPS["general"] if self.purpose == "ending" else steps)
 
 
 def probes(kind: Kind, width: int) -> list[Probe]:
@@ -46,10 +47,12 @@ def _labelled(width: int) -> list[Probe]:
     return [
         Probe(_named(X, y)),
         Probe(_named(np.roll(X, 3, axis=0), -np.roll(y, 3))),
+        Probe(_named(X[:4], y[:4])),  # few enough rows to try every order of them
         pair(1, 2, "ending"),  # needs the bias
         pair(-2, -1),  # a start of ones leaves a row of one class on the boundary,
         pair(-1, 0),  # and here a row of the other
-        pair(10, 11),  # needs 234 epochs
+        pair(10, 11),  # needs 234 epochs from zero
+        pair(40, 41),  # on which a lucky start does not save a low limit
         Probe(replace(_named(X, y), codes=np.ones(len(X), int)), "one-sided"),
     ]
 
@@ -69,9 +72,9 @@ def _clouds(width: int) -> list[Probe]:
 
     line = cloud(25)[0] - cloud(25).mean(axis=0)
     return [
+        # Rules that take one row at a time have rates and epoch limits that suit about a hundred rows.
+        *(Probe(_named(np.tile(cloud(degrees), (12, 1)))) for degrees in (33, 152, 118)),
         Probe(_named(cloud(33)), "ending"),
-        Probe(_named(cloud(152))),
-        Probe(_named(cloud(118))),
         Probe(_named(cloud(64, 0.02)), "faint"),
         Probe(_named(np.outer([10, -10], line / np.linalg.norm(line))), "steep"),
     ]

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
+import zlib
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -26,6 +29,8 @@ from linviz.errors import Progress
 
 MOST_WEIGHTS = 5_000_000  # numbers in one recording
 _STARTING = 30  # seconds for the child to start, beyond its own limits
+# Plots open no window, BLAS neither takes every core nor reserves memory for each, and sets keep one order.
+_ENVIRONMENT = {"MPLBACKEND": "Agg", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Trial:
     steps: int = 0
     variables: bool = False
     share: float = 1  # of the time limit
+    moving: float = math.inf  # after this many steps, it is followed only while it stands still
 
 
 def signs_of(data: Dataset) -> Ints:
@@ -63,8 +69,8 @@ class _Collector:
         self._begin()
 
     def _begin(self) -> None:
-        self.weights: list[float] = []
-        self.lines: list[int] = []
+        # Not lists: turning millions of floats into an array, or freeing them, would stall the window.
+        self.weights, self.lines = array("d"), array("q")
         self.histories: dict[str, History] = {}
         self.printed = ""
 
@@ -76,7 +82,7 @@ class _Collector:
                 for name, text in changes.items():
                     self.histories.setdefault(name, []).append((len(self.lines), text))
                 self.lines.append(line)
-                self.weights += weights
+                self.weights.fromlist(weights)
             elif "printed" in message:
                 self.printed += message["printed"]
             elif "end" in message:
@@ -147,7 +153,7 @@ def _write_job(folder: Path, source: Source, kind: Kind | None, trials: Sequence
     arrays: dict[str, Any] = {}
     entries: list[dict[str, Any]] = []
     for number, trial in enumerate(trials):
-        entry: dict[str, Any] = {"given": "", "patience": limits.patience}
+        entry: dict[str, Any] = {"given": "", "patience": limits.patience, "seed": 0}
         if trial.data is not None:
             arrays[f"X{number}"] = trial.data.X
             if kind == "classifier":
@@ -160,9 +166,11 @@ def _write_job(folder: Path, source: Source, kind: Kind | None, trials: Sequence
                 "seconds": limits.seconds * trial.share,
                 "patience": limits.patience * (1 + trial.data.X.size / 200_000),
                 "variables": trial.variables,
+                "moving": trial.moving,
+                "seed": zlib.crc32(trial.data.X[:100].tobytes()),
             }
         entries.append(entry)
-    memory = limits.memory + 10 * sum(array.nbytes for array in arrays.values())
+    memory = limits.memory + 10 * sum(given.nbytes for given in arrays.values())
     job = {"path": str(source.path), "source": source.text, "loading": limits.loading, "memory": memory}
     (folder / child.JOB).write_text(json.dumps(job | {"trials": entries}))
     (folder / child.STACK).touch()
@@ -180,8 +188,7 @@ def _child(folder: Path) -> Iterator[subprocess.Popen[bytes]]:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         cwd=None if packaged else Path(__file__).parents[3],
-        # Plots open no window, and BLAS neither takes every core nor reserves memory for each.
-        env=os.environ | {"MPLBACKEND": "Agg", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+        env=os.environ | _ENVIRONMENT,
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

@@ -55,6 +55,11 @@ class Turns:
     def arrives(self, view: View) -> bool:
         return self.off(view) <= CLOSE_ENOUGH < self.off(view, 0)
 
+    def closes_on(self, view: View) -> bool:
+        """The tangent of the angle to the answer keeps shrinking at its pace, whatever the wobble from row to row."""
+        first, middle, last = np.log(np.tan(np.radians([self.off(view, step) for step in (0, len(self.W) // 2, -1)])))
+        return bool(middle - last > (first - middle) / 2 > 0)
+
     def gain(self, view: View, until: float = np.inf) -> float | None:
         """The one g for which every turn is w → w + g·Cw/‖C‖, if there is one. It is negative for descent."""
         steps = self.turning[self.turning < until]
@@ -77,6 +82,10 @@ class Turns:
         if len(changes) and (changes < 0).all():
             # A single turn may be one unlucky row of a rule that takes rows one at a time.
             return len(changes) > 2 or self.gain(view) is not None
+        # Row by row, and slowly: it sinks from quarter to quarter, to below the variance of an average direction.
+        stages = variances[np.linspace(0, len(variances) - 1, 5).astype(int)]
+        if (np.diff(stages) < 0).all() and stages[-1] < min(stages[0] / 2, view.spread.exact_variances.mean()):
+            return True
         least = view.spread.exact_variances[-1] + 1e-3 * view.spread.size
         return bool(variances[-1] < least < variances[0] - 0.05 * view.spread.size and self.U[-1].any())
 
