@@ -66,7 +66,6 @@ class ExactLine(NoisyLine):
     noise: float = _noise(0, "The standard deviation of the scatter about y = 0.75x + 3.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class RoundCloud(RandomPoints):
     name, title, labelled = "round-cloud", "Round cloud", False
 
@@ -106,7 +105,6 @@ class SeparableSquare(RandomPoints):
         return X, ((X @ self.normal > 0.5) ^ (random.random(self.points) < self.noise)).astype(int)
 
 
-@dataclass(frozen=True, kw_only=True)
 class SeparableCube(SeparableSquare):
     name, title, normal = "cube", "Separable cube in 3-D", (0.7, 0.6, -0.3)
 
@@ -121,7 +119,6 @@ class NumberLine(RandomPoints):
         return self._around([[-0.5], [2]], random)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Blobs(RandomPoints):
     name, title = "blobs", "Overlapping blobs"
 
@@ -129,7 +126,6 @@ class Blobs(RandomPoints):
         return self._around([[-1.1, -0.6], [1.3, 1]], random)
 
 
-@dataclass(frozen=True, kw_only=True)
 class TiltedBlobs(RandomPoints):
     name, title = "tilted-blobs", "Long, tilted blobs"
 
@@ -195,12 +191,10 @@ class And(RandomPoints):
         return X, np.array(self.truth)[corner]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Or(And):
     name, title, truth = "or", "OR", (0, 1, 1, 1)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Xor(And):
     name, title, truth = "xor", "XOR", (0, 1, 1, 0)
 

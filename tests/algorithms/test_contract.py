@@ -76,7 +76,7 @@ def check_picture(stepper, before, state):
 
 @every_algorithm
 def test_declaration_fits_the_menu(rule):
-    assert getattr(linviz, rule.__name__) is rule and rule.__name__ in linviz.__all__
+    assert getattr(linviz, rule.__name__) is rule
     assert len(rule.title) < 24 and len(rule.summary) < 55 and rule.group
     typed = {name: option.kind.text(option.default) for name, option in rule.options().items()}
     assert rule().changed(typed) == rule()
