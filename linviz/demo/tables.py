@@ -64,7 +64,7 @@ def trace(run: Run, first: int, last: int) -> Iterator[Part]:
     affordable = isinstance(stepper, AxisStepper) or (last - first) * stepper.data.X.size <= _MEASURE_WORK
     measures = stepper.measures() if affordable else {}
     for block in run.blocks(first, last, max(16, _PART_CELLS // len(names))):
-        columns: Columns = [("step", block.step), ("event", _events(block)), (stepper.chapter, block.epoch)]
+        columns: Columns = [("step", block.step), ("event", _events(block)), ("epoch", block.epoch)]
         columns.append(("row", pyarrow.array(numbers[block.sample], mask=block.sample < 0)))
         columns += zip(names, block.weights.reshape(len(block.step), -1).T, strict=True)
         with np.errstate(all="ignore"):  # a diverging run overflows, and its trace shows that

@@ -16,8 +16,10 @@ from linviz.data.dataset import Dataset
 from linviz.demo.document import Demo, Stop
 from linviz.demo.pinning import pinned
 from linviz.demo.saving import open_demo, save_demo
-from linviz.errors import Cancelled
+from linviz.errors import Cancelled, unwatched
+from linviz.ui.export.film import Film
 from linviz.ui.export.request import Options, Steps
+from linviz.ui.export.shots import stop_shots
 from linviz.ui.export.writing import export
 
 BY_HAND = Demo(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), linviz.Perceptron())  # seven corrections
@@ -100,6 +102,12 @@ def test_a_gif_is_tweened_and_ends_on_the_last_step():
         frames = [np.asarray(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(film)]
         assert film.info["loop"] == 0 and len({frame.tobytes() for frame in frames}) > 15
         assert np.abs(frames[-1] - np.asarray(still)).mean() < 0.3 and frames[-1][0, 0].tolist() == [255] * 3
+
+
+def test_a_lessons_film_plays_the_steps_between_its_stops():
+    lesson = replace(BY_HAND, stops=(Stop(replace(BY_HAND, step=2)), Stop(replace(BY_HAND, step=7))))
+    frames = Film.of(stop_shots(lesson, unwatched), Options(), "gif", unwatched).frames
+    assert list(dict.fromkeys(frame.shot.demo.step for frame in frames)) == [2, 3, 4, 5, 6, 7]
 
 
 @needs("ffprobe")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from html import escape
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QTabWidget, QTextBrowser
 
@@ -66,6 +67,7 @@ class HelpWindow(QDialog):
     def _page(self, title: str) -> QTextBrowser:
         page = QTextBrowser(openExternalLinks=True)
         page.setObjectName("clear")
+        page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         page.setAccessibleName(title)
         page.document().setDocumentMargin(12)
         self.tabs.addTab(page, title)
