@@ -1,6 +1,8 @@
 """Time `load` against pandas.read_csv on a million rows, and see how long it keeps another thread waiting."""
 
 import gzip
+import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from measuring import best, ms, row, table, timed
 
 from linviz.data.reading import load
 
@@ -17,10 +20,10 @@ ROWS = 1_000_000
 
 def forms():
     rng = np.random.default_rng(0)
-    rows = list(zip(*rng.normal(size=(2, ROWS)).tolist(), rng.integers(2, size=ROWS).tolist(), strict=True))
+    points = list(zip(*rng.normal(size=(2, ROWS)).tolist(), rng.integers(2, size=ROWS).tolist(), strict=True))
 
     def text(template):
-        return "x1,x2,label\n" + "".join(template.format(*row) for row in rows)
+        return "x1,x2,label\n" + "".join(template.format(*point) for point in points)
 
     short = text("{:.4f},{:.4f},{}\n")
     yield "17 digits", "a.csv", text("{!r},{!r},{}\n"), {}
@@ -32,10 +35,9 @@ def forms():
     yield "gzip", "a.csv.gz", short, {}
 
 
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def wall_and_cpu(work):
+    began = time.process_time()
+    return timed(work), time.process_time() - began
 
 
 def longest_stall(work):
@@ -43,21 +45,30 @@ def longest_stall(work):
         running = pool.submit(work)
         stalls = [0.0]
         while not running.done():
-            stalls.append(seconds(partial(time.sleep, 0.001)))
+            stalls.append(timed(partial(time.sleep, 0.001)))
         running.result()
     return max(stalls)
 
 
+def in_fresh_process(code):
+    return best(partial(subprocess.run, [sys.executable, "-c", code], check=True), repeats=3)
+
+
 def main():
-    print(f"{'form':16}{'linviz s':>10}{'pandas s':>10}{'ratio':>7}{'stall ms':>10}")
+    table(f"Loading {ROWS:,} rows", "form", "linviz, ms", "pandas, ms", "ratio", "ratio of CPU time", "stall, ms")
     with tempfile.TemporaryDirectory() as folder:
         for title, name, text, options in forms():
             path = Path(folder, name)
             path.write_bytes(gzip.compress(text.encode(), 1) if name.endswith(".gz") else text.encode())
             ours, theirs = partial(load, path), partial(pd.read_csv, path, **options)
-            mine, baseline = np.min([(seconds(ours), seconds(theirs)) for _ in range(3)], axis=0)
-            stall = 1000 * longest_stall(ours)
-            print(f"{title:16}{mine:10.2f}{baseline:10.2f}{mine / baseline:7.1f}{stall:10.0f}")
+            mine, baseline = np.min([(wall_and_cpu(ours), wall_and_cpu(theirs)) for _ in range(9)], axis=0)
+            ratios = (f"{ratio:.2f}" for ratio in mine / baseline)
+            row(title, ms(mine[0]), ms(baseline[0]), *ratios, ms(longest_stall(ours)))
+
+        table("The first load, with starting Python and importing", "form", "linviz, ms", "pandas, ms", "ratio")
+        mine = in_fresh_process(f"import linviz; linviz.load({str(path)!r})")
+        baseline = in_fresh_process(f"import pandas; pandas.read_csv({str(path)!r})")
+        row(title, ms(mine), ms(baseline), f"{mine / baseline:.2f}")
 
 
 if __name__ == "__main__":

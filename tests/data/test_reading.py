@@ -169,6 +169,72 @@ def test_guessed_layouts(read, text, shape, classes):
     assert (data.X.shape, data.classes) == (shape, classes)
 
 
+def rows_of(cells, count=60):
+    return "".join(",".join(map(str, cells(i))) + "\n" for i in range(count))
+
+
+def scores(i):
+    return [(i * k + k) % 10 + 1 for k in (1, 3, 7, 9, 11)]
+
+
+TEACHING = {
+    "case numbers, then the label": (rows_of(lambda i: [842_000 + 7 * i, "MB"[i % 2], *scores(i)]), 5, ("B", "M")),
+    "classes 2 and 4 beside scores": (rows_of(lambda i: [10**6 + i * i, *scores(i), 2 + i % 2 * 2]), 5, (2, 4)),
+    "a class number is unused": (rows_of(lambda i: [i + 1, i / 7, i / 9, (1, 2, 5)[i // 20]]), 2, (1, 2, 5)),
+    "words first, classes last": (rows_of(lambda i: [f"A{i % 4}", i / 7, i * i, i % 2 + 1]), 2, (1, 2)),
+    "large measurements first": (rows_of(lambda i: [30_000 + 91 * i, *scores(i), i % 2]), 6, (0, 1)),
+    "a few numbered rows": (rows_of(lambda i: [i + 1, i / 7, i / 9, "ab"[i % 2]], 6), 2, ("a", "b")),
+    "X counts up beside Y": ("X,Y,Z\n1,2,3\n2,4,1.5\n3,1,0\n", 3, ()),
+    "X from R": ("X,a,b\n1,2,3\n2,4,1.5\n3,1,0\n", 2, ()),
+    "ticket codes": ("a,ticket\n" + rows_of(lambda i: [i / 7, 900 + i if i % 4 else f"PC {i}"]), 1, ()),
+    "pairs": ("(3, 3), 1\n(4,3) +1\n(1,1),-1\n", 2, (-1, 1)),
+    "lists": ("[0, 0, 0],\n[0, 1, 0],\n[1, 0, 0],\n[1, 1, 1]\n", 2, (0, 1)),
+}
+
+
+@pytest.mark.parametrize("form", TEACHING)
+def test_teaching_sets_keep_every_row_and_only_their_measurements(read, form):
+    text, width, classes = TEACHING[form]
+    data = read(text)
+    assert (data.X.shape[1], data.classes, data.row_numbers) == (width, classes, None)
+
+
+def test_prose_above_a_table_is_not_its_header(read):
+    prose = "A geyser\n\nlength  numeric  Time in mins\nwait  numeric  Time to next\nSee the manual\nSource:\n\n"
+    data = read(prose + "   length wait\n1    3.6    79\n2    1.8    54\n3    3.3    74\n")
+    assert (data.columns, data.X[0].tolist(), data.row_numbers) == (["length", "wait"], [3.6, 79], None)
+
+
+def test_a_separator_that_closes_only_the_header_makes_no_row_short(read):
+    assert read(f"{HEADER},\n{BODY}").notes == read(CLEAN).notes
+
+
+def test_german_excel(read):
+    text = "Größe;Umsatz;Geschlecht\n" + "1,5;1.200,50 €;männlich\n2,5;900,00 €;weiblich\n" * 60
+    data = read(text.encode("cp1252"))
+    assert (data.X[0].tolist(), data.classes) == ([1.5, 1200.5], ("männlich", "weiblich"))
+
+
+@pytest.mark.parametrize("word", ["oops", "inf"])
+def test_a_stray_word_among_class_numbers_is_no_class(read, word):
+    data = read(rows_of(lambda i: [i / 7, i / 9, word if i == 7 else i % 2]))
+    assert data.classes == (0, 1)
+    assert data.notes[-1] == f"1 row skipped for text such as “{word}” in “x₃”: 8."
+
+
+def test_a_count_among_measurements_is_not_taken_for_a_label(read):
+    assert read(rows_of(lambda i: [800 + 13 * i, i % 5 + 1, 9_000 + i * i]), labelled=True).y is None
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "?", "-", "oops"])
+def test_gaps_and_one_letter_labels_far_down_a_file(read, gap):
+    data = read(rows_of(lambda i: [gap if i == 900 else i / 8, i * i, "+-"[i % 2]], 1_000))
+    kept = np.delete(np.arange(1_000), 900)
+    assert np.array_equal(data.X[:, 0], kept / 8)
+    assert np.array_equal(data.codes, kept % 2)
+    assert np.array_equal(data.row_numbers, kept + 1)
+
+
 def test_a_classifier_permits_a_weaker_guess(read):
     text = "a,b,c\n1.5,2,4\n2.5,3,2\n3.5,5,4\n4.5,7,2\n"
     assert read(text).y is None
@@ -244,3 +310,12 @@ def test_importing_is_cheap():
     code = "import sys, linviz.data.reading as r; r.load('iris'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"pyarrow", "chardet", "python_calamine"}.isdisjoint(modules.split())
+
+
+def test_reading_leaves_pandas_unimported(tmp_path):
+    for number, content in enumerate([*FORMS.values(), CLEAN + BODY.replace("30", "NA") * 200]):
+        (tmp_path / f"{number}.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    np.save(tmp_path / "a.npy", X)
+    code = "import sys, linviz; [linviz.load(path) for path in sys.argv[1:]]; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, *tmp_path.iterdir()], text=True)
+    assert "pandas" not in modules.split()

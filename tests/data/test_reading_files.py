@@ -128,6 +128,13 @@ def test_refused_files(saved, name):
         load(saved(name, make()))
 
 
+def test_too_many_cells_are_refused_before_they_are_read(saved):
+    path, reports = saved("a.csv.gz", gzip.compress(b"1,1,1,1,1,1,1,1,1,1,1\n" * 10_000, 1) * 460), []
+    with pytest.raises(InputError, match="50,000,000 cells"):
+        load(path, progress=reports.append)
+    assert reports[-1] < 0.2
+
+
 def test_the_column_limit_itself_is_read(saved):
     assert load(saved("a.csv", (b"1.5," * 2_000 + b"\n") * 3)).X.shape == (3, 2_000)
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from linviz.data.dataset import counted
+from linviz.data.reading.bridge import numbers, strings
 from linviz.data.reading.grid import Grid, read_strip
 from linviz.data.reading.limits import check_size
 from linviz.data.reading.table import Table
@@ -49,5 +50,8 @@ def _cells(values: NDArray[Any]) -> Any:
     if values.ndim != 1 or values.dtype.kind not in "biufSU":
         raise InputError(f"The array holds {values.dtype} values, which are neither real numbers nor text.")
     if values.dtype.kind in "SU":
-        return pa.array(np.array(values.astype(str), f"=U{values.itemsize}"), pa.string())
-    return pa.array(np.array(values, np.float64)).cast(pa.string())
+        # Decoding checks the letters, which numpy takes on trust.
+        size = max(values.itemsize // (4 if values.dtype.kind == "U" else 1), 1)
+        text = values.astype(f"<U{size}").tobytes().decode("utf-32-le")
+        return strings([text[start : start + size].rstrip("\0") for start in range(0, len(text), size)])
+    return numbers(np.array(values, np.float64)).cast(pa.string())

@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 
 from linviz.data.dataset import Bools, Floats, Ints
 from linviz.data.reading import spelling
-from linviz.data.reading.numerals import Cells, are_gaps, flags, matches, read_numerals, tidied, trimmed
+from linviz.data.reading.bridge import Cells, bounds, letters, looked_up, numbers, only, strings, viewed
+from linviz.data.reading.numerals import are_gaps, matches, read_numerals, tidied, trimmed
 
 _PROBE = 128
 
@@ -37,11 +38,11 @@ class Column:
     def of(cls, cells: Cells) -> Column:
         if len(cells) > _PROBE and 4 * len(cells[:_PROBE].unique()) > _PROBE:
             return cls._read(cells)
-        coded = cells.dictionary_encode()
-        words, places = cls._read(coded.dictionary), np.asarray(coded.indices)
+        coded = _dictionary_encoded(cells)
+        words, places = cls._read(coded.dictionary), viewed(coded.indices)
         missing = words.missing.take(places) if words.missing.any() else np.zeros(len(cells), np.bool_)
-        whole = pa.chunked_array([cells])
-        return cls(whole, words.values.take(places), missing, words.marks, words.proofs, pa.chunked_array([coded]))
+        values = looked_up(words.values, places) if words.number_count else np.broadcast_to(np.nan, len(cells))
+        return cls(pa.chunked_array([cells]), values, missing, words.marks, words.proofs, pa.chunked_array([coded]))
 
     @classmethod
     def _read(cls, cells: Cells) -> Column:
@@ -49,7 +50,7 @@ class Column:
         missing = ~np.isfinite(values)
         if missing.any():
             values = np.where(missing, np.nan, values)
-            missing[missing] = are_gaps(cells.filter(missing))
+            missing[missing] = are_gaps(only(cells, missing))
         return cls(pa.chunked_array([cells]), values, missing, marks, proofs)
 
     @classmethod
@@ -74,8 +75,8 @@ class Column:
         return replace(self, cells=self.cells[rows], values=self.values[rows], missing=self.missing[rows], coded=coded)
 
     def without(self, rows: Bools) -> Column:
-        coded = None if self.coded is None else self.coded.filter(~rows)
-        cells = self.cells.filter(~rows)
+        coded = None if self.coded is None else only(self.coded, ~rows)
+        cells = only(self.cells, ~rows)
         return replace(self, cells=cells, values=self.values[~rows], missing=self.missing[~rows], coded=coded)
 
     @cached_property
@@ -89,7 +90,7 @@ class Column:
         return [spelling.one_line(cell) for cell in self.cells[:rows].to_pylist()]
 
     def blank(self) -> Bools:
-        return flags(pc.equal(trimmed(self.cells), "")) if self.missing.any() else self.missing
+        return viewed(pc.binary_length(trimmed(self.cells))) == 0 if self.missing.any() else self.missing
 
     @cached_property
     def number_count(self) -> int:
@@ -111,6 +112,13 @@ class Column:
     def has_units(self) -> bool:
         return bool(matches(self.cells[:1000], spelling.UNIT)[~np.isnan(self.values[:1000])].any())
 
+    @cached_property
+    def is_mixed(self) -> bool:
+        """Many different words among the numbers, as in ticket codes. Footnotes under them do not count."""
+        rows = int(np.flatnonzero(~np.isnan(self.values[:1000])).max(initial=0))
+        words = np.isnan(self.values[:rows]) & ~self.missing[:rows]
+        return len(only(self.cells[:rows], words).unique()) > max(5, rows // 10)
+
     def distinct(self, most: int) -> Distinct | None:
         """None if there are more than `most` different cells, or no rows."""
         if not len(self.values) or (self.coded is None and len(self.cells[: 4 * most].unique()) > most):
@@ -121,13 +129,27 @@ class Column:
     def _distinct(self) -> Distinct:
         coded = self._encoded().unify_dictionaries()
         words = coded.chunk(0).dictionary
-        parts = [np.asarray(chunk.indices) for chunk in coded.chunks]
+        parts = [viewed(chunk.indices) for chunk in coded.chunks]
         uses = sum((np.bincount(part, minlength=len(words)) for part in parts), np.zeros(len(words), np.intp))
         return Distinct(self._read(words), uses, np.concatenate(parts))
+
+    def recoded(self, codes: Ints) -> Ints:
+        """Each row's code, given one for each of the distinct cells."""
+        return looked_up(codes, self._distinct.places)
 
     def either_way(self, marks: str) -> Ints:
         """The rows in which one of these marks might be there to group thousands."""
         if self.marks.isdisjoint(marks):
             return np.zeros(0, np.intp)
         rows = matches(self.cells, f"[{marks}][0-9]{{3}}([^0-9]|$)")
-        return np.flatnonzero(rows)[matches(tidied(self.cells.filter(rows)), spelling.EITHER_WAY)]
+        return np.flatnonzero(rows)[matches(tidied(only(self.cells, rows)), spelling.EITHER_WAY)]
+
+
+def _dictionary_encoded(cells: Cells) -> Any:
+    """Labels are often one letter or digit each, and those need no hashing."""
+    text, starts = letters(cells), bounds(cells)
+    if not len(text) or len(text) != len(cells) or (starts[1:] == starts[:-1]).any() or np.ptp(text) > 9:
+        return cells.dictionary_encode()
+    least = text.min()
+    words = strings([chr(code) for code in range(least, text.max() + 1)])
+    return pa.DictionaryArray.from_arrays(numbers((text - least).astype(np.int32)), words, safe=False)

@@ -14,7 +14,7 @@ import pyarrow.csv
 from linviz.data.dataset import counted
 from linviz.data.reading.column import Column
 from linviz.data.reading.dialect import COMMAS, SPACES, Dialect, sniff
-from linviz.data.reading.framing import Frame, Row, frame, head_of, too_few_names
+from linviz.data.reading.framing import Frame, Row, extent, frame, head_of, too_few_names
 from linviz.data.reading.grid import Grid, read_strip
 from linviz.data.reading.limits import SPARE_LINES, check_size
 from linviz.data.reading.orange import orange_header
@@ -26,6 +26,7 @@ from linviz.errors import InputError
 # Each pattern starts at the line end before the line, which is far quicker to search for than ^.
 _COMMENT = re.compile(r"\n[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|//)[^\n]*")
 _DECORATION = re.compile(r"\n(?:```[^\n]*|sep=.[,;\t]*|[ \t|:+]*[-=]{3}[-= \t|:+]*)(?=\n)")
+_BRACKETED = re.compile(r" *(\[|\([^()]*,)[-−+0-9.eE, ()\[\]]*\n?")
 
 _THREADS = min(os.cpu_count() or 1, 4)
 _TEXT_PER_COLUMN = 8_000  # in one strip; with less, the calls would cost more than the work
@@ -49,7 +50,7 @@ def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None) -> Ta
     comments = Comments()
     top = next(blocks)
     if len(top) < 1 << 19:  # only small tables are pasted from Markdown or drawn with rules
-        top = _DECORATION.sub("", "\n" + top)[1:]
+        top = _unbracketed(_DECORATION.sub("", "\n" + top)[1:])
     elif top.startswith("sep="):
         top = top.partition("\n")[2]
     opening = _last_opening_comment(top)
@@ -69,13 +70,20 @@ def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None) -> Ta
         found = Frame([names, *found.rows], found.width, True, found.skipped)
         comments.count -= 1
     _check_split_numbers(found, dialect)
-    check_size(lines - SPARE_LINES, found.width - 1)
+    check_size(lines - SPARE_LINES, min(found.width, max(map(extent, found.rows))))
 
     grid = Grid(found.width, found.named)
     grid.add_rows(found.rows, exact=dialect.merged)
     add_blocks(grid, chain([plain[len(head_text) :]], map(comments.removed, blocks)), dialect)
     notes = found.notes + [f"{counted(comments.count, 'comment line')} skipped."] * bool(comments.count)
     return grid.table(notes, separator=dialect.separator, **declared)
+
+
+def _unbracketed(text: str) -> str:
+    """Points as a textbook or a program writes them: (3, 3), 1 or [0, 1, 1],"""
+    if all(map(_BRACKETED.fullmatch, filter(str.strip, lines_of(text)))):
+        return re.sub(r", *\n", "\n", re.sub(r"[()\[\]]", "", re.sub(r"[)\]] +(?=[^ ,\n])", ",", text)))
+    return text
 
 
 def add_blocks(grid: Grid, blocks: Iterable[str], dialect: Dialect) -> None:

@@ -35,7 +35,7 @@ class Dialect:
             block = block.replace(self.alias, one)
         if self.merged:
             return _merged(block, one)
-        if quote in block and " " in block and _has_pair(block, one, " "):
+        if quote in block and " " in block and _has_pair(block, " ", quote):
             return re.sub(f"{re.escape(one)} +{quote}", one + quote, block)
         return block
 
@@ -101,7 +101,7 @@ def sniff(block: str, decimal: str | None) -> Dialect:
 
 
 def _score(dialect: Dialect, sample: str) -> tuple[int, int]:
-    """The characters that land in numbers, then the rows that agree on their length."""
+    """The characters that land in numbers, then the rows from the header on that agree on their length."""
     rows = [row for row in dialect.rows(lines_of(dialect.normalised(sample))) if extent(row)]
     digits = [sum(len(cell.strip()) for cell in row if is_number(cell)) for row in rows]
     lengths = [len(row) for row, count in zip(rows, digits, strict=True) if count or not any(digits)]
@@ -109,4 +109,5 @@ def _score(dialect: Dialect, sample: str) -> tuple[int, int]:
     if width < 2:
         return 0, 0
     agreeing = [count for row, count in zip(rows, digits, strict=True) if len(row) == width]
-    return sum(agreeing), len(agreeing)
+    first = next((i for i, row in enumerate(rows) if digits[i] and len(row) == width), 0)
+    return sum(agreeing), sum(len(row) == width for row in rows[max(first - 1, 0) :])

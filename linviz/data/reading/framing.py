@@ -93,12 +93,13 @@ def frame(rows: list[Row], spaced: bool = False) -> Frame:
     first = next((i for i in range(len(rows)) if is_data(i) and not is_detail(i)), 0)
     above = [i for i in range(first) if names_columns(i)]
     if above:
+        above = [i for k, i in enumerate(above) if above[-1] - i == len(above) - 1 - k]  # prose may come earlier
         best = max(above, key=lambda i: (_name_count(rows[i]), i))
         above += [i for i in range(above[-1] + 1, first) if i == above[-1] + 1 and _are_units(rows[i])]
         header = _aligned(rows[best], rows[first:], width)
         skipped = rows[:best] + rows[best + 1 : above[-1] + 1]
         kept = [header, *rows[above[-1] + 1 :]]
-        width = max(width, len(header))
+        width = max(width, extent(header))
     else:
         start = next(filter(is_flawed_data, range(first)), first)
         skipped, kept = rows[:start], rows[start:]

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from linviz.data.dataset import counted, listed
+from linviz.data.reading.bridge import Cells, strings
 from linviz.data.reading.column import Column
 from linviz.data.reading.framing import Row, extent
 from linviz.data.reading.limits import check_size
-from linviz.data.reading.numerals import Cells
 from linviz.data.reading.spelling import folded, is_word, quoted
 from linviz.data.reading.table import Table
 from linviz.errors import InputError
@@ -54,7 +53,7 @@ class Grid:
 
     def _add_batch(self, batch: list[Row]) -> None:
         if batch:
-            self.add(read_strip([pa.array([row[j] for row in batch], pa.string()) for j in range(self.width)]))
+            self.add(read_strip([strings([row[j] for row in batch]) for j in range(self.width)]))
 
     def add(self, strip: Sequence[Column]) -> None:
         if rows := len(strip[0].values):

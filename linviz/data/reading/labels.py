@@ -25,13 +25,15 @@ def read_labels(column: Column, values: Floats, name: str) -> tuple[Ints, tuple[
     if values is not column.values:  # thousands were grouped
         numbers[places] = values
 
+    # A rare word among class numbers is a slip, as it would be in any other column of numbers.
+    slips = column.numeric and column.filled_count - column.number_count <= max(1, column.filled_count // 100)
     spellings: dict[Label, list[int]] = {}
     for i in np.argsort(-found.uses, kind="stable").tolist():  # the commonest spelling names the class
-        if found.uses[i] and not is_gap(words[i], column.numeric):
+        if found.uses[i] and not (np.isnan(numbers[i]) if slips else is_gap(words[i], column.numeric)):
             spellings.setdefault(folded(words[i]) if np.isnan(numbers[i]) else float(numbers[i]), []).append(i)
     recode = np.full(len(words), -1, np.int32)
     if not spellings:
-        return recode.take(places), (), []
+        return column.recoded(recode), (), []
 
     numeric = all(isinstance(key, float) for key in spellings)
     names = list(spellings) if numeric else [words[group[0]] for group in spellings.values()]
@@ -42,7 +44,7 @@ def read_labels(column: Column, values: Floats, name: str) -> tuple[Ints, tuple[
         recode[group] = code
         if not numeric and len(forms := dict.fromkeys(quoted(words[i]) for i in group)) > 1:
             notes.append(f"The labels {listed(forms)} were read as one class.")
-    return recode.take(places), ordered.classes, notes[:10]
+    return column.recoded(recode), ordered.classes, notes[:10]
 
 
 def is_gap(word: str, among_numbers: bool) -> bool:

@@ -24,14 +24,14 @@ _FEW = 100  # the most classes that a guessed label may have
 _SAMPLE = 2_000
 _LABEL_NAMES = (
     re.compile(r"(class|target|label)(es|s|label|name|id)?|species|klasse|classe|clase|标签|类别"),
-    re.compile(r"outcome|diagnosis|category|variety|cultivar|survived|cluster|group|type|y"),
+    re.compile(r"outcome|diagnosis|category|variety|cultivar|survived|cluster|group|type|quality|y"),
 )
 _ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|rownames?|(row|serial|sl|sr|s)?[ _.]*(no|nr|num|number)\.?|row"
     r"|obs|#|№|unnamed: 0(\.1)?|\.\.\.1|sample code number|编号|序号)|.*[a-z](Id|ID)|"
 )
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}")
-_COUNTER_NAME = re.compile(r"X|(?i:n|i|case|sample|subject|observation|patient|student|item|point)")
+_COUNTER_NAME = re.compile(r"(?i:n|i|case|sample|subject|observation|patient|student|item|point)")
 
 
 @dataclass(frozen=True)
@@ -111,23 +111,32 @@ def reason_to_leave_out(table: Table, header: bool, j: int) -> str | None:
         return "declared as not a measurement"
     if column.sparse:
         return "mostly empty"
-    if _is_identifier(column, name, j, len(table.columns)):
+    if column.is_mixed:
+        return "codes of letters and numbers"
+    if _is_identifier(table, header, j):
         return "row numbers or ids"
     if name and folded(name) == "year" and len(table.columns) > 3 and _numeric_classes(column, 5):
         return "a few calendar years"
     return None
 
 
-def _is_identifier(column: Column, name: str | None, j: int, width: int) -> bool:
-    sample = _sample(column)
-    if (sample != np.round(sample)).any():
+def _is_identifier(table: Table, header: bool, j: int) -> bool:
+    width, name = len(table.columns), table.columns[j].text(0)
+    sample = _sample(table.columns[j].below_header if header else table.columns[j])
+    if not len(sample) or (sample != np.round(sample)).any():
         return False
-    if name is not None and _ID_NAME.fullmatch(name) and (name or j == 0):
-        return name.lower().endswith("id") or len(np.unique(sample)) > 0.9 * len(sample)
-    counts_up = len(sample) > 2 and sample[0] in (0, 1) and bool((np.diff(sample) == 1).all())
-    if name is None:
-        return counts_up and j == 0 and width > 2 and len(sample) >= 10
-    return counts_up and width > 2 and bool(_COUNTER_NAME.fullmatch(name))
+    distinct = len(np.unique(sample)) > 0.85 * len(sample)
+    counts_up = width > 2 and len(sample) > 2 and sample[0] in (0, 1) and bool((np.diff(sample) == 1).all())
+    if header:
+        if _ID_NAME.fullmatch(name) and (name or j == 0):
+            return name.lower().endswith("id") or distinct
+        from_r = name == "X" and "Y" not in table.first_row()  # R's name for a column that had none
+        return counts_up and (from_r or bool(_COUNTER_NAME.fullmatch(name)))
+    if j > 0 or len(sample) < (5 if width > 3 else 10):
+        return False
+    # Case numbers have six digits or more, and dwarf the measurements beside them.
+    others = (np.median(np.abs(rest)) for rest in map(_sample, table.columns[1:]) if len(rest))
+    return counts_up or bool(width > 5 and distinct and np.median(sample) >= max([1e5, *(100 * m for m in others)]))
 
 
 def _sample(column: Column) -> Floats:
@@ -205,6 +214,7 @@ def _guess_label(table: Table, header: bool, free: list[int], usable: list[int],
         return None
     ends = [j for j in (filled[-1], *[j for j in filled if j in usable or not body[j].numeric][:1]) if j in free]
     rows = len(body[0].values)
+    customary = None if header else filled[-1]  # where files without names keep their label
 
     def count(j: int) -> int:
         return len(_numeric_classes(body[j], _FEW) if body[j].numeric else _text_classes(body[j]))
@@ -216,13 +226,14 @@ def _guess_label(table: Table, header: bool, free: list[int], usable: list[int],
         return _numeric_classes(body[j], 2) in ({0, 1}, {-1, 1})
 
     def coded(j: int) -> bool:
-        """0, 1, 2 or 1, 2, 3 beside measurements; in a table of ratings, every column is like that."""
+        """Small whole numbers beside measurements; in a table of ratings, every column is like that."""
         codes = _numeric_classes(body[j], 10)
-        if not codes or min(codes) not in (0, 1) or max(codes) - min(codes) != len(codes) - 1:
+        if not 2 <= len(codes) <= rows // 3 or min(codes) < 0 or max(codes) > 10:
             return False
+        in_order = min(codes) <= 1 and max(codes) - min(codes) == len(codes) - 1
         others = [k for k in usable if k != j][:50]
-        alike = sum(bool(_numeric_classes(body[k], 10)) for k in others)
-        return 2 <= len(codes) <= rows // 3 and len(others) >= 2 and 2 * alike < len(others)
+        alike = sum(bool(_numeric_classes(body[k], min(2 * len(codes) - 1, 10))) for k in others)
+        return (in_order or j == customary) and len(others) >= 2 and 2 * alike < len(others)
 
     def named(j: int, rank: int) -> bool:
         name = table.columns[j].text(0)
@@ -238,11 +249,12 @@ def _guess_label(table: Table, header: bool, free: list[int], usable: list[int],
     guesses = [
         (j for rank in range(len(_LABEL_NAMES)) for j in reversed(free) if named(j, rank)),
         (j for j in ends if j == filled[-1] and j in words and repeats(j)),
-        (j for j in ends if j == filled[-1] and binary(j) and len(usable) > 2),
+        (j for j in ends if j == filled[-1] and ((binary(j) and len(usable) > 2) or (j == customary and coded(j)))),
         (j for j in words if repeats(j) and (j in ends or (count(j) <= 20 and not body[j].missing.any()))),
         (j for j in ends if coded(j) or (binary(j) and len(usable) > 2)),
     ]
     if needed:
-        guesses.append(j for j in [*ends, *reversed(free)] if repeats(j))
-        guesses.append(j for j in ends if 1 <= count(j) < max(rows, 3))
+        guesses.append(j for j in ends if repeats(j) and count(j) <= 30)
+        guesses.append(j for j in reversed(free) if header and repeats(j) and count(j) == 2)
+        guesses.append(j for j in ends if 1 <= count(j) < min(max(rows, 3), 10))
     return next((j for guess in guesses for j in guess), None)

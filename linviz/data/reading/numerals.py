@@ -1,8 +1,7 @@
 """Read cells as numbers. Arrow does the work: it rounds decimals correctly and releases the GIL."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,22 +9,16 @@ import pyarrow.compute as pc
 
 from linviz.data.dataset import Bools, Floats
 from linviz.data.reading import spelling
-
-Cells = Any  # an Arrow array of strings
+from linviz.data.reading.bridge import Cells, bounds, flags, hidden, letters, only, strings, viewed
 
 _PROBE = 16  # a failing cast is slow, so a few cells are tried before all of them
-_GAPS = pa.array(sorted(spelling.MISSING))
-_USUAL_GAPS = pa.array(["", "?", "NA", "N/A", "#N/A", "NULL"])
+_GAPS = strings(sorted(spelling.MISSING))
 
 
 class Numerals(NamedTuple):
     values: Floats  # NaN for a cell that is no number; 1,234 and 1.234 are both 1.234 for now
     marks: frozenset[str]  # which of "." and "," occur in numbers
     proofs: frozenset[str]  # those that some cell can only be using as its decimal mark
-
-
-def flags(mask: Any) -> Bools:
-    return np.asarray(mask, dtype=np.bool_)
 
 
 def matches(cells: Cells, pattern: str) -> Bools:
@@ -54,30 +47,41 @@ def read_numerals(cells: Cells) -> Numerals:
     mark = "," if _contains(cells[:_PROBE], ",") else "."
     pointed = _with_points(cells) if mark == "," else cells
     if mark == "." or not _contains(cells, "."):
-        for prepare in _QUICK_WAYS:
+        for way in (_around_gaps, _padded):
             with suppress(pa.ArrowInvalid):
-                _cast(prepare(pointed[:_PROBE]))
-                values = _cast(prepare(pointed))
+                way(pointed[:_PROBE])
+                values = way(pointed)
                 marks = frozenset(mark if _contains(cells[:_PROBE], mark) or _contains(cells, mark) else "")
                 return Numerals(values, marks, marks if marks and _settles(cells, values) else frozenset())
     return _read_any_spelling(cells)
 
 
-def _without_gaps(cells: Cells) -> Cells:
-    return pc.if_else(pc.is_in(cells, _USUAL_GAPS), None, cells)
+def _around_gaps(cells: Cells) -> Floats:
+    """The usual gaps are empty, or begin with ? or N, which come after the digits. Looking there is quick."""
+    starts, text = bounds(cells), letters(cells)
+    if not len(text):
+        return np.full(len(cells), np.nan)
+    empty = starts[1:] == starts[:-1]
+    if text.max() <= ord("9") and not empty.any():
+        return _cast(cells)
+    suspects = empty | (text.take(starts[:-1] - starts[0], mode="clip") > ord("9"))
+    if not suspects.any():
+        return _cast(cells)
+    if not are_gaps(only(cells, suspects)).all():
+        raise pa.ArrowInvalid
+    return np.where(suspects, np.nan, viewed(hidden(cells, suspects).cast(pa.float64())))
 
 
-_QUICK_WAYS: tuple[Callable[[Cells], Cells], ...] = (lambda same: same, _without_gaps, trimmed)
+def _padded(cells: Cells) -> Floats:
+    return _around_gaps(trimmed(cells))
 
 
 def _cast(cells: Cells) -> Floats:
-    return np.asarray(cells.cast(pa.float64()), dtype=np.float64)
+    return viewed(cells.cast(pa.float64()))
 
 
 def _contains(cells: Cells, mark: str) -> bool:
-    _, offsets, text = cells.buffers()
-    start, end = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
-    return mark.encode() in bytes(text[start:end])
+    return bool((letters(cells) == ord(mark)).any())
 
 
 def _with_points(cells: Cells) -> Cells:
@@ -104,14 +108,15 @@ def _read_any_spelling(cells: Cells) -> Numerals:
     plain = matches(cells, spelling.PLAIN)
     marks, proofs = frozenset[str](), frozenset[str]()
     if plain.any():
-        values[plain], marks, proofs = read_numerals(cells.filter(plain))
-    others = np.flatnonzero(~plain & matches(cells, spelling.MAYBE_NUMBER))
+        values[plain], marks, proofs = read_numerals(only(cells, plain))
+    unusual = ~plain & matches(cells, spelling.MAYBE_NUMBER)
+    others = np.flatnonzero(unusual)
     if not len(others):
         return Numerals(values, marks, proofs)
-    rest = tidied(cells.take(others))
+    rest = tidied(only(cells, unusual))
     point, comma = matches(rest, spelling.WITH_POINT), matches(rest, spelling.WITH_COMMA)
     for chosen, groups in ((point & ~comma, "[, '’]"), (comma & ~point, "[. '’]"), (point & comma, "[ '’]")):
-        bare = pc.replace_substring_regex(rest.filter(chosen), groups, "")
+        bare = pc.replace_substring_regex(only(rest, chosen), groups, "")
         values[others[chosen]] = _cast(pc.replace_substring(bare, ",", "."))
     marks |= {mark for mark in ".," if matches(rest, f"[{mark}]")[point | comma].any()}
     proofs |= {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}

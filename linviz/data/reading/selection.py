@@ -27,14 +27,19 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
     gaps = np.zeros(len(features[0]), np.bool_)
     words = gaps.copy()
     word_notes = []
+
+    def skip(j: int, unread: Bools) -> None:
+        if unread.any():
+            strays = unread & ~body[j].missing
+            gaps[unread & ~strays] = True
+            if strays.any():
+                words[strays] = True
+                example = quoted(body[j].text(int(strays.argmax())))
+                word_notes.append(_skipped(strays, f"text such as {example} in {quoted(names[j])}"))
+
     for j in layout.features:
-        column = body[j]
-        gaps |= column.missing
-        if column.number_count < column.filled_count:
-            strays = np.isnan(column.values) & ~column.missing
-            words |= strays
-            example = quoted(column.text(int(strays.argmax())))
-            word_notes.append(_skipped(strays, f"text such as {example} in {quoted(names[j])}"))
+        if body[j].number_count < len(gaps):
+            skip(j, np.isnan(body[j].values))
 
     codes, found, label = None, tuple[Label, ...](), "class"
     if layout.label is not None:
@@ -42,7 +47,7 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
         values = decimals.values(column, name) if column.numeric else column.values
         codes, found, label_notes = read_labels(column, values, name)
         label = name if layout.header else label
-        gaps |= codes < 0
+        skip(layout.label, codes < 0)
         notes += label_notes
     skips = [_skipped(gaps, "missing values")] * bool(gaps.any()) + word_notes[:10]
     notes += [*decimals.notes, *skips]
@@ -54,9 +59,9 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
     X = np.empty((len(rows), len(features)))
     step = max(1, _BATCH_CELLS // len(features), 500)
     for start in range(0, len(rows), step):  # in strips, to stay in the cache
-        strip = slice(start, start + step) if isinstance(rows, range) else rows[start : start + step]
+        strip = slice(start, start + step)
         for j, feature in enumerate(features):
-            X[start : start + step, j] = feature[strip]
+            X[strip, j] = feature[strip] if isinstance(rows, range) else feature.take(rows[strip], mode="clip")
     if codes is not None and len(rows) < len(codes):
         codes = codes[complete]
         # A class may have gone with the skipped rows. Usually the first rows show that none has.

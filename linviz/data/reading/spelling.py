@@ -1,8 +1,8 @@
 """How numbers, gaps and names are spelled in cells. The patterns suit both `re` and Arrow's RE2."""
 
 import re
-from functools import lru_cache
 import unicodedata
+from functools import lru_cache
 
 BLANKS = " \t\n\r\0\x1a\u00a0\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 

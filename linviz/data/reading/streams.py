@@ -86,8 +86,8 @@ def survey(source: Opened, progress: Progress) -> tuple[int, bytes]:
 def decoded(stream: IO[bytes], sample: bytes) -> IO[str]:
     import chardet
 
-    # Signed numbers such as +1000 can pass for UTF-7.
-    found = chardet.detect(sample, prefer_superset=not sample.isascii(), exclude_encodings=["utf-7"])
+    # A table has too few letters to tell today's code pages from those of DOS and mainframes.
+    found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=not sample.isascii())
     if (encoding := found["encoding"]) is None:
         raise InputError("The file is not a table: it holds neither text nor a workbook that linviz reads.")
     return io.TextIOWrapper(stream, encoding)
