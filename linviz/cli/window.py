@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from linviz.algorithms import ALGORITHMS
+from linviz.algorithms.parts.aside import permit_processes
 from linviz.algorithms.pca import PCA
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
 from linviz.demo.changes import opening
@@ -35,6 +36,7 @@ def perform(arguments: argparse.Namespace) -> int:
     if obstacle := window_obstacle():
         raise InputError(obstacle)
 
+    permit_processes()
     gc.disable()  # nothing that start-up makes is garbage
     from linviz.ui.app import application, open_window, wait_until_closed
     from linviz.ui.files.source import Source

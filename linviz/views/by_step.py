@@ -96,10 +96,16 @@ class EpochsView(View):
         self._width = 0.75 * max(1.0, epochs[-1] / len(epochs))
         _, right, _, top = curve_box(epochs, heights)
         self._box = (0.3, max(right + 0.5, 4.7), 0, top)
-        self._future, self._past = (Bars(epochs, heights, self._width, "faint"),), (Bars(epochs, heights, self._width),)
+        self._future, self._past = (self._bars(epochs, heights, colour) for colour in ("faint", "accent"))
         self._clean_epoch = states[-1].epoch + bool(states[-1].step) if states[-1].outcome == "converged" else None
         if self._clean_epoch:
             self._box = (0.3, max(self._clean_epoch * 1.03 + 0.7, 4.7), 0, top)
+
+    def _bars(self, epochs: Floats, heights: Floats, colour: Any) -> tuple[Mark]:
+        if len(epochs) <= 60:
+            return (Bars(epochs, heights, self._width, colour),)
+        outline = np.column_stack([np.r_[epochs[0], epochs, epochs[-1]], np.r_[0, heights, 0]])
+        return (Path(outline, colour, 0, fill=1),)  # bars this thin would shimmer
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
         return Frame(self._box, "epoch", whole_x=True)

@@ -142,7 +142,7 @@ def _bin(values: Floats, edge: float, scale: float, count: int) -> Ints:
 def _palette(theme: Theme, colours: tuple[Colour, ...], alpha: float) -> Any:
     """Premultiplied pixels, by colour and then by shade."""
     rgb = np.array([theme.colour(colour).getRgb()[:3] for colour in colours])  # type: ignore[index]
-    opacity = alpha * np.linspace(0.35, 1, _SHADES)[None, :, None]
+    opacity = alpha * np.linspace(0.35, 0.72, _SHADES)[None, :, None]  # never solid, so that lines stand out
     channels = (np.concatenate([rgb[:, ::-1], np.full((len(rgb), 1), 255)], axis=1)[:, None] * opacity).astype(
         np.uint32
     )

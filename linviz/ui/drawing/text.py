@@ -59,9 +59,7 @@ def paint_code(painter: QPainter, theme: Theme, rect: QRectF, code: Sequence[str
         line = line.expandtabs(4)
         x = row.left() + GUTTER + 6 * (len(line) - len(line.lstrip()))
         colour = "accent" if index == lit else "ink"
-        canvas.text(
-            (x, row.center().y()), line.strip(), colour, (0, 0.5), size=13, bold=index == lit, room=row.right() - x
-        )
+        canvas.text((x, row.center().y()), line.strip(), colour, (0, 0.5), size=13, room=row.right() - x)
 
 
 def paint_gutter(painter: QPainter, theme: Theme, rect: QRectF, dots: Mapping[int, float]) -> None:

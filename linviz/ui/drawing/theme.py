@@ -65,4 +65,6 @@ def font(pixels: float, bold: bool = False) -> QFont:
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     # Unhinted text has the same width at every scale, so an export is laid out like the screen.
     chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    # Inter's contextual brackets and signs have no characters, so a PDF's text would lose its minus signs.
+    chosen.setFeature(QFont.Tag("calt"), 0)
     return chosen
