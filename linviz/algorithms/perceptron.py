@@ -66,7 +66,7 @@ class PerceptronStepper(CorrectingStepper):
         wanted = f"{'above' if sign > 0 else 'below'} {write(sign * self.rule.margin)}"
         bound = write(self.rule.margin)
         return Story(
-            f"Point {self.data.row_number(row):,} is {where}",
+            f"Point {self.data.row_number(row):,} {'was' if state.outcome else 'is'} {where}",
             f"It belongs to class {self.problem.classes[int(sign > 0)]}, so its score should be {wanted}. "
             f"{'Adding' if sign > 0 else 'Subtracting'} it moves the score that way.",
             (
