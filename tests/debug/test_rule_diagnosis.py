@@ -391,10 +391,11 @@ def test_an_epoch_is_compared_with_a_whole_pass(tmp_path):
     assert (result.yours.tolist(), result.expected.tolist()) == ([0, 1, 1], [-1, 1, 1])
 
 
-def test_rounding_left_by_updates_that_cancel_is_a_tie(tmp_path):
+@pytest.mark.parametrize("columns", [1, 4])
+def test_a_bias_per_feature_is_found_by_epochs_whether_it_hides_or_leaves_rounding(tmp_path, columns):
     update = "for j in range(1, len(a)): w[[0, j]] += 0.1 * t * a[[0, j]]"
     text = by_epoch(test="(1 if w @ a >= 0 else -1) != t", update=update)
-    assert found(tmp_path, text, linviz.Dataset.of(np.eye(4), [0, 1, 0, 1])).diagnosis == "bias-per-feature"
+    assert found(tmp_path, text, linviz.Dataset.of(np.eye(2, columns), [0, 1])).diagnosis == "bias-per-feature"
 
 
 @pytest.mark.parametrize("text", [augmented(label="int(y[i] > 0)", epochs=9), WRONG["bias-per-feature"][1]], ids=[0, 1])
@@ -414,6 +415,8 @@ def test_a_slow_row_by_row_rule_stops_early_and_a_backward_one_descends(tmp_path
     assert found(tmp_path, oja(rate=0.0001, epochs=5)).diagnosis == "stops-early"
     uneven = linviz.Dataset.of(np.random.default_rng(0).normal(size=(50, 4)) * [80, 14, 6, 2])
     assert found(tmp_path, oja(rate="-0.01 / X.var(0).sum()", epochs=100), uneven).diagnosis == "wrong-sign"
+    with in_process():  # at full length, where it explodes in the end
+        assert diagnose(saved(tmp_path, oja(rate="-0.01 / X.var(0).sum()"))).diagnosis == "wrong-sign"
 
 
 def test_a_rule_with_no_seed_takes_the_same_steps_every_time(tmp_path):

@@ -86,7 +86,7 @@ class _Judge:
         # At a large rate descent overshoots onto the right axis, flipping w each time. Only the gain tells.
         overshoots = self.gain is not None and self.gain < 0 and len(self.run.turning) > 2
         # A rate that blows w up within a few rows throws the axis anywhere, downhill too.
-        blows_up = self.gain is None and self.run.case.recording.ending == "overflowed" and len(self.run.W) < 50
+        blows_up = self.run.case.recording.ending == "overflowed" and len(self.run.W) < 50
         if self.purpose != "steep" and not blows_up and (overshoots or self.run.descends(self.view)):
             message = (
                 "The axis steps against the gradient, which leads to the least variance. "

@@ -32,7 +32,7 @@ class Probe:
 
 
 def probes(kind: Kind, width: int) -> list[Probe]:
-    """The first is the most general."""
+    """The first is general enough to stand for all, at another width."""
     return _labelled(width) if kind == "classifier" else _clouds(width)
 
 
@@ -45,9 +45,9 @@ def _labelled(width: int) -> list[Probe]:
     X = np.column_stack([first, np.random.default_rng(1).uniform(-1.5, 1.5, (8, width - 1)).round(1)])
     y = np.where(first < 1, 1, -1)
     return [
+        Probe(_named(X[:4], y[:4])),  # few enough rows to try every order of them
         Probe(_named(X, y)),
         Probe(_named(np.roll(X, 3, axis=0), -np.roll(y, 3))),
-        Probe(_named(X[:4], y[:4])),  # few enough rows to try every order of them
         pair(1, 2, "ending"),  # needs the bias
         pair(-2, -1),  # a start of ones leaves a row of one class on the boundary,
         pair(-1, 0),  # and here a row of the other

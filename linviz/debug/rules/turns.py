@@ -83,8 +83,10 @@ class Turns:
             # A single turn may be one unlucky row of a rule that takes rows one at a time.
             return len(changes) > 2 or self.gain(view) is not None
         # Row by row, and slowly: it sinks from quarter to quarter, to below the variance of an average direction.
-        stages = variances[np.linspace(0, len(variances) - 1, 5).astype(int)]
-        if (np.diff(stages) < 0).all() and stages[-1] < min(stages[0] / 2, view.spread.exact_variances.mean()):
+        # Only while w keeps about its length, for Oja's rule run backward explodes in the end.
+        kept = np.append(self.lengths > 2 * self.lengths[0], True).argmax()
+        stages = variances[np.linspace(0, kept - 1, 5).astype(int)]
+        if (np.diff(stages) < 0).all() and stages[-1] < min(0.9 * stages[0], view.spread.exact_variances.mean()):
             return True
         least = view.spread.exact_variances[-1] + 1e-3 * view.spread.size
         return bool(variances[-1] < least < variances[0] - 0.05 * view.spread.size and self.U[-1].any())
