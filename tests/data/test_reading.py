@@ -92,7 +92,7 @@ LONG_FORMS = ["clean", "aligned", "uneven tabs", "decimal commas", "grouped by p
 @pytest.mark.parametrize("form", [*LONG_FORMS, "blank rows", "true minus", "Markdown"])
 def test_the_rest_of_a_long_file_reads_like_its_top(read, form):
     header, body = FORMS[form].lstrip("\n").split("\n", 1)
-    times = 100 if form == "Markdown" else 25_000
+    times = 100 if form == "Markdown" else 50_000
     data = read(header + "\n" + body * times)
     assert np.array_equal(data.X, np.tile(X, (times, 1)))
     assert np.array_equal(data.codes, [0, 1] * 2 * times)
@@ -233,6 +233,19 @@ def test_gaps_and_one_letter_labels_far_down_a_file(read, gap):
     assert np.array_equal(data.X[:, 0], kept / 8)
     assert np.array_equal(data.codes, kept % 2)
     assert np.array_equal(data.row_numbers, kept + 1)
+
+
+def test_uneven_rows_far_down_a_file_keep_their_numbers(read):
+    short = (7_000, 7_001, 19_999)
+    data = read(rows_of(lambda i: [i / 8] if i in short else [i / 8, i * i, '"a\nb"' if i % 999 else "c"], 20_000))
+    kept = np.delete(np.arange(20_000), short)
+    assert np.array_equal(data.X[:, 0], kept / 8)
+    assert np.array_equal(data.row_numbers, kept + 1)
+
+
+def test_a_point_in_a_word_says_nothing_of_the_decimal_mark(read):
+    with pytest.raises(OptionError, match="could be"):
+        read("a;b\n1.234;7\nn.a.;8\n2.345;9\n")
 
 
 def test_a_classifier_permits_a_weaker_guess(read):

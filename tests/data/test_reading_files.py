@@ -109,6 +109,7 @@ REFUSED = {
     "columns.csv": (lambda: (b"1," * 2_000 + b"1\n") * 3, "2,000 columns"),
     "cells.csv.gz": (lambda: gzip.compress((b"1," * 999 + b"1\n") * 1_000, 1) * 52, "50,000,000 cells"),
     "line.csv.gz": (lambda: gzip.compress(b"1" * 3_000_000, 1), "line is longer"),
+    "line.csv": (lambda: b"1,2\n" + b"1" * 1_000_001 + b"\n3,4\n", "line is longer"),
     "far.xlsx": (lambda: xlsx("BXX1000000", Data=ROWS), "50,000,000 cells"),
     "repeats.ods": (lambda: ods(ROWS, repeats=10**9), "5,000,000 rows"),
     "wide.npy": (lambda: npy(np.zeros((2, 2_001))), "2,000 columns"),

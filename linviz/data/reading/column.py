@@ -129,9 +129,11 @@ class Column:
     def _distinct(self) -> Distinct:
         coded = self._encoded().unify_dictionaries()
         words = coded.chunk(0).dictionary
-        parts = [viewed(chunk.indices) for chunk in coded.chunks]
-        uses = sum((np.bincount(part, minlength=len(words)) for part in parts), np.zeros(len(words), np.intp))
-        return Distinct(self._read(words), uses, np.concatenate(parts))
+        places = np.concatenate([viewed(chunk.indices) for chunk in coded.chunks])
+        if len(words) > 8:
+            return Distinct(self._read(words), np.bincount(places, minlength=len(words)), places)
+        uses = np.array([np.count_nonzero(places == place) for place in range(len(words))])  # quicker for a few
+        return Distinct(self._read(words), uses, places)
 
     def recoded(self, codes: Ints) -> Ints:
         """Each row's code, given one for each of the distinct cells."""

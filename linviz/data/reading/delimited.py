@@ -90,15 +90,24 @@ def add_blocks(grid: Grid, blocks: Iterable[str], dialect: Dialect) -> None:
     """Read a few blocks at a time on other threads, and add them in order."""
     waiting: deque[tuple[str, Future[list[Column] | None]]] = deque()
 
-    def add_oldest() -> None:
-        block, reading = waiting.popleft()
-        if strip := reading.result():
+    def add(block: str, strip: list[Column] | None) -> None:
+        if strip:
             grid.add(strip)
+            return
+        # Halving closes in on an uneven row, so that only its neighbours are read the slow way.
+        middle = block.find("\n", len(block) // 2) + 1
+        if _TEXT_PER_COLUMN * grid.width < middle < len(block) and not block.count(dialect.quote, 0, middle) % 2:
+            for half in (block[:middle], block[middle:]):
+                add(half, _even_strip(half, dialect, grid.width))
         else:
             block = dialect.normalised(block)
             rows = list(dialect.rows(lines_of(block)))
             _check_quotes(rows, block, dialect)
             grid.add_rows(rows, exact=dialect.merged)
+
+    def add_oldest() -> None:
+        block, reading = waiting.popleft()
+        add(block, reading.result())
 
     with ThreadPoolExecutor(_THREADS) as pool:
         for block in _at_least(_TEXT_PER_COLUMN * grid.width, blocks):
@@ -123,7 +132,7 @@ def _at_least(size: int, blocks: Iterable[str]) -> Iterator[str]:
 def _even_strip(block: str, dialect: Dialect, width: int) -> list[Column] | None:
     """The quick way, for a block in which every line is one full row."""
     names = [str(j) for j in range(width)]
-    data = dialect.normalised(block).encode()
+    data, has_quotes = dialect.normalised(block).encode(), dialect.quote in block
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data),
@@ -132,13 +141,13 @@ def _even_strip(block: str, dialect: Dialect, width: int) -> list[Column] | None
                 delimiter=dialect.separator,
                 quote_char=dialect.quote,
                 escape_char=dialect.escape or False,
-                ignore_empty_lines=False,
+                ignore_empty_lines=not has_quotes,  # with quotes, lines are counted to find open ones
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    if dialect.quote in block and table.num_rows != count(data, "\n"):
+    if not table.num_rows or (has_quotes and table.num_rows != count(data, "\n")):
         return None
     return read_strip([column.chunk(0) for column in table.combine_chunks().columns])
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from linviz.data.dataset import Bools, Floats
 from linviz.data.reading import spelling
-from linviz.data.reading.bridge import Cells, bounds, flags, hidden, letters, only, strings, viewed
+from linviz.data.reading.bridge import Cells, bounds, flags, hidden, letters, looked_up, only, strings, viewed
 
 _PROBE = 16  # a failing cast is slow, so a few cells are tried before all of them
 _GAPS = strings(sorted(spelling.MISSING))
@@ -47,7 +47,7 @@ def read_numerals(cells: Cells) -> Numerals:
     mark = "," if _contains(cells[:_PROBE], ",") else "."
     pointed = _with_points(cells) if mark == "," else cells
     if mark == "." or not _contains(cells, "."):
-        for way in (_around_gaps, _padded):
+        for way in (_around_words, _padded):
             with suppress(pa.ArrowInvalid):
                 way(pointed[:_PROBE])
                 values = way(pointed)
@@ -56,24 +56,23 @@ def read_numerals(cells: Cells) -> Numerals:
     return _read_any_spelling(cells)
 
 
-def _around_gaps(cells: Cells) -> Floats:
-    """The usual gaps are empty, or begin with ? or N, which come after the digits. Looking there is quick."""
+def _around_words(cells: Cells) -> Floats:
+    """A cell that is empty, or begins with ? or a Latin letter, is no number. One byte shows that."""
     starts, text = bounds(cells), letters(cells)
     if not len(text):
         return np.full(len(cells), np.nan)
-    empty = starts[1:] == starts[:-1]
-    if text.max() <= ord("9") and not empty.any():
+    words = starts[1:] == starts[:-1]
+    if text.max() > ord("9"):
+        words |= looked_up(text, np.minimum(starts[:-1] - starts[0], len(text) - 1)).view(np.int8) > ord("9")
+    if not words.any():
         return _cast(cells)
-    suspects = empty | (text.take(starts[:-1] - starts[0], mode="clip") > ord("9"))
-    if not suspects.any():
-        return _cast(cells)
-    if not are_gaps(only(cells, suspects)).all():
-        raise pa.ArrowInvalid
-    return np.where(suspects, np.nan, viewed(hidden(cells, suspects).cast(pa.float64())))
+    if any(_contains(only(cells, words), mark) for mark in ".,"):
+        raise pa.ArrowInvalid  # it would pass for evidence of the decimal mark
+    return np.where(words, np.nan, _cast(hidden(cells, words)))
 
 
 def _padded(cells: Cells) -> Floats:
-    return _around_gaps(trimmed(cells))
+    return _around_words(trimmed(cells))
 
 
 def _cast(cells: Cells) -> Floats:

@@ -53,30 +53,38 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
     notes += [*decimals.notes, *skips]
 
     complete = ~(gaps | words)
-    rows = range(len(gaps)) if complete.all() else np.flatnonzero(complete)
-    if not len(rows):
+    rows = int(np.count_nonzero(complete))
+    if not rows:
         raise InputError(f"No row is complete. {skips[0]} Choose other columns.")
-    X = np.empty((len(rows), len(features)))
+    X = np.empty((rows, len(features)))
     step = max(1, _BATCH_CELLS // len(features), 500)
-    for start in range(0, len(rows), step):  # in strips, to stay in the cache
+    filled = 0
+    for start in range(0, len(complete), step):  # in strips, to stay in the cache
         strip = slice(start, start + step)
+        count = int(np.count_nonzero(complete[strip]))
+        kept = slice(None) if count == len(complete[strip]) else complete[strip]
         for j, feature in enumerate(features):
-            X[strip, j] = feature[strip] if isinstance(rows, range) else feature.take(rows[strip], mode="clip")
-    if codes is not None and len(rows) < len(codes):
+            X[filled : filled + count, j] = feature[strip][kept]
+        filled += count
+    if codes is not None and rows < len(codes):
         codes = codes[complete]
         # A class may have gone with the skipped rows. Usually the first rows show that none has.
         if len(np.unique(codes[:1000])) < len(found):
             present = np.bincount(codes, minlength=len(found)) > 0
             codes = (np.cumsum(present, dtype=np.int32) - 1)[codes]
-            found = tuple(name for name, kept in zip(found, present, strict=True) if kept)
+            found = tuple(name for name, used in zip(found, present, strict=True) if used)
+    numbers = None
+    if rows < len(complete):
+        numbers = np.flatnonzero(complete)
+        numbers += 1
     data = Dataset(
         X,
         [names[j] for j in layout.features],
         codes,
         found,
         label,
-        row_numbers=None if isinstance(rows, range) else rows + 1,
-        row_names=_row_names(table, layout, rows),
+        row_numbers=numbers,
+        row_names=_row_names(table, layout, numbers),
         name=table.name,
         notes=notes,
     )
@@ -131,11 +139,11 @@ def _layout_notes(table: Table, layout: Layout) -> list[str]:
     return notes
 
 
-def _row_names(table: Table, layout: Layout, rows: Ints | range) -> RowNames | None:
+def _row_names(table: Table, layout: Layout, numbers: Ints | None) -> RowNames | None:
     """The first unused column of words that hardly repeat."""
     for j, column in enumerate(table.body(layout.header)):
         if j != layout.label and not column.numeric and not column.sparse:
             sample = column.texts(200)
             if len(set(sample)) > 0.9 * len(sample):
-                return RowNames(column, rows)
+                return RowNames(column, range(len(column.values)) if numbers is None else numbers - 1)
     return None

@@ -19,7 +19,7 @@ from linviz.errors import InputError, Progress
 
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 21
 _SURVEY_BLOCK = 1 << 17
 _SMALL_FILE = 50_000_000  # bytes; too few to exhaust the memory before a limit is met
 _LINES_IN_A_CELL = 100
@@ -95,14 +95,16 @@ def decoded(stream: IO[bytes], sample: bytes) -> IO[str]:
 
 def blocks(text: IO[str]) -> Iterator[str]:
     while block := text.read(_BLOCK):
-        block += _line(text)
+        block += text.readline(MAX_LINE + 1)
         in_quotes = '"' in block and count(block.encode(), '"') % 2
         for _ in range(_LINES_IN_A_CELL):
-            if not in_quotes or not (line := _line(text)):
+            if not in_quotes or not (line := text.readline(MAX_LINE + 1)):
                 break
             block += line
             in_quotes ^= line.count('"') % 2
-        yield block if block.endswith("\n") else block + "\n"
+        block = block if block.endswith("\n") else block + "\n"
+        _check_lines(block)
+        yield block
 
 
 def count(data: bytes, letter: str) -> int:
@@ -115,8 +117,8 @@ def lines_of(block: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", block))
 
 
-def _line(text: IO[str]) -> str:
-    line = text.readline(MAX_LINE)
-    if len(line) == MAX_LINE:
-        raise InputError(f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads.")
-    return line
+def _check_lines(block: str) -> None:
+    """A line that is too long must cross one of these places."""
+    for place in range(MAX_LINE, len(block), MAX_LINE):
+        if block.find("\n", place) - block.rfind("\n", 0, place) - 1 > MAX_LINE:
+            raise InputError(f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads.")
