@@ -51,6 +51,9 @@ def bare_stage(demo: Demo, problem: InputError) -> Stage:
 
 def stages(demo: Demo, run: Run, earlier: Stage | None = None, progress: Progress = unwatched) -> Iterator[Stage]:
     """A first stage as soon as possible, then fuller ones as the run grows. Views of `earlier` are reused."""
+    if earlier is not None and earlier.run is run and earlier.complete and earlier.survey is not None:
+        yield replace(earlier, demo=demo, views=_staged(demo, run, earlier.survey, earlier).views)
+        return
     affordable = max(24, _SURVEY_WORK // run.stepper.data.X.size)
     seconds, first = _FIRST_SLICE, True
     while True:
@@ -80,7 +83,9 @@ def final_stage(demo: Demo, progress: Progress = unwatched) -> Stage:
 def _staged(demo: Demo, run: Run, survey: Block, earlier: Stage | None) -> Stage:
     reusable: dict[str, View] = {}
     if earlier is not None and earlier.run is run and earlier.demo.look.layout[3:] == demo.look.layout[3:]:
-        reusable = {view.name: view for view in earlier.views.values() if not view.uses_survey}
+        reusable = {
+            view.name: view for view in earlier.views.values() if earlier.survey is survey or not view.uses_survey
+        }
     offered = offered_views(run.stepper)
     views = {
         slot: reusable.get(name) or offered[name][1](name, run, demo.look, survey)

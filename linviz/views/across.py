@@ -21,6 +21,8 @@ _NOTE = "The view turns with w, so the boundary is exactly a line and every poin
 
 
 class AcrossView(BoundaryView):
+    fixed_plane = False
+
     @classmethod
     def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
         if not isinstance(stepper, ClassifierStepper) or not stepper.one_line or stepper.problem.lift:
@@ -68,6 +70,3 @@ class AcrossView(BoundaryView):
 
     def ghost(self, old: Floats | None, plane: Plane, viewport: Viewport) -> list[Mark]:
         return []  # the old boundary is no line here: its trace would put points on false sides
-
-    def sketched(self, start: Floats, end: Floats) -> Floats | None:
-        return None

@@ -256,22 +256,21 @@ class AxisView(Scatter):
         return f"projection on w: {moment.write(left @ moment.state.weights)}"
 
     def surface(self, moment: Moment) -> Surface | None:
-        if not self.columns:
+        if not self.fixed_plane or not self.columns:
             return None
         if self._slid(moment):
             return Surface.of(self.columns, self.cloud.shift, self.cloud.scale)
         return Surface.of(self.columns, np.zeros(self.width), np.ones(self.width))
 
     def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
-        movable = moment.live and "start" in self.run.algorithm.options()
+        movable = self.fixed_plane and moment.live and "start" in self.run.algorithm.options()
         if moment.state.updates or moment.state.epoch > 1 or not movable:
             return None
         w, pivot = moment.state.weights, self._pivot(moment)
         return pivot, pivot + self._tip(w, w, self._radius(moment, viewport), viewport)
 
     def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
-        w = (tip - tail) @ self.axes
-        return unit(w) if w.any() else None
+        return unit(w) if self.fixed_plane and (w := (tip - tail) @ self.axes).any() else None
 
     def sketched(self, start: Floats, end: Floats) -> Floats | None:
         return self.aimed(_ORIGIN, end - start)

@@ -22,6 +22,7 @@ from linviz.views.view import Frame, Moment, Viewport
 class AxisView3D(AxisView):
     """The flat view works out the cloud with three axes in place of two, and the cube puts it on screen."""
 
+    fixed_plane = False
     turnable = True
 
     @classmethod
@@ -101,12 +102,3 @@ class AxisView3D(AxisView):
     def positions(self, moment: Moment) -> Floats:
         cube, xyz = self._cube(moment), super().positions(moment)
         return self._positions.get((cube.turn.tobytes(), cube.centre.tobytes()), lambda: cube.screen(xyz))
-
-    def surface(self, moment: Moment) -> None:
-        return None
-
-    def handle(self, moment: Moment, viewport: Viewport) -> None:
-        return None
-
-    def aimed(self, tail: Floats, tip: Floats) -> None:
-        return None

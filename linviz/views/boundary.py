@@ -225,12 +225,14 @@ class BoundaryView(Scatter):
         return f"score: {moment.write(self.stepper.class_scores(moment.state, X)[0, 0])}\n{verdict}"
 
     def surface(self, moment: Moment) -> Surface | None:
-        if not self.columns or self.problem.axes is not None:
+        if not self.fixed_plane or not self.columns or self.problem.axes is not None:
             return None
         return Surface.of(self.columns, self.problem.shift, self.problem.scale)
 
     def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
-        movable = self.one_line and not self.problem.lift and "start" in self.run.algorithm.options()
+        movable = (
+            self.fixed_plane and self.one_line and not self.problem.lift and "start" in self.run.algorithm.options()
+        )
         if moment.state.step or not moment.live or not movable or not self.columns:
             return None
         flat = self.plane.flat(moment.state.weights / (np.abs(moment.state.weights).max() or 1))
@@ -240,8 +242,7 @@ class BoundaryView(Scatter):
         return foot, foot + flat[1:] * _NORMAL / np.hypot(*flat[1:] / viewport.pixel)
 
     def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
-        normal = (tip - tail) @ self.plane.axes
-        if not normal.any() or not self.one_line:
+        if not self.fixed_plane or not self.one_line or not (normal := (tip - tail) @ self.plane.axes).any():
             return None
         normal /= np.linalg.norm(normal)
         bias = -normal @ (self.plane.origin + tail @ self.plane.axes) * self.stepper.bias

@@ -57,6 +57,7 @@ class Solid(Plane):
 
 
 class BoundaryView3D(BoundaryView):
+    fixed_plane = False
     turnable = True
 
     @classmethod
@@ -149,15 +150,6 @@ class BoundaryView3D(BoundaryView):
                 wall = clip(wall, W[first] - W[other])[0]
             marks.append(Path(solid.cube.outline(wall), "muted", 1.4, fill=0.13, label="borders"))
         return marks
-
-    def surface(self, moment: Moment) -> None:
-        return None
-
-    def handle(self, moment: Moment, viewport: Viewport) -> None:
-        return None
-
-    def aimed(self, tail: Floats, tip: Floats) -> None:
-        return None
 
 
 def veil(outline: Floats, viewport: Viewport) -> list[Mark]:

@@ -83,6 +83,7 @@ class Scatter(View):
     uses_survey = False
     data: Dataset  # the rows that `positions` and `describe` count in
     columns: tuple[int, ...] = ()  # the ones on show, if the view is of columns
+    fixed_plane = True  # False where a place on the plot is no place in the data, so nothing can be drawn there
     guess_size = 0  # how many weights a guess has
 
     @property

@@ -26,6 +26,8 @@ _MOST_LINKS = 300  # lines from rows to their rebuilt places
 class _MappedView(AxisView):
     """Each placed row is drawn at its product with two vectors, which change as the run goes on."""
 
+    fixed_plane = False
+
     def _lay_out(self, look: Look) -> None:
         self.guess_size = 0
         self._seen_few: Latest[Floats] = Latest()
@@ -47,15 +49,6 @@ class _MappedView(AxisView):
     def positions(self, moment: Moment) -> Floats:
         mapping = self.mapping(moment)
         return self._positions.get(mapping.tobytes(), lambda: self._seen(mapping))
-
-    def surface(self, moment: Moment) -> None:
-        return None
-
-    def handle(self, moment: Moment, viewport: Viewport) -> None:
-        return None
-
-    def aimed(self, tail: Floats, tip: Floats) -> None:
-        return None
 
 
 class ScoresView(_MappedView):

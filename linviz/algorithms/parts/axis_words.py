@@ -153,7 +153,13 @@ class ExplainedAxisStepper(AxisStepper):
             return []
         m, names = len(self.data.X), [subscripted("w", k + 1) for k in range(len(axes))]
         variances = tuple(
-            (name, write(value), write(value * m / (m - 1)), write(np.sqrt(value)), f"{value / (self.cloud.total or 1):.1%}")
+            (
+                name,
+                write(value),
+                write(value * m / (m - 1)),
+                write(np.sqrt(value)),
+                f"{value / (self.cloud.total or 1):.1%}",
+            )
             for name, value in zip(names, state.variances, strict=False)
         )
         directions = tuple(

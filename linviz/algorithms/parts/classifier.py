@@ -169,21 +169,35 @@ class ClassifierStepper(Stepper[S]):
         assert self.problem.test is not None and self.problem.test_X is not None
         return int(np.count_nonzero(self.predict(state, self.problem.test_X) != self.problem.test.codes))
 
-    def leads(self, W: Floats) -> Floats:
+    def leads(self, W: Floats, rows: slice = slice(None)) -> Floats:
         """w·z for each two-class weight vector in W and each row."""
-        leads = scores_of(W, self.X, self.problem.magnitude)
-        leads *= self.problem.signs
+        leads = scores_of(W, self.X[rows], self.problem.magnitude)
+        leads *= self.problem.signs[rows]
         return leads
+
+    def _over_rows(self, total: Callable[[Floats, slice], Any], W: Floats) -> Floats:
+        """Add up `total(leads, rows)` over runs of rows, in tiles that stay in the cache."""
+        size = min(len(self.X), 2**13 if len(W) > 3 else 2**15)
+        runs = (slice(first, first + size) for first in range(0, len(self.X), size))
+
+        def of_run(rows: slice) -> Floats:
+            return in_parts(lambda part: total(self.leads(part, rows), rows), W, size)
+
+        return np.asarray(sum(map(of_run, runs)))
 
     def count_errors(self, W: Floats) -> Floats:
         """J for each two-class weight vector in W."""
-        # A row of the tie's class is right at 0, so it is wrong only at the next number down.
-        edge = np.where(self.problem.codes == self.tie_class, -5e-324, 0)
-        return in_parts(lambda part: (self.leads(part) <= edge).sum(axis=1, dtype=np.int32), W, len(self.X))
+
+        def errors(leads: Floats, rows: slice) -> Ints:
+            # A row of the tie's class is right at 0, so it is wrong only at the next number down.
+            edge = 0 if self.tie_class < 0 else np.where(self.problem.codes[rows] == self.tie_class, -5e-324, 0)
+            return np.asarray((leads <= edge).sum(axis=1, dtype=np.int32))
+
+        return self._over_rows(errors, W)
 
     def criterion(self, W: Floats) -> Floats:
         """What the rule descends, for each two-class weight vector in W."""
-        return in_parts(lambda part: 0 - np.minimum(self.leads(part), 0).sum(axis=1), W, len(self.X))
+        return self._over_rows(lambda leads, rows: 0 - np.minimum(leads, 0).sum(axis=1), W)
 
     def hints(self, before: S, state: S) -> list[Hint]:
         return []

@@ -84,7 +84,7 @@ class PlayedClassifier(Played[State], ClassifierStepper[State]):
         return super().class_scores(state, X) if np.isfinite(state.weights).all() else np.zeros((1, len(X)))
 
     @np.errstate(all="ignore")
-    def leads(self, W: Floats) -> Floats:
+    def leads(self, W: Floats, rows: slice = slice(None)) -> Floats:
         """Weights that are not numbers get no row right."""
         return super().leads(np.where(np.isfinite(W).all(axis=1, keepdims=True), W, 0))
 
