@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import argparse
 import csv
-from pathlib import Path
 from typing import Any, NoReturn
 
 from linviz.algorithms import ALGORITHMS, named
 from linviz.data.dataset import Dataset
-from linviz.data.generators import GENERATORS, Generator
+from linviz.data.generators import Generator
 from linviz.data.reading import load
 from linviz.engine.algorithm import Algorithm
 from linviz.errors import InputError
@@ -63,11 +62,11 @@ def chosen_data(arguments: argparse.Namespace, example: Generator, labelled: boo
     """The file that the arguments name, or else the example."""
     source = arguments.file
     given: dict[str, Any] = {name: getattr(arguments, name) for name in _DATA_OPTIONS}
-    if source is not None and (source not in GENERATORS or Path(source).exists()):
+    if source is not None:
         given["header"] = None if arguments.header is None else arguments.header == "yes"
         return load(source, labelled=labelled, **given)
     for name, value in given.items():
         if value is not None and name != "classes":
-            raise InputError(f"--{name} describes a file, but the data is generated.")
-    data = (example if source is None else GENERATORS[source]()).make()
+            raise InputError(f"--{name} describes a file, but no file was given.")
+    data = example.make()
     return data if arguments.classes is None else data.with_classes(arguments.classes)

@@ -5,6 +5,7 @@ import csv
 import numpy as np
 
 from linviz.data.dataset import Dataset, listed
+from linviz.data.generators import GENERATORS
 from linviz.errors import InputError
 from linviz.resources import resource
 
@@ -25,7 +26,14 @@ _CREDITS = {
 _IMAGE_SHAPES = {"digits": (8, 8)}
 
 
+def is_builtin(name: str) -> bool:
+    return name in BUILTIN or name in GENERATORS
+
+
 def builtin(name: str) -> Dataset:
+    """A classic set, or a generated one with its default size and seed."""
+    if name in GENERATORS:
+        return GENERATORS[name]().make()
     if name not in BUILTIN:
         raise InputError(f"There is no built-in data set “{name}”. There are {listed(BUILTIN)}.")
     # These files are clean, with the label last, so the first window need not wait for the general reader.

@@ -46,7 +46,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-class Labels(NDArray[Any]):
+class Labels(np.ndarray[Any, Any]):
     """Labels that remember the order of their classes, so that `run(data.X, data.y)` keeps it."""
 
     classes: tuple[Label, ...] = ()
@@ -126,6 +126,11 @@ class Dataset:
             row_numbers=rows + 1 if self.row_numbers is None else self.row_numbers[rows],
             row_names=None if self.row_names is None else [self.row_names[row] for row in rows],
         )
+
+    def drawn_from(self, whole: Dataset) -> Dataset:
+        """These columns of `whole` keep its credit. They are a picture only if they are all there."""
+        shape = whole.image_shape if self.columns == whole.columns else None
+        return replace(self, credit=whole.credit, image_shape=shape)
 
     def class_code(self, wanted: Label) -> int:
         """Find a class as a person would type it: '1' is 1.0, and letter case matters only if it must."""

@@ -61,10 +61,14 @@ def commands():
             data, files[rows] = blobs(rows, 3), Path(folder, f"{rows}.csv")
             np.savetxt(files[rows], np.column_stack([data.X, data.y]), "%.6g", ",", header="a,b,c,class", comments="")
         table("The command line, from start to exit, ms", "command", *(f"{rows:,} rows" for rows in files))
-        exports = [f"export pca {{}} --steps 2:11 -o {folder}/out.{kind}" for kind in ("png", "svg", "pdf", "gif", "csv")]
+        exports = [
+            f"export pca {{}} --steps 2:11 -o {folder}/out.{kind}" for kind in ("png", "svg", "pdf", "gif", "csv")
+        ]
         for command in ("run pca {} --json", "run perceptron {} --json", "run logistic {} --json", *exports):
             words = ([sys.executable, "-m", "linviz", *command.format(path).split()] for path in files.values())
-            times = (timed(lambda words=words: subprocess.run(words, check=True, capture_output=True)) for words in words)
+            times = (
+                timed(lambda words=words: subprocess.run(words, check=True, capture_output=True)) for words in words
+            )
             row(f"`{command.format('FILE').replace(f'{folder}/', '')}`", *map(ms, times))
 
 

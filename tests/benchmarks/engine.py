@@ -13,7 +13,14 @@ random = np.random.default_rng(0)
 
 
 def perceptron():
-    table(f"The perceptron, {ROWS:,} rows, {EPOCHS} epochs", "features", "labels", "linviz, ms", "scikit-learn, ms", "ratio")
+    table(
+        f"The perceptron, {ROWS:,} rows, {EPOCHS} epochs",
+        "features",
+        "labels",
+        "linviz, ms",
+        "scikit-learn, ms",
+        "ratio",
+    )
     for width in (2, 5, 10, 25, 50):
         X = random.normal(size=(ROWS, width))
         for title, noise in (("separable", 0), ("10% flipped", 0.1)):

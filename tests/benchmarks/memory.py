@@ -20,7 +20,15 @@ def megabytes(field="VmRSS"):
 
 
 def main():
-    table(f"Memory, 1,000,000 × 2, playing for {MINUTES:g} min", "run", "open, MB", "early", "at the end", "peak", "CPU when paused")
+    table(
+        f"Memory, 1,000,000 × 2, playing for {MINUTES:g} min",
+        "run",
+        "open, MB",
+        "early",
+        "at the end",
+        "peak",
+        "CPU when paused",
+    )
     for algorithm, generator in [(PCA(), NoisyLine), (Perceptron(), SeparableSquare)]:
         with window_on(algorithm, generator(points=1_000_000)) as window:
             sizes = [megabytes()]

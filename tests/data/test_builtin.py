@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
+import linviz
 from linviz.data.builtin import BUILTIN, builtin
 from linviz.data.reading import load
 from linviz.errors import InputError
@@ -47,3 +48,8 @@ def test_a_file_wins_over_a_built_in_name(tmp_path, monkeypatch):
 def test_an_unknown_name_lists_the_known_ones(get):
     with pytest.raises(InputError, match="penguins"):
         get("pengiuns")
+
+
+def test_generated_sets_load_by_name():
+    assert linviz.load("xor").y.tolist() == [0, 1, 1, 0]
+    assert linviz.load("pancake", columns=[3, 1]).X.shape == (100, 2)

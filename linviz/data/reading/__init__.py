@@ -4,11 +4,10 @@ A file becomes a `Table` of cells, a `Layout` gives each column its role, and th
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from linviz.data.builtin import BUILTIN, builtin
+from linviz.data.builtin import builtin, is_builtin
 from linviz.data.dataset import Dataset, Label
 from linviz.data.reading.layout import ColumnName, Layout, guess_layout
 from linviz.data.reading.selection import to_dataset
@@ -45,14 +44,13 @@ def load(
     A column or a sheet is given by its name or its number from 1. `label="none"` reads no label.
     `labelled` says that a label is needed, which permits a weaker guess at its column.
     """
-    if str(source).casefold() in BUILTIN and not Path(source).is_file():
+    if is_builtin(str(source).casefold()) and not Path(source).is_file():
         data = builtin(str(source).casefold())
         if label is None and columns is None:
             return data if classes is None else data.with_classes(classes)
         table = table_from_dataset(data)
         chosen = to_dataset(table, guess_layout(table, label=label, columns=columns), classes=classes)
-        shape = data.image_shape if chosen.columns == data.columns else None
-        return replace(chosen, credit=data.credit, image_shape=shape)
+        return chosen.drawn_from(data)
     table = read_table(source, sheet=sheet, decimal=decimal, progress=lambda done: progress(0.9 * done))
     layout = guess_layout(table, header=header, label=label, columns=columns, labelled=labelled)
     progress(0.95)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from linviz.data.dataset import Dataset
@@ -28,7 +28,4 @@ class Source:
 
     def data(self, table: Table) -> Dataset:
         data = to_dataset(table, self.layout or guess_layout(table), classes=self.classes)
-        if not isinstance(self.origin, Dataset):
-            return data
-        shape = self.origin.image_shape if data.columns == self.origin.columns else None
-        return replace(data, credit=self.origin.credit, image_shape=shape)
+        return data.drawn_from(self.origin) if isinstance(self.origin, Dataset) else data
