@@ -136,8 +136,7 @@ class Session(QObject):
     ) -> None:
         """Put a demo on stage. A callable makes it in the worker. `then` is called if it is accepted."""
         request = _Request(wanted, kind, about, gesture, title, then)
-        if isinstance(wanted, Demo):
-            self._glances = {}
+        self._glances = {}
         if gesture is not None and self._pending is not None and self._pending.gesture == gesture and self._working:
             self._queued = request  # cancelling on every move of a drag would never show a frame
         else:

@@ -98,3 +98,23 @@ def test_dragging_the_background_pans_and_fit_comes_back(drive):
     assert np.allclose(np.subtract(app.plot.figure.viewport.box, home), [-1, -1, 0, 0], atol=0.05)
     app.press("F")
     assert app.plot.figure.viewport.box == home
+
+
+def test_a_new_drawing_gives_the_textbooks_numbers_whatever_the_last_data_needed(drive):
+    wide = Dataset.of(np.arange(24.0).reshape(6, 4) ** 2, [0, 0, 0, 1, 1, 1])
+    app = drive(Demo(wide, Perceptron(rate=0.5, standardise=True, scores=3, start=(1, 2, 3, 4))))
+    app.press("Ctrl+N")
+    app.drag((1, 1))
+    for place in ((3, 3), (4, 3)):
+        app.drag(place, button=Qt.MouseButton.RightButton)
+    assert app.session.run.algorithm == Perceptron(rate=0.5)
+    assert app.session.run[-1].weights.tolist() == [-1.5, 0.5, 0.5]
+
+
+def test_other_data_is_fitted_to_the_plot_after_a_zoom(drive):
+    app = drive(Demo(SQUARE, PCA()))
+    app.press("+")
+    assert app.session.look.zoom != "fit"
+    app.window.sidebar.choose_data("iris")
+    app.settle()
+    assert app.session.look.zoom == "fit"

@@ -107,7 +107,14 @@ class Sidebar(QFrame):
             self.session.change(lambda progress: with_data(demo, builtin(str(name))))
 
     def draw(self) -> None:
-        self.session.change(with_data(self.session.demo, edits.blank()), "document")
+        """Typed points should give the textbook's numbers, so what was set for the last data is put back."""
+        demo = with_data(self.session.demo, edits.blank())
+        defaults = {
+            name: option.default
+            for name, option in demo.algorithm.options().items()
+            if option.group == "transform" or name in ("start", "components", "scores", "held_out")
+        }
+        self.session.change(with_options(demo, defaults), "document")
 
     def _generate(self, generator: Generator) -> None:
         demo = self.session.demo
