@@ -133,3 +133,11 @@ def test_every_option_can_be_swept_and_painted(drive):
         page.start.click()
         app.settle()
         assert page.chart.isVisible() and not page.chart.grab().isNull() and len(page.trials) in (2, 3)
+
+
+def test_the_plot_keeps_the_keys_when_it_goes_side_by_side_and_back(drive):
+    app = fork(drive, rate=0.1)
+    app.plot.setFocus()
+    for _ in range(2):
+        app.press("Ctrl+D")
+        assert app.plot.hasFocus()

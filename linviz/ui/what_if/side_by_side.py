@@ -49,7 +49,7 @@ class SideBySide(QObject):
 
     def _lay_out(self) -> None:
         body, plot, old = self._card.body, self._card.plot, self._sheet
-        place = body.indexOf(old or plot)
+        place, focused = body.indexOf(old or plot), plot.hasFocus()
         self._sheet = None
         self.charts = [
             ChartWidget(f"Pinned run {pin.name}", "Click to put this run on stage.", partial(self._figure, pin))
@@ -76,6 +76,8 @@ class SideBySide(QObject):
             body.removeWidget(old)
             old.hide()
             old.deleteLater()
+        if focused:  # moving the plot passes the focus to a button, which Space would then press
+            plot.setFocus()
 
     def _caption(self, pin: Pin | None) -> Painted:
         caption = Painted(f"Caption of {pin.name if pin else 'the run on stage'}")
