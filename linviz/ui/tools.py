@@ -145,7 +145,7 @@ class Tools(QObject):
 
             def aim(position: QPointF, done: bool) -> None:
                 if position != start and (weights := view.aimed(tail, self.plot.units(position))) is not None:
-                    self.start_from(weights, gesture, session.step)
+                    self.start_from(view.stretched(session.moment(), weights, back=True), gesture, session.step)
 
             return aim
         rows = self._near(view, start, _REACH)
@@ -183,7 +183,7 @@ class Tools(QObject):
             if (position - start).manhattanLength() < 5 or self.plot.figure is None:
                 return
             if (weights := view.sketched(first, self.plot.units(position))) is not None:
-                self.session.set_look(guess=weights)
+                self.session.set_look(guess=view.stretched(self.session.moment(), weights, back=True))
             elif done:
                 self.session.noticed.emit("A guess needs a two-class rule or PCA, shown in a fixed plane.")
 

@@ -145,8 +145,17 @@ class AxisView(Scatter):
             return unit(moment.weights)
         return np.asarray(moment.shown.weights)
 
+    def stretched(self, moment: Moment, weights: Floats, back: bool = False) -> Floats:
+        slid, shown = self._slid(moment), list(self.columns)
+        if slid == 1 or not weights[shown].any() or not np.isfinite(weights).all():
+            return weights
+        stretch = self.cloud.scale[shown] * (1 - slid) + slid
+        drawn = weights.astype(float)
+        drawn[shown] = unit(drawn[shown] / stretch if back else drawn[shown] * stretch) * np.linalg.norm(drawn[shown])
+        return drawn
+
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        state, box, w = moment.state, viewport.box, self.axis(moment)
+        state, box, w = moment.state, viewport.box, self.stretched(moment, self.axis(moment))
         radius, pivot = self._radius(moment, viewport), self._pivot(moment)
         marks: list[Mark] = [Path(line_through(_ORIGIN, way, box), "faint", 1) for way in np.eye(2)]
         if radius:
@@ -162,9 +171,13 @@ class AxisView(Scatter):
         if finite:
             marks.append(self._shadow(pivot, w, box, "accent", 2.8, label="axis"))
         if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
-            marks.append(self._shadow(pivot, best[0], box, "exact", 2.2, "dot", label="exact answer"))
+            marks.append(
+                self._shadow(pivot, self.stretched(moment, best[0]), box, "exact", 2.2, "dot", label="exact answer")
+            )
         if (guess := self.guess(moment)) is not None:
-            marks.append(self._shadow(pivot, guess, box, "guess", 3, "dash", label="your guess"))
+            marks.append(
+                self._shadow(pivot, self.stretched(moment, guess), box, "guess", 3, "dash", label="your guess")
+            )
         marks += feet + (self._arrows(moment, w, radius, viewport) if finite else [])
         if state.sample is not None:
             xy = self.cloud.place(self.data.X[[state.sample]]) @ self._deflated_axes(state).T
@@ -266,7 +279,7 @@ class AxisView(Scatter):
         movable = self.fixed_plane and moment.live and "start" in self.run.algorithm.options()
         if moment.state.updates or moment.state.epoch > 1 or not movable:
             return None
-        w, pivot = moment.state.weights, self._pivot(moment)
+        w, pivot = self.stretched(moment, moment.state.weights), self._pivot(moment)
         return pivot, pivot + self._tip(w, w, self._radius(moment, viewport), viewport)
 
     def aimed(self, tail: Floats, tip: Floats) -> Floats | None:

@@ -61,7 +61,8 @@ class AxisView3D(AxisView):
         return replace(mark, xy=cube.screen(mark.xy[rows]), codes=None if mark.codes is None else mark.codes[rows])
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        state, cube, w, slid = moment.state, self._cube(moment), self.axis(moment), self._slid(moment)
+        state, cube, slid = moment.state, self._cube(moment), self._slid(moment)
+        w = self.stretched(moment, self.axis(moment))
         names = self.cloud.names if slid > 0.5 else self.data.columns
         marks = cube.marks([names[column] for column in self.columns], viewport) + cube.origin_lines()
         finite = bool(np.isfinite(w).all())
@@ -71,9 +72,13 @@ class AxisView3D(AxisView):
         marks += [Path(cube.line(self.axes @ axis), "ink", 1.6, label="found") for axis in self._found(state)[:6]]
         marks.append(Path(cube.line(self.axes @ w), "accent", 2.8, label="axis"))
         if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
-            marks.append(Path(cube.line(self.axes @ best[0]), "exact", 2.2, "dot", label="exact answer"))
+            marks.append(
+                Path(cube.line(self.axes @ self.stretched(moment, best[0])), "exact", 2.2, "dot", label="exact answer")
+            )
         if (guess := self.guess(moment)) is not None:
-            marks.append(Path(cube.line(self.axes @ guess), "guess", 3, "dash", label="your guess"))
+            marks.append(
+                Path(cube.line(self.axes @ self.stretched(moment, guess)), "guess", 3, "dash", label="your guess")
+            )
         marks += [self._on_screen(mark, cube) for mark in feet]
         if finite and viewport.roomy:
             marks += self._vectors(moment, w, cube)

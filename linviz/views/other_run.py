@@ -57,7 +57,7 @@ def other_run_marks(
     weights = weights / np.abs(weights).max()
     marks: list[Mark] = []
     if isinstance(view, AxisView):
-        xy = line_through(np.zeros(2), view.axes @ weights, viewport.box)
+        xy = line_through(np.zeros(2), view.axes @ view.stretched(moment, weights), viewport.box)
     else:
         assert isinstance(view, BoundaryView) and isinstance(other, ClassifierStepper)
         plane = view.plane_at(moment)

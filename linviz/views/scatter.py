@@ -125,6 +125,10 @@ class Scatter(View):
         """The weights of a line or axis that was drawn by hand from `start` to `end`."""
         return None
 
+    def stretched(self, moment: Moment, weights: Floats, back: bool = False) -> Floats:
+        """Weights as this frame draws them, or `back` from that. They differ until the points are standardised."""
+        return weights
+
     def judge(self, moment: Moment, guess: Floats) -> str:
         """How good a guess is."""
         return ""

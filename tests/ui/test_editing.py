@@ -58,7 +58,9 @@ def test_spraying_erasing_and_relabelling(drive):
 def test_a_textbooks_points_can_be_typed(drive):
     app = drive(Demo.example(Perceptron()))
     app.press("Ctrl+N", "Ctrl+T")
-    app.qtbot.waitUntil(lambda: QApplication.focusWidget() is not None and QApplication.activeWindow() is not app.window)
+    app.qtbot.waitUntil(
+        lambda: QApplication.focusWidget() is not None and QApplication.activeWindow() is not app.window
+    )
     for cell in "3 3 +1 4 3 +1 1 1 -1".split():
         for letter in cell:
             app.qtbot.keyClick(QApplication.focusWidget(), letter)
@@ -118,3 +120,18 @@ def test_other_data_is_fitted_to_the_plot_after_a_zoom(drive):
     app.window.sidebar.choose_data("iris")
     app.settle()
     assert app.session.look.zoom == "fit"
+
+
+def test_before_standardising_the_axes_and_a_guess_are_drawn_in_the_datas_own_units(drive):
+    app = drive(Demo(Dataset.of([[10, 1000], [11, 1200], [12, 1100], [13, 1300]]), PCA(standardise=True)))
+
+    def slope(label):
+        (line,) = [mark for mark in app.plot.figure.marks if getattr(mark, "label", "") == label]
+        across, up = line.xy[1] - line.xy[0]
+        return up / across
+
+    assert np.isclose(slope("exact answer"), 100)
+    app.press("G")
+    app.drag((10.5, 1050), (12.5, 1250))
+    assert np.isclose(slope("your guess"), 100, rtol=0.05)
+    assert np.allclose(app.session.look.guess, 0.5**0.5, atol=0.02)

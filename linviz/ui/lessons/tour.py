@@ -161,7 +161,10 @@ class Tour(QObject):
 
         def predict(position: QPointF, done: bool) -> None:
             if plot.figure is not None and self.asking:
-                self.session.set_look(**question.predicted(start, plot.units(position), plot.figure.viewport))
+                answer = question.predicted(start, plot.units(position), plot.figure.viewport)
+                if "guess" in answer:
+                    answer["guess"] = question.view.stretched(self.session.moment(), answer["guess"], back=True)
+                self.session.set_look(**answer)
 
         predict(event.position(), False)
         return predict
