@@ -177,7 +177,7 @@ class BoundaryView(Scatter):
         flat = plane.flat(line / largest)
         if np.abs(flat[1:]).max() < 1e-100:
             if handle is not None:
-                hint = "Drag to aim a start, or press Play"
+                hint = "Drag to aim a start, or press Space"
                 marks.append(Text(handle[1], hint, "accent", (0.5, -0.9), bold=True, plate=True))
             return marks
         foot, normal = self._foot(flat, viewport), flat[1:]

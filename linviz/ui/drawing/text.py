@@ -74,8 +74,12 @@ def paint_rows(painter: QPainter, theme: Theme, rect: QRectF, rows: Sequence[Seq
     """Names down the left, and values set to the right. A lone pair of columns may share its room row by row."""
     canvas = _canvas(painter, theme, rect)
     columns = list(zip(*rows, strict=True))
-    widths = [_widest(column, 13) + 10 for column in columns]
-    size = 13 if len(columns) == 2 or sum(widths) <= rect.width() else 11
+    widths, size = [_widest(column, 13) + 10 for column in columns], 13
+    if len(columns) > 2 and sum(widths) > rect.width():
+        widths, size = [_widest(column, 11) + 7 for column in columns], 11
+        # One long column, such as a vector, is cut before the short ones lose anything.
+        widest = widths.index(max(widths))
+        widths[widest] = max(widths[widest] - max(0, sum(widths) - rect.width()), sorted(widths)[-2])
     stretch = rect.width() / (sum(widths) or 1)
     for index, row in enumerate(rows):
         y = rect.top() + (index + 0.5) * TABLE_ROW

@@ -17,7 +17,7 @@ from linviz.ui.drawing.text import (
 )
 from linviz.ui.panels.listing import Listing
 from linviz.ui.session import Session
-from linviz.ui.widgets import Painted, button, column, empty, framed, label, row, scrolling
+from linviz.ui.widgets import Painted, button, column, empty, framed, label, plain_tip, row, scrolling
 
 
 class Rows(Painted):
@@ -32,6 +32,7 @@ class Rows(Painted):
 def table_widget(table: Table) -> QFrame:
     rows = Rows(table.title)
     rows.show_rows((table.header, *table.rows[:30]), headed=True)
+    rows.setToolTip(plain_tip(rows.accessibleDescription()[:4000]))  # a long vector is cut short on screen
     notes = [label(table.note, "small", wrap=True)] if table.note else []
     return framed(column(label(table.title.upper(), "heading"), rows, *notes, gap=3))
 

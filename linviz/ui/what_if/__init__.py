@@ -32,7 +32,7 @@ class WhatIf(QObject):
         window.tabs.addTab(self.tab, "Compare")
         window.main_card.plot.overlays.append(self.together.overlay)
         self.fork_note = label(style="small", wrap=True)
-        self.fork_note.setContentsMargins(12, 0, 10, 0)
+        self.fork_note.setContentsMargins(12, 2, 10, 4)
         window.main_card.body.insertWidget(1, self.fork_note)
 
         add = partial(window.menus.add, "Compare")
