@@ -26,6 +26,7 @@ from linviz.ui.player import Player
 from linviz.ui.point_table import PointTable
 from linviz.ui.session import Session
 from linviz.ui.settings import settings
+from linviz.ui.tab_order import order_as_laid_out
 from linviz.ui.widgets import MOVING_KEYS, column, framed, keep_keys, row
 
 
@@ -67,8 +68,11 @@ class MainWindow(QMainWindow):
         self.small_plots = framed(row(*self.small_cards, gap=8))
         self.explain = ExplainPanel(session)
         self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.setFocusProxy(None)  # type: ignore[arg-type]  # or Tab would reach the bar twice
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.tabBar().setDrawBase(False)
+        self.tabs.tabBar().setAccessibleName("Tabs of the right panel")
         keep_keys(self.tabs.tabBar(), MOVING_KEYS)
         self.tabs.addTab(self.explain, "Explain")
         self.right_panel = framed(column(self.tabs, margin=1), "card")
@@ -149,6 +153,10 @@ class MainWindow(QMainWindow):
 
     def _follow_system_theme(self) -> None:
         apply_theme(self, self._theme)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_as_laid_out(self.centralWidget())
+        return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

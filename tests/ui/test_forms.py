@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
 from linviz import PCA, Dataset, Perceptron, load
 from linviz.demo.document import Demo
@@ -95,3 +95,19 @@ def test_every_control_has_a_name_and_every_shortcut_one_meaning(drive):
     assert not [control for control in controls if control.isVisible() and not control.accessibleName()]
     keys = [key.toString() for action in window.menus.actions.values() for key in action.shortcuts()]
     assert sorted(keys) == sorted(set(keys))
+
+
+@pytest.mark.parametrize("key", ["Tab", "Shift+Tab"])
+def test_tab_goes_round_the_window_as_it_is_laid_out(drive, key):
+    app = drive(Demo.example(PCA()))
+    app.press("Ctrl+2", "Ctrl+3")
+    first = app.window.sidebar.quick["pca"]
+    first.setFocus()
+    names = []
+    for _ in range(60):
+        app.press(key)
+        if QApplication.focusWidget() is first:
+            break
+        names.append(QApplication.focusWidget().accessibleName())
+    wanted = ["Algorithm", "Rate η", "More options", "Data", "Points", "Open…", "Move", "Rows", "Gradient", "Play"]
+    assert [name for name in names if name in wanted] == (wanted if key == "Tab" else wanted[::-1])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QButtonGroup, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.data.dataset import counted
 from linviz.debug.sheets import Line, Sheet, gradient_sheet, rows_sheet, steps_sheet, variables_sheet
@@ -37,11 +37,9 @@ class InspectPanel(QWidget):
         self.table = SheetTable(Latest(self.session))
         self.note = label(style="small", wrap=True)
         self.buttons = {name: button(name, tip, partial(self.choose, name)) for name, tip in _PAGES.items()}
-        group = QButtonGroup(self)
         for made in self.buttons.values():
             made.setCheckable(True)
             made.setMinimumWidth(1)
-            group.addButton(made)
         copy = button("Copy", "Copy the whole table, for a spreadsheet. (Ctrl+C)", self.copy, "link")
         foot = row(self.note, copy, gap=10)
         foot.setStretchFactor(self.note, 1)
@@ -55,7 +53,8 @@ class InspectPanel(QWidget):
 
     def choose(self, page: str) -> None:
         self.page = page
-        self.buttons[page].setChecked(True)
+        for name, made in self.buttons.items():  # Tab would skip all but one of a QButtonGroup
+            made.setChecked(name == page)
         self.table.setAccessibleName(page)
         self._latest.drop()
         self._asked = ()
