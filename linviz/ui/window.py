@@ -155,6 +155,10 @@ class MainWindow(QMainWindow):
         apply_theme(self, self._theme)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
+        if (focused := self.focusWidget()) is not None and not focused.isVisible():
+            # Qt passes the focus on from a widget that is hidden. On a button, Space would no longer play.
+            self.main_card.plot.setFocus()
+            return True
         order_as_laid_out(self.centralWidget())
         return super().focusNextPrevChild(forward)
 

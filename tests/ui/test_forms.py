@@ -111,3 +111,11 @@ def test_tab_goes_round_the_window_as_it_is_laid_out(drive, key):
         names.append(QApplication.focusWidget().accessibleName())
     wanted = ["Algorithm", "Rate η", "More options", "Data", "Points", "Open…", "Move", "Rows", "Gradient", "Play"]
     assert [name for name in names if name in wanted] == (wanted if key == "Tab" else wanted[::-1])
+
+
+def test_space_plays_after_the_field_with_the_focus_has_gone(drive):
+    app = drive(Demo.example(PCA()))
+    app.window.sidebar.forms["main"].fields["components"].setFocus()
+    app.window.sidebar.quick["perceptron"].click()
+    app.settle()
+    assert app.plot.hasFocus()
