@@ -14,7 +14,7 @@ from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
 from linviz.explain.hints import Boundary, Culprits, Hint, Ignored, Pull
 from linviz.views.classifier_marks import hint_marks, meeting_hulls
-from linviz.views.geometry import box_around, eased, middle, widened
+from linviz.views.geometry import box_around, eased, middle, size, widened
 from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Mark, Path, Picture, Points, Rings, Text
 from linviz.views.plane import Plane
@@ -76,6 +76,11 @@ class BoundaryView(Scatter):
             self.names = ["first principal axis", "second principal axis"]
         self.xy = problem.points if self.columns == (0, 1) and self.width == 2 else self.plane.project(problem.points)
         self.box = box_around(self.xy, 0.08 if len(self.xy) > 20 else 0.3)
+        if 0 < len(self.xy) <= 20 and self.width == 2:
+            # An example for the pencil starts from zero weights, so its first lines pass near the origin.
+            whole = box_around(np.vstack([self.xy, [0, 0]]), 0.25)
+            if (size(whole) < 1.6 * size(self.box)).all():
+                self.box = whole
         self.equal = self.width > 1 and wants_equal(look, self.box)
 
     def frame(self, moment: Moment, aspect: float) -> Frame:

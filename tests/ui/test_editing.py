@@ -135,3 +135,12 @@ def test_before_standardising_the_axes_and_a_guess_are_drawn_in_the_datas_own_un
     app.drag((10.5, 1050), (12.5, 1250))
     assert np.isclose(slope("your guess"), 100, rtol=0.05)
     assert np.allclose(app.session.look.guess, 0.5**0.5, atol=0.02)
+
+
+def test_every_line_of_the_textbooks_example_is_in_sight(drive):
+    app = drive(Demo(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Perceptron()))
+    for step in (1, 2, 3, 5, 6, 7):  # at step 4 only the bias is left, so there is no line
+        app.window.seek(step)
+        app.settle()
+        (line,) = [mark for mark in app.plot.figure.marks if getattr(mark, "label", "") == "boundary"]
+        assert len(line.xy) == 2
