@@ -47,6 +47,7 @@ class _Points(QAbstractTableModel):
             self.beginResetModel()
             self.shown, self._draft = self._session.demo.data, {}
             self.endResetModel()
+            self.complained.emit("")
 
     def rowCount(self, parent: Any = None) -> int:
         return len(self.shown.X) + 1
@@ -128,7 +129,8 @@ class PointTable(QDialog):
         hint = label("Type in the last row, with Tab between cells. The plot follows.", "small", wrap=True)
         close = button("Close", "Close the table.", self.accept)
         self.setLayout(column(hint, self.table, self.problem, row(erase, None, close), margin=12))
-        QShortcut(QKeySequence.StandardKey.Delete, self.table, self.erase, context=Qt.ShortcutContext.WidgetShortcut)
+        # Not the standard Delete, which includes Ctrl+D: that means Side by side.
+        QShortcut(QKeySequence("Del"), self.table, self.erase, context=Qt.ShortcutContext.WidgetShortcut)
         QShortcut(QKeySequence.StandardKey.Undo, self, session.undo)
         self.resize(370, 420)
         self.move(parent.geometry().right() - 390, parent.geometry().top() + 90)

@@ -61,11 +61,15 @@ def test_a_textbooks_points_can_be_typed(drive):
     app.qtbot.waitUntil(
         lambda: QApplication.focusWidget() is not None and QApplication.activeWindow() is not app.window
     )
-    for cell in "3 3 +1 4 3 +1 1 1 -1".split():
+    for cell in ["3", "3", "+1", "4", "3", "+1", "1", "1", "-1"]:
         for letter in cell:
             app.qtbot.keyClick(QApplication.focusWidget(), letter)
         app.press("Return")
     assert app.session.run[-1].weights.tolist() == [-3, 1, 1]
+    app.press("Up", "Ctrl+D")
+    assert len(app.session.demo.data.X) == 3
+    app.press("Del")
+    assert len(app.session.demo.data.X) == 2
 
 
 def test_the_start_can_be_dragged(drive):
