@@ -56,6 +56,7 @@ class BreakpointsPanel(QWidget):
         self.kinds.setFixedWidth(98)
         self.choices = combo("Line or event", "Where the new breakpoint stops.", lambda value: None)
         self.field = expression_field("New breakpoint", "")
+        self.choices.setSizePolicy(self.field.sizePolicy())  # it stands in for the field, and takes its room
         self.entry = Entry(self.field, self._add, "breakpoint", self.kinds, self.choices)
         self._help = label(style="small", wrap=True)
         self.watches = Watches(player)
