@@ -13,6 +13,7 @@ from linviz.debug.rules.playback import replay
 from linviz.engine.run import Run
 from linviz.engine.state import State
 from linviz.errors import InputError
+from linviz.system import window_obstacle
 
 if TYPE_CHECKING:
     from linviz.ui.window import MainWindow
@@ -22,6 +23,8 @@ __all__ = ["ALGORITHMS", "PCA", "Dataset", "InputError", "Perceptron", "Run", "S
 
 def show(run: Run | None = None, block: bool = True) -> MainWindow:
     """Open the window on a run. With `block=False`, return at once; in IPython and Jupyter it stays live."""
+    if obstacle := window_obstacle():  # Qt would abort the whole process
+        raise InputError(obstacle)
     from linviz.ui.app import show_run
 
     return show_run(run, block)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from linviz import resources
+from linviz import resources, show
 from linviz.cli import main
 
 
@@ -24,7 +24,7 @@ def test_a_classifiers_result(capsys, tmp_path):
 
 
 def test_raschkas_perceptron_with_options_in_any_order(capsys):
-    words = "--classes setosa,versicolor iris --columns 1,3 --set rate=0.2 --set ties=positive".split()
+    words = ["--classes=setosa,versicolor", "iris", "--columns", "1,3", "--set", "rate=0.2", "--set", "ties=positive"]
     assert np.allclose(printed(capsys, "run", "perceptron", *words)["weights"], [-0.4, -0.68, 1.82])
 
 
@@ -62,7 +62,9 @@ def test_bad_input_is_one_line_and_status_2(capsys, words, cause):
 
 def test_running_small_data_imports_neither_qt_nor_the_compiler():
     code = "import linviz.cli, sys; linviz.cli.main(['run', 'perceptron']); print(*sys.modules)"
-    output = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, cwd=Path(__file__).parents[1])
+    output = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, check=True, cwd=Path(__file__).parents[1]
+    )
     assert not {b"PySide6", b"numba", b"scipy"} & set(output.stdout.split())
 
 
@@ -71,3 +73,12 @@ def test_resources_are_found_beside_the_package_and_inside_it(tmp_path, monkeypa
     (tmp_path / "_resources").mkdir()
     monkeypatch.setattr(resources, "_PACKAGE", tmp_path)
     assert resources.resource("style.qss") == tmp_path / "_resources" / "style.qss"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_no_display_is_a_message_and_not_an_abort(capsys, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert main([]) == 2 and "no display" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="no display"):
+        show()

@@ -7,7 +7,8 @@ from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
 from linviz.data.dataset import Dataset
-from linviz.debug.rules import Diagnosis, diagnose, rule_kind
+from linviz.debug.rules import rule_kind
+from linviz.debug.rules.diagnosis import Diagnosis, diagnose
 from linviz.debug.rules.process import signs_of
 from linviz.errors import InputError
 from linviz.explain.numbers import Numbers

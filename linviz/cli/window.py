@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import signal
 import sys
 from pathlib import Path
@@ -24,20 +25,32 @@ def describe(parser: Parser) -> None:
     )
 
 
+def keep_the_window_responsive() -> None:
+    """Settings for the whole process, which `linviz.show` must not force on someone else's."""
+    from threadpoolctl import threadpool_limits
+
+    permit_processes()
+    # With every core given to one matrix product, the GUI thread's small ones wait behind a worker's.
+    threadpool_limits(max(1, (os.cpu_count() or 1) // 2), "blas")
+
+
 def perform(arguments: argparse.Namespace) -> int:
     path = None if arguments.file is None else Path(arguments.file)
     if arguments.file in ALGORITHMS and path is not None and not path.exists() and not arguments.desktop:
         raise InputError(f"“{path}” is an algorithm, not a file. Did you mean “linviz run {path}”?")
     is_demo = path is not None and path.suffix.lower() == SUFFIX
-    demo = run = None
+    demo = None
     if path is not None and not arguments.desktop and path.suffix.lower() != ".py":
         demo = open_demo(path) if is_demo else opening(chosen_data(arguments, PCA.example, labelled=False))
-        run = None if is_demo else start_run(demo)
+    if path is not None:
+        keep_the_window_responsive()
+    run = None if demo is None or is_demo else start_run(demo)
     if obstacle := window_obstacle():
         raise InputError(obstacle)
 
-    permit_processes()
     gc.disable()  # nothing that start-up makes is garbage
+    from PySide6.QtCore import QTimer
+
     from linviz.ui.app import application, open_window, wait_until_closed
     from linviz.ui.files.source import Source
     from linviz.ui.help_menu.errors import ErrorReporter
@@ -49,6 +62,8 @@ def perform(arguments: argparse.Namespace) -> int:
     window = errors.window = open_window(demo, run)
     if sys.platform == "darwin":  # a filter on the whole application slows every event, so only where it is needed
         app.installEventFilter(FinderFiles(window))
+    if path is None:  # the example is too small to need it, so it can wait until the first frame is drawn
+        QTimer.singleShot(100, keep_the_window_responsive)
     gc.freeze()
     if not window.session.workers.jobs:
         gc.enable()  # otherwise the last worker does

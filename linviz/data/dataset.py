@@ -108,6 +108,14 @@ class Dataset:
         labels.classes = self.classes
         return frozen(labels)
 
+    @cached_property
+    def classes_in_use(self) -> tuple[Label, ...]:
+        """Erasing or relabelling can leave a class with no rows."""
+        if self.codes is None or not self.edited:
+            return self.classes
+        counts = np.bincount(self.codes, minlength=len(self.classes))
+        return tuple(name for name, count in zip(self.classes, counts, strict=True) if count)
+
     def row_number(self, row: int) -> int:
         """What a 0-based row of X is called on screen."""
         return row + 1 if self.row_numbers is None else int(self.row_numbers[row])
@@ -121,9 +129,9 @@ class Dataset:
         """Some of the rows, each still known by its number in the file."""
         return replace(
             self,
-            X=self.X[rows],
-            codes=None if self.codes is None else self.codes[rows],
-            row_numbers=rows + 1 if self.row_numbers is None else self.row_numbers[rows],
+            X=self.X.take(rows, axis=0),
+            codes=None if self.codes is None else self.codes.take(rows),
+            row_numbers=rows + 1 if self.row_numbers is None else self.row_numbers.take(rows),
             row_names=None if self.row_names is None else [self.row_names[row] for row in rows],
         )
 

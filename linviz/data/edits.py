@@ -38,7 +38,7 @@ def add(data: Dataset, rows: Floats, label: Label | None) -> Dataset:
     codes = None
     if label is not None:
         data, codes, code = _with_class(data, label)
-        codes = np.r_[codes, np.full(len(rows), code)].astype(np.int32)
+        codes = np.concatenate([codes, np.full(len(rows), code, np.int32)])
     numbers = data.row_numbers
     if numbers is not None:
         numbers = np.r_[numbers, np.arange(len(rows)) + numbers.max(initial=0) + 1]
@@ -54,7 +54,9 @@ def put(data: Dataset, row: int, columns: list[int], values: Floats) -> Dataset:
 
 def erase(data: Dataset, rows: Ints) -> Dataset:
     """The other rows keep their numbers, so that they still point at the right rows of the file."""
-    return replace(data.take(np.delete(np.arange(len(data.X)), rows)), edited=True)
+    kept = np.ones(len(data.X), bool)
+    kept[rows] = False
+    return replace(data.take(np.flatnonzero(kept)), edited=True)
 
 
 def relabel(data: Dataset, rows: Ints, label: Label) -> Dataset:
@@ -66,7 +68,7 @@ def relabel(data: Dataset, rows: Ints, label: Label) -> Dataset:
 
 def tidied(data: Dataset) -> Dataset:
     """Once typed points have two classes, those in use are kept, with numbers in order: −1 before +1."""
-    used = [] if data.codes is None else [data.classes[code] for code in np.flatnonzero(np.bincount(data.codes))]
+    used = data.classes_in_use
     if len(used) < 2 or data.name != DRAWING:
         return data
     return data.with_classes(used if any(isinstance(name, str) for name in used) else sorted(used))

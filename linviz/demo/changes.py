@@ -32,7 +32,7 @@ def _restarted(demo: Demo, **changes: Any) -> Demo:
     demo = replace(demo, fork=None, pins=tuple(pin for pin in demo.pins if pin.demo.data.name == demo.data.name))
     if not takes_two_classes(demo.algorithm):
         return replace(demo, classes=())
-    classes = demo.classes_in_use()
+    classes = demo.data.classes_in_use
     return replace(demo, classes=demo.classes or classes[:2]) if len(classes) > 2 else demo
 
 
@@ -70,7 +70,7 @@ def with_data(demo: Demo, data: Dataset, generator: Generator | None = None) -> 
 
 def with_rule(demo: Demo, rule: Algorithm) -> Demo:
     """For trying the user's own rule: the data on screen stays if a rule of that kind can learn from it."""
-    unsuited = len(demo.data.X) < 2 or (rule.needs_labels and len(demo.classes_in_use()) < 2)
+    unsuited = len(demo.data.X) < 2 or (rule.needs_labels and len(demo.data.classes_in_use) < 2)
     if unsuited or (demo.generator == demo.algorithm.example and demo.algorithm.needs_labels != rule.needs_labels):
         return _restarted(demo, data=rule.example.make(), algorithm=rule, generator=rule.example, classes=())
     return _restarted(demo, algorithm=rule)
@@ -79,7 +79,7 @@ def with_rule(demo: Demo, rule: Algorithm) -> Demo:
 def with_edit(demo: Demo, data: Dataset) -> Demo:
     """Points were changed by hand. What the user wants to see is where the run now ends."""
     edited = replace(demo, data=data, generator=None, step=END)
-    classes = edited.classes_in_use()
+    classes = edited.data.classes_in_use
     if not set(demo.classes) - {REST} <= set(data.classes):
         edited = demo = replace(edited, classes=())
     if takes_two_classes(demo.algorithm) and not demo.classes and len(classes) > 2:

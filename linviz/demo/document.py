@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from linviz.data.dataset import Dataset, Label
 from linviz.data.generators import Generator
 from linviz.debug.breakpoints import Breakpoint
@@ -62,17 +60,9 @@ class Demo:
     def example(cls, algorithm: Algorithm) -> Demo:
         return cls(algorithm.example.make(), algorithm, algorithm.example)
 
-    def classes_in_use(self) -> tuple[Label, ...]:
-        """Erasing or relabelling can leave a class with no rows."""
-        data = self.data
-        if data.codes is None or not data.edited:
-            return data.classes
-        counts = np.bincount(data.codes, minlength=len(data.classes))
-        return tuple(name for name, count in zip(data.classes, counts, strict=True) if count)
-
     def chosen_data(self) -> Dataset:
         """The rows that the algorithm is given."""
-        classes = self.classes or self.classes_in_use()
+        classes = self.classes or self.data.classes_in_use
         return self.data if len(classes) < 2 or classes == self.data.classes else self.data.with_classes(classes)
 
     def with_run_of(self, other: Demo) -> Demo:

@@ -12,6 +12,7 @@ from linviz.demo.document import PIN_NAMES, Demo, Fork, Pin
 from linviz.engine.algorithm import Algorithm
 from linviz.engine.state import State
 from linviz.errors import InputError
+from linviz.options import Choice, Option
 
 
 def pin_of(demo: Demo) -> Pin | None:
@@ -98,7 +99,7 @@ def differences(demo: Demo, others: list[Demo]) -> str:
             name == "start" and demo.fork
         ):
             shown = tuple(float(f"{entry:.3g}") for entry in value[:4]) if isinstance(value, tuple) else value
-            words.append(f"{name.replace('_', ' ')} {option.kind.text(shown)}")
+            words.append(f"{name.replace('_', ' ')} {_spoken(option, shown)}")
     if demo.data.edited and any(other.data is not demo.data for other in others):
         words.append("points edited")
     elif (made := demo.generator) is not None:
@@ -111,3 +112,8 @@ def differences(demo: Demo, others: list[Demo]) -> str:
     if demo.classes and any(other.classes not in ((), demo.classes) for other in others):
         words.append(" against ".join(map(str, demo.classes)))
     return ", ".join([*words, *([fork_words(demo.fork)] if demo.fork else [])]) or algorithm.title
+
+
+def _spoken(option: Option, value: object) -> str:
+    """As the form shows it."""
+    return option.kind.titles[str(value)].lower() if isinstance(option.kind, Choice) else option.kind.text(value)

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from linviz.demo.document import END, Demo
 from linviz.engine.run import Run
 from linviz.engine.state import Block
@@ -15,10 +17,11 @@ from linviz.explain.story import Finding
 from linviz.views import chosen_views, offered_views
 from linviz.views.bare import BareView
 from linviz.views.look import Look
-from linviz.views.view import Moment, View
+from linviz.views.view import Moment, View, Viewport
 
 _FIRST_SLICE = 0.012  # seconds of running before anything is shown: enough for a small run to end
 _FEW_STATES, _MANY_STATES = 160, 1500  # in a first survey, and in the last
+_WORTH_REHEARSING = 500_000  # cells of data
 _SURVEY_WORK = 200_000_000  # cells of data that a survey's measures may read
 
 
@@ -55,6 +58,7 @@ def stages(demo: Demo, run: Run, earlier: Stage | None = None, progress: Progres
         yield replace(earlier, demo=demo, views=_staged(demo, run, earlier.survey, earlier).views)
         return
     affordable = max(24, _SURVEY_WORK // run.stepper.data.X.size)
+    reused = earlier is not None and earlier.run is run  # then its views are the window's to call
     seconds, first = _FIRST_SLICE, True
     while True:
         deadline = time.perf_counter() + seconds
@@ -64,6 +68,8 @@ def stages(demo: Demo, run: Run, earlier: Stage | None = None, progress: Progres
         thorough = finished and (not first or (run.known < _FEW_STATES and affordable > 10 * _FEW_STATES))
         most = min(_MANY_STATES, affordable) if thorough else min(_FEW_STATES, max(2, affordable // 20))
         earlier = stage = _staged(demo, run, run.sample(most, progress), earlier)
+        if first and run.stepper.data.X.size > _WORTH_REHEARSING and not reused:
+            _rehearse(stage)
         if thorough:
             last = run.newest
             ending, findings = run.stepper.ending(last, Numbers()), tuple(run.stepper.findings(last))
@@ -78,6 +84,14 @@ def final_stage(demo: Demo, progress: Progress = unwatched) -> Stage:
     while run.extend():
         progress(0)
     return list(stages(demo, run, progress=progress))[-1]
+
+
+def _rehearse(stage: Stage) -> None:
+    """Views and steppers keep what they work out for a step, so the window's first frame then finds it done."""
+    moment = stage.moment(stage.demo.step)
+    with np.errstate(all="ignore"):
+        for view in stage.views.values():
+            view.marks(moment, Viewport(view.frame(moment, 1.5).box, 600, 400))
 
 
 def _staged(demo: Demo, run: Run, survey: Block, earlier: Stage | None) -> Stage:

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 
 def own_folder() -> Path:
     """LINVIZ_HOME moves it, for instance onto a memory stick."""
-    return Path(os.environ.get("LINVIZ_HOME") or user_data_path("linviz", appauthor=False))
+    usual = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "linviz")
+    return Path(os.environ.get("LINVIZ_HOME") or usual)
 
 
 def settings() -> QSettings:

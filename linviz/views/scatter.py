@@ -76,7 +76,9 @@ def marker_size(rows: int, viewport: Viewport) -> float:
 
 def class_labels(data: Dataset) -> tuple[str, ...]:
     few = len(data.classes) <= 4
-    return tuple(f"class {name}" if few and not isinstance(name, str) else str(name) for name in data.classes)
+    return tuple(
+        f"class {name}".replace("-", "−") if few and not isinstance(name, str) else str(name) for name in data.classes
+    )
 
 
 class Scatter(View):

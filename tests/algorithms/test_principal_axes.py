@@ -107,3 +107,10 @@ def test_a_start_on_a_lesser_axis_stalls(rule):
 def test_the_textbook_recipe_stalls_in_small_units():
     X = NoisyLine().make().X / 10_000
     assert (PCA(textbook=True).run(X).outcome, PCA().run(X).outcome) == ("stalled", "converged")
+
+
+def test_without_centring_the_figures_are_still_possible():
+    run = PCA(centre=False).run([[10, 1], [10, -1], [11, 0.5]])
+    assert run.outcome == "stalled"
+    assert np.isclose(run[-1].variances.sum(), run.stepper.cloud.total)
+    assert np.isclose(run[-1].variances[0], run[0].spread.exact_variances[0])

@@ -6,6 +6,7 @@ import time
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from linviz.cli.window import keep_the_window_responsive
 from linviz.demo.document import Demo
 from linviz.engine.kernel import no_compiling
 from linviz.ui.app import open_window
@@ -42,6 +43,7 @@ def wait(seconds):
 
 @contextlib.contextmanager
 def window_on(algorithm=None, generator=None):
+    keep_the_window_responsive()
     window = open_window()
     window.resize(1440, 900)
     if algorithm is not None:

@@ -1,28 +1,23 @@
-"""Time each export, and the usual way to make a GIF or a CSV: python tests/benchmarks/exporting.py [LONG_RUN.csv]"""
+"""Each export, and the usual way to make a GIF or a CSV."""
 
-import os
-import sys
-import time
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas
+from data_sets import barely_separable
 from matplotlib.animation import PillowWriter
 from matplotlib.figure import Figure
+from measuring import ms, row, table, timed
 from PIL import Image
 
 import linviz
+from linviz.data.generators import NoisyLine
 from linviz.demo.document import Demo
 from linviz.ui.app import application
 from linviz.ui.export.request import Options, Steps
 from linviz.ui.export.writing import export
-
-
-def timed(title, path, work):
-    began = time.perf_counter()
-    work()
-    print(f"{title:44}{time.perf_counter() - began:7.2f} s{path.stat().st_size / 1e6:10.2f} MB", flush=True)
 
 
 def matplotlib_gif(path, demo, frames):
@@ -38,32 +33,28 @@ def matplotlib_gif(path, demo, frames):
             writer.grab_frame()
 
 
-def main(folder):
-    def ours(title, demo, kind, steps):
-        path = folder / f"out.{kind}"
-        timed(f"{title}, {kind}", path, lambda: export(demo, path, Options(), steps))
-        return path
+def compare(folder):
+    def ours(demo, kind, last):
+        return timed(lambda: export(demo, folder / f"out.{kind}", Options(), Steps(0, last)))
 
-    small = Demo.example(linviz.Perceptron())
-    large = Demo(linviz.Dataset.of(np.random.default_rng(0).normal(size=(10**6, 2)) * (3, 1)), linviz.PCA())
-    for kind in ("png", "csv"):  # so that imports are not timed
-        export(small, folder / f"out.{kind}", Options(), Steps(0, 1))
-    for title, demo in (("1,000,000 points", large), ("100 points", small)):
-        for kind in ("png", "svg", "pdf", "gif", "mp4"):
-            ours(f"{title}, steps 0:10", demo, kind, Steps(0, 10))
+    small, large = Demo.example(linviz.Perceptron()), Demo(NoisyLine(points=1_000_000).make(), linviz.PCA())
+    long = Demo(barely_separable(), linviz.Perceptron())
+    ours(small, "png", 1), ours(long, "csv", 50_000)  # so that importing and compiling are not timed
+    table("Export of steps 0 to 10, ms", "format", "PCA, 1,000,000 points", "perceptron, 100 points")
+    for kind in ("png", "svg", "pdf", "gif", *["mp4"] * bool(shutil.which("ffmpeg"))):
+        row(kind, *(ms(ours(demo, kind, 10)) for demo in (large, small)))
+
+    table("Export against the usual way, ms", "file", "linviz", "peer", "ratio")
     with Image.open(folder / "out.gif") as film:
-        frames, path = film.n_frames, folder / "peer.gif"
-    timed(f"matplotlib, {frames} frames, no formula", path, lambda: matplotlib_gif(path, small, frames))
-    for name in sys.argv[1:]:
-        demo = Demo(linviz.load(name), linviz.Perceptron())
-        demo.algorithm.run(demo.data)[200_000]  # so that compiling is not timed
-        table = pandas.read_csv(ours("200,000 steps", demo, "csv", Steps(0, 200_000)))
-        timed("pandas, the same table", folder / "peer.csv", lambda table=table: table.to_csv(folder / "peer.csv"))
-        ours("the whole run", demo, "csv", None)
+        frames = film.n_frames
+    mine, theirs = ours(small, "gif", 10), timed(lambda: matplotlib_gif(folder / "peer.gif", small, frames))
+    row(f"a GIF of {frames} frames; matplotlib draws no formula", ms(mine), ms(theirs), f"{theirs / mine:.1f}×")
+    mine, trace = ours(long, "csv", 200_000), pandas.read_csv(folder / "out.csv")
+    theirs = timed(lambda: trace.to_csv(folder / "peer.csv"))
+    row("200,000 steps as CSV; pandas only writes them", ms(mine), ms(theirs), f"{theirs / mine:.1f}×")
 
 
-if __name__ == "__main__":
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+def main():
     application()
-    with TemporaryDirectory() as name:
-        main(Path(name))
+    with TemporaryDirectory() as folder:
+        compare(Path(folder))

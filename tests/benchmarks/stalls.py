@@ -13,7 +13,6 @@ from PySide6.QtTest import QTest
 
 from linviz import PCA, Perceptron
 from linviz.algorithms import ALGORITHMS
-from linviz.algorithms.parts.aside import permit_processes
 from linviz.data.generators import SeparableSquare
 from linviz.demo.changes import with_data, with_options
 from linviz.demo.document import Demo
@@ -87,7 +86,6 @@ def wide(window):
 
 
 def main():
-    permit_processes()  # as the program does
     table("Stalls", "action", "longest stall, ms", "until done, ms")
     with window_on() as window, tempfile.TemporaryDirectory() as folder:
         small(window)

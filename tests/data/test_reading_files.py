@@ -133,7 +133,7 @@ def test_too_many_cells_are_refused_before_they_are_read(saved):
     path, reports = saved("a.csv.gz", gzip.compress(b"1,1,1,1,1,1,1,1,1,1,1\n" * 10_000, 1) * 460), []
     with pytest.raises(InputError, match="50,000,000 cells"):
         load(path, progress=reports.append)
-    assert reports[-1] < 0.2
+    assert sum(done > 0.1 for done in reports) <= 1  # the lines were counted, and then one block was read
 
 
 def test_the_column_limit_itself_is_read(saved):

@@ -10,7 +10,8 @@ import pytest
 
 import linviz
 from linviz.data.generators import NoisyLine, SeparableSquare
-from linviz.debug.rules import Limits, diagnose, probes, record, template
+from linviz.debug.rules import Limits, probes, record, template
+from linviz.debug.rules.diagnosis import diagnose
 from tests.debug.rules_in_process import in_process
 
 QUICK = Limits(patience=1, seconds=2)

@@ -123,7 +123,9 @@ def test_a_drawing_that_other_data_replaces_is_kept_among_the_recent_files(drive
 
 def test_a_home_that_cannot_be_written_and_damaged_settings_do_no_harm(drive, own_folder, monkeypatch):
     own_folder.mkdir()
-    (own_folder / "settings.ini").write_bytes(b"[General]\ngeometry=@ByteArray(\\1\\2)\nplots=7\ntheme=\xff\x00\nrecent=a, b\n[[")
+    (own_folder / "settings.ini").write_bytes(
+        b"[General]\ngeometry=@ByteArray(\\1\\2)\nplots=7\ntheme=\xff\x00\nrecent=a, b\n[["
+    )
     assert drive().session.run is not None
     monkeypatch.setenv("LINVIZ_HOME", str(own_folder / "settings.ini" / "below a file"))
     app = with_drawing(drive)

@@ -29,7 +29,7 @@ def test_a_dragged_outlier_pulls_the_axis_and_one_undo_takes_the_drag_back(drive
     app = drive(Demo(data, PCA(components=1), step=-1))
     before, mean = app.session.run[-1].weights, data.X.mean(axis=0)
     app.drag(data.X[-1] - mean, (0, 100), (100, 0), (150, -40))
-    assert np.allclose(app.session.run.data.X[-1], mean + (150, -40), atol=2)
+    assert np.allclose(app.session.run.data.X[-1], np.add(mean, (150, -40)), atol=2)
     assert abs(app.session.run[-1].weights @ before) < 0.99
     app.press("Ctrl+Z")
     assert app.session.run.data is data

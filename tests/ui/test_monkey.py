@@ -66,7 +66,9 @@ class Monkey:
         self.pick([action for name, action in self.window.menus.actions.items() if name != "quit"]).trigger()
 
     def transport(self):
-        self.pick([self.window.menus.actions[name] for name in ("play", "step", "back", "end", "undo", "faster")]).trigger()
+        self.pick(
+            [self.window.menus.actions[name] for name in ("play", "step", "back", "end", "undo", "faster")]
+        ).trigger()
 
     def button(self):
         if button := self.pick(self.visible(QAbstractButton)):

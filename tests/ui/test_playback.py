@@ -31,7 +31,19 @@ def test_the_first_window_has_an_example_far_from_its_answer(drive):
 def test_keys_step_and_jump(drive):
     app = drive(Demo.example(Perceptron()))
     run, steps = app.session.run, []
-    for key in ("Right", "PgDown", "PgDown", "Left", "PgUp", "Shift+Right", "Shift+Left", "End", "Right", "Home", "Left"):
+    for key in (
+        "Right",
+        "PgDown",
+        "PgDown",
+        "Left",
+        "PgUp",
+        "Shift+Right",
+        "Shift+Left",
+        "End",
+        "Right",
+        "Home",
+        "Left",
+    ):
         app.press(key)
         steps.append(app.session.step)
     second_epoch = next(state.step for state in run if state.epoch == 2)

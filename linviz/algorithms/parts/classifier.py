@@ -105,10 +105,10 @@ def scores_of(W: Floats, X: Floats, magnitude: float) -> Floats:
     return scores
 
 
-def in_parts(function: Callable[[Floats], Any], W: Floats, rows: int) -> Floats:
-    """Apply `function` to few enough weight vectors at a time that their scores stay in the cache."""
-    size = max(1, 2**17 // rows)
-    return np.concatenate([function(W[first : first + size]) for first in range(0, len(W), size)])
+def in_parts(function: Callable[[Floats], Any], rows: Floats, cost: int) -> Floats:
+    """Apply `function` to few enough rows at a time to stay in the cache. Each row makes `cost` numbers."""
+    size = max(1, 2**17 // cost)
+    return np.concatenate([function(rows[first : first + size]) for first in range(0, len(rows), size)])
 
 
 class ClassifierStepper(Stepper[S]):
@@ -158,7 +158,7 @@ class ClassifierStepper(Stepper[S]):
         """Which rows the model misclassifies. A frame asks several times, so the last few are kept."""
         mask = self._wrong.get(state.step)
         if mask is None:
-            mask = self.predict(state, self.X) != self.problem.codes
+            mask = in_parts(lambda X: self.predict(state, X), self.X, 4) != self.problem.codes
             self._wrong = dict(list(self._wrong.items())[-2:]) | {state.step: mask}
         return mask
 

@@ -95,7 +95,9 @@ class Cloud:
         else:
             covariance = squares / np.outer(self.scale, self.scale)
         # The exact answer is PCA's even when centring is switched off, so that its absence shows.
-        self.whole = self._spread(covariance + np.outer(offset, offset), covariance, not self.total)
+        moment = covariance if centre else covariance + np.outer(offset, offset)
+        self.whole = self._spread(moment, covariance, not self.total)
+        self.total += float(offset @ offset)  # f(w) then measures the distance from the origin too
 
     def place(self, raw: Floats) -> Floats:
         """Rows in the data's own units, as PCA sees them."""
@@ -125,6 +127,8 @@ class Cloud:
         largest = float(np.abs(matrix).max()) or 1.0
         norm = float(np.linalg.norm(matrix / largest))
         variances, axes = np.linalg.eigh(covariance / largest)
+        if matrix is not covariance:
+            variances = np.linalg.eigvalsh(matrix / largest)  # what f can reach on data that is not centred
         axes = signed((axes if self._basis is None else self._basis @ axes).T[::-1])
         return Spread(
             shape=matrix / largest / (norm or 1),

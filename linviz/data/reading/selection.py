@@ -128,9 +128,10 @@ def _layout_notes(table: Table, layout: Layout) -> list[str]:
             notes.append("The first row was read as column names, though it has numbers in it.")
     if layout.label is not None and layout.label != table.label:
         notes.append(f"The label is {names[layout.label]}.")
-    left_out = defaultdict(list)
+    left_out, naming = defaultdict(list), _naming_column(table, layout)
     for j in sorted(set(range(len(body))) - {*layout.features, layout.label}):
         reason = reason_to_leave_out(table, layout.header, j)
+        reason = "row names" if j == naming and reason == "text" else reason
         if reason and (reason != "empty" or table.columns[j].text(0)):
             left_out[reason].append(names[j])
     notes += [f"Left out ({reason}): {listed(group)}." for reason, group in left_out.items()]
@@ -140,10 +141,17 @@ def _layout_notes(table: Table, layout: Layout) -> list[str]:
 
 
 def _row_names(table: Table, layout: Layout, numbers: Ints | None) -> RowNames | None:
+    if (j := _naming_column(table, layout)) is None:
+        return None
+    column = table.body(layout.header)[j]
+    return RowNames(column, range(len(column.values)) if numbers is None else numbers - 1)
+
+
+def _naming_column(table: Table, layout: Layout) -> int | None:
     """The first unused column of words that hardly repeat."""
     for j, column in enumerate(table.body(layout.header)):
         if j != layout.label and not column.numeric and not column.sparse:
             sample = column.texts(200)
             if len(set(sample)) > 0.9 * len(sample):
-                return RowNames(column, range(len(column.values)) if numbers is None else numbers - 1)
+                return j
     return None

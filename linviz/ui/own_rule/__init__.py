@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
-from linviz.debug.rules import Diagnosis, Limits, RecordedRule, diagnose, template
+from linviz.debug.rules import Limits, RecordedRule, template
 from linviz.debug.rules.source import Kind
 from linviz.demo.document import Demo
 from linviz.errors import InputError
@@ -24,6 +24,7 @@ from linviz.ui.own_rule.watching import Watch
 from linviz.ui.workers import Job
 
 if TYPE_CHECKING:
+    from linviz.debug.rules.diagnosis import Diagnosis
     from linviz.ui.own_rule.card import RuleCard
     from linviz.ui.window import MainWindow
 
@@ -143,6 +144,8 @@ class OwnRule(QObject):
         recording = demo.algorithm.recording
 
         def work(job: Job) -> tuple[Diagnosis, bool]:
+            from linviz.debug.rules.diagnosis import diagnose
+
             found = diagnose(path, demo.chosen_data(), job.progress)
             while found.reference and found.reference.known <= len(recording.weights) and found.reference.extend():
                 job.progress(1)

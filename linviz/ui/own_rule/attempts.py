@@ -7,16 +7,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Dataset, Label
-from linviz.debug.rules import Diagnosis, Limits, RecordedRule, Recording, record, rule_kind
+from linviz.debug.rules import Limits, RecordedRule, Recording, record, rule_kind
 from linviz.debug.rules.playback import check_data
 from linviz.demo.changes import with_rule
 from linviz.demo.document import Demo
 from linviz.errors import InputError, Progress
+
+if TYPE_CHECKING:
+    from linviz.debug.rules.diagnosis import Diagnosis
 
 # Many mistakes make a rule endless, and its verdict should not wait for every step that could be recorded.
 AT_FIRST, IN_FULL = Limits(steps=20_000), Limits()

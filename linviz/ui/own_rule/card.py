@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
 
-from linviz.debug.rules import Diagnosis, Recording
+from linviz.debug.rules import Recording
+from linviz.debug.rules.diagnosis import Diagnosis
 from linviz.explain.numbers import Numbers
 from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt
 from linviz.ui.panels.explain import Rows

@@ -132,7 +132,7 @@ class Sidebar(QFrame):
 
     def _choose_class(self, side: int, place: object) -> None:
         demo = self.session.demo
-        chosen, name = list(demo.classes or demo.classes_in_use()[:2]), [*demo.data.classes, REST][int(str(place))]
+        chosen, name = list(demo.classes or demo.data.classes_in_use[:2]), [*demo.data.classes, REST][int(str(place))]
         if len(chosen) == 2:
             chosen[1 - side] = chosen[side] if chosen[1 - side] == name else chosen[1 - side]
             chosen[side] = name
@@ -170,7 +170,7 @@ class Sidebar(QFrame):
         if choosing:
             names = [*data.classes, REST]
             items = [(str(name), place) for place, name in enumerate(names) if place < _MOST_LISTED or name == REST]
-            for box, side in zip(self.sides, demo.classes or demo.classes_in_use(), strict=False):
+            for box, side in zip(self.sides, demo.classes or demo.data.classes_in_use, strict=False):
                 fill(box, items, names.index(side) if side in names else -1)
 
     def _follow_step(self) -> None:
