@@ -33,7 +33,9 @@ class Pocket(RowByRow):
 
 class PocketStepper(TwistStepper):
     keeps_pocket = True
-    most_work = 3 * MOST_WORK  # testing the pocket is work too, and it should get as far as the plain rule
+    most_work = work_in_doubt = (
+        2 * MOST_WORK
+    )  # testing the pocket is work too, and it should get as far as the plain rule
     model_name = "pocket"
     purpose = "Where no line exists the perceptron never settles, so the best line so far is kept in a pocket."
     after_update = ("      if J(w) < J(pocket)", "        pocket ← w")

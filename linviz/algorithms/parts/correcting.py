@@ -22,9 +22,10 @@ from linviz.explain.story import Equation, Finding, Fix, Story
 from linviz.options import Choice, Number, Switch, Vector, option
 
 PATIENCE = 100  # epochs before an automatic run asks whether it can ever stop
-MOST_WORK = 20_000_000_000  # visits × (columns + 8): five times what the sonar data needs
+MOST_WORK = 30_000_000_000  # visits × (columns + 8): enough for the sonar returns, and for wine in its own units
 POCKET_PATIENCE = 1_000_000_000  # a pocket is tested on every row, so 100 epochs of large data would take hours
-TEAM_WORK = 6_000_000_000  # for a rule of many classes, shared among its members
+TEAM_WORK = 150_000_000_000  # for a rule of many classes, shared among its members; again enough for wine
+TEAM_WORK_IN_DOUBT = 6_000_000_000  # likewise, while nothing proves that a learner can ever stop
 _POCKET_TEST_WORK = 200_000  # what such a rule spends on its pocket for each correction, at most
 _ENDLESS = 2**62
 _TEST_LINE = 3  # of the pseudo-code
@@ -77,6 +78,7 @@ class MistakeStepper(ClassifierStepper[S]):
     """The stopping rule and its words, for one row at a time or all at once."""
 
     most_work = MOST_WORK
+    work_in_doubt = MOST_WORK  # the limit, unless a separator is known to exist
     patient_work = MOST_WORK  # before an automatic run asks whether it can ever stop, if 100 epochs take longer
     remedy: Fix | None = Fix("Try Pocket", algorithm="pocket")  # for data that no line separates
 
@@ -99,7 +101,8 @@ class MistakeStepper(ClassifierStepper[S]):
             return "limit" if next_epoch > self.rule.max_epochs else None
         if (next_epoch > PATIENCE or work >= self.patient_work) and self.separation.impossible:
             return "not separable"
-        return "limit" if work >= self.most_work else None
+        in_doubt = work >= self.work_in_doubt and self.separation.separator is None
+        return "limit" if in_doubt or work >= self.most_work else None
 
     def status(self, state: S) -> str:
         known = self.known_separation
@@ -179,11 +182,13 @@ class CorrectingStepper(MistakeStepper[CorrectionState]):
         walk = list(ORDERS).index(rule.order)
         self.pocket_every = math.ceil(len(self.X) * (self.X.shape[1] + 8) * vectors / _POCKET_TEST_WORK) if team else 1
         if team:
-            self.most_work = TEAM_WORK // team
+            self.most_work, self.work_in_doubt = TEAM_WORK // team, TEAM_WORK_IN_DOUBT // team
         if self.keeps_pocket:
             self.patient_work = POCKET_PATIENCE
-        self.patient_work = min(self.patient_work, self.most_work)
-        self._settings = (rule.rate, rule.margin, float(rule.bias), self.tie_class, walk, self.pocket_every)
+        self.patient_work = min(self.patient_work, self.work_in_doubt)
+        # A learner that outlasts its patience will converge, so its pocket is then tested only once an epoch.
+        pocket_rule = (self.pocket_every, PATIENCE if team else _ENDLESS)
+        self._settings = (rule.rate, rule.margin, float(rule.bias), self.tie_class, walk, *pocket_rule)
         self._order = np.zeros(len(self.X) + 2 if rule.order == "shuffle" else 0, np.int64)
         self._no_trail = np.empty((0, self._shape[1])), np.empty((0, 2), np.int64)
 
@@ -216,7 +221,8 @@ class CorrectingStepper(MistakeStepper[CorrectionState]):
             limits = (steps, min(self.rule.max_epochs * m, _ENDLESS), _ENDLESS)
         else:
             last_visit = PATIENCE * m if state.cursor.next_visit < PATIENCE * m else _ENDLESS
-            limits = (steps, last_visit, self.patient_work if state.cursor.work < self.patient_work else self.most_work)
+            marks = (self.patient_work, self.work_in_doubt, self.most_work)  # at each, `verdict` has its say
+            limits = (steps, last_visit, min(mark for mark in (*marks, _ENDLESS) if mark > state.cursor.work))
         W = state.weights.reshape(self._shape).copy()
         order, pocket, total = self._order.copy(), state.pocket.copy(), state.total.copy()
         inputs = (self.X, self.problem.codes, self._settings, limits, tuple(state.cursor))

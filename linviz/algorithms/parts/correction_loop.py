@@ -80,7 +80,7 @@ def correct(
     stride: int,
     X: Any,
     codes: Any,
-    rule: tuple[float, float, float, int, int, int],
+    rule: tuple[float, float, float, int, int, int, int],
     limits: tuple[int, int, int],
     cursor: tuple[int, ...],
     W: Any,
@@ -91,7 +91,7 @@ def correct(
     causes: Any,
 ) -> tuple[int, tuple[int, ...]]:
     """Make corrections in W, and return how many with the new cursor. An empty array turns its part off."""
-    rate, margin, bias, tie_class, walk, pocket_every = rule
+    rate, margin, bias, tie_class, walk, pocket_every, pocket_epochs = rule
     most_corrections, last_visit, most_work = limits
     row, rival, visit, next_row, next_rival, next_visit, place, key, epoch, count, before, fewest, work = cursor
     m, d = X.shape
@@ -119,7 +119,7 @@ def correct(
             made, count, next_visit = made + 1, count + 1, next_visit + 1
             place = 0 if walk == RESTART else place + 1
 
-        if len(pocket) and (count == 0 or (count - 1) % pocket_every == 0):
+        if len(pocket) and (count <= 1 or (epoch <= pocket_epochs and (count - 1) % pocket_every == 0)):
             errors = tested = 0
             while tested < m and errors < fewest:
                 value, _ = lead(W, X, tested, codes[tested])
