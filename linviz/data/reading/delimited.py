@@ -139,7 +139,7 @@ def _even_strip(block: str, dialect: Dialect, width: int) -> list[Column] | None
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.separator,
-                quote_char=dialect.quote,
+                quote_char=has_quotes and dialect.quote,
                 escape_char=dialect.escape or False,
                 ignore_empty_lines=not has_quotes,  # with quotes, lines are counted to find open ones
             ),

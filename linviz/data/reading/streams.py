@@ -69,7 +69,7 @@ def survey(source: Opened, progress: Progress) -> tuple[int, bytes]:
     """
     lines, size, sample = 0, 0, b""
     while block := source.stream.read(_SURVEY_BLOCK):
-        if not sample or (sample.isascii() and not block.isascii()):
+        if not sample or (not block.isascii() and sample.isascii()):
             first = int((np.frombuffer(block, np.uint8) > 127).argmax())
             sample = block[max(first // 4 * 4 - 200, 0) :]  # aligned, for UTF-16 and UTF-32
         size += len(block)
