@@ -10,12 +10,15 @@ from driving import settle, wait, window_on
 from measuring import ms, row, table
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from linviz import PCA, Perceptron
 from linviz.algorithms import ALGORITHMS
 from linviz.data.generators import SeparableSquare
 from linviz.demo.changes import with_data, with_options
 from linviz.demo.document import Demo
+from linviz.resources import resource
+from linviz.ui.export.request import Steps
 
 
 def report(window, title, action, linger=0.15):
@@ -35,6 +38,22 @@ def small(window):
     report(window, "digits", lambda: window.sidebar.choose_data("digits"))
     report(window, "ten classes, one against one", press["one-vs-one"])
     report(window, "go to its end", press["end"])
+
+
+def classroom(window, folder):
+    press = {name: action.trigger for name, action in window.menus.actions.items()}
+    window.session.change(Demo.example(Perceptron()))
+    settle(window)
+    report(window, "the export dialog", press["export"])
+    QApplication.activeModalWidget().reject()
+    for name, scale in (("film.gif", "auto"), ("pages.pdf", "auto"), ("scale 8.png", 8)):
+        window.exports.options = window.exports.options.changed({"scale": scale})
+        report(window, f"export {name}", lambda name=name: window.exports.write(folder / name, Steps(0, 10)))
+    report(window, "the gallery of lessons", press["gallery"])
+    QApplication.activeModalWidget().reject()
+    report(window, "present", press["present"])
+    report(window, "stop presenting", press["present"])
+    report(window, "run and check a rule", lambda: window.files.open(resource("rules/classifier.py")))
 
 
 def long(window):
@@ -89,6 +108,7 @@ def main():
     table("Stalls", "action", "longest stall, ms", "until done, ms")
     with window_on() as window, tempfile.TemporaryDirectory() as folder:
         small(window)
+        classroom(window, Path(folder))
         long(window)
         large(window, Path(folder))
         wide(window)

@@ -97,3 +97,11 @@ def test_a_file_from_the_finder_is_opened(driver, tmp_path):
     assert FinderFiles(driver.window).eventFilter(QApplication.instance(), QFileOpenEvent(str(tmp_path / "mine.csv")))
     driver.settle()
     assert driver.session.shown.data.columns == ["a", "b"]
+
+
+def test_the_export_dialog_closes_if_the_run_goes_away(drive):
+    app = drive()
+    app.window.sidebar.draw()
+    app.window.exports.ask()
+    app.settle()
+    assert app.session.run is None and QApplication.activeModalWidget() is None

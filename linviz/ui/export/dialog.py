@@ -124,6 +124,9 @@ class ExportDialog(QDialog):
         return Steps(self.first.value(), END if self.last.value() == self.last.maximum() else self.last.value())
 
     def _follow(self) -> None:
+        if self._session.run is None:  # an edit that was still on its way has left too few points
+            self.reject()
+            return
         kind, options, steps = self._exports.kind, self._exports.options, self.steps()
         self._scope_row.setVisible(self._has_stops)
         self._range_row.setVisible(self._many and steps is not None)
