@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 import textwrap
 
@@ -112,10 +113,12 @@ def test_cancelling_ends_the_child(write, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for the app is a script")
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for the app is a shell script")
 def test_a_packaged_app_with_no_console_runs_rules(write, monkeypatch):
     home = str(linviz.resources.resource("").parent)
-    lines = [f"#!{sys.executable}", "import sys", f"sys.path.insert(0, {home!r})", "sys.stdout = sys.stderr = None"]
-    app = write("\n".join([*lines, "from linviz.cli import main", "main()"]), "app")
+    lines = ["import sys", f"sys.path.insert(0, {home!r})", "sys.stdout = sys.stderr = None"]
+    code = "\n".join([*lines, "from linviz.cli import main", "main()"])
+    app = write(f'#!/bin/sh\nexec {shlex.join([sys.executable, "-c", code])} "$@"\n', "app")
     os.chmod(app, 0o700)  # noqa: PTH101
     monkeypatch.setattr(sys, "executable", app)
     monkeypatch.setattr(sys, "frozen", True, raising=False)
