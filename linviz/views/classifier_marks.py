@@ -11,6 +11,8 @@ from linviz.views.marks import Mark, Path, Rings
 from linviz.views.plane import Plane
 from linviz.views.view import Moment, Viewport
 
+_MOST_RINGED = 20
+
 
 def hint_marks(hint: Hint, line: Floats | None, plane: Plane, moment: Moment, viewport: Viewport) -> list[Mark]:
     """The hints that lie under the points. `line` is the boundary that is learning."""
@@ -43,8 +45,16 @@ def hint_marks(hint: Hint, line: Floats | None, plane: Plane, moment: Moment, vi
 
 def meeting_hulls(xy: Floats, codes: Ints) -> list[Mark]:
     """The few rows which prove that no line exists, each class's joined up."""
-    hulls = [(int(code), around_middle(xy[codes == code])) for code in np.unique(codes)]
+    hulls = [(int(code), _hull(xy[codes == code])) for code in np.unique(codes)]
     return [
         *(Path(hull, code, 2.5, fill=0.25) for code, hull in hulls),
-        Rings(xy, "cause", 12, 2.5, label="proof that no line exists"),
+        Rings(xy[:0] if len(xy) > _MOST_RINGED else xy, "cause", 12, 2.5, label="proof that no line exists"),
     ]
+
+
+def _hull(xy: Floats) -> Floats:
+    if len(xy) > 3:  # in the shadow of many dimensions, some lie inside
+        from scipy.spatial import ConvexHull
+
+        xy = xy[ConvexHull(xy / (np.abs(xy).max() or 1), qhull_options="QJ").vertices]
+    return around_middle(xy)
