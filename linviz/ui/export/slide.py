@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
@@ -102,6 +103,8 @@ class Slides:
         image = QImage(*pixels, QImage.Format.Format_RGB32)
         if image.isNull():
             raise MemoryError
+        # The first touch of much memory is slow, and numpy lets other threads run meanwhile, which Qt does not.
+        np.frombuffer(image.bits(), np.uint8).fill(0)
         with QPainter(image) as painter:
             painter.scale(pixels[0] / self.page.width(), pixels[1] / self.page.height())
             self.paint(painter, shot, t)

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from linviz.errors import Progress
@@ -28,7 +27,6 @@ from linviz.ui.export.slide import (
     subject,
 )
 
-_STRIP = 128  # rows of pixels
 _MOST_VECTOR_POINTS = 50_000  # a browser takes seconds to draw more
 _A4 = QSizeF(842, 595.5)  # a worksheet is for printing
 _SHEET, _KEY = (780, 551), (960, 679)  # a sheet is drawn larger, which leaves room to write
@@ -39,13 +37,11 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_png(path: Path, shot: Shot, options: Options) -> None:
-    pixels = options.pixels("png")
-    image = Slides(options).image(shot, pixels)
-    picture, bits, line = Image.new("RGB", pixels, None), image.constBits(), image.bytesPerLine()
-    for top in range(0, pixels[1], _STRIP):  # Pillow keeps Python's lock while it converts
-        size = pixels[0], min(_STRIP, pixels[1] - top)
-        picture.paste(Image.frombytes("RGB", size, bits[top * line : (top + size[1]) * line], "raw", "BGRX"), (0, top))
-    picture.save(path, "PNG", compress_level=4)
+    writer = QImageWriter(buffer := QBuffer(), b"png")
+    writer.setCompression(45)  # of 100: much quicker than the default, and hardly larger
+    if not writer.write(Slides(options).image(shot, options.pixels("png"))):
+        raise MemoryError
+    path.write_bytes(buffer.data().data())
 
 
 def write_svg(path: Path, shot: Shot, options: Options) -> None:
