@@ -2,7 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
+
+import numpy as np
+
+from linviz.data.dataset import Floats
 
 _permitted = False
 
@@ -15,11 +20,21 @@ def permit_processes() -> None:
 
 @contextmanager
 def aside(function: Callable[..., Any], slow: bool) -> Iterator[Callable[..., Any]]:
-    """Yield a stand-in for `function` that leaves other threads free to run."""
+    """Yield a stand-in for `function`, whose first argument is a matrix, that leaves other threads free to run."""
     if not (slow and _permitted):
         yield function
         return
     import multiprocessing
+    from tempfile import TemporaryDirectory
 
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        yield lambda *arguments, **options: pool.apply(function, arguments, options)
+    with TemporaryDirectory() as folder, multiprocessing.get_context("spawn").Pool(1) as pool:
+
+        def stand_in(matrix: Floats, *arguments: Any, **options: Any) -> Any:
+            np.save(path := Path(folder, "matrix.npy"), matrix)  # pickling it would keep the lock too
+            return pool.apply(_on_saved, (function, path, *arguments), options)
+
+        yield stand_in
+
+
+def _on_saved(function: Callable[..., Any], path: Path, *arguments: Any, **options: Any) -> Any:
+    return function(np.load(path), *arguments, **options)
