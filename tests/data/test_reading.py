@@ -332,3 +332,11 @@ def test_reading_leaves_pandas_unimported(tmp_path):
     code = "import sys, linviz; [linviz.load(path) for path in sys.argv[1:]]; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code, *tmp_path.iterdir()], text=True)
     assert "pandas" not in modules.split()
+
+
+@pytest.mark.parametrize("header", ["name\ta\tb\tclass\n", ""])
+def test_numbered_names_between_tabs_stay_whole(tmp_path, header):
+    rows = "".join(f"plant {i}\t{i}.5\t{i * i}.25\tgroup {i % 2}\n" for i in range(12))
+    (tmp_path / "t.tsv").write_text(header + rows)
+    data = load(tmp_path / "t.tsv")
+    assert (data.X[3].tolist(), data.classes) == ([3.5, 9.25], ("group 0", "group 1"))

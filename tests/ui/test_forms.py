@@ -119,3 +119,11 @@ def test_space_plays_after_the_field_with_the_focus_has_gone(drive):
     app.window.sidebar.quick["perceptron"].click()
     app.settle()
     assert app.plot.hasFocus()
+
+
+def test_choosing_a_class_while_other_data_is_on_its_way_does_nothing(drive):
+    app = drive(Demo(load("digits"), Perceptron(), classes=(0, 1)))
+    app.session.change(Demo.example(Perceptron()))
+    app.window.sidebar.sides[1].activated.emit(6)
+    app.settle()
+    assert app.session.run.data.classes == (0, 1) and app.session.run.data.name == "Separable square"

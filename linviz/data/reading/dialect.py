@@ -18,6 +18,8 @@ from linviz.data.reading.streams import lines_of
 
 _SAMPLE_ROWS = 60
 _SAMPLE_CELLS = 5_000
+# Between tabs, “plant 12” is a name. Its number must not count in favour of splitting at spaces.
+_NUMBERED_NAME = re.compile(r"(?<![^\t])[^\W\d][^\t\d.,;|\n]*\d+[^\t\d.,;|\n]*(?=\t|$)")
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,9 @@ def sniff(block: str, decimal: str | None) -> Dialect:
     lines = list(islice(filter(str.strip, lines_of(block)), _SAMPLE_ROWS))
     while len(lines) > 4 and sum(map(len, lines)) > 10 * _SAMPLE_CELLS:
         lines.pop()
-    best = max(_CANDIDATES, key=lambda dialect: _score(dialect, "".join(lines)))
-    if not _score(best, "".join(lines))[0] and any(map(is_number, lines)):
+    sample = "".join(_NUMBERED_NAME.sub(_glued, line) if "\t" in line else line for line in lines)
+    best = max(_CANDIDATES, key=lambda dialect: _score(dialect, sample))
+    if not _score(best, sample)[0] and any(map(is_number, lines)):
         return ONE_COLUMN
     if best == COMMAS and all(is_number(line) for line in lines[1:]) and len(lines) > 1:
         # Lines such as 1,5 are two columns, unless the header or a whole number says otherwise.
@@ -98,6 +101,10 @@ def sniff(block: str, decimal: str | None) -> Dialect:
         if 0 in commas or (decimal == "comma" and commas == {1}):
             return ONE_COLUMN
     return best
+
+
+def _glued(name: re.Match[str]) -> str:
+    return name[0].replace(" ", "_")
 
 
 def _score(dialect: Dialect, sample: str) -> tuple[int, int]:

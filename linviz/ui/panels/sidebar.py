@@ -132,6 +132,8 @@ class Sidebar(QFrame):
 
     def _choose_class(self, side: int, place: object) -> None:
         demo = self.session.demo
+        if demo.data.classes != self.session.shown.data.classes:
+            return  # other data is on its way, and the menu is about to list its classes
         chosen, name = list(demo.classes or demo.data.classes_in_use[:2]), [*demo.data.classes, REST][int(str(place))]
         if len(chosen) == 2:
             chosen[1 - side] = chosen[side] if chosen[1 - side] == name else chosen[1 - side]
