@@ -119,6 +119,8 @@ class PointTable(QDialog):
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(26)
         self.table.horizontalHeader().setDefaultSectionSize(92)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.setModel(self.points)
         self.table.setCurrentIndex(self.points.index(len(self.points.shown.X), 0))
         describe(self.table, "Points", "")
