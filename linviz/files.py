@@ -1,4 +1,4 @@
-"""Write a file whole or not at all."""
+"""Name a file safely, and write it whole or not at all."""
 
 import os
 import secrets
@@ -8,6 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from linviz.errors import InputError
+
+
+def file_stem(title: str) -> str:
+    """A name to suggest, with only the characters that every system allows."""
+    return "".join(letter for letter in title if letter.isalnum() or letter in " -_")
 
 
 @contextmanager

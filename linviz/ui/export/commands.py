@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from linviz.demo.document import Stop
 from linviz.engine.kernel import no_compiling
+from linviz.files import file_stem
 from linviz.ui.export.request import FORMATS, Options, Steps
 from linviz.ui.export.writing import export
 
@@ -79,9 +80,8 @@ class Exports:
         elif self.kind in ("png", "svg") and steps is not None:
             parts.append(f"step {steps.last}")
         title = " ".join([demo.title or f"{demo.data.name.split('.')[0]} {demo.algorithm.name}", *parts])
-        name = "".join(letter for letter in title if letter.isalnum() or letter in " -_")
         return self._window.files.ask_path(
-            "Export", f"{FORMATS[self.kind].title} (*.{self.kind})", f"{name}.{self.kind}"
+            "Export", f"{FORMATS[self.kind].title} (*.{self.kind})", f"{file_stem(title)}.{self.kind}"
         )
 
     def write(self, path: Path, steps: Steps | None) -> None:

@@ -17,6 +17,7 @@ from linviz.demo.changes import with_data
 from linviz.demo.document import Demo
 from linviz.demo.saving import SUFFIX, open_demo, save_demo
 from linviz.errors import InputError, Progress
+from linviz.files import file_stem
 from linviz.ui.files.preview import Preview
 from linviz.ui.files.safekeeping import Safekeeping
 from linviz.ui.files.source import Source
@@ -152,9 +153,7 @@ class Documents(QObject):
         if self.path is not None and not ask:
             return self.path
         demo = self._session.shown
-        name = "".join(
-            letter for letter in demo.title or demo.data.name.split(".")[0] if letter.isalnum() or letter in " -_"
-        )
+        name = file_stem(demo.title or demo.data.name.split(".")[0])
         return self.ask_path("Save demo", f"linviz demos (*{SUFFIX})", self.path.name if self.path else name + SUFFIX)
 
     def save(self, ask: bool = False) -> None:

@@ -21,9 +21,9 @@ from linviz.ui.widgets import Painted, button, column, empty, framed, label, pla
 
 
 class Rows(Painted):
-    def show_rows(self, rows: tuple[tuple[str, ...], ...], headed: bool = False, least: int = 0) -> None:
+    def show_rows(self, rows: tuple[tuple[str, ...], ...], headed: bool = False) -> None:
         self.present(
-            max(len(rows), least) * TABLE_ROW,
+            len(rows) * TABLE_ROW,
             "\n".join(map("  ".join, rows)),
             lambda painter, theme: paint_rows(painter, theme, QRectF(self.rect()), rows, headed),
         )
