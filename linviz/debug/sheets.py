@@ -16,6 +16,7 @@ from linviz.algorithms.parts.cloud import without
 from linviz.algorithms.parts.descent import DescentState, DescentStepper
 from linviz.data.dataset import Floats, Ints
 from linviz.debug.expressions import row_numbers
+from linviz.debug.rules.moves import directions
 from linviz.debug.search import page_size, stretch
 from linviz.engine.run import Run
 from linviz.engine.state import Block, State
@@ -112,7 +113,7 @@ def _row_columns(stepper: Stepper[Any], state: Any) -> dict[str, _Column]:
         columns["Class"] = (data.codes, class_name)
     if isinstance(stepper, AxisStepper):
         # Deflating w, in the opposite order, gives the projections of the deflated rows.
-        w = without(state.weights, state.components[: state.epoch - 1][::-1])
+        w = without(directions(state.weights), state.components[: state.epoch - 1][::-1])
         columns["Projection"] = (in_parts(lambda X: stepper.cloud.place(X) @ w, data.X, len(w)), float)
     elif isinstance(stepper, ClassifierStepper):
 

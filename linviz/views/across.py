@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from linviz.algorithms.parts.classifier import ClassifierStepper
+from linviz.algorithms.parts.twist import TwistStepper
 from linviz.data.dataset import Floats
 from linviz.engine.stepper import Stepper
 from linviz.views.boundary import BoundaryView
@@ -16,8 +17,6 @@ from linviz.views.marks import Mark
 from linviz.views.plane import Plane
 from linviz.views.scatter import main_axes, thinned
 from linviz.views.view import Frame, Moment, Viewport
-
-_NOTE = "The view turns with w, so the boundary is exactly a line and every point is on its true side."
 
 
 class AcrossView(BoundaryView):
@@ -42,11 +41,24 @@ class AcrossView(BoundaryView):
         self._at_rest: tuple[bytes, Floats] | None = None
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
-        return Frame(widened(self.box, aspect), "along w, from the mean", "across w", True, _NOTE)
+        labels = "along w, from the mean", "across w"
+        note = "The view turns with w, so the boundary is exactly a line and every point is on its true side."
+        if self._followed(moment) is None:
+            labels = "first principal axis", "second principal axis"
+            note = "There is no boundary to turn with, so this is the principal plane."
+        elif isinstance(self.stepper, TwistStepper):
+            name = self.stepper.model_name
+            labels = f"along the {name}'s w, from the mean", "across it"
+            note = f"The view turns with the {name}, so every point is on its true side of that line."
+        return Frame(widened(self.box, aspect), *labels, True, note)
+
+    def _followed(self, moment: Moment) -> Floats | None:
+        """The weights that the view turns with, if they make a boundary."""
+        line = self.lines(moment)[1] if self.stepper.predicts_with_weights else self.stepper.model(moment.shown)
+        return line if line is not None and line[1:].any() and np.isfinite(line).all() else None
 
     def plane_at(self, moment: Moment) -> Plane:
-        line = self.lines(moment)[1] if self.stepper.predicts_with_weights else self.stepper.model(moment.shown)
-        if line is None or not line[1:].any() or not np.isfinite(line).all():
+        if (line := self._followed(moment)) is None:
             return self.plane
         along = line[1:] / np.abs(line[1:]).max()
         along /= np.linalg.norm(along)

@@ -13,6 +13,7 @@ from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
+from linviz.views.basis import direction, spread_name
 from linviz.views.geometry import blend, box_around, circle, corners, eased, line_through, size, widened
 from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
@@ -31,6 +32,7 @@ from linviz.views.view import Frame, Moment, Viewport
 
 _ORIGIN = np.zeros(2)
 _TRAIL = 9
+_SQUARE = 0.02  # radians, about a degree: what leans less than this looks square to a plane
 _MOST_DROPS = 400  # lines from points to their projections
 
 
@@ -78,7 +80,7 @@ class AxisView(Scatter):
     def _raw_scale(self) -> Floats:
         return np.asarray(self.axes @ self.cloud.scale if self.columns else np.ones(2))
 
-    def _pivot(self, moment: Moment) -> Floats:
+    def pivot(self, moment: Moment) -> Floats:
         """Where the axis is drawn through. While the origin is out of sight, that is the mean."""
         return np.asarray(self._far_mean * (1 - self._slid(moment)))
 
@@ -103,7 +105,7 @@ class AxisView(Scatter):
         if self.columns:
             names = [(self.cloud.names if slid > 0.5 else self.data.columns)[column] for column in self.columns] + [""]
         notes = [UNEQUAL] * (not equal and self.width > 1)
-        if not self.columns and moment.state.epoch > 2 and not moment.state.outcome:
+        if not self.columns and np.linalg.norm(self._deflated_axes(moment.state)) < _SQUARE:
             notes.append("What is left is square to this plane. See it in Loadings or in two columns.")
         elif self.width > 2:
             notes.append(f"A shadow of {self.width:,} dimensions: w looks short when it leans out of this plane.")
@@ -156,7 +158,7 @@ class AxisView(Scatter):
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state, box, w = moment.state, viewport.box, self.stretched(moment, self.axis(moment))
-        radius, pivot = self._radius(moment, viewport), self._pivot(moment)
+        radius, pivot = self._radius(moment, viewport), self.pivot(moment)
         marks: list[Mark] = [Path(line_through(_ORIGIN, way, box), "faint", 1) for way in np.eye(2)]
         if radius:
             marks.append(Path(pivot + circle() * radius, "faint", 1.4))
@@ -235,7 +237,7 @@ class AxisView(Scatter):
             marks.append(Path(np.array([first, first + second, second]), "ink", 1.6))
         name = subscripted("w", state.epoch) if state.epoch > 1 or state.axis_done else "w"
         if state.reach is None or state.repeats > 1 or state.axis_done or not np.isfinite(state.reach).all():
-            marks.append(Arrow(self._pivot(moment), self._pivot(moment) + tip(w), text=name))
+            marks.append(Arrow(self.pivot(moment), self.pivot(moment) + tip(w), text=name))
             if (handle := self.handle(moment, viewport)) is not None:
                 marks.append(Rings(handle[1][None], "accent", 9, 2))
             return marks
@@ -266,7 +268,8 @@ class AxisView(Scatter):
 
     def describe(self, moment: Moment, row: int) -> str:
         left = without(self.cloud.place(self.data.X[row]), self._found(moment.state))
-        return f"projection on w: {moment.write(left @ moment.state.weights)}"
+        w = direction(moment.state.weights)  # a user's rule may leave it at any length
+        return f"projection on w: {moment.write(float(left @ w))}" if w.any() else ""
 
     def surface(self, moment: Moment) -> Surface | None:
         if not self.fixed_plane or not self.columns:
@@ -279,7 +282,7 @@ class AxisView(Scatter):
         movable = self.fixed_plane and moment.live and "start" in self.run.algorithm.options()
         if moment.state.updates or moment.state.epoch > 1 or not movable:
             return None
-        w, pivot = self.stretched(moment, moment.state.weights), self._pivot(moment)
+        w, pivot = self.stretched(moment, moment.state.weights), self.pivot(moment)
         return pivot, pivot + self._tip(w, w, self._radius(moment, viewport), viewport)
 
     def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
@@ -291,7 +294,7 @@ class AxisView(Scatter):
     def judge(self, moment: Moment, guess: Floats) -> str:
         variance = float(self.cloud.whole.variance(unit(guess)))
         share = variance / (self.cloud.total or 1)
-        return f"Your axis has variance {moment.write(variance)}, which is {share:.1%} of all."
+        return f"Your axis has {spread_name(self.cloud)} {moment.write(variance)}, which is {share:.1%} of all."
 
 
 def _with_origin(box: Box) -> Box:

@@ -32,7 +32,6 @@ from linviz.views.scatter import (
 from linviz.views.view import CAUSE_SHOWN, Frame, Moment, Viewport
 
 _NORMAL = 72  # pixels: the length of the arrow for w
-_SLICE = "A slice through the mean. Points off it may seem to be on the wrong side: only ringed ones are."
 
 
 class BoundaryView(Scatter):
@@ -84,9 +83,13 @@ class BoundaryView(Scatter):
         self.equal = self.width > 1 and wants_equal(look, self.box)
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
-        note = _SLICE if self.width > 2 else "" if self.equal or self.width == 1 else UNEQUAL
+        note = self.slice_note("the mean") if self.width > 2 else "" if self.equal or self.width == 1 else UNEQUAL
         box = widened(self.box, aspect) if self.equal else self.box
         return Frame(box, self.names[0], self.names[1], self.equal, note, y_ticks=() if self.width == 1 else None)
+
+    def slice_note(self, through: str) -> str:
+        note = f"A slice through {through}. Points off it may seem to be on the wrong side: only ringed ones are."
+        return note if self.problem.test is None else f"{note} Held-out ones get no ring."
 
     def plane_at(self, moment: Moment) -> Plane:
         return self.plane
@@ -143,7 +146,10 @@ class BoundaryView(Scatter):
         codes, size = self.problem.codes[rows], marker_size(len(xy), viewport)
         wrong = self.stepper.wrong(moment.shown)[rows]
         # Before any model exists every row counts as wrong, and ringing them all would only hide them.
-        flagged = None if wrong.all() and len(wrong) > 20 else wrong
+        undecided = (
+            len(wrong) > 20 and wrong.all() and self.stepper.predict(moment.shown, self.stepper.X[:20]).max() < 0
+        )
+        flagged = None if undecided else wrong
         points = Points(
             xy, codes, size=size, flagged=flagged, labels=class_labels(self.data), flag_label="misclassified"
         )
@@ -202,12 +208,20 @@ class BoundaryView(Scatter):
             ),
         ]
 
+    @property
+    def proof_label(self) -> str:
+        """What the witnesses show. Without a bias a line may still exist, and a tie may let the run converge."""
+        if self.stepper.bias:
+            return "proof that no line exists"
+        return "proof: no line through 0" if self.stepper.tie_class < 0 else "proof: some w · z ≤ 0"
+
     def _causes(self, moment: Moment, plane: Plane, hints: list[Hint], viewport: Viewport) -> list[Mark]:
         state, points = moment.state, self.problem.points
         marks: list[Mark] = []
         known = self.stepper.known_separation if self.one_line and state.outcome and moment.t == 1 else None
         if known is not None and known.witnesses is not None and state.outcome in ("not separable", "limit"):
-            return meeting_hulls(plane.project(points[known.witnesses]), self.problem.codes[known.witnesses])
+            rows = known.witnesses
+            return meeting_hulls(plane.project(points[rows]), self.problem.codes[rows], self.proof_label)
         for hint in hints:
             if isinstance(hint, Culprits) and len(hint.rows) <= MOST_MARKERS:
                 radius = marker_size(len(points), viewport) + 1.5

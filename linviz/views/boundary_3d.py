@@ -23,7 +23,6 @@ from linviz.views.plane import Plane
 from linviz.views.scatter import column_axes, marker_size, shown_columns, thinned
 from linviz.views.view import Frame, Moment, Viewport
 
-_SLICE = "A slice through the mean of the other columns. Points off it may seem to be on the wrong side: "
 _MOST_WALLED = 5  # classes between which the borders are drawn
 
 
@@ -82,7 +81,7 @@ class BoundaryView3D(BoundaryView):
         self._positions: Latest[Floats] = Latest()
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
-        sliced = f"{_SLICE}only ringed ones are." * (self.problem.X.shape[1] > 3)
+        sliced = self.slice_note("the mean of the other columns") if self.problem.X.shape[1] > 3 else ""
         note = sentences(sliced, sample_note(len(self._xyz[self._few]), len(self._xyz)))
         return Cube(self._bounds, moment.look).frame(moment, aspect, note)
 

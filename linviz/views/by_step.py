@@ -78,7 +78,9 @@ class MeasureView(View):
         if self.name == "variance" and moment.look.exact:
             spread = moment.state.spread
             best = np.column_stack([viewport.box[:2], [spread.exact_variances[spread.sought]] * 2])
-            marks.insert(0, Path(best, "exact", 1.8, "dot", label="most there can be"))
+            # A later axis can exceed its exact variance, by taking what an earlier one missed.
+            label = "most there can be" if moment.state.epoch == 1 else "exact answer"
+            marks.insert(0, Path(best, "exact", 1.8, "dot", label=label))
         return marks
 
 

@@ -43,12 +43,12 @@ def hint_marks(hint: Hint, line: Floats | None, plane: Plane, moment: Moment, vi
     return []
 
 
-def meeting_hulls(xy: Floats, codes: Ints) -> list[Mark]:
+def meeting_hulls(xy: Floats, codes: Ints, label: str = "") -> list[Mark]:
     """The few rows which prove that no line exists, each class's joined up."""
     hulls = [(int(code), _hull(xy[codes == code])) for code in np.unique(codes)]
     return [
         *(Path(hull, code, 2.5, fill=0.25) for code, hull in hulls),
-        Rings(xy[:0] if len(xy) > _MOST_RINGED else xy, "cause", 12, 2.5, label="proof that no line exists"),
+        Rings(xy[:0] if len(xy) > _MOST_RINGED else xy, "cause", 12, 2.5, label=label),
     ]
 
 

@@ -53,9 +53,11 @@ class FlipView(BoundaryView):
     def _note(self, moment: Moment) -> str:
         first, rows = self.problem.classes[0], len(self._augmented)
         if self.flipped_share(moment) < 1:
-            words = f"Each row is (1, x). On the way from step 0 to step 1, class {first} passes through the origin."
+            row = "(1, x)" if self.stepper.bias else "(0, x)"
+            words = f"Each row is {row}. On the way from step 0 to step 1, class {first} passes through the origin."
         else:
-            words = f"Class {first} was flipped between steps 0 and 1. Now w must have every point on its own side."
+            when = "between steps 0 and 1" if moment.state.step else "through the origin"  # a run may end at step 0
+            words = f"Class {first} was flipped {when}. Now w must have every point on its own side."
         return sentences(words, sample_note(len(range(rows)[self._few]), rows))
 
     def frame(self, moment: Moment, aspect: float) -> Frame:

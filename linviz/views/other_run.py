@@ -78,7 +78,8 @@ def other_run_marks(
         marks.append(Text(seen[int(len(seen) * (0.03 + 0.09 * place))], name, colour, bold=True, plate=True))
     else:
         corner = viewport.box[1::2] - viewport.pixel * (8, 6 + 18 * place)
-        marks.append(Text(corner, f"{name} is out of view", colour, (1, 0), bold=True, plate=True))
+        why = "is out of view" if isinstance(view, AxisView) or weights[1:].any() else "has no boundary"
+        marks.append(Text(corner, f"{name} {why}", colour, (1, 0), bold=True, plate=True))
     return marks
 
 

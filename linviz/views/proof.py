@@ -60,7 +60,9 @@ def margin_of(stepper: ClassifierStepper[Any]) -> Margin | None:
 def _why_not(stepper: ClassifierStepper[Any]) -> str:
     if not stepper.separation.impossible:
         return "The gap is too thin to measure."
-    return "No line separates these classes." if stepper.bias else "No line through 0 separates them."
+    if stepper.bias:
+        return "No line separates these classes."
+    return "No line through 0 separates them." if stepper.tie_class < 0 else "No w has every w · z > 0."
 
 
 class ProofView(View):
@@ -159,14 +161,15 @@ class MarginView(BoundaryView):
         if self.margin is None:
             return frame
         kind = "the separator with the widest margin" if self.margin.widest else "a separator, with margin"
-        words = f"ŵ is {kind} γ = {moment.write(self.margin.gamma)}, measured on z = ±(1, x) as in the proof."
+        z = "±(1, x)" if self.stepper.bias else "±x"
+        words = f"ŵ is {kind} γ = {moment.write(self.margin.gamma)}, measured on z = {z} as in the proof."
         return replace(frame, note=sentences(words, frame.note))
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks, plane, box, problem = super().marks(moment, viewport), self.plane, viewport.box, self.problem
         if self.margin is None:
             if (rows := self.stepper.separation.witnesses) is not None:
-                marks += meeting_hulls(plane.project(problem.points[rows]), problem.codes[rows])
+                marks += meeting_hulls(plane.project(problem.points[rows]), problem.codes[rows], self.proof_label)
             return [*marks, caption(viewport, _why_not(self.stepper))]
         w = self.margin.separator
         shift = np.eye(1, len(w))[0] * self.margin.gamma

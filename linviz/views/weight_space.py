@@ -60,7 +60,9 @@ class WeightSpaceView(SliceView):
     def frame(self, moment: Moment, aspect: float) -> Frame:
         every = self._drawn.step
         lines = "Each line is a row" + f", one in {every:,}" * (every > 1) + ": w must end on its right side."
-        none = "" if self._walls is not None else "No w here gets every row right."
+        # Where a tie counts as right, a w on a row's line can get every row right with no wedge at all.
+        goal = "gets every row right" if self.stepper.tie_class < 0 else "has every w · z > 0"
+        none = "" if self._walls is not None else f"No w here {goal}."
         note = sentences(self.where, lines, none, "" if self._equal else UNEQUAL)
         box = widened(self.box, aspect) if self._equal else self.box
         return Frame(box, self.labels[0], self.labels[1], self._equal, note)
