@@ -9,6 +9,7 @@ import numpy as np
 
 from linviz.algorithms.parts.classifier import ClassifierStepper
 from linviz.algorithms.parts.cloud import degrees_off, unit
+from linviz.algorithms.parts.correcting import CorrectingStepper
 from linviz.data.dataset import Floats, counted
 from linviz.demo.document import END, Stop
 from linviz.demo.staging import Stage
@@ -84,11 +85,17 @@ class NextPoint(Question):
         if (positions[picked] == positions[row]).all():  # of points that coincide, only one can be clicked
             return Verdict(f"Right! {answer}", True)
         stepper = self.run.stepper
-        assert isinstance(stepper, ClassifierStepper)
-        if not (stepper.one_line and stepper.predicts_with_weights):
+        # Of a user's own rule, nothing tells whose turn comes when.
+        if not (isinstance(stepper, CorrectingStepper) and stepper.one_line and stepper.predicts_with_weights):
             return Verdict(f"{answer} You chose point {look.row:,}.", False)
-        wrong_too = stepper.wrong(self.run[self.step])[picked]
-        why = "is wrong too, but its turn comes later" if wrong_too else "was already on its own side"
+        state = self.run[self.step]
+        wrong, lead = stepper.wrong(state), stepper.leads(state.weights[None], slice(picked, picked + 1))[0, 0]
+        if wrong[picked]:
+            why = f"is wrong{' too' if wrong[row] else ''}, but its turn comes later"
+        elif stepper.rule.margin and lead <= stepper.rule.margin:
+            why = "is in the margin, but its turn comes later"
+        else:
+            why = "was already on its own side" if lead else "scores 0, which counts as right for its class"
         return Verdict(f"{answer} Point {look.row:,} {why}.", False)
 
 
@@ -101,8 +108,10 @@ class FinalAxis(Question):
         return self.run.epoch_start(self.run[self.step].epoch + 1) - 1
 
     def predicted(self, start: Floats, end: Floats, viewport: Viewport) -> dict[str, Any]:
-        weights = self.view.sketched(np.zeros(2), end)  # an axis is hinged at the origin
-        return {} if weights is None else {"guess": weights}
+        # At step 0 the cloud is drawn as it was loaded, so the hinge and the scales are not yet PCA's.
+        moment = self.stage.moment(self.step)
+        weights = self.view.sketched(self.view.pivot(moment), end)
+        return {} if weights is None else {"guess": self.view.stretched(moment, weights, back=True)}
 
     def verdict(self, look: Look) -> Verdict:
         last, guess = self.run[self.answer_step], self._guess(look)
@@ -129,13 +138,23 @@ class FinalLine(Question):
     def verdict(self, look: Look) -> Verdict:
         stepper, last, guess = self.view.stepper, self.run.newest, self._guess(look)
         errors, model = stepper.errors(last), stepper.model(last)
+        lineless = not (model[1:].any() and np.isfinite(model).all())
+        subject = "The run ends with no line, and" if lineless else "The run's line"
+        answer = f"{subject} misclassifies {counted(errors, 'row')}."
         if guess is None:
-            return Verdict(f"The run's line misclassifies {counted(errors, 'row')}.")
+            return Verdict(answer)
         yours = int(stepper.count_errors(guess[None])[0])
-        off = _degrees_between(self.view.plane.flat(guess)[1:], self.view.plane.flat(model)[1:])
-        angle = "" if off is None else f" They are {off:.1f}° apart."
-        text = f"Your line misclassifies {counted(yours, 'row')}, and the run's {errors:,}.{angle}"
+        text = f"Your line misclassifies {counted(yours, 'row')}"
+        text += f". {answer}" if lineless else f", and the run's {errors:,}.{self._apart(guess, model)}"
         return Verdict(text, yours <= errors)  # many lines are as good as the run's own
+
+    def _apart(self, guess: Floats, model: Floats) -> str:
+        view = self.view
+        if view.problem.lift or view.width == 1:  # neither a curve nor a cut has a direction
+            return ""
+        off = _degrees_between(view.plane.flat(guess)[1:], view.plane.flat(model)[1:])
+        seen = ", as seen in this plane" if view.width > 2 else ""
+        return "" if off is None else f" They are {off:.1f}° apart{seen}."
 
 
 def posed(stop: Stop, stage: Stage) -> Question | None:
