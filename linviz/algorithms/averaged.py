@@ -44,7 +44,9 @@ class AveragedStepper(TwistStepper):
 
     def model(self, state: CorrectionState) -> Floats:
         visits = self.visits(state)
-        return (state.total + state.weights * (visits - state.cursor.visit)) / visits if visits else state.weights
+        if not visits:
+            return state.weights
+        return self.units.weights(state.total + state.V[0] * (visits - state.cursor.visit)) / visits
 
     def twist(self, story: Story, before: CorrectionState, state: CorrectionState, write: Numbers) -> Story:
         visits = self.visits(state)

@@ -38,11 +38,13 @@ class Batch(MistakeDriven):
 class BatchState(State):
     mistakes: int  # rows with w·z ≤ margin now,
     total: Floats = field(repr=False)  # and the sum of their z, which the next step adds
+    V: Floats = field(repr=False)  # the weights and that sum in the loop's units
+    V_total: Floats = field(repr=False)
 
 
 class BatchStepper(MistakeStepper[BatchState]):
     def __init__(self, rule: MistakeDriven, problem: Problem) -> None:
-        super().__init__(rule, problem)
+        super().__init__(rule, problem, rule.units(problem))
         self._pass_work = len(self.X) * (self.X.shape[1] + 8)
         self.code = (
             f"z ← ±{'(1, x)' if rule.bias else 'x'} for each point",
@@ -53,29 +55,31 @@ class BatchStepper(MistakeStepper[BatchState]):
         )
 
     def start(self) -> BatchState:
-        return self._update(0, self._first, np.zeros(len(self._first)), 0)
+        return self._update(0, self.units.start, np.zeros(self._shape), 0)
 
     def advance(self, state: BatchState, steps: int) -> BatchState:
         last = self.rule.max_epochs
         if not isinstance(last, int):
             last = -(-self.most_work // self._pass_work)
             last = min(last, PATIENCE) if state.step < PATIENCE else last
-        return self._update(state.step, state.weights, state.total, min(steps, last - state.step))
+        return self._update(state.step, state.V, state.V_total, min(steps, last - state.step))
 
-    def _update(self, step: int, weights: Floats, total: Floats, most: int) -> BatchState:
-        W, totals = weights[None].copy(), total[None].copy()
-        settings = (self.rule.rate, self.rule.margin, float(self.bias))
-        made, mistakes = run_batches(self.X.size, self.X, self.problem.codes, settings, most, W, totals)
+    def _update(self, step: int, V: Floats, total: Floats, most: int) -> BatchState:
+        V, total, units = V.copy(), total.copy(), self.units
+        inputs = (units.X, self.problem.codes, units.gains, units.margin)
+        made, mistakes = run_batches(self.X.size, *inputs, most, V, total)
         step += made
         return BatchState(
             step=step,
             event="update" if step else "start",
-            weights=W[0],
+            weights=units.weights(V[0]),
             epoch=max(step, 1),
             updates=step,
             outcome=self.verdict(not mistakes, step + 1, step * self._pass_work),
             mistakes=mistakes,
-            total=totals[0],
+            total=total[0] / units.roots,
+            V=V,
+            V_total=total,
         )
 
     def explain(self, before: BatchState, state: BatchState, write: Numbers) -> Story:
@@ -99,11 +103,16 @@ class BatchStepper(MistakeStepper[BatchState]):
                 facts=facts,
                 status=self.status(state),
             )
+        if not before.total.any():
+            line = "line" if self.bias else "line through the origin"
+            detail = f"Their z cancel exactly, so w cannot move. No {line} can put them all on the right side."
+        elif self.rule.margin:
+            detail = "A point within the margin counts as a mistake. Their z are added up, and the sum is added to w."
+        else:
+            detail = "Their z are added up, and the sum is added to w: one step of gradient descent on Jp."
         return Story(
             f"{counted(before.mistakes, 'mistake')} in one correction",
-            "Their z are added up, and the sum is added to w: one step of gradient descent on Jp."
-            if before.total.any()
-            else "Their z cancel exactly, so w cannot move. No line can put them all on the right side.",
+            detail,
             (
                 Equation("Σ z", f"= {write.vector(before.total)}", "cause"),
                 Equation("w", "← w + η Σ z"),
@@ -130,7 +139,8 @@ class BatchStepper(MistakeStepper[BatchState]):
         return [Story("Collect the mistakes", detail, formula, 2, status=self.status(before))]
 
     def _culprits(self, state: BatchState) -> Ints:
-        return np.flatnonzero(self.leads(state.weights[None])[0] <= self.rule.margin)
+        W = state.weights[None]
+        return np.flatnonzero(self.leads(W)[0] <= self.rule.margin + self.tie_width(W))
 
     def hints(self, before: BatchState, state: BatchState) -> list[Hint]:
         hints: list[Hint] = [Band(self.rule.margin)] if self.rule.margin else []
@@ -142,5 +152,5 @@ class BatchStepper(MistakeStepper[BatchState]):
     def findings(self, state: BatchState) -> list[Finding]:
         found = super().findings(state)
         if state.mistakes and not state.total.any():
-            found.append(Finding("The mistakes cancel exactly: the gradient of Jp is zero, so w never moves again."))
+            found.append(Finding("The mistakes cancel exactly: the sum of their z is zero, so w never moves again."))
         return found

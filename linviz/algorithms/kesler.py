@@ -16,7 +16,7 @@ import numpy as np
 
 from linviz.algorithms.parts.classifier import MANY_CLASSES
 from linviz.algorithms.parts.correcting import CorrectingStepper, CorrectionState, InOrder
-from linviz.algorithms.parts.separability import Separation, decide, standardised, widest_margin
+from linviz.algorithms.parts.separability import Separation, decide, decide_stacked
 from linviz.data.dataset import Dataset, Floats, counted, listed
 from linviz.data.generators import ClassesInARow
 from linviz.data.problem import Problem
@@ -51,7 +51,7 @@ class KeslerStepper(CorrectingStepper):
     )
 
     def __init__(self, rule: InOrder, problem: Problem, team: int = 1) -> None:
-        super().__init__(rule, problem, len(problem.classes), team)
+        super().__init__(rule, problem, rule.units(problem, len(problem.classes)), team)
 
     def model(self, state: CorrectionState) -> Floats:
         return self.kept(state)
@@ -61,7 +61,6 @@ class KeslerStepper(CorrectingStepper):
 
     @cached_property
     def separation(self) -> Separation:
-        """A separator here only says that one exists: it is in standardised columns."""
         codes, (k, width) = self.problem.codes, self._shape
         for first, second in combinations(np.unique(codes), 2):
             rows = np.flatnonzero((codes == first) | (codes == second))
@@ -72,9 +71,7 @@ class KeslerStepper(CorrectingStepper):
             return Separation()
         # Kesler's z: (1, x) in the true class's place and −(1, x) in a rival's, for every row and rival.
         rows, rivals = np.nonzero(codes[:, None] != np.arange(k))
-        points = np.column_stack([np.full(len(codes), self.bias), standardised(self.X, self.bias)[0]])[rows]
-        places = np.eye(k)[codes[rows]] - np.eye(k)[rivals]
-        found = widest_margin((places[:, :, None] * points[:, None]).reshape(len(rows), -1))
+        found = decide_stacked(self.X[rows], np.eye(k)[codes[rows]] - np.eye(k)[rivals], self.bias)
         return found if found.witnesses is None else Separation(witnesses=np.unique(rows[found.witnesses]))
 
     def explain(self, before: CorrectionState, state: CorrectionState, write: Numbers) -> Story:
@@ -95,13 +92,12 @@ class KeslerStepper(CorrectingStepper):
         code, rival = int(self.problem.codes[state.sample]), state.cursor.rival
         true_name, rival_name = self.problem.classes[code], self.problem.classes[rival]
         point = np.r_[float(self.bias), self.X[state.sample]]
-        old, new = before.weights.reshape(self._shape), state.weights.reshape(self._shape)
-        own, other = old[[code, rival]] @ point
+        new, lead = state.weights.reshape(self._shape), self.lead(before, state.sample)
         blocks = ["+x" if k == code else "−x" if k == rival else "0" for k in range(len(new))]
-        how = "loses to" if own < other else "ties with" if own == other else "barely beats"
+        how = "loses to" if lead < 0 else "ties with" if lead == 0 else "is too close to"
         detail = f"Its class c = {true_name} {how} r = {rival_name}. The point is added to c and subtracted from r."
         if state.outcome not in (None, "converged"):
-            detail += " The run ends here, so the best weights seen, kept in a pocket, now predict."
+            detail += " The run ends here, so the best weights tested, kept in a pocket, now predict."
         return Story(
             f"Point {self.data.row_number(state.sample):,} {how} a rival",
             detail,
@@ -110,7 +106,7 @@ class KeslerStepper(CorrectingStepper):
                 Equation(
                     "z", f"= ({' | '.join(blocks)})" if len(blocks) <= 7 else "= +x at c, −x at r, else 0", "cause"
                 ),
-                Equation("w · z", f"= {write(own - other)}  ≤ {write(self.rule.margin)}"),
+                Equation("w · z", f"= {write(lead)}  ≤ {write(self.rule.margin)}"),
                 Equation("w", "← w + η z"),
                 Equation("w[c]", f"= {write.vector(new[code])}", "result"),
                 Equation("w[r]", f"= {write.vector(new[rival])}", "result"),
@@ -127,7 +123,8 @@ class KeslerStepper(CorrectingStepper):
     def no_line_exists(self, last: CorrectionState) -> Finding:
         assert self.separation.witnesses is not None
         rows = listed(f"{self.data.row_number(row):,}" for row in self.separation.witnesses)
-        return Finding(f"No linear scores separate these classes: see rows {rows}.")
+        scores = "linear scores" if self.bias else "linear scores without a bias"
+        return Finding(f"No {scores} separate these classes: see rows {rows}.")
 
     def ending(self, last: CorrectionState, write: Numbers) -> Finding:
         ending = super().ending(last, write)

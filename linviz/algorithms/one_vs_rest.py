@@ -39,6 +39,7 @@ class OneVsRestStepper(ExplainedTeamStepper):
     remedy = Fix("Try One against one", algorithm="one-vs-one")
 
     def combine(self, state: TeamState, scores: Floats) -> Floats:
+        scores = self.levelled(scores, self.model(state))
         if len(scores) == len(self.members):
             return scores
         # Until every class has a member, a point that none of them claims is a tie between these two rows.

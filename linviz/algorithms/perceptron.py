@@ -14,6 +14,7 @@ import numpy as np
 
 from linviz.algorithms.parts.classifier import TWO_CLASSES
 from linviz.algorithms.parts.correcting import CorrectingStepper, CorrectionState, RowByRow
+from linviz.algorithms.parts.units import Units
 from linviz.data.dataset import Dataset, counted
 from linviz.data.generators import SeparableSquare
 from linviz.data.problem import Problem
@@ -35,8 +36,8 @@ class Perceptron(RowByRow):
 class PerceptronStepper(CorrectingStepper):
     after_update: tuple[str, ...] = ()  # a twist's own lines of pseudo-code
 
-    def __init__(self, rule: RowByRow, problem: Problem, team: int = 0) -> None:
-        super().__init__(rule, problem, team=team)
+    def __init__(self, rule: RowByRow, problem: Problem, units: Units | None = None, team: int = 0) -> None:
+        super().__init__(rule, problem, units or rule.units(problem), team)
         test = "w · z ≤ margin" if rule.margin else "w · z ≤ 0" if rule.ties == "mistake" else "z is misclassified"
         self.code = (
             f"z ← ±{'(1, x)' if rule.bias else 'x'} for each point",
@@ -59,16 +60,18 @@ class PerceptronStepper(CorrectingStepper):
             return self._opening(state, facts, write)
         row, sign = state.sample, self.problem.signs[state.sample]
         point = np.r_[float(self.bias), self.X[row]]
-        lead = self.lead(before.weights, row)
+        lead = self.lead(before, row)
         where = "on the wrong side" if lead < 0 else "in the margin" if lead > 0 else "on the boundary"
         if not before.weights.any():
             where = "not yet classified"
         wanted = f"{'above' if sign > 0 else 'below'} {write(sign * self.rule.margin)}"
         bound = write(self.rule.margin)
+        remedy = f"{'Adding' if sign > 0 else 'Subtracting'} it moves the score that way."
+        if not point.any():
+            remedy = "But it lies at the origin, where every score is 0 without a bias."
         return Story(
             f"Point {self.data.row_number(row):,} {'was' if state.outcome else 'is'} {where}",
-            f"It belongs to class {self.problem.classes[int(sign > 0)]}, so its score should be {wanted}. "
-            f"{'Adding' if sign > 0 else 'Subtracting'} it moves the score that way.",
+            f"It belongs to class {self.problem.classes[int(sign > 0)]}, so its score should be {wanted}. {remedy}",
             (
                 Equation("z", f"= {'+' if sign > 0 else '−'}{write.vector(point)}", "cause"),
                 Equation("w · z", f"= {write(lead)}  ≤ {bound}"),
@@ -80,7 +83,7 @@ class PerceptronStepper(CorrectingStepper):
             line=4,
             facts=(
                 facts[0],
-                ("This point's w · z", write.change(lead, self.lead(state.weights, row))),
+                ("This point's w · z", write.change(lead, self.lead(state, row))),
                 *facts[1:],
             ),
             status=self.status(state),

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from linviz.algorithms.kesler import Kesler, KeslerStepper
-from linviz.algorithms.parts.classifier import MANY_CLASSES, scores_of
+from linviz.algorithms.parts.classifier import MANY_CLASSES
 from linviz.algorithms.parts.correcting import CorrectingStepper, CorrectionState, RowByRow
 from linviz.algorithms.parts.team import TeamState, against_the_rest, in_pairs
 from linviz.algorithms.parts.team_words import PAIR_CODE, REST_CODE, ExplainedTeamStepper
@@ -61,7 +61,7 @@ class StackingStepper(ExplainedTeamStepper):
             return super().learner(number, finished)
         if self._combiner is None:
             W = np.vstack([member.kept(last) for member, last in zip(self.members, finished, strict=False)])
-            answers = np.ascontiguousarray(self.answers(scores_of(W, self.X, self.problem.magnitude)).T)
+            answers = np.ascontiguousarray(self.answers(self.scores(W, self.X)).T)
             names = [subscripted("a", j + 1) for j in range(len(W))]
             data = Dataset(answers, names, self.problem.codes, self.problem.classes, row_numbers=self.data.row_numbers)
             rule = self.rule
@@ -81,7 +81,8 @@ class StackingStepper(ExplainedTeamStepper):
     def combine(self, state: TeamState, scores: Floats) -> Floats:
         if state.epoch < self.size:
             return np.zeros((2, scores.shape[1]))  # a tie: nothing is known until the combiner learns
-        return scores_of(self.combiner(state), self.answers(scores).T, len(scores))
+        second, W = self.learner(state.epoch, state.finished), self.combiner(state)
+        return second.levelled(second.scores(W, self.answers(scores).T), W)
 
     def outcome(self, finished: tuple[CorrectionState, ...]) -> Outcome:
         """The combiner may get every row right although its members could not. If it cannot, they are asked first."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, Ints, counted, frozen
 from linviz.data.moments import deviations, moments, principal_axes
+from linviz.data.whole import WholeColumns
 from linviz.errors import InputError, OptionError
 
 MOST_LIFTED_COLUMNS = 2_000
@@ -61,7 +62,7 @@ class Problem:
         self.test = None if self.test_rows is None else data.take(self.test_rows)
         self.codes = frozen(np.ascontiguousarray(self.data.codes, np.int32))
         self.classes = data.classes
-        self.lift = lift
+        self.lift, self.standardise = lift, standardise
 
         width = data.X.shape[1]
         self.moved = centre or standardise or scores > 0
@@ -100,6 +101,13 @@ class Problem:
             return points
         first, second = _pairs(points.shape[1])
         return np.hstack([points, points[:, first] * points[:, second]])
+
+    def whole_columns(self) -> WholeColumns | None:
+        """X without rounding, if the data is in short decimals."""
+        whole = WholeColumns.of(self.data.X) if self.axes is None else None
+        if whole and self.moved:
+            whole = whole.centred(self.standardise)
+        return whole.with_products(*_pairs(len(whole.squares))) if whole and self.lift else whole
 
     @cached_property
     def signs(self) -> Floats:

@@ -26,6 +26,7 @@ from linviz.options import SEED, Number, Switch, option
 TWO_CLASSES, TWO_CLASS_FITS = "Two classes: correcting mistakes", "Two classes: fitting a model"
 MANY_CLASSES = "More than two classes"
 MOST_CLASSES = 100
+PRECISION = 1e-13
 CENTRE_AND_SCALE = Fix("Centre and scale", {"standardise": True})
 
 
@@ -93,18 +94,6 @@ def start_weights(start: str | tuple[float, ...], size: int, seed: int, bias: bo
     return weights
 
 
-def scores_of(W: Floats, X: Floats, magnitude: float) -> Floats:
-    """Each row of W applied to each (1, x). Scores near zero get the very bits that the loop sees."""
-    scores = W[:, 1:] @ X.T
-    scores += W[:, :1]
-    doubt = 1e-13 * (np.abs(W[:, :1]) + magnitude * np.abs(W[:, 1:]).max(axis=1, keepdims=True))
-    close = np.abs(scores) < doubt
-    if close.any():
-        which, rows = np.nonzero(close)
-        scores[which, rows] = score(W, which, X, rows)
-    return scores
-
-
 def in_parts(function: Callable[[Floats], Any], rows: Floats, cost: int) -> Floats:
     """Apply `function` to few enough rows at a time to stay in the cache. Each row makes `cost` numbers."""
     size = max(1, 2**17 // cost)
@@ -118,6 +107,9 @@ class ClassifierStepper(Stepper[S]):
     tie_class = -1  # what a score of exactly 0 predicts; −1 makes it a mistake
     criterion_name = "Perceptron criterion Jp"
     predicts_with_weights = True  # False where `model` is overridden
+    # A score counts as a tie if it is under both of these. With a `resolution` of 0, only exactly 0 does.
+    resolution = 0.0  # no true score but 0 is this small
+    precision = PRECISION  # what rounding may have added to a score, as a share of its terms
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -140,9 +132,35 @@ class ClassifierStepper(Stepper[S]):
         """The one boundary that is learning now, if there is one."""
         return state.weights
 
+    def _doubt(self, W: Floats) -> Floats:
+        terms = np.abs(W[:, :1]) + self.problem.magnitude * np.abs(W[:, 1:]).max(axis=1, keepdims=True)
+        return np.asarray(self.precision * terms)
+
+    def tie_width(self, W: Floats) -> float:
+        """Scores of these weights that differ by less than this are equal."""
+        return min(self.resolution, float(self._doubt(W).max()))
+
+    def scores(self, W: Floats, X: Floats) -> Floats:
+        """Each row of W applied to each (1, x). Scores near zero are on the side that the loop sees."""
+        scores = W[:, 1:] @ X.T
+        scores += W[:, :1]
+        close = np.abs(scores) < np.minimum(self._doubt(W), self.resolution or np.inf)
+        if close.any():
+            which, rows = np.nonzero(close)
+            scores[which, rows] = 0 if self.resolution else score(W, which, X, rows)
+        return scores
+
+    def levelled(self, scores: Floats, W: Floats) -> Floats:
+        """The classes' scores, with those that tie for the lead made equal."""
+        if len(scores) == 1 or not self.resolution:
+            return scores
+        best = scores.max(axis=0)
+        return np.where(scores > best - self.tie_width(W), best, scores)
+
     def class_scores(self, state: S, X: Floats) -> Floats:
         """A row for each class, in which the largest wins; or one row, whose sign decides."""
-        return scores_of(np.atleast_2d(self.model(state)), X, self.problem.magnitude)
+        W = np.atleast_2d(self.model(state))
+        return self.levelled(self.scores(W, X), W)
 
     def predict(self, state: S, X: Floats) -> Ints:
         """Class codes, with −1 for a tie."""
@@ -171,7 +189,7 @@ class ClassifierStepper(Stepper[S]):
 
     def leads(self, W: Floats, rows: slice = slice(None)) -> Floats:
         """w·z for each two-class weight vector in W and each row."""
-        leads = scores_of(W, self.X[rows], self.problem.magnitude)
+        leads = self.scores(W, self.X[rows])
         leads *= self.problem.signs[rows]
         return leads
 
@@ -273,7 +291,7 @@ class ClassifierStepper(Stepper[S]):
         mean, variances = self.column_moments
         spread = np.sqrt(variances.sum())
         if self.bias and np.linalg.norm(mean) > 2.5 * spread:
-            return Finding("The data is far from the origin, which makes learning very slow.", CENTRE_AND_SCALE)
+            return Finding("The data is far from the origin, which slows learning.", CENTRE_AND_SCALE)
         varying = variances[variances > 0]
         if len(varying) and not 1e-3 < varying.min() <= varying.max() < 1e3 and not self.problem.moved:
             return Finding("Some columns vary far more or less than 1, which slows learning.", CENTRE_AND_SCALE)

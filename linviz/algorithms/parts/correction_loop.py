@@ -58,10 +58,11 @@ def lead(W: Any, X: Any, row: int, code: int) -> tuple[float, int]:
     return score(W, code, X, row) - best, rival
 
 
-def add(W: Any, k: int, X: Any, row: int, amount: float, bias: float) -> None:
-    W[k, 0] += amount * bias
+def add(W: Any, k: int, X: Any, row: int, sign: float, gains: Any) -> None:
+    """Add ±η(1, X[row]) to W[k]. `gains` holds η for each weight, in the loop's units."""
+    W[k, 0] += sign * gains[0]
     for j in range(X.shape[1]):
-        W[k, j + 1] += amount * X[row, j]
+        W[k, j + 1] += sign * gains[j + 1] * X[row, j]
 
 
 def shuffle(order: Any, key: int) -> None:
@@ -80,7 +81,8 @@ def correct(
     stride: int,
     X: Any,
     codes: Any,
-    rule: tuple[float, float, float, int, int, int, int],
+    gains: Any,
+    rule: tuple[float, int, int, int, int],
     limits: tuple[int, int, int],
     cursor: tuple[int, ...],
     W: Any,
@@ -91,7 +93,7 @@ def correct(
     causes: Any,
 ) -> tuple[int, tuple[int, ...]]:
     """Make corrections in W, and return how many with the new cursor. An empty array turns its part off."""
-    rate, margin, bias, tie_class, walk, pocket_every, pocket_epochs = rule
+    margin, tie_class, walk, pocket_every, pocket_epochs = rule
     most_corrections, last_visit, most_work = limits
     row, rival, visit, next_row, next_rival, next_visit, place, key, epoch, count, before, fewest, work = cursor
     m, d = X.shape
@@ -106,15 +108,16 @@ def correct(
                 total[j] += W[0, j] * (next_visit - visit)
             row, rival, visit = next_row, next_rival, next_visit
             if rival < 0:
-                add(W, 0, X, row, rate * (2 * codes[row] - 1), bias)  # w ← w + ηz
+                add(W, 0, X, row, 2.0 * codes[row] - 1.0, gains)  # w ← w + ηz
             else:
-                add(W, codes[row], X, row, rate, bias)
-                add(W, rival, X, row, -rate, bias)
+                add(W, codes[row], X, row, 1.0, gains)
+                add(W, rival, X, row, -1.0, gains)
             while visit >= epoch * m:
                 epoch, count, before = epoch + 1, 0, count
             if len(trail):
-                for j in range(d + 1):
-                    trail[made, j] = W[0, j]
+                for k in range(len(W)):
+                    for j in range(d + 1):
+                        trail[made, k, j] = W[k, j]
                 causes[made, 0], causes[made, 1] = row, epoch
             made, count, next_visit = made + 1, count + 1, next_visit + 1
             place = 0 if walk == RESTART else place + 1
@@ -156,13 +159,12 @@ def correct(
 
 
 def correct_together(
-    stride: int, X: Any, codes: Any, rule: tuple[float, float, float], most: int, W: Any, total: Any
+    stride: int, X: Any, codes: Any, gains: Any, margin: float, most: int, W: Any, total: Any
 ) -> tuple[int, int]:
     """The batch rule: add η × `total` to W at most `most` times, each time summing the mistakes' z anew.
 
     Returns how many updates were made, and how many mistakes `total` now holds.
     """
-    rate, margin, bias = rule
     m, d = X.shape
     most = min(most, 1 + stride // (m * (d + 8)))
     made = 0
@@ -170,18 +172,20 @@ def correct_together(
         if most:
             made += 1
             for j in range(d + 1):
-                W[0, j] += rate * total[0, j]
+                W[0, j] += gains[j] * total[0, j]
         for j in range(d + 1):
             total[0, j] = 0.0
         mistakes = 0
         for row in range(m):
             sign = 2.0 * codes[row] - 1.0
             if score(W, 0, X, row) * sign <= margin:
-                add(total, 0, X, row, sign, bias)
+                total[0, 0] += sign * (gains[0] != 0)
+                for j in range(d):
+                    total[0, j + 1] += sign * X[row, j]
                 mistakes += 1
         if mistakes == 0 or made >= most:
             return made, mistakes
 
 
 run_corrections = Kernel(correct, score, lead, add, shuffle)
-run_batches = Kernel(correct_together, score, add)
+run_batches = Kernel(correct_together, score)

@@ -1,7 +1,7 @@
 """Does a line separate the classes? Either answer comes with evidence that has been checked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from linviz.data.dataset import Floats, Ints
 from linviz.data.moments import deviations, moments
 
 _BATCH = 200  # rows that join the working set in each round
+_CLOSER_LOOKS = 3
 _QUICK_WIDTH = 200  # columns up to which a round takes no time that a user would notice
 
 
@@ -19,6 +20,7 @@ class Separation:
 
     separator: Floats | None = None  # a w with w·z > 0 for every row
     witnesses: Ints | None = None  # rows whose z have the origin in their hull, so that there is no such w
+    shares: Floats | None = None  # the mixture of those z that is zero
 
     @property
     def impossible(self) -> bool:
@@ -45,12 +47,15 @@ def _widest_margin(Z: Floats, nnls: Callable[..., tuple[Floats, float]]) -> Sepa
     for _ in range(200):
         system = np.vstack([Z[rows].T / unit, np.ones(len(rows))])
         try:
-            shares, residual = nnls(system, target, maxiter=20 * sum(system.shape))
+            shares, _ = nnls(system, target, maxiter=20 * sum(system.shape))
         except RuntimeError:
             break
         support = rows[shares > 0]
-        if residual < 1e-12:
-            return Separation(witnesses=np.sort(rows[shares > 1e-12]))
+        # The solver's own figure for the residual has been known to be wrong.
+        if (shares >= 0).all() and np.linalg.norm(system @ shares - target) < 1e-12:
+            used = np.flatnonzero(shares > 1e-12)
+            used = used[np.argsort(rows[used])]
+            return Separation(witnesses=rows[used], shares=shares[used])
         # Solving on the support keeps digits that the weighted sum of rows loses when the margin is thin.
         w = np.linalg.lstsq(Z[support] / unit, np.ones(len(support)), rcond=None)[0]
         scores = Z @ w / unit
@@ -70,11 +75,43 @@ def standardised(X: Floats, bias: bool = True) -> tuple[Floats, Floats, Floats]:
 
 
 def decide(X: Floats, signs: Floats, bias: bool = True) -> Separation:
+    return decide_stacked(X, signs[:, None], bias)
+
+
+def decide_stacked(X: Floats, places: Floats, bias: bool) -> Separation:
+    """Each z is a copy of (1, x) for each of the row's `places`, multiplied by it. Two classes have one place, y."""
     scaled, shift, scale = standardised(X, bias)
-    found = widest_margin(flipped(scaled, signs, bias))
+    found = widest_margin(_stacked(scaled, places, bias))
+    for _ in range(_CLOSER_LOOKS):
+        if found.witnesses is None or _hulls_meet(X, places, bias, found):
+            break
+        # Beside a far outlier, a real gap looks like none. So look again, on the scale of the gap.
+        _, shift, scale = standardised(X[found.witnesses], bias)
+        Z = _stacked((X - shift) / scale, places, bias)
+        lengths = deviations((Z * Z).sum(axis=1))
+        found = widest_margin(Z / lengths[:, None])
+        if found.witnesses is not None:
+            found = replace(found, shares=found.shares / lengths[found.witnesses])
     if found.separator is None:
-        return found
-    slopes = found.separator[1:] / scale
-    w = np.r_[found.separator[0] - slopes @ shift, slopes]
-    w /= np.abs(w).max()
-    return Separation(separator=w / np.linalg.norm(w)) if ((X @ w[1:] + w[0]) * signs > 0).all() else Separation()
+        return found if found.impossible and _hulls_meet(X, places, bias, found) else Separation()
+    V = found.separator.reshape(places.shape[1], -1)
+    slopes = V[:, 1:] / scale
+    W = np.column_stack([V[:, 0] - slopes @ shift, slopes])
+    W /= np.abs(W).max()
+    separates = (((X @ W[:, 1:].T + W[:, 0]) * places).sum(axis=1) > 0).all()
+    return Separation(separator=W.ravel() / np.linalg.norm(W)) if separates else Separation()
+
+
+def _stacked(X: Floats, places: Floats, bias: bool) -> Floats:
+    return np.hstack([flipped(X, place, bias) for place in places.T])
+
+
+def _hulls_meet(X: Floats, places: Floats, bias: bool, found: Separation) -> bool:
+    """Mix the witnesses again, in the data's own units. What is left must be nothing beside their own spread."""
+    assert found.witnesses is not None and found.shares is not None
+    points, places = X[found.witnesses], places[found.witnesses]
+    offsets = points - points[0] if bias else points
+    mixture = found.shares @ _stacked(offsets, places, bias) / found.shares.sum()
+    # A decimal such as 1000.1 was already rounded when it was read.
+    slack = np.r_[1e-9, 1e-9 * np.abs(offsets).max(axis=0) + 4e-16 * np.abs(points).max(axis=0)]
+    return bool((np.abs(mixture).reshape(places.shape[1], -1) <= slack).all())

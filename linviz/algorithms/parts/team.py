@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper, in_parts, scores_of
+from linviz.algorithms.parts.classifier import ClassifierStepper, in_parts
 from linviz.algorithms.parts.correcting import CorrectingStepper, CorrectionState, RowByRow
+from linviz.algorithms.parts.units import Units
 from linviz.algorithms.perceptron import PerceptronStepper
 from linviz.data.dataset import Dataset, Floats, Ints
 from linviz.data.problem import Problem
@@ -49,7 +50,7 @@ class TeamState(State):
 class Member(PerceptronStepper):
     keeps_pocket = True
 
-    def __init__(self, rule: RowByRow, whole: Problem, answers: Floats, team: int) -> None:
+    def __init__(self, rule: RowByRow, whole: Problem, units: Units, answers: Floats, team: int) -> None:
         """`answers` is this member's column of the code words."""
         wanted = answers[whole.codes]
         sides = [np.flatnonzero(answers == side) for side in (-1, 1)]
@@ -58,7 +59,9 @@ class Member(PerceptronStepper):
         self.rows = None if answers.all() else np.flatnonzero(wanted)  # of the team's data; None for all
         self.class_code = int(sides[1][0])
         self.title = f"{names[1]} against {names[0]}"
-        super().__init__(rule, Problem(data if self.rows is None else data.take(self.rows)), team)
+        if self.rows is not None:
+            data, units = data.take(self.rows), units.take(self.rows)
+        super().__init__(rule, Problem(data), units, team)
 
 
 class TeamStepper(ClassifierStepper[TeamState]):
@@ -74,7 +77,9 @@ class TeamStepper(ClassifierStepper[TeamState]):
             raise InputError(f"Class “{empty}” has no rows to learn from. Leave it out with “classes”.")
         self.rule, self.code_words, self.bias = rule, code_words, rule.bias
         self.size = code_words.shape[1] + later
-        self.members = [Member(rule, problem, answers, self.size) for answers in code_words.T]
+        units = rule.units(problem)
+        self.resolution, self.precision = units.resolution, units.precision
+        self.members = [Member(rule, problem, units, answers, self.size) for answers in code_words.T]
 
     @abstractmethod
     def combine(self, state: TeamState, scores: Floats) -> Floats:
@@ -155,7 +160,7 @@ class TeamStepper(ClassifierStepper[TeamState]):
         return state.weights[: self.X.shape[1] + 1] if self.member(state) and not state.outcome else None
 
     def class_scores(self, state: TeamState, X: Floats) -> Floats:
-        return self.combine(state, scores_of(self.model(state), X, self.problem.magnitude))
+        return self.combine(state, self.scores(self.model(state), X))
 
     def predict(self, state: TeamState, X: Floats) -> Ints:
         whole = super().predict

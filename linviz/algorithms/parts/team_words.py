@@ -57,6 +57,10 @@ class ExplainedTeamStepper(TeamStepper):
             facts.append(("This member's errors", f"{member.errors(inner):,} of {len(member.X):,}"))
         return replace(story, facts=(*facts, *self.error_facts(before, state)), status=self._status(state))
 
+    @property
+    def _line(self) -> str:
+        return "line" if self.bias else "line through the origin"
+
     def _status(self, state: TeamState) -> str:
         status = f"Member {state.epoch} of {self.size}  ·  epoch {state.inner.epoch:,}"
         return f"{status}  ·  the team gets {self.errors(state):,} of {len(self.X):,} wrong"
@@ -94,9 +98,9 @@ class ExplainedTeamStepper(TeamStepper):
         if inner.outcome == "converged":
             headline, detail = f"{who} is done", f"After {corrections} it gets all of its own rows right."
         else:
-            why = "No line separates its rows" if inner.outcome == "not separable" else "It reached its limit"
+            why = f"No {self._line} separates its rows" if inner.outcome == "not separable" else "It reached its limit"
             headline = f"{who} uses its pocket"
-            detail = f"{why}. After {corrections} it contributes the best weights that it saw, with "
+            detail = f"{why}. After {corrections} it contributes the best weights that it tested, with "
             detail += f"{inner.cursor.fewest:,} of its {len(learner.X):,} rows wrong."
         formula = (Equation("w", f"= {write.vector(learner.kept(inner))}", "result"),)
         return Story(headline, detail, formula, len(self.code) - 1 if state.outcome else 5)
@@ -105,7 +109,7 @@ class ExplainedTeamStepper(TeamStepper):
         text = f"The team gets {counted(self.errors(last), 'row')} wrong, after {counted(last.updates, 'correction')}."
         text = "Converged. " * (last.outcome == "converged") + text
         fix = None
-        for outcome, what in (("not separable", "No line exists for"), ("limit", "The limit was reached by")):
+        for outcome, what in (("not separable", f"No {self._line} exists for"), ("limit", "The limit was reached by")):
             if names := [self.title_of(n) for n, end in enumerate(last.finished, 1) if end.outcome == outcome]:
                 text += f" {what} {listed(names, 3)}: the pocket's weights stand in."
         if last.outcome == "not separable":

@@ -1,0 +1,46 @@
+"""A team tests its pockets only now and then on large data. It must still find the good state of a cycle."""
+
+import numpy as np
+import pytest
+
+from linviz import Kesler, OneVsOne, OneVsRest, Stacking
+from linviz.algorithms.parts import correcting
+
+
+def noisy(rows, seed):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(rows, 2)) * [2, 1]
+    return X, (X.sum(axis=1) + random.normal(size=rows) > 0).astype(int)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stacking_is_as_good_as_its_only_member(seed, monkeypatch):
+    monkeypatch.setattr(correcting, "POCKET_PATIENCE", 50_000_000)
+    X, y = noisy(20_000, seed)
+    result = Stacking().run(X, y).result()
+    member = ((np.c_[np.ones(len(X)), X] @ result["weights"][0] > 0) != y).sum()
+    assert result["errors"] == member < 3_000
+
+
+@pytest.mark.parametrize("rule", [Kesler, OneVsRest, OneVsOne, Stacking])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_pocket_that_is_seldom_tested_ends_as_well_as_one_that_always_is(rule, seed, monkeypatch):
+    X, y = noisy(400, seed)
+    X = np.sign(X)  # four different points make short cycles
+
+    def fewest_errors():
+        last = rule(max_epochs=3).run(X, y)[-1]
+        return getattr(last, "finished", [last])[0].cursor.fewest
+
+    always = fewest_errors()
+    monkeypatch.setattr(correcting, "_POCKET_TEST_WORK", 1)
+    assert fewest_errors() == always
+
+
+def test_the_review_does_not_depend_on_the_strides(monkeypatch):
+    monkeypatch.setattr(correcting, "_POCKET_TEST_WORK", 100)
+    monkeypatch.setattr(correcting, "_REVIEWED_STEPS", 50)
+    X, y = noisy(700, 0)
+    one_by_one = list(Kesler(max_epochs=5).run(X, y))[-1]
+    run = Kesler(max_epochs=5).run(X, y)
+    assert run[-1] == one_by_one and run.result()["errors"] == one_by_one.cursor.fewest
