@@ -324,6 +324,49 @@ def test_a_rate_that_blows_up_on_its_way_downhill_is_not_a_wrong_sign(tmp_path):
     assert found(tmp_path, oja(rate=0.05), NoisyLine(seed=1).make()).diagnosis == "diverged"
 
 
+@pytest.mark.parametrize("rate", [0.1, 0.5, 1, 5, 100])
+@pytest.mark.parametrize("data", [None, LINE], ids=["probes", "data"])
+def test_a_centred_rule_that_blows_up_is_not_told_to_centre(tmp_path, rate, data):
+    assert found(tmp_path, oja(rate=rate), data).diagnosis == "diverged"
+
+
+solver = style(
+    """
+    def steps(X):
+        A = {prepare}
+        values, vectors = np.linalg.eigh(A.T @ A)
+        {before}
+        yield {answer}
+        {after}
+    """,
+    prepare="X - X.mean(0)",
+    before="pass",
+    answer="vectors[:, -1]",
+    after="pass",
+)
+A_START = "yield np.ones(X.shape[1])"
+SOLVERS = {
+    "right": (solver(), None, "right way"),
+    "right, after a start": (solver(before=A_START), None, "right way"),
+    "right, standardised": (solver(prepare="(X - X.mean(0)) / X.std(0)"), None, "right way"),
+    "smallest": (solver(answer="vectors[:, 0]"), "unknown", "smallest axis"),
+    "smallest, after a start": (solver(answer="vectors[:, 0]", before=A_START), "unknown", "smallest axis"),
+    "smallest, again and again": (solver(answer="vectors[:, 0]", after="yield vectors[:, 0]"), "unknown", "smallest"),
+    "second": (solver(answer="vectors[:, -2]"), "unknown", "not the first"),
+    "a row": (solver(answer="vectors[-1]"), "unknown", "not its rows"),
+    "only a start": (solver(answer="np.ones(X.shape[1])"), "stops-early", "stops"),
+    "not centred": (solver(prepare="X"), "not-centred", "mean"),
+}
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.parametrize("data", [None, LINE], ids=["probes", "data"])
+def test_a_rule_that_solves_for_its_axis_is_held_to_its_answer(tmp_path, name, data):
+    text, diagnosis, words = SOLVERS[name]
+    result = found(tmp_path, text, data)
+    assert result.diagnosis == diagnosis and words in result.message, result.message
+
+
 SMALLEST = [
     ("zero-one-labels", augmented(label="int(y[i] > 0)", start="[1, 1]"), [[1], [2]], [-1, 1], 1, None, [0, 0]),
     ("strict-inequality", augmented(test="t * (w @ a) < 0"), [[1], [-1]], [1, -1], 1, None, [1, 1]),

@@ -22,13 +22,15 @@ _write = Numbers()
 def judge_axis(cases: list[Case]) -> Judgement:
     runs = [Turns(case) for case in sorted(cases, key=telling)]
     # One turn in a plane fits any matrix, and a chance ending proves little: most runs must agree.
-    general = [run for run in runs if run.case.probe.purpose in ("general", "ending") and len(run.turning)] or runs
+    general = [run for run in runs if run.case.probe.purpose in ("general", "ending")] or runs
+    general = [run for run in general if len(run.turning)] or general
     scaled = _most([_follows(run, run.standardised) and not _follows(run, run.centred) for run in general])
-    judges = [_Judge(run, run.standardised if scaled else run.centred) for run in runs]
+    solves = _solves(runs) or _always_starts_square(runs)
+    judges = [_Judge(run, run.standardised if scaled else run.centred, solves) for run in runs]
     raw = _most([judge.raw_view is not None for judge in judges if judge.run in general])
     tests = (
         *[_Judge.not_centred] * raw,
-        _Judge.descent,
+        _Judge.wrong_answer if solves else _Judge.descent,
         _Judge.growing,
         _Judge.overflowing,
         _Judge.not_unit,
@@ -52,20 +54,39 @@ def _most(votes: list[bool]) -> bool:
     return 2 * sum(votes) >= len(votes)
 
 
+def _solves(runs: list[Turns]) -> bool:
+    """It works its answer out directly, as with eigh: it turns once at most, onto numbers of the exact axes."""
+    general = [run for run in runs if run.case.probe.purpose == "general"]
+    if len(general) < 2 or any(len(run.turning) > 1 or run.case.recording.ending != "finished" for run in general):
+        return False
+    if all(np.array_equal(run.W[-1], general[0].W[-1]) for run in general if run.W.shape[1] == general[0].W.shape[1]):
+        return False  # a fixed start, whatever the data
+    # One step of ascent turns once too, and a random start may never be turned. Neither comes from the exact axes.
+    return all(any(run.lands_on(view) is not None or run.is_a_row(view) for view in run.views) for run in general)
+
+
+def _always_starts_square(runs: list[Turns]) -> bool:
+    """No fixed or random start is square to the answer on every probe, so it came from a wrong solution."""
+    general = [run for run in runs if run.case.probe.purpose == "general"]
+    return len(general) > 2 and all(run.W[0].any() and run.off(run.centred, 0) > _SQUARE for run in general)
+
+
 def _follows(run: Turns, view: View) -> bool:
     telling_turns = len(run.turning) > (2 if run.W.shape[1] == 2 else 0)
-    return run.arrives(view) or (telling_turns and run.gain(view) is not None)
+    solved = not len(run.turning) and run.off(view) <= CLOSE_ENOUGH / 100
+    return solved or run.arrives(view) or (telling_turns and run.gain(view) is not None)
 
 
 class _Judge:
-    def __init__(self, run: Turns, view: View) -> None:
-        self.run, self.view, self.purpose = run, view, run.case.probe.purpose
+    def __init__(self, run: Turns, view: View, solves: bool) -> None:
+        self.run, self.view, self.purpose, self.solves = run, view, run.case.probe.purpose, solves
         self.gain = run.gain(view)
         self.raw_view = None
         if not _follows(run, view) or (self.gain or 0) < 0:
             self.raw_view = next((raw for raw in run.uncentred if _follows(run, raw)), None)
         raw = run.uncentred[0]
-        if not self.raw_view and self.gain is None and run.off(raw) < min(run.off(view) / 4, run.off(raw, 0) / 2):
+        nears = not run.explodes and run.off(raw) < min(run.off(view) / 4, run.off(raw, 0) / 2)
+        if not self.raw_view and self.gain is None and nears:
             self.raw_view = raw  # a rule that takes one row at a time only comes near
         if self.raw_view and (gain := run.gain(self.raw_view)):
             self.gain = gain * view.spread.size / self.raw_view.spread.size
@@ -81,6 +102,23 @@ class _Judge:
                 how = "Each column's own mean is not subtracted"
             message = f"{how}, so the axis leans toward where the data lies. Begin with X = X - X.mean(axis=0)."
             yield self._mistake("not-centred", self.first_turn, message)
+
+    def wrong_answer(self) -> Iterator[Mistake]:
+        """With no turning there is no start to blame, and no rate."""
+        off, spread = self.run.off(self.view), self.view.spread
+        if off <= CLOSE_ENOUGH or spread.used_up or not self.run.W[-1].any():
+            return
+        place = self.run.lands_on(self.view)
+        message = f"The axis is {_write.degrees(off)} from the first principal axis."
+        if place is not None:
+            smallest = place + 1 == len(spread.exact_axes)
+            message = (
+                f"This is {'the smallest axis' if smallest else f'axis {place + 1}'}, and not the first. Take the "
+                "eigenvector of the largest eigenvalue: eigh lists it last, and eig in no fixed place."
+            )
+        elif self.run.is_a_row(self.view):
+            message += " The axes are the columns of what eig or eigh returns, and not its rows."
+        yield Mistake("unknown", self.run.case, len(self.run.W) - 1, message, spread.best_axes[0])
 
     def descent(self) -> Iterator[Mistake]:
         # At a large rate descent overshoots onto the right axis, flipping w each time. Only the gain tells.
@@ -129,7 +167,8 @@ class _Judge:
     @property
     def _badly_placed(self) -> bool:
         """There is no variance, or the start is square to the answer: the data's fault, not the rule's."""
-        return self.view.spread.used_up or bool(self.run.W[0].any() and self.run.off(self.view, 0) > _SQUARE)
+        square = not self.solves and self.run.W[0].any() and self.run.off(self.view, 0) > _SQUARE
+        return self.view.spread.used_up or bool(square)
 
     def remarks(self) -> Iterator[str]:
         """A right rule can still miss on the user's data, and must not seem to have succeeded."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from linviz.algorithms.parts.cloud import Cloud, Spread
 from linviz.algorithms.pca import AUTO_RATE, PCA
-from linviz.data.dataset import Dataset, Floats
+from linviz.data.dataset import Floats
 from linviz.debug.rules.mistake import Case
 from linviz.debug.rules.moves import ROUNDING, directions
 from linviz.debug.rules.played_axis import CLOSE_ENOUGH, degrees_from
@@ -38,7 +39,7 @@ class Turns:
 
     def _view(self, X: Floats, centred: bool, standardised: bool) -> View:
         # Mirrored through the origin, rows have a mean of zero, so their covariance is XᵀX / m.
-        data = Dataset.of(X if centred else np.vstack([X, -X]))
+        data = replace(self.case.probe.data, X=X if centred else np.vstack([X, -X]))
         return View(standardised, Cloud(data, True, standardised, self.U[:1]).whole)
 
     @cached_property
@@ -52,8 +53,28 @@ class Turns:
     def off(self, view: View, step: int = -1) -> float:
         return degrees_from(self.W[step], view.spread.best_axes)
 
+    @property
+    def views(self) -> list[View]:
+        return [self.centred, self.standardised, *self.uncentred]
+
+    def lands_on(self, view: View) -> int | None:
+        """The place of the exact axis on which it ends, if there is one."""
+        place = int(np.abs(view.spread.exact_axes @ self.U[-1]).argmax())
+        return place if degrees_from(self.W[-1], view.spread.exact_axes[place, None]) <= CLOSE_ENOUGH / 100 else None
+
+    def is_a_row(self, view: View) -> bool:
+        """Whether it ends on a row of the matrix whose columns are the exact axes, in any order and with any signs."""
+        rows = np.sort(np.abs(view.spread.exact_axes.T), axis=1)
+        return rows.shape[1] == len(self.U[-1]) and bool(np.abs(rows - np.sort(np.abs(self.U[-1]))).max(1).min() < 1e-5)
+
     def arrives(self, view: View) -> bool:
-        return self.off(view) <= CLOSE_ENOUGH < self.off(view, 0)
+        return not self.explodes and self.off(view) <= CLOSE_ENOUGH < self.off(view, 0)
+
+    @cached_property
+    def explodes(self) -> bool:
+        """Too large a rate throws w anywhere as it blows up, so where it last points shows nothing."""
+        overflowed = self.case.recording.ending == "overflowed" or self.lengths[-1] > 1e9 * self.lengths[0] > 0
+        return bool(overflowed and (len(self.W) < 50 or not self.drifts_in_length))
 
     def closes_on(self, view: View) -> bool:
         """The tangent of the angle to the answer keeps shrinking at its pace, whatever the wobble from row to row."""
