@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.algorithms.parts.classifier import TWO_CLASS_FITS, Classifier, ClassifierStepper
-from linviz.algorithms.parts.whitening import Whitening
+from linviz.algorithms.parts.whitening import NOISE, Whitening
 from linviz.data.dataset import Dataset, Floats, counted
 from linviz.data.generators import TiltedBlobs
 from linviz.data.moments import moments
@@ -40,6 +40,7 @@ class Gaussian(Classifier):
 
 class GaussianStepper(ClassifierStepper[State]):
     chapter = "run"
+    resolution = precision = NOISE / 10
     code = (
         "for each class",
         "  p ← its share of the points",
@@ -64,11 +65,12 @@ class GaussianStepper(ClassifierStepper[State]):
         white = Whitening(self.X)
         centres = averaging @ white.rows
         gap = np.r_[0, (centres[1] - centres[0])[1:]]
+        gap[np.abs(gap) < NOISE] = 0
         along = white.rows @ gap - (centres @ gap)[problem.codes]
         self._thickness = float(along @ along / len(along) / (gap @ gap)) if gap.any() else 1.0
         v = gap / max(self._thickness, _THINNEST)
         v[0] = np.log(self.priors[1] / self.priors[0]) - v @ centres.mean(axis=0)
-        self._answer = white.weights(v)
+        self._answer = white.clean_weights(v[None])[0]
 
     def start(self) -> State:
         return State(step=0, event="start", weights=np.zeros(len(self._answer)))
@@ -98,7 +100,7 @@ class GaussianStepper(ClassifierStepper[State]):
         if state.event == "priors":
             shares = zip("₋₊", self.sizes, self.priors, strict=True)
             formula = [Equation(f"p{s}", f"= {n:,} / {len(self.X):,} = {write(p)}", "result") for s, n, p in shares]
-            detail = "Before seeing x, the best guess is the commoner class. These shares are the priors."
+            detail = "These shares are the priors: how likely each class is before x is seen."
             return Story("Count each class", detail, tuple(formula), 1, status=status)
         if state.event == "means":
             pairs = zip("₋₊", self.means, strict=True)
@@ -110,11 +112,20 @@ class GaussianStepper(ClassifierStepper[State]):
             for number, row in enumerate(self.covariance[:3]):
                 formula.append(Equation("", f"{'  ' if number else '='} {write.vector(row)}", "result"))
             formula += [Equation("", "   …")] * (self.X.shape[1] > len(formula) - 1)
-            detail = "Each point is measured from its own class's mean. Sharing one shape makes the boundary straight."
+            detail = "Each point is measured from its own class's mean. Sharing one shape makes the score linear."
             return Story("Both classes share one shape", detail, tuple(formula), 3, status=status)
-        return Story(
+        headline, detail = (
             "The boundary follows",
-            "It runs where the two bells, each weighted by its prior, are equally high.",
+            "It runs where the bells, weighted by their priors, are equally high.",
+        )
+        if not state.weights[1:].any():
+            headline, detail = (
+                "No boundary follows",
+                "The two bells lie in the same place, so x says nothing of the class.",
+            )
+        return Story(
+            headline,
+            detail,
             (
                 Equation("μ₊ − μ₋", f"= {write.vector(self.means[1] - self.means[0])}", "cause"),
                 Equation("a", "= Σ⁻¹ (μ₊ − μ₋)"),
@@ -128,6 +139,9 @@ class GaussianStepper(ClassifierStepper[State]):
         )
 
     def ending(self, last: State, write: Numbers) -> Finding:
+        if not last.weights[1:].any():
+            text = "The classes have the same mean, so no direction helps and there is no boundary."
+            return Finding(text, self.add_products())
         text = f"Done, with no search: the boundary gets {counted(self.errors(last), 'row')} wrong."
         return Finding(text, Fix("Compare with Logistic", algorithm="logistic"))
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisFinder, AxisState
+from linviz.algorithms.parts.axes import AxisFinder, AxisState, Verdict
 from linviz.algorithms.parts.axis_words import ExplainedAxisStepper
 from linviz.algorithms.parts.cloud import Spread, unit
 from linviz.algorithms.parts.oja_loop import prepare, row_work, run_oja
@@ -104,14 +104,14 @@ class OjaStepper(ExplainedAxisStepper):
         m, d = self.data.X.shape
         return TYPED_EPOCHS if self._rate else 1 + MOST_WORK // (max(self.count, 2) * m * row_work(d, state.epoch - 1))
 
-    def exact_answer(self, state: AxisState) -> Floats:
-        """Of the whole data: what is left of it has the earlier axes' errors in it."""
-        return replace(self.cloud.whole, sought=state.epoch - 1).best_axes
-
     def _tolerance(self, state: AxisState) -> float:
         """An axis that is ε off leaves ε² of its variance behind, which must not drown the later axes."""
-        variances = self.cloud.whole.exact_variances[state.epoch - 1 : self.count]
-        real = variances[variances > 1e-12 * variances[0]]
+        if self.cloud.centred:
+            variances, floor = self.cloud.exact(self.count)[0], 0.0
+        else:  # those of the mean square, which eigh gives only down to its rounding
+            variances, floor = self.cloud.whole.exact_variances, 1e-12
+        variances = variances[state.epoch - 1 : self.count]
+        real = variances[variances > floor * variances[0]]
         return min(SETTLED, 0.1 * math.sqrt(SETTLED * real[-1] / real[0])) if len(real) else SETTLED
 
     def turn(self, state: AxisState, steps: int) -> AxisState:
@@ -143,10 +143,11 @@ class OjaStepper(ExplainedAxisStepper):
         assert state.sample is not None
         x = np.empty(len(state.weights))
         prepare(x, self.data.X, state.sample, self.cloud.shift, self.cloud.scale, state.components[: state.epoch - 1])
-        point = f"Point {self.data.row_number(state.sample):,}"
+        point, length = f"Point {self.data.row_number(state.sample):,}", math.hypot(*state.weights)
         return Story(
             "w blows up" if state.outcome == "diverged" else f"{point} turns it {self.turned_by(before, state, write)}",
-            "The point pulls w toward itself in proportion to its score s. The term −s²w keeps the length near 1.",
+            "The point pulls w toward its own line, by its score s. "
+            + ("The term −s²w keeps the length near 1." if abs(length - 1) < 0.5 else "But w is far from length 1."),
             (
                 Equation("x", f"= {write.vector(x)}", "cause"),
                 Equation("s", f"= w · x = {write(float(before.weights @ x))}"),
@@ -158,7 +159,7 @@ class OjaStepper(ExplainedAxisStepper):
             line=4,
             facts=(
                 ("Rate η", write(self.schedule(state).rate(state.turns - 1))),
-                ("Length of w", write(math.hypot(*state.weights))),
+                ("Length of w", write(length)),
                 ("Epoch", f"{(state.turns - 1) // len(self.data.X) + 1:,}"),
             ),
         )
@@ -171,12 +172,14 @@ class OjaStepper(ExplainedAxisStepper):
             return Finding(text, AUTOMATIC_RATE)
         return super().ending(last, write)
 
-    def why_missed(self, off: str, ended: str) -> Finding:
-        if ended != "limit":
-            return super().why_missed(off, ended)
+    def why_missed(self, off: str, verdict: Verdict) -> Finding:
+        if verdict.ended != "limit":
+            return super().why_missed(off, verdict)
         if self._rate:
             return Finding(f"Out of epochs: {off}. A steady rate leaves w jittering, or is too slow.", AUTOMATIC_RATE)
-        text = f"Out of epochs: {off}. One row at a time tells close variances apart only slowly."
+        if self.rule.max_epochs != "auto":
+            return Finding(f"Out of epochs: {off}.", Fix("Go on", {"max_epochs": "auto"}))
+        text = f"Out of epochs: {off}. One row at a time is too slow for this data."
         return Finding(text, Fix("Try Power iteration", algorithm="power"))
 
     def automatic(self, state: AxisState, write: Numbers) -> dict[str, str]:

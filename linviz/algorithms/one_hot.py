@@ -55,11 +55,13 @@ class OneHotStepper(SquaredErrorStepper):
 
     def findings(self, state: DescentState) -> list[Finding]:
         found = super().findings(state)
-        if state.outcome == "converged":
+        if state.outcome == "converged" and not self.no_direction_helps:
             sizes = self.targets.sum(axis=1)
             masked = np.flatnonzero(self.targets @ self.wrong(state) > sizes / 2)
             if len(masked):
                 names = listed(self.problem.classes[code] for code in masked)
-                text = f"Most rows of class {names} are lost: the output of a class between others is rarely largest."
+                text = (
+                    f"Most rows of class {names} are lost, as happens to one that lies between others or overlaps them."
+                )
                 found.append(Finding(text, Fix("Try Kesler", algorithm="kesler")))
         return found

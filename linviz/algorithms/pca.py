@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linviz.algorithms.parts.ascent import AscentStepper
-from linviz.algorithms.parts.axes import AxisFinder, AxisState
+from linviz.algorithms.parts.axes import AxisFinder, AxisState, Verdict
 from linviz.algorithms.parts.cloud import Spread
 from linviz.data.dataset import Dataset, Floats
 from linviz.errors import OptionError
@@ -105,13 +105,17 @@ class GradientAscent(AscentStepper):
         until = "f changes by less than ε" if self.rule.textbook else "w stops turning"
         return ("repeat", "  g ← ∇f(w)", "  w ← w + η g", "  w ← w / ‖w‖", f"until {until}")
 
+    @property
+    def _uphill(self) -> str:
+        return f"The gradient points toward more {self.cloud.spread_name}."
+
     def _step_formula(self, before: AxisState, state: AxisState, write: Numbers) -> tuple[Equation, ...]:
         """Two lines for the gradient, then three for the step."""
         assert state.reach is not None
         numerical = self.rule.gradient == "numerical"
         gradient = (numerical_gradient if numerical else self.gradient)(state.spread, before.weights)
         return (
-            Equation("∇f", "≈ (f(w + ε) − f(w − ε)) / 2ε" if numerical else "= (2/m) XᵀX w"),
+            Equation("∇f", "≈ (f(w + ε) − f(w − ε)) / 2ε" if numerical else f"= (2/{self.divisor}) XᵀX w"),
             Equation("", f"= {write.vector(gradient)}", "cause"),
             Equation("w", "← w + η ∇f"),
             Equation("", f"= {write.vector(before.weights)}"),
@@ -122,9 +126,9 @@ class GradientAscent(AscentStepper):
         assert state.reach is not None
         formula = self._step_formula(before, state, write)
         step = (*formula[2:], Equation("", f"= {write.vector(state.reach)}", "result"))
-        detail = f"With η = {write(self.rate(state.spread))}, w leaves the unit circle."
+        detail = f"The step is η = {write(self.rate(state.spread))} times the gradient."
         return [
-            Story("Find the way uphill", "The gradient points toward more variance.", formula[:2], 3),
+            Story("Find the way uphill", self._uphill, formula[:2], 3),
             Story("Step along the gradient", detail, step, 4),
         ]
 
@@ -134,7 +138,7 @@ class GradientAscent(AscentStepper):
         facts = (("∇f by differences", write.vector(check)),)
         if state.repeats > 1:
             return replace(self.explain_leap(before, state, "(I + 2ηC)", 5, write), facts=facts)
-        detail = "The gradient points toward more variance. Step along it, then shrink w back to length 1."
+        detail = f"{self._uphill} Step along it, then shrink w back to length 1."
         formula = (
             *self._step_formula(before, state, write),
             Equation("w", f"← {write.vector(state.reach)} / {write(math.hypot(*state.reach))}"),
@@ -151,13 +155,13 @@ class GradientAscent(AscentStepper):
             tuple((n, write(a), write(b)) for n, a, b in pairs),
         )
 
-    def why_missed(self, off: str, ended: str) -> Finding:
+    def why_missed(self, off: str, verdict: Verdict) -> Finding:
         automatic = Fix("Use the automatic rate", {"textbook": False, "rate": "auto", "max_steps": "auto"})
-        if ended == "limit":
+        if verdict.ended == "limit":
             return Finding(f"Out of steps: {off}.", automatic)
         if self.rule.textbook:
             return Finding(f"Stalled: {off}. The recipe stops as soon as f changes by less than ε.", automatic)
-        return super().why_missed(off, ended)
+        return super().why_missed(off, verdict)
 
     def automatic(self, state: AxisState, write: Numbers) -> dict[str, str]:
         return super().automatic(state, write) | {"rate": write(self.rate(state.spread))}

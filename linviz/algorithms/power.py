@@ -42,13 +42,17 @@ class PowerIteration(AscentStepper):
 
     def turn_lines(self, before: AxisState, state: AxisState, write: Numbers) -> list[Story]:
         product = self.explain_turn(before, state, write).formula[:2]
-        return [Story("Multiply by the covariance", "C stretches w most where the variance is largest.", product, 3)]
+        return [Story("Multiply by the covariance", self._stretching, product, 3)]
+
+    @property
+    def _stretching(self) -> str:
+        return f"C stretches w most where the {self.cloud.spread_name} is largest."
 
     def explain_turn(self, before: AxisState, state: AxisState, write: Numbers) -> Story:
         assert state.reach is not None
         if state.repeats > 1:
             return self.explain_leap(before, state, "C", 4, write)
-        detail = "C stretches w most along the direction of most variance. Then w is brought back to length 1."
+        detail = f"{self._stretching} Then w is brought back to length 1."
         stretched = state.spread.size * state.reach
         formula = (
             Equation("v", f"← C {write.vector(before.weights)}"),

@@ -16,7 +16,7 @@ from linviz.demo.document import END, Demo
 from linviz.engine.algorithm import Algorithm
 from linviz.explain.story import Fix
 
-_TRANSFORMS = ("centre", "standardise", "lift", "scores", "held_out")
+_TRANSFORMS = ("centre", "standardise", "lift", "scores", "held_out", "divisor")
 
 
 def takes_two_classes(algorithm: Algorithm) -> bool:
@@ -38,7 +38,7 @@ def _restarted(demo: Demo, **changes: Any) -> Demo:
 
 def with_options(demo: Demo, settings: Mapping[str, Any]) -> Demo:
     algorithm = demo.algorithm.changed(settings)
-    moves_points = any(name in ("centre", "standardise", "scores") for name in settings)
+    moves_points = any(name in ("centre", "standardise", "scores", "divisor") for name in settings)
     look = replace(demo.look, zoom="fit", guess="none") if moves_points else demo.look
     return replace(demo, algorithm=algorithm, look=look)
 

@@ -13,7 +13,7 @@ from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
-from linviz.views.basis import direction, spread_name
+from linviz.views.basis import direction
 from linviz.views.geometry import blend, box_around, circle, corners, eased, line_through, size, widened
 from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
@@ -294,7 +294,7 @@ class AxisView(Scatter):
     def judge(self, moment: Moment, guess: Floats) -> str:
         variance = float(self.cloud.whole.variance(unit(guess)))
         share = variance / (self.cloud.total or 1)
-        return f"Your axis has {spread_name(self.cloud)} {moment.write(variance)}, which is {share:.1%} of all."
+        return f"Your axis has {self.cloud.spread_name} {moment.write(variance)}, which is {share:.1%} of all."
 
 
 def _with_origin(box: Box) -> Box:

@@ -13,7 +13,7 @@ from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.engine.stepper import Stepper
 from linviz.views.aids import FLAT, named_ticks
-from linviz.views.basis import present_axis, signed_like, spread_name
+from linviz.views.basis import present_axis, signed_like
 from linviz.views.boundary_3d import has_class_weights
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Bars, Colour, Mark, Path, Segments, Text
@@ -101,7 +101,7 @@ class ScreeView(View):
         self._total = whole.measured_total or 1.0  # about the origin, if the data is not centred
         self._exact = whole.exact_variances[: max(_SCREE, self._count)]
         self._top = 1.25 * (self._exact[0] if run.stepper.cloud.shift.any() else whole.size) or 1.0
-        self._width, self._measured = run.stepper.data.X.shape[1], spread_name(run.stepper.cloud)
+        self._width, self._measured = run.stepper.data.X.shape[1], run.stepper.cloud.spread_name
 
     def frame(self, moment: Moment, aspect: float) -> Frame:
         label = f"axis, of {self._width:,}" if self._width > len(self._exact) else "axis"

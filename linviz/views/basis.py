@@ -34,11 +34,6 @@ def basis(moment: Moment) -> Floats:
     return np.vstack([found, direction(new * (np.abs(new).max() > 1e-9))])
 
 
-def spread_name(cloud: Cloud) -> str:
-    """What f(w) measures: about any point but the mean, it is no variance."""
-    return "variance" if np.array_equal(cloud.shift, cloud.mean) else "mean square"
-
-
 def kept_by(axes: Floats, cloud: Cloud) -> str:
     total = cloud.whole.measured_total
     share = float(cloud.whole.variance(axes).sum()) / total if total else 1.0

@@ -13,7 +13,7 @@ from linviz.data.dataset import Floats
 from linviz.engine.stepper import Stepper
 from linviz.views.aids import Latest, caption, sample_note, sentences
 from linviz.views.axis import AxisView
-from linviz.views.basis import basis, direction, kept_by, spread_name
+from linviz.views.basis import basis, direction, kept_by
 from linviz.views.geometry import blend, box_around, line_through, widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Points, Segments
@@ -131,7 +131,7 @@ class ReconstructionView(_MappedView):
             Segments(self._originals[some], dots.xy[some], "muted", 1, 0.25),
             Points(self._originals, colour="muted", size=0.75 * dots.size, alpha=0.35, labels=("as given",)),
             replace(dots, labels=dots.labels or ("rebuilt",)),
-            caption(viewport, f"{kept} of the {spread_name(self.cloud)}" if viewport.roomy else kept, right=False),
+            caption(viewport, f"{kept} of the {self.cloud.spread_name}" if viewport.roomy else kept, right=False),
             *self.picked(moment),
         ]
 

@@ -15,7 +15,7 @@ from linviz.engine.algorithm import Algorithm
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Measure, Stepper
 from linviz.errors import OptionError
-from linviz.options import SEED, Number, Switch, Vector, option
+from linviz.options import SEED, Choice, Number, Switch, Vector, option
 
 MOST_MATRIX_CELLS = 250_000_000  # a covariance is kept for each component
 
@@ -35,6 +35,13 @@ class AxisFinder(Algorithm):
     components: int | str = option(
         "auto", "Components", Number(1, whole=True, words=("auto",)), "How many axes to find; auto is 2."
     )
+    divisor: str = option(
+        "m",
+        "Divisor",
+        Choice({"m": "m", "m-1": "m − 1"}),
+        "m, or m-1 as in R: what variances and standardising divide by, for m rows.",
+        "more",
+    )
     seed: int = option(0, "Seed", SEED, "For the random starts.", "more")
 
 
@@ -45,12 +52,13 @@ class Verdict(NamedTuple):
     tied: bool  # another axis has the same variance
     reversed: bool  # it points the other way from eigh's
     ended: str  # "settled", "limit", or "completed" where there was no variance to follow
+    at_peak: bool = False  # it has the most variance of the rows as the rule saw them, rightly prepared or not
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AxisState(State):
     components: Floats  # the finished axes, one a row
-    variances: Floats  # along them, with divisor m
+    variances: Floats  # along them
     variance: float  # along `weights`, in what is left of the data
     verdicts: tuple[Verdict, ...] = ()
     reach: Floats | None = field(default=None, repr=False)  # where the update led, before normalising
@@ -92,7 +100,7 @@ class AxisStepper(Stepper[AxisState]):
                 raise OptionError("start", "start must not be zero: a zero vector has no direction to turn.")
             starts[0] = rule.start
         self.starts = np.array([unit(start) for start in starts])
-        self.cloud = Cloud(data, rule.centre, rule.standardise, self.starts)
+        self.cloud = Cloud(data, rule.centre, rule.standardise, self.starts, rule.divisor)
 
     @abstractmethod
     def turn(self, state: AxisState, steps: int) -> AxisState:
@@ -143,19 +151,16 @@ class AxisStepper(Stepper[AxisState]):
             **more,
         )
 
-    def exact_answer(self, state: AxisState) -> Floats:
-        """What a finished axis is judged against."""
-        return state.spread.best_axes
-
     def finish(self, state: AxisState, axis: Floats, ended: str) -> AxisState:
         """Add the axis to the results, judge it, and end the run if it was the last."""
         if self.careful:
             axis = unit(without(without(axis, state.components), state.components))  # twice, for rounding
-        spread, best = state.spread, self.exact_answer(state)
+        spread, best = state.spread, state.spread.best_axes
         if ended == "completed":
             verdict = Verdict(0.0, False, False, ended)
         else:
-            verdict = Verdict(degrees_off(axis, best), len(best) > 1, bool(axis @ best[0] < 0), ended)
+            at_peak = bool(spread.variance(state.weights) > 0.999 * spread.exact_variances[spread.sought])
+            verdict = Verdict(degrees_off(axis, best), len(best) > 1, bool(axis @ best[0] < 0), ended, at_peak)
         verdicts = (*state.verdicts, verdict)
         outcome: Outcome | None = None
         if len(verdicts) == self.count:
@@ -174,9 +179,9 @@ class AxisStepper(Stepper[AxisState]):
             return block.field("variance") / (self.cloud.total or 1)
 
         return {
-            "variance": Measure("Variance", lambda block: block.field("variance")),
+            "variance": Measure(self.cloud.spread_name.capitalize(), lambda block: block.field("variance")),
             "angle": Measure("Angle to the exact axis", lambda block: block.field("angle")),
-            "share": Measure("Share of the variance", share),
+            "share": Measure(f"Share of the {self.cloud.spread_name}", share),
         }
 
     def report(self, last: AxisState) -> dict[str, Any]:

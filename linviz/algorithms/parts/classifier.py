@@ -297,6 +297,10 @@ class ClassifierStepper(Stepper[S]):
             return Finding("Some columns vary far more or less than 1, which slows learning.", CENTRE_AND_SCALE)
         return None
 
+    def add_products(self) -> Fix | None:
+        """For data on which a straight boundary is no use."""
+        return None if self.problem.lift else Fix("Add x₁x₂ and squares", {"lift": True})
+
     def class_table(self, title: str, W: Floats, write: Numbers, note: str = "") -> Table:
         """For a model with a row of weights for each class."""
         rows = tuple((str(name), write.vector(w)) for name, w in zip(self.problem.classes, W, strict=True))

@@ -115,6 +115,8 @@ class MistakeStepper(ClassifierStepper[S]):
         known = self.known_separation
         if known is None or not (known.impossible or known.separator is not None):
             return super().status(state)
+        if state.outcome == "converged" and known.impossible:  # `ties` has let rows on the line pass
+            return super().status(state)
         verdict = "not separable" if known.impossible else "separable, so it will stop"
         return f"{super().status(state)}  ·  {verdict}"
 
@@ -275,9 +277,7 @@ class CorrectingStepper(MistakeStepper[CorrectionState]):
         weights = self.units.weights(trail[:made]).reshape(made, -1)
         return Block(np.arange(made) + state.step + 1, weights, causes[:made, 0], causes[:made, 1]), after
 
-    def _correct(
-        self, state: CorrectionState, steps: int, trail: Floats, causes: Any
-    ) -> CorrectionState:
+    def _correct(self, state: CorrectionState, steps: int, trail: Floats, causes: Any) -> CorrectionState:
         m = len(self.X)
         if isinstance(self.rule.max_epochs, int):
             limits = (steps, min(self.rule.max_epochs * m, _ENDLESS), _ENDLESS)

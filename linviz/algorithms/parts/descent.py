@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from linviz.algorithms.parts.classifier import Classifier, ClassifierStepper, in_parts, start_weights
-from linviz.algorithms.parts.whitening import Whitening
+from linviz.algorithms.parts.whitening import NOISE, Whitening
 from linviz.data.dataset import Floats
 from linviz.data.problem import Problem
 from linviz.engine.state import Outcome, State
@@ -76,6 +76,7 @@ class DescentStepper(ClassifierStepper[DescentState]):
     """A rule gives the loss of a score, with its first and second derivatives."""
 
     chapter = "run"
+    resolution = precision = NOISE / 10
     gentle_rate: float  # in whitened coordinates, times m
 
     def __init__(self, rule: Descent, problem: Problem, targets: Floats) -> None:
@@ -113,6 +114,11 @@ class DescentStepper(ClassifierStepper[DescentState]):
         """Whether these scores prove that the criterion has no minimum."""
         return False
 
+    @property
+    def no_direction_helps(self) -> bool:
+        """Whether the criterion is at its least when every row gets the same score."""
+        return self.best is not None and bool((np.abs(self.best.coordinates[:, 1:]) < NOISE).all())
+
     def criterion(self, W: Floats) -> Floats:
         return in_parts(lambda part: self.loss(self._scores(part)).sum(axis=1), W, len(self.X))
 
@@ -147,7 +153,10 @@ class DescentStepper(ClassifierStepper[DescentState]):
             if self._steepness(here) <= SETTLED:
                 break
             here = self._leap(here)
-        return here
+        return self._cleaned(here)
+
+    def _cleaned(self, here: Position) -> Position:
+        return here._replace(weights=self.white.clean_weights(here.coordinates) + self._unseen)
 
     def _steepness(self, here: Position) -> float:
         return float(np.linalg.norm(self.white.nearest(here.slopes)))
@@ -210,6 +219,8 @@ class DescentStepper(ClassifierStepper[DescentState]):
             outcome = "limit" if endless else "converged"
         elif step >= self.most_steps or (endless and step >= GENTLE_STEPS and self.rule.max_steps == "auto"):
             outcome = "limit"
+        if outcome == "converged" and step:
+            here = self._cleaned(here)
         return DescentState(
             step=step,
             event="update" if step else "start",

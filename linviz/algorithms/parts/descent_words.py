@@ -17,7 +17,7 @@ _WHY = {
     "plain": "The gradient points uphill, so w takes a step the other way.",
     "whitened": "The step is taken in whitened coordinates, where every direction has variance 1, so the "
     "columns' units do not matter. P turns the gradient into them and back.",
-    "leap": "The slope is gentle here, so the coordinates are now whitened by the criterion's own curvature H. "
+    "leap": "To finish sooner, the coordinates are now whitened by the criterion's own curvature H. "
     "This is Newton's step, shortened if it overshoots.",
 }
 
@@ -90,6 +90,9 @@ class ExplainedDescentStepper(DescentStepper):
             return Finding(
                 f"Diverged after {steps}: the rate is too large, so each step overshoots more.", AUTOMATIC_RATE
             )
+        if last.outcome == "converged" and self.no_direction_helps:
+            text = f"Converged after {steps}, but no direction helps: L is at its least, {write(last.criterion)}, "
+            return Finding(text + "with no boundary at all.", self.add_products())
         if last.outcome == "converged":
             wrong = counted(self.errors(last), "row")
             return Finding(f"Converged after {steps}: L is at its least, {write(last.criterion)}, with {wrong} wrong.")

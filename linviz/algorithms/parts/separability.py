@@ -90,7 +90,7 @@ def decide_stacked(X: Floats, places: Floats, bias: bool) -> Separation:
         Z = _stacked((X - shift) / scale, places, bias)
         lengths = deviations((Z * Z).sum(axis=1))
         found = widest_margin(Z / lengths[:, None])
-        if found.witnesses is not None:
+        if found.shares is not None:
             found = replace(found, shares=found.shares / lengths[found.witnesses])
     if found.separator is None:
         return found if found.impossible and _hulls_meet(X, places, bias, found) else Separation()

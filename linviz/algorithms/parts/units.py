@@ -62,7 +62,7 @@ def _whole_units(problem: Problem, rate: float, start: Floats, margin: float, bi
         return None
     numerators, denominator = typed
     squares = (1, *columns.squares)
-    started = {square for square, used in zip(squares, numerators.any(axis=0), strict=True) if used}
+    started = {square for square, used in zip(squares, numerators.T.tolist(), strict=True) if any(used)}
     roots = {square: math.isqrt(square) for square in set(squares)}
     if any(roots[square] ** 2 != square for square in started) or max(squares) > EXACT**2:
         return None
@@ -74,7 +74,7 @@ def _whole_units(problem: Problem, rate: float, start: Floats, margin: float, bi
         return np.array([values.get(square, 0.0) for square in squares])
 
     def in_units(value: Fraction) -> float:
-        return float(min(value / unit, 10**300))
+        return float(min(value / unit, Fraction(10**300)))
 
     whole_gains = by_column({square: in_units(gain) for square, gain in gains.items()})
     whole_gains[0] *= bias
