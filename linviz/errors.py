@@ -15,6 +15,10 @@ class OptionError(InputError):
         self.option = option
 
 
+class TooLarge(InputError):
+    """Sound input that is past one of linviz's limits."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to abandon the work that called it."""
 

@@ -10,6 +10,10 @@ from pathlib import Path
 from linviz.errors import InputError
 
 
+class ReadOnly(InputError):
+    """The file is there, and is marked as not to be changed."""
+
+
 def file_stem(title: str) -> str:
     """A name to suggest, with only the characters that every system allows."""
     return "".join(letter for letter in title if letter.isalnum() or letter in " -_")
@@ -21,6 +25,9 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     temporary = target.with_name(f".linviz-{secrets.token_hex(4)}{target.suffix}")
     try:
+        # Renaming over a file asks only for the folder's permission, and root needs none at all.
+        if target.is_file() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            raise ReadOnly(f"“{path.name}” is read-only, so it was left as it is. Choose another name.")
         temporary.touch(exist_ok=False)
         yield temporary
         with temporary.open("r+b") as file:

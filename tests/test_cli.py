@@ -8,6 +8,7 @@ import pytest
 
 from linviz import resources, show
 from linviz.cli import main
+from linviz.cli.meter import Meter
 
 
 def printed(capsys, *words):
@@ -82,3 +83,12 @@ def test_no_display_is_a_message_and_not_an_abort(capsys, monkeypatch):
     assert main([]) == 2 and "no display" in capsys.readouterr().err
     with pytest.raises(ValueError, match="no display"):
         show()
+
+
+def test_a_slow_run_says_why_and_how_far_it_has_got(capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr(Meter, "due", True)
+    (tmp_path / "far.csv").write_text("x,class\n300,0\n301,1\n")
+    assert main(["run", "perceptron", str(tmp_path / "far.csv"), "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["outcome"] == "converged"
+    assert "far from the origin" in err and "--set standardise=true" in err and "epoch" in err

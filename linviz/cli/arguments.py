@@ -13,7 +13,7 @@ from linviz.data.reading import load
 from linviz.engine.algorithm import Algorithm
 from linviz.errors import InputError
 
-_DATA_OPTIONS = ("label", "columns", "classes", "sheet", "header", "decimal")
+_DATA_OPTIONS = ("label", "columns", "names", "classes", "sheet", "header", "decimal")
 
 
 class Parser(argparse.ArgumentParser):
@@ -30,6 +30,7 @@ def add_data_arguments(parser: Parser) -> None:
     group = parser.add_argument_group("data options (a column is its name or its number, from 1)")
     group.add_argument("--label", metavar="COLUMN", help="the column of classes, or none")
     group.add_argument("--columns", metavar="A,B,...", type=_names, help="the columns to learn from")
+    group.add_argument("--names", metavar="COLUMN", help="the column that names the rows, or none")
     group.add_argument("--classes", metavar="A,B,...", type=_names, help="the classes, in order; one may be rest")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--header", choices=["yes", "no"], help="whether the first row holds names")

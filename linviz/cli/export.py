@@ -4,11 +4,13 @@ import argparse
 import re
 import signal
 import sys
-import time
 from pathlib import Path
 
 from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
+from linviz.cli.meter import Meter
+from linviz.data.dataset import listed
 from linviz.demo.document import END, Demo
+from linviz.demo.privacy import anonymous, personal_contents
 from linviz.demo.saving import SUFFIX, open_demo
 from linviz.demo.staging import start_run
 from linviz.errors import InputError
@@ -27,6 +29,7 @@ def describe(parser: Parser) -> None:
     kinds = " ".join(f".{kind}" for kind in FORMATS)
     group.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=f"the file to write: {kinds}")
     group.add_argument("--steps", metavar="A:B", help="from step A to step B, both included; a picture shows B")
+    group.add_argument("--anonymous", action="store_true", help="leave out row names and a rule's source code")
     for name, option in Options.options().items():
         if isinstance(option.kind, Switch):
             group.add_argument(f"--{name}", action="store_true", default=None, help=option.help)
@@ -45,16 +48,20 @@ def perform(arguments: argparse.Namespace) -> int:
     if arguments.file and path.exists() and Path(arguments.file).exists() and path.samefile(arguments.file):
         raise InputError(f"“{path}” is the data file itself. Export to another name.")
     demo = _demo(arguments)
+    if arguments.anonymous:
+        demo = anonymous(demo)
     run = None if demo.stops else start_run(demo)
     if "layout" in FORMATS[kind].options:
         _start_qt()
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the partial file is cleared away
-    meter = _Meter()
+    meter = Meter()
     try:
-        export(demo, path, options, steps, run, meter.show)
+        export(demo, path, options, steps, run, lambda fraction: meter.show(f"Exporting {fraction:4.0%}"))
     finally:
         meter.clear()
         signal.signal(signal.SIGTERM, before)
+    if kind == "linviz" and (held := personal_contents(demo)):
+        print(f"linviz: “{path.name}” holds {listed(held)}. Add --anonymous for a demo without.", file=sys.stderr)
     return 0
 
 
@@ -74,7 +81,7 @@ def _demo(arguments: argparse.Namespace) -> Demo:
         generator = algorithm.example if arguments.file is None and arguments.classes is None else None
         return Demo(data, algorithm, generator, step=END)
     for name, value in vars(arguments).items():
-        if value and name not in ("algorithm", "set", "output", "steps", *Options.options()):
+        if value and name not in ("algorithm", "set", "output", "steps", "anonymous", *Options.options()):
             raise InputError(f"A demo holds its own data, so it takes no {'FILE' if name == 'file' else f'--{name}'}.")
     demo = open_demo(Path(arguments.algorithm))
     if arguments.set:
@@ -89,20 +96,3 @@ def _start_qt() -> None:
 
     if QApplication.instance() is None:
         QApplication(["linviz", "-platform", "offscreen"])
-
-
-class _Meter:
-    """A percentage on a terminal, once the export has taken a second."""
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + 1 if sys.stderr and sys.stderr.isatty() else float("inf")
-        self._shown = False
-
-    def show(self, fraction: float) -> None:
-        if time.monotonic() > self._due:
-            self._due, self._shown = time.monotonic() + 0.2, True
-            print(f"\rExporting {fraction:4.0%}  (Ctrl+C cancels)", end="", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._shown:
-            print("\r" + " " * 34, end="\r", file=sys.stderr, flush=True)

@@ -3,9 +3,11 @@
 import argparse
 import json
 import math
+import sys
 from typing import Any
 
 from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
+from linviz.cli.meter import Meter
 from linviz.data.dataset import counted, listed
 from linviz.engine.run import Run
 from linviz.explain.numbers import Numbers
@@ -20,8 +22,26 @@ def describe(parser: Parser) -> None:
 def perform(arguments: argparse.Namespace) -> int:
     algorithm = chosen_algorithm(arguments)
     run = algorithm.run(chosen_data(arguments, algorithm.example, algorithm.needs_labels))
+    _finish(run)
     print(json.dumps(_finite(run.result())) if arguments.json else _in_words(run))
     return 0
+
+
+def _finish(run: Run) -> None:
+    """Run it to its end. If that takes a while, say why, and how far it has got."""
+    meter = Meter()
+    while run.extend() and not meter.due:
+        pass
+    reason = None if run.finished else run.stepper.why_slow()
+    if reason is not None:
+        settings = reason.fix.settings.items() if reason.fix else ()
+        advice = "".join(f" Try --set {name}={str(value).lower()}." for name, value in settings)
+        print(f"linviz: {reason.text}{advice}", file=sys.stderr, flush=True)
+    try:
+        while run.extend():
+            meter.show(f"Step {run.known:,}, {run.stepper.chapter} {run.newest.epoch:,}", to_log=reason is not None)
+    finally:
+        meter.clear()
 
 
 def _finite(value: Any) -> Any:

@@ -12,10 +12,12 @@ from linviz.algorithms.parts.aside import permit_processes
 from linviz.algorithms.pca import PCA
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
 from linviz.demo.changes import opening
-from linviz.demo.saving import SUFFIX, open_demo
+from linviz.demo.saving import SUFFIX
 from linviz.demo.staging import start_run
+from linviz.demo.versions import KnownVersions
 from linviz.errors import InputError
 from linviz.system import window_obstacle
+from linviz.ui import interpreter
 
 
 def describe(parser: Parser) -> None:
@@ -39,16 +41,16 @@ def perform(arguments: argparse.Namespace) -> int:
     if arguments.file in ALGORITHMS and path is not None and not path.exists() and not arguments.desktop:
         raise InputError(f"“{path}” is an algorithm, not a file. Did you mean “linviz run {path}”?")
     is_demo = path is not None and path.suffix.lower() == SUFFIX
-    demo = None
+    demo, versions = None, KnownVersions()
     if path is not None and not arguments.desktop and path.suffix.lower() != ".py":
-        demo = open_demo(path) if is_demo else opening(chosen_data(arguments, PCA.example, labelled=False))
+        demo = versions.open(path) if is_demo else opening(chosen_data(arguments, PCA.example, labelled=False))
     if path is not None:
         keep_the_window_responsive()
     run = None if demo is None or is_demo else start_run(demo)
     if obstacle := window_obstacle():
         raise InputError(obstacle)
 
-    gc.disable()  # nothing that start-up makes is garbage
+    interpreter.borrow()  # this stops the collector: nothing that start-up makes is garbage
     from PySide6.QtCore import QTimer
 
     from linviz.ui.app import application, open_window, wait_until_closed
@@ -65,15 +67,17 @@ def perform(arguments: argparse.Namespace) -> int:
     if path is None:  # the example is too small to need it, so it can wait until the first frame is drawn
         QTimer.singleShot(100, keep_the_window_responsive)
     gc.freeze()
-    if not window.session.workers.jobs:
-        gc.enable()  # otherwise the last worker does
+    interpreter.give_back()
+    window.files.versions = versions
     window.files.recover(reopen=path is None)
     if path is not None and demo is None:
         window.files.open(path)
     elif path is not None and is_demo:
         window.files.opened(path)
     elif path is not None and path.is_file():
-        window.files.came_from(Source(path, arguments.sheet, arguments.decimal))
+        asked = {name: getattr(arguments, name) for name in ("label", "columns", "names")}
+        asked["header"] = arguments.header and arguments.header == "yes"
+        window.files.came_from(Source(path, arguments.sheet, arguments.decimal, asked=asked))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C; unsaved work is recovered
     wait_until_closed(window)
     return 0

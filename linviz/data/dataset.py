@@ -10,14 +10,17 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from linviz.data.labels import Label as Label
+from linviz.data.labels import Labels, encode, loose
+from linviz.data.limits import check_size
 from linviz.errors import InputError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
-Label = str | int | float
 
 REST = "rest"
+ROWS_NAMED = "Rows are named by"  # how the note on `row_names` begins
 
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
@@ -44,15 +47,6 @@ def listed(items: Iterable[object], most: int = 8) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-class Labels(np.ndarray[Any, Any]):
-    """Labels that remember the order of their classes, so that `run(data.X, data.y)` keeps it."""
-
-    classes: tuple[Label, ...] = ()
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
-        return np.asarray(array)[()] if return_scalar else np.asarray(array)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +80,25 @@ class Dataset:
             names = [subscripted("x", j + 1) for j in range(numbers.shape[1])]
         details.setdefault("columns", [str(name) for name in names])
         if y is not None:
-            details["codes"], details["classes"] = _encode(y, len(numbers))
+            details["codes"], details["classes"] = encode(y, len(numbers))
         data = cls(numbers, **details)
         if not np.isfinite(data.magnitude):  # one quick pass clears nearly all data
             for row, column in np.argwhere(~np.isfinite(numbers))[:1]:
                 what = "NaN (not a number)" if np.isnan(numbers[row, column]) else "infinite"
                 raise InputError(f"Row {row + 1}, column {column + 1} is {what}. Every value must be finite.")
         return data
+
+    @classmethod
+    def given(cls, X: ArrayLike | Dataset, y: ArrayLike | None) -> Dataset:
+        """Whatever a caller passed as data. Labels that come with a data set take the place of its own."""
+        if not isinstance(X, Dataset):
+            return cls.of(X, y)
+        check_size(*X.X.shape)
+        if y is None:
+            return X
+        codes, classes = encode(y, len(X.X))
+        notes = [note for note in X.notes if not note.startswith("The label")]
+        return replace(X, codes=codes, classes=classes, label="class", notes=notes)
 
     @cached_property
     def magnitude(self) -> float:
@@ -142,7 +148,7 @@ class Dataset:
 
     def class_code(self, wanted: Label) -> int:
         """Find a class as a person would type it: '1' is 1.0, and letter case matters only if it must."""
-        for key in (str, _loose):
+        for key in (str, loose):
             keys = [key(name) for name in self.classes]
             if key(wanted) in keys:
                 return keys.index(key(wanted))
@@ -152,8 +158,8 @@ class Dataset:
         """Keep the rows of these classes, in this order. One of two may be "rest": all the other classes."""
         if self.codes is None:
             raise InputError("Classes were chosen, but the data has no label column.")
-        keys = [_loose(name) for name in wanted]
-        if len(keys) == 2 and keys.count(REST) == 1 and REST not in map(_loose, self.classes):
+        keys = [loose(name) for name in wanted]
+        if len(keys) == 2 and keys.count(REST) == 1 and REST not in map(loose, self.classes):
             place = 1 - keys.index(REST)
             code = self.class_code(wanted[place])
             names = (REST, self.classes[code]) if place else (self.classes[code], REST)
@@ -168,15 +174,16 @@ class Dataset:
         return data if (codes >= 0).all() else data.take(np.flatnonzero(codes >= 0))
 
 
-def _loose(label: Label) -> Label:
-    text = " ".join(str(label).replace("−", "-").split()).casefold()
-    try:
-        return float(text)
-    except ValueError:
-        return text
+def check_unmasked(values: Any, name: str) -> None:
+    """numpy drops a mask when it makes a plain array, and the hidden values would be used."""
+    rows = values if isinstance(values, list | tuple) else ()
+    if isinstance(values, np.ma.MaskedArray) or any(isinstance(row, np.ma.MaskedArray) for row in rows):
+        for place in np.argwhere(np.ma.getmaskarray(np.ma.array(values)))[:1]:
+            raise InputError(f"Row {place[0] + 1} of {name} has a masked value. Fill it in, or leave that row out.")
 
 
 def _matrix(X: ArrayLike) -> Floats:
+    check_size(*getattr(X, "shape", ())[:2])  # before the copy is made
     try:
         if np.iscomplexobj(X):
             raise TypeError("complex numbers have no place on the plot")
@@ -189,36 +196,6 @@ def _matrix(X: ArrayLike) -> Floats:
         raise InputError(f"X must have rows and columns, but it has {counted(numbers.ndim, 'dimension')}.")
     if numbers.size == 0:
         raise InputError(f"The data has no {'columns' if len(numbers) else 'rows'}.")
+    check_size(*numbers.shape)
+    check_unmasked(X, "X")
     return numbers
-
-
-def _encode(y: ArrayLike, rows: int) -> tuple[Ints, tuple[Label, ...]]:
-    """Number the classes in sorted order: as numbers if they all are numbers."""
-    labels = np.asarray(y)
-    if labels.shape not in ((rows,), (rows, 1)):
-        raise InputError(f"X has {counted(rows, 'row')}, but y has shape {labels.shape}. Give one label a row.")
-    labels = labels.ravel()
-    if labels.dtype.kind not in "biufU":
-        labels = np.array([str(label) for label in labels])
-        missing = np.isin(labels, ["None", "nan", "<NA>"])
-    else:
-        missing = ~np.isfinite(labels) if labels.dtype.kind == "f" else np.zeros(0, bool)
-    if missing.any():
-        raise InputError(f"The label of row {missing.argmax() + 1} is missing, NaN or infinite.")
-
-    # Two classes are the common case, and comparing is many times quicker than sorting.
-    differs = labels != labels[0]
-    other = labels[differs.argmax()]
-    if differs.any() and np.array_equal(differs, labels == other):
-        values, codes = [labels[0].item(), other.item()], differs.view(np.int8)
-    else:
-        unique, codes = np.unique(labels, return_inverse=True)
-        values = unique.tolist()
-    values = [int(v) if isinstance(v, float) and v.is_integer() and abs(v) < 1e15 else v for v in values]
-
-    numeric = all(isinstance(_loose(value), float) for value in values)
-    classes = sorted(values, key=_loose if numeric else str)
-    if isinstance(y, Labels) and set(values) <= set(y.classes):
-        classes = [name for name in y.classes if name in values]
-    place = {name: code for code, name in enumerate(classes)}
-    return np.array([place[value] for value in values], np.int32).take(codes), tuple(classes)

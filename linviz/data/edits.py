@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, Ints, Label, subscripted
+from linviz.data.labels import by_sign
+from linviz.data.limits import check_size
 from linviz.errors import InputError
 
 DRAWING = "Drawing"
@@ -35,6 +37,7 @@ def _with_class(data: Dataset, label: Label) -> tuple[Dataset, Ints, int]:
 
 def add(data: Dataset, rows: Floats, label: Label | None) -> Dataset:
     """`label` may be None only for data without classes."""
+    check_size(len(data.X) + len(rows), data.X.shape[1])
     codes = None
     if label is not None:
         data, codes, code = _with_class(data, label)
@@ -71,4 +74,4 @@ def tidied(data: Dataset) -> Dataset:
     used = data.classes_in_use
     if len(used) < 2 or data.name != DRAWING:
         return data
-    return data.with_classes(used if any(isinstance(name, str) for name in used) else sorted(used))
+    return data.with_classes(by_sign(used) if any(isinstance(name, str) for name in used) else sorted(used))

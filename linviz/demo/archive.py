@@ -9,11 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from linviz.errors import InputError
+from linviz.data.limits import MAX_BYTES
+from linviz.errors import TooLarge
 from linviz.files import replacing
 
 _DOCUMENT = "demo.json"
-_MOST_BYTES, _MOST_DOCUMENT_BYTES = 2_000_000_000, 150_000_000  # once unpacked
+_MOST_DOCUMENT_BYTES = 150_000_000  # once unpacked
+_ARRAY_HEADER = 128  # bytes
+
+
+def _check_size(document: int, whole: int) -> None:
+    if document > _MOST_DOCUMENT_BYTES:
+        limit = f"{_MOST_DOCUMENT_BYTES // 10**6} MB"
+        raise TooLarge(f"Its text, such as row names, takes more than {limit}, which is the most that a demo holds.")
+    if whole > MAX_BYTES:
+        raise TooLarge(f"It unpacks to more than {MAX_BYTES // 10**9} GB, which is the most that a demo holds.")
 
 
 def write_archive(path: Path, document: dict[str, Any]) -> None:
@@ -27,6 +37,7 @@ def write_archive(path: Path, document: dict[str, Any]) -> None:
         return {"$array": name}
 
     text = json.dumps(document, default=set_aside, indent=1)
+    _check_size(len(text), len(text) + sum(array.nbytes + _ARRAY_HEADER for _, array in arrays.values()))
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_DOCUMENT), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.values():
@@ -39,9 +50,7 @@ def write_archive(path: Path, document: dict[str, Any]) -> None:
 
 def read_archive(path: Path) -> Any:
     with zipfile.ZipFile(path) as archive:
-        too_large = sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES
-        if too_large or archive.getinfo(_DOCUMENT).file_size > _MOST_DOCUMENT_BYTES:
-            raise InputError(f"it unpacks to more than a demo may hold ({_MOST_BYTES // 10**9} GB)")
+        _check_size(archive.getinfo(_DOCUMENT).file_size, sum(entry.file_size for entry in archive.infolist()))
         arrays: dict[str, Any] = {}
 
         def put_back(value: dict[str, Any]) -> Any:

@@ -25,11 +25,14 @@ def takes_two_classes(algorithm: Algorithm) -> bool:
 
 def _restarted(demo: Demo, **changes: Any) -> Demo:
     """At step 0, fitted to the plot, and with two classes chosen if the algorithm takes no more."""
+    if changes.get("data", demo.data) is not demo.data:
+        # Pins of other data would mean nothing here, and must not travel unseen in the saved demo.
+        made_again = demo.generator is not None and type(changes["generator"]) is type(demo.generator)
+        demo = replace(demo.leaving(), pins=demo.pins if made_again else ())
     demo = replace(demo, step=0, look=replace(demo.look, zoom="fit", guess="none", row=0), **changes)
     if demo.fork is not None and (start := demo.algorithm.options().get("start")):
         demo = replace(demo, algorithm=demo.algorithm.changed({"start": start.default}))
-    # Pins of other data would mean nothing here, and must not travel unseen in the saved demo.
-    demo = replace(demo, fork=None, pins=tuple(pin for pin in demo.pins if pin.demo.data.name == demo.data.name))
+    demo = replace(demo, fork=None)
     if not takes_two_classes(demo.algorithm):
         return replace(demo, classes=())
     classes = demo.data.classes_in_use
@@ -74,6 +77,13 @@ def with_rule(demo: Demo, rule: Algorithm) -> Demo:
     if unsuited or (demo.generator == demo.algorithm.example and demo.algorithm.needs_labels != rule.needs_labels):
         return _restarted(demo, data=rule.example.make(), algorithm=rule, generator=rule.example, classes=())
     return _restarted(demo, algorithm=rule)
+
+
+def with_earlier_run(demo: Demo, earlier: Demo) -> Demo:
+    """Back to a run such as a sweep's. If that is of other data, the pins stay behind."""
+    if all(earlier.data is not shown.data for shown in (demo, *(pin.demo for pin in demo.pins))):
+        demo = replace(demo.leaving(), pins=())
+    return demo.with_run_of(earlier)
 
 
 def with_edit(demo: Demo, data: Dataset) -> Demo:

@@ -55,6 +55,7 @@ class Demo:
     fork: Fork | None = None
     pins: tuple[Pin, ...] = ()
     side_by_side: bool = False  # how the pins are shown; otherwise they are overlaid
+    left_drawing: Demo | None = None  # made during the lesson and then left, for a stop or for other data
 
     @classmethod
     def example(cls, algorithm: Algorithm) -> Demo:
@@ -64,6 +65,23 @@ class Demo:
         """The rows that the algorithm is given."""
         classes = self.classes or self.data.classes_in_use
         return self.data if len(classes) < 2 or classes == self.data.classes else self.data.with_classes(classes)
+
+    @property
+    def shows_drawing(self) -> bool:
+        """Whether the points were made or changed by hand, and are in no stop."""
+        return self.data.edited and len(self.data.X) > 0 and all(stop.demo.data is not self.data for stop in self.stops)
+
+    def leaving(self) -> Demo:
+        """Before other data comes on screen. A lesson stays one file throughout, so its drawing must be kept."""
+        if not (self.stops and self.shows_drawing):
+            return self
+        return replace(self, left_drawing=replace(self, title="", stops=(), left_drawing=None))
+
+    def as_saved(self) -> Demo:
+        """A lesson's file opens on its drawing, if it has one. The stops are there in any case."""
+        if self.left_drawing is None or not self.stops or self.shows_drawing:
+            return self
+        return replace(self.left_drawing, title=self.title, stops=self.stops)
 
     def with_run_of(self, other: Demo) -> Demo:
         parts = ("data", "algorithm", "generator", "classes", "fork")

@@ -11,12 +11,14 @@ import numpy as np
 from linviz.algorithms import named
 from linviz.data.dataset import Dataset, Label
 from linviz.data.generators import GENERATORS
+from linviz.data.limits import check_size
 from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint
 from linviz.debug.rules import RecordedRule
 from linviz.demo.archive import read_archive, write_archive
 from linviz.demo.document import END, PIN_NAMES, Demo, Fork, Pin, Stop
+from linviz.demo.privacy import notes_to_save
 from linviz.engine.algorithm import Algorithm
-from linviz.errors import InputError
+from linviz.errors import InputError, TooLarge
 from linviz.views.look import Look
 
 SUFFIX = ".linviz"
@@ -29,7 +31,7 @@ def save_demo(demo: Demo, path: Path) -> None:
     # Stops and pins that show the same data, or the same recording, share one copy.
     tables: dict[Dataset, int] = {}
     rules: dict[RecordedRule, int] = {}
-    body = _written_demo(demo, tables, rules)
+    body = _written_demo(demo.as_saved(), tables, rules)
     shared = {"data": list(map(_written_data, tables)), "recordings": [rule.to_saved() for rule in rules]}
     write_archive(path, {"format": "linviz", "version": VERSION, "demo": body} | shared)
 
@@ -44,6 +46,8 @@ def open_demo(path: Path) -> Demo:
             return _read_demo(document["demo"], tables, rules)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"Could not read “{path}”: {error.strerror}.") from None
+    except TooLarge as error:
+        raise TooLarge(f"“{path.name}” cannot be opened. {error}") from None
     except InputError as error:
         raise InputError(f"“{path.name}” is damaged: {str(error).rstrip('.')}.") from None
     except Exception:  # zipfile, zlib, json and numpy each fail in several ways of their own
@@ -124,15 +128,17 @@ def _read_fork(saved: dict[str, Any]) -> Fork:
 
 
 def _written_data(data: Dataset) -> dict[str, Any]:
-    plain = ("X", "columns", "codes", "classes", "label", "row_numbers", "name", "notes", "credit", "image_shape")
+    check_size(len(data.X), len(data.columns), classes=len(data.classes))  # or it could not be opened again
+    plain = ("X", "columns", "codes", "classes", "label", "row_numbers", "name", "credit", "image_shape", "edited")
     names = None if data.row_names is None else list(data.row_names)
-    return {name: getattr(data, name) for name in plain} | {"row_names": names, "edited": data.edited}
+    return {name: getattr(data, name) for name in plain} | {"row_names": names, "notes": notes_to_save(data)}
 
 
 def _read_data(saved: dict[str, Any]) -> Dataset:
     X = _checked(saved["X"], np.ndarray)
     rows, width = X.shape
     columns, classes, shape = _texts(saved["columns"]), _labels(saved["classes"]), saved["image_shape"]
+    check_size(rows, width, classes=len(classes))
     codes, numbers = _whole_numbers(saved["codes"], rows), _whole_numbers(saved["row_numbers"], rows)
     names = None if saved["row_names"] is None else _texts(saved["row_names"])
     sound = (

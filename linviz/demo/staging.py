@@ -75,7 +75,8 @@ def stages(demo: Demo, run: Run, earlier: Stage | None = None, progress: Progres
             ending, findings = run.stepper.ending(last, Numbers()), tuple(run.stepper.findings(last))
             yield replace(stage, ending=ending, findings=findings, complete=True)
             return
-        yield stage
+        reason = None if first or finished else run.stepper.why_slow()
+        yield replace(stage, findings=(reason,)) if reason else stage
         seconds, first = min(max(0.25, 2 * seconds), 1.5), False
 
 

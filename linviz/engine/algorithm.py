@@ -29,7 +29,7 @@ class Algorithm(Configurable):
 
     def run(self, X: ArrayLike | Dataset, y: ArrayLike | None = None, *, classes: Sequence[Label] | None = None) -> Run:
         """A lazy run on arrays, or on what `linviz.load` returned. `classes` picks and orders the classes."""
-        data = X if isinstance(X, Dataset) else Dataset.of(X, y)
+        data = Dataset.given(X, y)
         if classes is not None:
             data = data.with_classes(classes)
         return Run(self, data, self.stepper(data))

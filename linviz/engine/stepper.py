@@ -75,6 +75,10 @@ class Stepper(ABC, Generic[S]):
         """Quiet remarks on a run that has got as far as `state`."""
         return []
 
+    def why_slow(self) -> Finding | None:
+        """For a run that is keeping its user waiting: the likely reason, if there is one that can be mended."""
+        return None
+
     def tables(self, state: S, write: Numbers) -> list[Table]:
         return []
 

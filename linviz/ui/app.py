@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import locale
 import sys
 
 from PySide6.QtCore import QEventLoop
@@ -28,8 +29,6 @@ def application() -> QApplication:
 
 def open_window(demo: Demo | None = None, run: Run | None = None) -> MainWindow:
     application()
-    # A worker that runs Python would otherwise keep each of the GUI thread's many calls waiting for 5 ms.
-    sys.setswitchinterval(min(sys.getswitchinterval(), 0.0003))
     window = MainWindow(demo or Demo.example(PCA()), run)
     _windows.add(window)
     window.closed.connect(lambda: _windows.discard(window))
@@ -46,6 +45,9 @@ def wait_until_closed(window: MainWindow) -> None:
 
 
 def show_run(run: Run | None, block: bool) -> MainWindow:
+    theirs = locale.setlocale(locale.LC_ALL)
+    application()
+    locale.setlocale(locale.LC_ALL, theirs)  # Qt switches the whole process to the system's
     window = open_window(None if run is None else Demo(run.data, run.algorithm), run)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if block:

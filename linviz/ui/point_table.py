@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QDialog, QHeaderView, QTabl
 from linviz.data import edits
 from linviz.data.dataset import Dataset, Label
 from linviz.demo.changes import with_edit
+from linviz.errors import TooLarge
 from linviz.options import Number
 from linviz.ui.session import Session
 from linviz.ui.widgets import button, column, current_theme, describe, label, row
@@ -92,9 +93,14 @@ class _Points(QAbstractTableModel):
         if row == len(data.X):
             self._draft[place] = typed
             if len(self._draft) == self.columnCount():
-                self.beginInsertRows(QModelIndex(), row + 1, row + 1)
                 draft, self._draft = self._draft, {}
-                self._commit(edits.add(data, np.array([[draft[j] for j in range(width)]]), draft.get(width)))
+                try:
+                    longer = edits.add(data, np.array([[draft[j] for j in range(width)]]), draft.get(width))
+                except TooLarge as error:
+                    self.complained.emit(str(error))
+                    return False
+                self.beginInsertRows(QModelIndex(), row + 1, row + 1)
+                self._commit(longer)
                 self.endInsertRows()
                 self.headerDataChanged.emit(Qt.Orientation.Vertical, row, row + 1)
         elif place < width:

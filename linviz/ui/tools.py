@@ -15,6 +15,7 @@ from linviz.data import edits
 from linviz.data.dataset import REST, Dataset, Floats, Ints, Label
 from linviz.demo.changes import with_edit, with_options
 from linviz.demo.document import Demo
+from linviz.errors import TooLarge
 from linviz.ui.plot import Drag, Plot
 from linviz.ui.widgets import plain_tip
 from linviz.views.marks import MOST_MARKERS
@@ -206,7 +207,10 @@ class Tools(QObject):
             offsets = self._random.normal(0, 15, (3, 2)) if spray else np.zeros((1, 2))
             rows = np.tile(others, (len(offsets), 1))
             rows[:, list(surface.columns)] = [ruler(position + QPointF(*offset)) for offset in offsets]
-            self._edit(edits.add(data, rows, label), gesture)
+            try:
+                self._edit(edits.add(data, rows, label), gesture)
+            except TooLarge as error:
+                self.session.refused.emit(error)
 
         return draw
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import gc
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from linviz.errors import Cancelled, InputError
+from linviz.ui import interpreter
 
 
 class Job:
@@ -39,7 +39,6 @@ class Job:
 class Workers(QObject):
     changed = Signal()  # a job began or ended
     _delivered = Signal(object)
-    _running: ClassVar[int] = 0
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -77,10 +76,9 @@ class Workers(QObject):
             except Exception as error:
                 job.post(_raise, error)
             self.deliver(lambda: self._forget(job))
+            interpreter.give_back()
 
-        # The collector runs on whichever thread wakes it, and Qt objects must die on the GUI thread.
-        gc.disable()
-        Workers._running += 1
+        interpreter.borrow()
         self._threads[job] = threading.Thread(target=run, name=f"linviz: {title}", daemon=True)
         self._threads[job].start()
         self.changed.emit()
@@ -97,9 +95,6 @@ class Workers(QObject):
 
     def _forget(self, job: Job) -> None:
         if self._threads.pop(job, None) is not None:
-            Workers._running -= 1
-            if not Workers._running:
-                gc.enable()
             self.changed.emit()
 
     def close(self) -> None:

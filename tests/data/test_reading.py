@@ -149,7 +149,7 @@ def test_an_ambiguous_mark_is_asked_about(read, text, point, comma):
         ("3,3,1\n4,3,1\n1,1,-1\n", (3, 2), (-1, 1)),
         ("0 0 0\n0 1 1\n1 0 1\n1 1 0\n", (4, 2), (0, 1)),
         ("1.5 2 1.0e+00\n2.5 3 0.0e+00\n4 4 1\n", (3, 2), (0, 1)),
-        ("1,2,+\n3,4,-\n5,6,+\n7,8,-\n", (4, 2), ("+", "-")),
+        ("1,2,+\n3,4,-\n5,6,+\n7,8,-\n", (4, 2), ("-", "+")),
         ("".join(f"{i // 4 + 1},{i}.5,{i * i}\n" for i in range(12)), (12, 2), (1, 2, 3)),
         ("x,y\n1.5,0\n2.5,1\n3.5,1\n4.5,0\n", (4, 2), ()),
         ("x1,x2,y\n1.5,2,0\n2.5,3,1\n3.5,4,1\n", (3, 2), (0, 1)),
@@ -231,7 +231,7 @@ def test_gaps_and_one_letter_labels_far_down_a_file(read, gap):
     data = read(rows_of(lambda i: [gap if i == 900 else i / 8, i * i, "+-"[i % 2]], 1_000))
     kept = np.delete(np.arange(1_000), 900)
     assert np.array_equal(data.X[:, 0], kept / 8)
-    assert np.array_equal(data.codes, kept % 2)
+    assert np.array_equal(data.codes, 1 - kept % 2)
     assert np.array_equal(data.row_numbers, kept + 1)
 
 

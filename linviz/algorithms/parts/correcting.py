@@ -162,6 +162,9 @@ class MistakeStepper(ClassifierStepper[S]):
             found.append(Finding(text, Fix("Start at random", {"start": "random"})))
         return found
 
+    def why_slow(self) -> Finding | None:
+        return self.awkward_units()
+
     def measures(self) -> dict[str, Measure]:
         criterion = Measure(self.criterion_name, lambda block: self.criterion(block.weights))
         return super().measures() | {"criterion": criterion}

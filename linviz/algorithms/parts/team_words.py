@@ -129,6 +129,9 @@ class ExplainedTeamStepper(TeamStepper):
             found.append(Finding(f"Classes tie at {counted(ties, 'row')}. A tie counts as an error."))
         return found
 
+    def why_slow(self) -> Finding | None:
+        return self.awkward_units()
+
     def tables(self, state: TeamState, write: Numbers) -> list[Table]:
         rows = tuple(
             (member.title, write.vector(member.kept(last)), _HOW_IT_ENDED[str(last.outcome)])

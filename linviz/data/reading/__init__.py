@@ -32,6 +32,7 @@ def load(
     *,
     label: ColumnName | None = None,
     columns: Sequence[ColumnName] | None = None,
+    names: ColumnName | None = None,
     classes: Sequence[Label] | None = None,
     sheet: str | int | None = None,
     header: bool | None = None,
@@ -41,18 +42,19 @@ def load(
 ) -> Dataset:
     """Load a file, or a built-in data set by name. Whatever is guessed or left out is in `.notes`.
 
-    A column or a sheet is given by its name or its number from 1. `label="none"` reads no label.
+    A column or a sheet is given by its name or its number from 1. `label="none"` reads no label, and
+    `names="none"` no names for the rows. Choosing `columns` leaves out all others but the label.
     `labelled` says that a label is needed, which permits a weaker guess at its column.
     """
     if is_builtin(str(source).casefold()) and not Path(source).is_file():
         data = builtin(str(source).casefold())
-        if label is None and columns is None:
+        if label is None and columns is None and names is None:
             return data if classes is None else data.with_classes(classes)
         table = table_from_dataset(data)
-        chosen = to_dataset(table, guess_layout(table, label=label, columns=columns), classes=classes)
+        chosen = to_dataset(table, guess_layout(table, label=label, columns=columns, names=names), classes=classes)
         return chosen.drawn_from(data)
     table = read_table(source, sheet=sheet, decimal=decimal, progress=lambda done: progress(0.9 * done))
-    layout = guess_layout(table, header=header, label=label, columns=columns, labelled=labelled)
+    layout = guess_layout(table, header=header, label=label, columns=columns, names=names, labelled=labelled)
     progress(0.95)
     data = to_dataset(table, layout, classes=classes)
     progress(1.0)

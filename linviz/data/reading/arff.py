@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from linviz.data.limits import SPARE_LINES, check_size
 from linviz.data.reading.delimited import Comments, add_blocks
 from linviz.data.reading.dialect import Dialect, sniff
 from linviz.data.reading.framing import Row
 from linviz.data.reading.grid import Grid
-from linviz.data.reading.limits import SPARE_LINES, check_size
 from linviz.data.reading.spelling import quoted
 from linviz.data.reading.streams import lines_of
 from linviz.data.reading.table import Table

@@ -47,5 +47,5 @@ class Decimals:
             )
         values = column.values.copy()
         values[rows] = np.round(values[rows] * 1000)
-        self.notes[f"Thousands are grouped in {quoted(name)}: {example} is {small * 1000:.0f}."] = None
+        self.notes[f"Thousands are grouped in {quoted(name)}: {example} is “{small * 1000:.0f}”."] = None
         return values

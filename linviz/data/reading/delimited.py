@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from linviz.data.dataset import counted
+from linviz.data.limits import SPARE_LINES, check_size
 from linviz.data.reading.column import Column
 from linviz.data.reading.dialect import COMMAS, SPACES, Dialect, sniff
 from linviz.data.reading.framing import Frame, Row, extent, frame, head_of, too_few_names
 from linviz.data.reading.grid import Grid, read_strip
-from linviz.data.reading.limits import SPARE_LINES, check_size
 from linviz.data.reading.orange import orange_header
 from linviz.data.reading.spelling import is_number, is_word, quoted
 from linviz.data.reading.streams import count, lines_of

@@ -109,7 +109,10 @@ def _glued(name: re.Match[str]) -> str:
 
 def _score(dialect: Dialect, sample: str) -> tuple[int, int]:
     """The characters that land in numbers, then the rows from the header on that agree on their length."""
-    rows = [row for row in dialect.rows(lines_of(dialect.normalised(sample))) if extent(row)]
+    try:
+        rows = [row for row in dialect.rows(lines_of(dialect.normalised(sample))) if extent(row)]
+    except csv.Error:  # under the wrong separator, a wide row is one cell that is too long
+        return 0, 0
     digits = [sum(len(cell.strip()) for cell in row if is_number(cell)) for row in rows]
     lengths = [len(row) for row, count in zip(rows, digits, strict=True) if count or not any(digits)]
     width = commonest(lengths) if lengths else 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from linviz.data.dataset import counted
-from linviz.data.reading.limits import check_size
+from linviz.data.limits import check_size
 from linviz.data.reading.spelling import BLANKS, is_number, is_word, quoted
 from linviz.errors import InputError
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from linviz.data.dataset import counted, listed
+from linviz.data.limits import check_size
 from linviz.data.reading.bridge import Cells, strings
 from linviz.data.reading.column import Column
 from linviz.data.reading.framing import Row, extent
-from linviz.data.reading.limits import check_size
 from linviz.data.reading.spelling import folded, is_word, quoted
 from linviz.data.reading.table import Table
 from linviz.errors import InputError

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, Ints, Label, listed
+from linviz.data.limits import MAX_CLASSES
 from linviz.data.reading.spelling import folded, is_missing, quoted
 from linviz.errors import OptionError
 
 if TYPE_CHECKING:
     from linviz.data.reading.column import Column
-
-MAX_CLASSES = 10_000
 
 
 def read_labels(column: Column, values: Floats, name: str) -> tuple[Ints, tuple[Label, ...], list[str]]:

@@ -1,4 +1,4 @@
-"""Guess the role of each column: feature, label, or neither."""
+"""Guess the role of each column: feature, label, the rows' names, or none."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from linviz.data.dataset import Floats, listed
+from linviz.data.limits import MAX_CLASSES
 from linviz.data.reading.labels import is_gap
 from linviz.data.reading.spelling import folded, is_number, is_word, quoted
 from linviz.data.reading.table import Table
@@ -41,6 +42,7 @@ class Layout:
     header: bool
     features: tuple[int, ...]
     label: int | None
+    names: int | None = None  # the column that names the rows
 
 
 def guess_layout(
@@ -49,30 +51,56 @@ def guess_layout(
     header: bool | None = None,
     label: ColumnName | None = None,
     columns: Sequence[ColumnName] | None = None,
+    names: ColumnName | None = None,
     labelled: bool = False,
 ) -> Layout:
     """Fill in what the user did not say."""
     if header is None:
         header = _guess_header(table)
-    names = table.column_names(header)
+    titles = table.column_names(header)
     if isinstance(columns, str | int):
         columns = [columns]
-    chosen = None if columns is None else [find(name, names, "column", "columns") for name in columns]
+    chosen = None if columns is None else [find(name, titles, "column", "columns") for name in columns]
     body = table.body(header)
-    usable = [j for j in range(len(body)) if reason_to_leave_out(table, header, j) is None]
+    naming = None if names is None else _find_or_none(names, titles, "names")
+    usable = [j for j in range(len(body)) if j != naming and reason_to_leave_out(table, header, j) is None]
 
     if label is None:
-        free = [j for j in range(len(body)) if j not in (chosen or ())]
+        free = [j for j in range(len(body)) if j not in (*(chosen or ()), naming, table.names)]
         place = table.label if table.label in free else _guess_label(table, header, free, usable, labelled)
-    elif str(label).lower() == "none" and label not in names:
-        place = None
+        usable = [j for j in usable if not is_unused_label(table, header, j)]
     else:
-        place = find(label, names, "column", "label")
+        place = _find_or_none(label, titles, "label")
     if chosen is None:
         chosen = [j for j in usable if j != place]
         # An identifier is better than nothing: it may be all that the user meant to plot.
-        chosen = chosen or [j for j, column in enumerate(body) if column.numeric and j != place]
-    return Layout(header, tuple(chosen), place)
+        chosen = chosen or [j for j, column in enumerate(body) if column.numeric and j not in (place, naming)]
+        if names is None:  # whoever chooses the columns means to leave out all the rest
+            naming = _guess_names(table, header, place)
+    return Layout(header, tuple(chosen), place, naming)
+
+
+def _find_or_none(wanted: ColumnName, titles: Sequence[str], option: str) -> int | None:
+    return None if str(wanted).lower() == "none" and wanted not in titles else find(wanted, titles, "column", option)
+
+
+def _guess_names(table: Table, header: bool, label: int | None) -> int | None:
+    """The first unused column of words that hardly repeat."""
+    if table.names is not None and table.names != label:
+        return table.names
+    for j, column in enumerate(table.body(header)):
+        words = column.filled_count and not column.numeric and not column.sparse
+        if j != label and words and not _holds_several_numbers(column):
+            sample = column.texts(200)
+            if len(set(sample)) > 0.9 * len(sample):
+                return j
+    return None
+
+
+def is_unused_label(table: Table, header: bool, j: int) -> bool:
+    """It is called `class` or the like, but has too many values for a classifier. It is no measurement either."""
+    column = table.body(header)[j] if header and _label_rank(table.columns[j].text(0)) == 0 else None
+    return column is not None and column.numeric and not _numeric_classes(column, _FEW)
 
 
 def find(wanted: str | int, names: Sequence[str], noun: str, option: str) -> int:
@@ -103,8 +131,7 @@ def reason_to_leave_out(table: Table, header: bool, j: int) -> str | None:
     if not column.filled_count:
         return "empty"
     if not column.numeric:
-        parts = re.split("[ ,;]+", column.text(0).strip("()[]"))
-        if len(parts) > 1 and all(map(is_number, parts)):
+        if _holds_several_numbers(column):
             return "several numbers in one cell; use the same separator throughout"
         return "text" if not column.number_count else "mostly text"
     if j in table.not_features:
@@ -118,6 +145,11 @@ def reason_to_leave_out(table: Table, header: bool, j: int) -> str | None:
     if name and folded(name) == "year" and len(table.columns) > 3 and _numeric_classes(column, 5):
         return "a few calendar years"
     return None
+
+
+def _holds_several_numbers(column: Column) -> bool:
+    parts = re.split("[ ,;]+", column.text(0).strip("()[]"))
+    return len(parts) > 1 and all(map(is_number, parts))
 
 
 def _is_identifier(table: Table, header: bool, j: int) -> bool:
@@ -244,10 +276,17 @@ def _guess_label(table: Table, header: bool, free: list[int], usable: list[int],
             return not has_x and (binary(j) or (repeats(j) and count(j) <= 10 and len(usable) > 2))
         return repeats(j) or 1 <= count(j) <= (_FEW if rank == 0 and body[j].numeric else 3)
 
+    def named_with_odd_classes(j: int) -> bool:
+        """Too many for a classifier, which will say so; or a few that are not whole numbers."""
+        if not header or _label_rank(table.columns[j].text(0)) != 0 or not (found := body[j].distinct(MAX_CLASSES)):
+            return False
+        return 2 * int(np.count_nonzero(found.uses)) <= rows or bool(_numeric_classes(body[j], MAX_CLASSES))
+
     words = [j for j in dict.fromkeys([*ends, *free]) if not body[j].numeric and not _DATE.match(body[j].text(0))]
     # Lazy, and in order of how much each sign says.
     guesses = [
         (j for rank in range(len(_LABEL_NAMES)) for j in reversed(free) if named(j, rank)),
+        (j for j in reversed(free) if named_with_odd_classes(j)),
         (j for j in ends if j == filled[-1] and j in words and repeats(j)),
         (j for j in ends if j == filled[-1] and ((binary(j) and len(usable) > 2) or (j == customary and coded(j)))),
         (j for j in words if repeats(j) and (j in ends or (count(j) <= 20 and not body[j].missing.any()))),

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linviz.data.dataset import Bools, Dataset, Ints, Label, counted, listed
+from linviz.data.dataset import ROWS_NAMED, Bools, Dataset, Ints, Label, counted, listed
 from linviz.data.reading.decimals import Decimals
 from linviz.data.reading.labels import read_labels
-from linviz.data.reading.layout import Layout, reason_to_leave_out
+from linviz.data.reading.layout import Layout, is_unused_label, reason_to_leave_out
 from linviz.data.reading.spelling import is_number, quoted
 from linviz.data.reading.table import RowNames, Table
 from linviz.errors import InputError, OptionError
@@ -102,6 +102,9 @@ def _check(table: Table, layout: Layout) -> None:
         raise InputError(f"There is no column of numbers to learn from. The first row is {example}.")
     if len(set(layout.features)) < len(layout.features):
         raise OptionError("columns", "Name each column once.")
+    if layout.names is not None and layout.names in (*layout.features, layout.label):
+        role = "the label" if layout.names == layout.label else "a feature"
+        raise OptionError("names", f"{quoted(names[layout.names])} cannot both name the rows and be {role}.")
     for j in layout.features:
         if j == layout.label:
             raise OptionError("columns", f"{quoted(names[j])} cannot be both the label and a feature.")
@@ -128,10 +131,13 @@ def _layout_notes(table: Table, layout: Layout) -> list[str]:
             notes.append("The first row was read as column names, though it has numbers in it.")
     if layout.label is not None and layout.label != table.label:
         notes.append(f"The label is {names[layout.label]}.")
-    left_out, naming = defaultdict(list), _naming_column(table, layout)
-    for j in sorted(set(range(len(body))) - {*layout.features, layout.label}):
+    if layout.names is not None:
+        notes.append(f"{ROWS_NAMED} {names[layout.names]}. Saved demos and exported tables hold these names.")
+    left_out = defaultdict(list)
+    for j in sorted(set(range(len(body))) - {*layout.features, layout.label, layout.names}):
         reason = reason_to_leave_out(table, layout.header, j)
-        reason = "row names" if j == naming and reason == "text" else reason
+        if reason is None and is_unused_label(table, layout.header, j):
+            reason = "named like a label"
         if reason and (reason != "empty" or table.columns[j].text(0)):
             left_out[reason].append(names[j])
     notes += [f"Left out ({reason}): {listed(group)}." for reason, group in left_out.items()]
@@ -141,17 +147,7 @@ def _layout_notes(table: Table, layout: Layout) -> list[str]:
 
 
 def _row_names(table: Table, layout: Layout, numbers: Ints | None) -> RowNames | None:
-    if (j := _naming_column(table, layout)) is None:
+    if layout.names is None:
         return None
-    column = table.body(layout.header)[j]
+    column = table.body(layout.header)[layout.names]
     return RowNames(column, range(len(column.values)) if numbers is None else numbers - 1)
-
-
-def _naming_column(table: Table, layout: Layout) -> int | None:
-    """The first unused column of words that hardly repeat."""
-    for j, column in enumerate(table.body(layout.header)):
-        if j != layout.label and not column.numeric and not column.sparse:
-            sample = column.texts(200)
-            if len(set(sample)) > 0.9 * len(sample):
-                return j
-    return None

@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from linviz.data.reading.limits import check_size
+from linviz.data.limits import check_size
 from linviz.errors import InputError, Progress
 
 _BLOCK = 1 << 18

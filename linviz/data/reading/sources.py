@@ -15,6 +15,9 @@ from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from linviz.data.builtin import BUILTIN
 from linviz.data.dataset import Dataset, listed
@@ -78,11 +81,16 @@ def table_from_dataset(data: Dataset) -> Table:
     """Data as a table, so that its columns can be chosen as a file's are."""
     from linviz.data.reading.arrays import table_of_arrays
 
-    if data.y is None:
-        return replace(table_of_arrays([*data.X.T], data.columns, unwatched), name=data.name)
-    names = [*data.columns, data.label]
-    table = table_of_arrays([*data.X.T, data.y], names, unwatched)
-    return replace(table, name=data.name, label=len(data.columns), not_features=frozenset([len(data.columns)]))
+    columns: list[Any] = [*data.X.T]
+    names, roles = [*data.columns], {}
+    for role, name, cells in (("label", data.label, data.y), ("names", "name", data.row_names)):
+        if cells is not None:
+            roles[role] = len(columns)
+            columns.append(np.array(list(cells)) if role == "names" else cells)
+            names.append(name)
+    table = table_of_arrays(columns, names, unwatched)
+    aside = frozenset(roles.values())
+    return replace(table, name=data.name, label=roles.get("label"), names=roles.get("names"), not_features=aside)
 
 
 def _read_text_file(path: Path, decimal: str | None, progress: Progress) -> Table:
@@ -125,7 +133,8 @@ def _explained(name: str) -> Iterator[None]:
     except UnicodeError:
         raise InputError(f"{quoted(name)} is damaged or mixes text encodings. Save it as UTF-8.") from None
     except csv.Error:
-        raise InputError(f"{quoted(name)} has an endless cell: is a quotation mark never closed?") from None
+        cell = f"an endless cell, of over {csv.field_size_limit():,} characters"
+        raise InputError(f"{quoted(name)} has {cell}: is a quotation mark never closed?") from None
     except (OSError, EOFError, NotImplementedError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(f"{quoted(name)} cannot be read: {one_line(cause)}.") from None

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from linviz.data.reading.limits import MAX_LINE, SPARE_LINES, check_size
+from linviz.data.limits import MAX_LINE, SPARE_LINES, check_size
 from linviz.errors import InputError, Progress
 
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

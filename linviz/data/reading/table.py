@@ -27,6 +27,7 @@ class Table:
     # What the format itself declares, as ARFF and Orange do.
     header: bool | None = None
     label: int | None = None
+    names: int | None = None  # of the rows
     not_features: frozenset[int] = frozenset()
 
     def body(self, header: bool) -> list[Column]:

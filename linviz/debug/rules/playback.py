@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from linviz.algorithms.parts.axes import AxisFinder
 from linviz.algorithms.parts.classifier import TWO_CLASSES
 from linviz.algorithms.perceptron import Perceptron
-from linviz.data.dataset import Dataset, counted, listed
+from linviz.data.dataset import Dataset, check_unmasked, counted, listed
 from linviz.data.problem import Problem
 from linviz.debug.rules.played_axis import PlayedAxis
 from linviz.debug.rules.played_classifier import PlayedClassifier
@@ -92,7 +92,7 @@ class RecordedAxis(RecordedRule):
 def replay(weights: ArrayLike | Iterator[ArrayLike], X: ArrayLike | Dataset, y: ArrayLike | None = None) -> Run:
     """A run with one state for each row of `weights`: a classifier's, bias first, if there are labels, or else
     the first principal axis. A row with NaN or infinity ends it as "diverged"."""
-    data = X if isinstance(X, Dataset) else Dataset.of(X, y)
+    data = Dataset.given(X, y)
     cut = False
     if isinstance(weights, Iterator):  # such as steps(X, y), which may change its weights in place, and never end
         copies: list[Any] = [deepcopy(row) for row in islice(weights, Limits.steps + 2)]
@@ -103,6 +103,7 @@ def replay(weights: ArrayLike | Iterator[ArrayLike], X: ArrayLike | Dataset, y: 
         rows = np.array(weights, dtype=float)
     except (TypeError, ValueError, OverflowError):
         raise InputError("weights must be a table of real numbers, with a row of equal length for each step.") from None
+    check_unmasked(weights, "weights")
     if rows.ndim == 3 and 1 in rows.shape[1:]:  # column vectors, or scikit-learn's coef_
         rows = rows.reshape(len(rows), rows.shape[1] * rows.shape[2])
     if rows.ndim != 2 or not rows.size:
@@ -111,8 +112,6 @@ def replay(weights: ArrayLike | Iterator[ArrayLike], X: ArrayLike | Dataset, y: 
     rows = rows[: broken[0] + 1] if len(broken) else rows
     # A loaded file may have labels that PCA had no use for.
     labelled = y is not None or (data.codes is not None and rows.shape[1] != data.X.shape[1])
-    if y is not None and isinstance(X, Dataset):
-        data = Dataset.of(X.X, y, columns=X.columns, name=X.name)
     recording = Recording(
         title="Recorded weights",
         kind="classifier" if labelled else "pca",

@@ -12,7 +12,10 @@ from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QApplication
 
 from linviz.demo.document import Stop
+from linviz.demo.privacy import anonymous
+from linviz.demo.saving import SUFFIX
 from linviz.engine.kernel import no_compiling
+from linviz.errors import InputError
 from linviz.files import file_stem
 from linviz.ui.export.request import FORMATS, Options, Steps
 from linviz.ui.export.writing import export
@@ -86,14 +89,24 @@ class Exports:
 
     def write(self, path: Path, steps: Steps | None) -> None:
         """In a worker, while the window goes on. The file shows the demo as it is now."""
-        session, options = self.session, self.options
+        session, options, files = self.session, self.options, self._window.files
         demo, run = replace(session.shown, step=session.step), session.run
+        if path.suffix.lower() == SUFFIX:
+            if (leave_out := files.ask_to_leave_out(path)) is None:
+                return
+            demo = anonymous(demo) if leave_out else demo
         folder = QUrl.fromLocalFile(path.absolute().parent)
         remedy = ("Open its folder", lambda: QDesktopServices.openUrl(folder))
 
-        session.workers.start(
-            "Exporting",
-            lambda job: export(demo, path, options, steps, run, job.progress),
-            lambda result: self._window.notice.say(f"Exported “{path.name}”.", remedy=remedy),
-            lambda error: self._window.notice.say(str(error), bad=True),
+        def written(result: None) -> None:
+            self._window.notice.say(f"Exported “{path.name}”.", remedy=remedy)
+            files.export_ended(job, worked=True)
+
+        def failed(error: InputError) -> None:
+            self._window.notice.say(str(error), bad=True)
+            files.export_ended(job, worked=False)
+
+        job = session.workers.start(
+            "Exporting", lambda job: export(demo, path, options, steps, run, job.progress), written, failed
         )
+        files.export_began(job, path)

@@ -8,16 +8,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QObject, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linviz.data.dataset import Dataset
 from linviz.data.reading import SUFFIXES
 from linviz.demo.changes import with_data
 from linviz.demo.document import Demo
-from linviz.demo.saving import SUFFIX, open_demo, save_demo
+from linviz.demo.privacy import anonymous, personal_contents
+from linviz.demo.saving import SUFFIX, open_demo
+from linviz.demo.versions import KnownVersions
 from linviz.errors import InputError, Progress
-from linviz.files import file_stem
+from linviz.files import ReadOnly, file_stem
+from linviz.ui.files import questions
 from linviz.ui.files.preview import Preview
 from linviz.ui.files.safekeeping import Safekeeping
 from linviz.ui.files.source import Source
@@ -28,7 +31,6 @@ if TYPE_CHECKING:
     from linviz.ui.window import MainWindow
 
 _MOST_RECENT = 12
-_Button = QMessageBox.StandardButton
 
 
 class Documents(QObject):
@@ -38,6 +40,10 @@ class Documents(QObject):
         self.path: Path | None = None  # of the demo, once it has been opened or saved
         self.openers: dict[str, Callable[[Path], object]] = {SUFFIX: self.open_demo}  # by suffix; the rest is data
         self._source: tuple[Dataset, Source] | None = None
+        self.versions = KnownVersions()
+        self._leave_out: dict[tuple[Path, tuple[str, ...]], bool] = {}  # answers, by file and what was asked about
+        self._exports: dict[Job, Path] = {}
+        self._closes_after_export = False
         self.safekeeping = Safekeeping(self._session, self._remember)
         add = partial(window.menus.add, "File")
         add("draw", "New drawing", "Ctrl+N", "Start from an empty plot.", lambda: window.sidebar.draw())
@@ -76,7 +82,7 @@ class Documents(QObject):
 
     def open_demo(self, path: Path) -> None:
         self._session.change(
-            lambda progress: open_demo(path), "document", title="Opening", then=partial(self.opened, path)
+            lambda progress: self.versions.open(path), "document", title="Opening", then=partial(self.opened, path)
         )
 
     def opened(self, path: Path) -> None:
@@ -126,6 +132,8 @@ class Documents(QObject):
 
     def remedy(self, error: InputError) -> tuple[str, Callable[[], object]] | None:
         """What the message about a refusal can offer."""
+        if isinstance(error, ReadOnly):
+            return "Save demo as…", partial(self.save, True)
         return (
             ("Choose how to read it…", partial(self.review, error.source)) if isinstance(error, _NeedsReview) else None
         )
@@ -154,46 +162,77 @@ class Documents(QObject):
             return self.path
         demo = self._session.shown
         name = file_stem(demo.title or demo.data.name.split(".")[0])
-        return self.ask_path("Save demo", f"linviz demos (*{SUFFIX})", self.path.name if self.path else name + SUFFIX)
+        path = self.ask_path("Save demo", f"linviz demos (*{SUFFIX})", self.path.name if self.path else name + SUFFIX)
+        if path is not None:
+            self._leave_out.clear()  # a new name is often for a new audience
+            if path != self.path:
+                self.versions.forget(path)  # the dialog has asked whether to replace it
+        return path
 
-    def save(self, ask: bool = False) -> None:
-        if path := self._target(ask):
-            self.save_to(path)
+    def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
+        if (path := self._target(ask)) is None:
+            return
+        question = path, tuple(personal_contents(self._session.demo))
+        answer = self._leave_out[question] if question in self._leave_out else self.ask_to_leave_out(path)
+        if answer is not None:
+            self._leave_out[question] = answer
+            self.save_to(path, then, leave_out=answer)
 
-    def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
+    def ask_to_leave_out(self, path: Path) -> bool | None:
+        """Whether the demo should go into this file without its personal contents. None cancels."""
+        contents = personal_contents(self._session.demo)
+        return questions.leave_out(self._window, contents, path == self.path) if contents else False
+
+    def save_to(self, path: Path, then: Callable[[], object] | None = None, leave_out: bool = False) -> None:
         demo = self._session.demo
+        at_step = replace(demo, step=self._session.step) if self._session.settled else demo
 
-        def work(job: Job) -> None:
-            save_demo(replace(demo, step=step), path)
+        def work(job: Job) -> Path:
+            return self.versions.save(anonymous(at_step) if leave_out else at_step, path)
 
-        def saved(result: None) -> None:
-            self.path = path
+        def saved(written: Path) -> None:
+            self.path = written
             self.safekeeping.mark_saved(demo)
-            self._remember(path)
+            self._remember(written)
             self._retitle()
-            self._session.noticed.emit(f"Saved “{path.name}”.")
+            if written != path:  # the window stays open, so that this is read
+                text = f"“{path.name}” has been changed elsewhere, so both are kept. This one is “{written.name}”."
+                self._window.notice.say(text, bad=True)
+                return
+            drawing = " It opens on your drawing." if demo.as_saved() is not demo and not leave_out else ""
+            self._session.noticed.emit(f"Saved “{path.name}”.{drawing}")
             if then is not None:
                 then()
 
-        step = self._session.step if self._session.settled else demo.step
         self._session.workers.start("Saving", work, saved, self._session.refused.emit, must_finish=True)
 
     def may_close(self) -> bool:
-        """If the user wants to save first, the window closes again once that has worked."""
-        if not self.safekeeping.is_unsaved(self._session.demo):
+        """If the user wants to save or to wait first, the window closes again once that has worked."""
+        if exports := [path for job, path in self._exports.items() if job in self._session.workers.jobs]:
+            wait = questions.finish_first(self._window, exports)
+            if wait is None:
+                return False
+            if wait and any(job in self._session.workers.jobs for job in self._exports):
+                self._closes_after_export = True
+                return False
+        demo = self._session.demo
+        if not self.safekeeping.is_unsaved(demo):
             return True
-        what = "lesson" if self._session.demo.stops else "drawing"
-        question = QMessageBox(
-            QMessageBox.Icon.NoIcon, "linviz", f"Save your {what} before closing?", parent=self._window
-        )
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-        question.setDefaultButton(_Button.Save)
-        answer = question.exec()
-        question.deleteLater()
-        if answer == _Button.Save and (path := self._target(False)):
-            self.save_to(path, self._window.close)
-        return answer == _Button.Discard
+        what = "lesson" if demo.stops and not demo.as_saved().shows_drawing else "drawing"
+        save = questions.save_first(self._window, what)
+        if save:
+            self.save(then=self._window.close)
+        return save is False
+
+    def export_began(self, job: Job, path: Path) -> None:
+        self._exports[job], self._closes_after_export = path, False
+
+    def export_ended(self, job: Job, worked: bool) -> None:
+        del self._exports[job]
+        self._closes_after_export &= worked  # otherwise the window stays, with the reason
+        if self._closes_after_export and not any(other in self._session.workers.jobs for other in self._exports):
+            self._closes_after_export = False
+            self._window.close()
 
     def _follow(self, before: Demo) -> None:
         # Other data makes another demo, which Save must not put in this one's place. A lesson spans many.

@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QTableView, QWidget
 
 from linviz.data.dataset import Dataset, counted
-from linviz.data.reading import Layout, Table, guess_layout
+from linviz.data.reading import Layout, Table
 from linviz.errors import InputError
 from linviz.ui.files.source import Source
 from linviz.ui.widgets import button, column, combo, current_theme, describe, fill, framed, label, row
@@ -18,12 +18,15 @@ from linviz.ui.workers import Job, Workers
 
 _ROWS = 50
 _MOST_CLASSES = 200
-_ROLES = {"feature": "Feature", "label": "Label", "unused": "Leave out"}
+_ROLES = {"feature": "Feature", "label": "Label", "names": "Row names", "unused": "Leave out"}
+_COLOURS = {"feature": "ink", "label": "accent", "names": "guess", "unused": "muted"}
 _DECIMALS = [("Decimal mark: automatic", ""), ("Decimal point: 1.5", "point"), ("Decimal comma: 1,5", "comma")]
 
 
 def _role_of(layout: Layout, column: int) -> str:
-    return "label" if column == layout.label else "feature" if column in layout.features else "unused"
+    if column in layout.features:
+        return "feature"
+    return "label" if column == layout.label else "names" if column == layout.names else "unused"
 
 
 class _Cells(QAbstractTableModel):
@@ -49,7 +52,7 @@ class _Cells(QAbstractTableModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return self._rows[index.row() - 1][index.column()][:200] if index.row() else _ROLES[part]
         if role == Qt.ItemDataRole.ForegroundRole:
-            return current_theme().colour({"feature": "ink", "label": "accent", "unused": "muted"}[part])
+            return current_theme().colour(_COLOURS[part])
         if role == Qt.ItemDataRole.BackgroundRole and (part == "unused" or not index.row()):
             return current_theme().colour("well" if part == "unused" else "wash")
         return None
@@ -119,11 +122,11 @@ class Preview(QDialog):
         if "layout" in changes and "classes" not in changes:
             changes["classes"] = None
         if "sheet" in changes or "decimal" in changes:
-            self._table = None
+            self._table, changes["asked"] = None, {}
         self.source = replace(self.source, **changes)
         self._read()
 
-    def _read(self, header: bool | None = None) -> None:
+    def _read(self) -> None:
         self._cancel()
         self.chosen = None
         self.use.setEnabled(False)
@@ -132,7 +135,7 @@ class Preview(QDialog):
 
         def work(job: Job) -> Dataset:
             table = known or source.table(job.progress)
-            layout = source.layout or guess_layout(table, header=header)
+            layout = source.layout or source.guess(table)
             job.post(
                 self._show_table, table, layout, table.column_names(layout.header), table.preview(layout.header, _ROWS)
             )
@@ -174,20 +177,22 @@ class Preview(QDialog):
         self.problem.show()
 
     def _set_header(self) -> None:
-        self.source = replace(self.source, layout=None, classes=None)
-        self._read(self.header.isChecked())
+        self.source = replace(self.source, layout=None, classes=None, asked={"header": self.header.isChecked()})
+        self._read()
 
     def set_role(self, role: str) -> None:
         if self._table is None:
             return
         chosen = {index.column() for index in self.cells.selectionModel().selectedColumns()}
-        features, label_column = set(self._layout.features) - chosen, self._layout.label
-        if role == "label" and chosen:
-            label_column = min(chosen)
-        elif label_column in chosen:
-            label_column = None
-        features |= chosen if role == "feature" else set()
-        self._reread(layout=Layout(self._layout.header, tuple(sorted(features)), label_column))
+        layout = self._layout
+        features = set(layout.features) | chosen if role == "feature" else set(layout.features) - chosen
+
+        def holder(of: str, before: int | None) -> int | None:
+            """Only one column can be the label, and only one the names."""
+            return min(chosen) if role == of and chosen else None if before in chosen else before
+
+        label_column, names = holder("label", layout.label), holder("names", layout.names)
+        self._reread(layout=Layout(layout.header, tuple(sorted(features)), label_column, names))
 
     def _set_classes(self) -> None:
         items = [self.classes.item(place) for place in range(self.classes.count())]

@@ -41,8 +41,9 @@ class Safekeeping(QObject):
         session.changed.connect(self._follow)
 
     def is_unsaved(self, demo: Demo) -> bool:
-        kept = (self._saved.data, *(stop.demo.data for stop in self._saved.stops))
-        drawing = demo.data.edited and len(demo.data.X) > 0 and demo.data not in kept
+        kept = (self._saved.as_saved().data, *(stop.demo.data for stop in self._saved.stops))
+        data = demo.as_saved().data
+        drawing = data.edited and len(data.X) > 0 and data not in kept
         return drawing or (bool(demo.stops) and (demo.stops, demo.title) != (self._saved.stops, self._saved.title))
 
     def mark_saved(self, demo: Demo) -> None:
@@ -67,11 +68,20 @@ class Safekeeping(QObject):
 
     def _follow(self, before: Demo) -> None:
         now, kind = self._session.shown, self._session.kind
-        replaced = kind in ("setting", "document") and before.data is not now.data
-        if self.is_unsaved(before) and replaced and (before.data.edited or before.stops != now.stops):
+        had, has = before.as_saved().data, now.as_saved().data
+        # An edit or an undo changes the points on screen on purpose, but not those that were left earlier.
+        replaced = had is not has and (kind in ("setting", "document") or had is not before.data)
+        if replaced and self.is_unsaved(before) and (had.edited or before.stops != now.stops):
             self._write(before, lambda: self._shelf("Unsaved"), self._shelved)
+        elif replaced and had.edited and now.stops and before.stops == now.stops and before.as_saved().shows_drawing:
+            self._write(before, lambda: self._shelf("Earlier drawing"), self._displaced)
         if not self._soon.isActive():
             self._soon.start()
+
+    def _displaced(self, path: Path) -> None:
+        """The drawing is in the lesson's file, but the next save will put another in its place."""
+        self._shelved(path)
+        self._session.noticed.emit("A lesson holds one drawing. The earlier one is under File, Open recent.")
 
     def _keep(self) -> None:
         def place() -> Path:

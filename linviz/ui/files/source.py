@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from linviz.data.dataset import Dataset
 from linviz.data.reading import Layout, Table, guess_layout, read_table, table_from_text, to_dataset
@@ -18,6 +20,7 @@ class Source:
     decimal: str | None = None
     layout: Layout | None = None  # None is guessed
     classes: tuple[str, ...] | None = None
+    asked: Mapping[str, Any] = field(default_factory=dict)  # of the guess, on the command line
 
     def table(self, progress: Progress) -> Table:
         if isinstance(self.origin, Path):
@@ -26,6 +29,9 @@ class Source:
             return table_from_text(self.origin, decimal=self.decimal)
         return table_from_dataset(self.origin)
 
+    def guess(self, table: Table) -> Layout:
+        return guess_layout(table, **self.asked)
+
     def data(self, table: Table) -> Dataset:
-        data = to_dataset(table, self.layout or guess_layout(table), classes=self.classes)
+        data = to_dataset(table, self.layout or self.guess(table), classes=self.classes)
         return data.drawn_from(self.origin) if isinstance(self.origin, Dataset) else data

@@ -121,7 +121,7 @@ class Lessons(QObject):
         self._actions["edit lesson"].setChecked(False)
         if self.tour.stops:
             self._window.files.path = None  # or Save would put a demo with no stops in the lesson's place
-            self._session.amend(title="", stops=())
+            self._session.amend(title="", stops=(), left_drawing=None)
         self._follow()
 
     def _edit(self, on: bool) -> None:

@@ -72,7 +72,7 @@ class Tour(QObject):
     def begin(self) -> None:
         """Go to the first stop of a lesson that was just opened, unless that would hide a drawing saved with it."""
         demo, self.index, self.revealed = self.session.demo, 0, False
-        if demo.stops and not (demo.data.edited and all(stop.demo.data is not demo.data for stop in demo.stops)):
+        if demo.stops and not demo.shows_drawing:
             self._visit()
         else:
             self._read()
@@ -101,6 +101,7 @@ class Tour(QObject):
         look = replace(stop.demo.look, exact=False, future=False, row=0, guess="none") if stop.question else None
         step = session.step if stop.demo.same_run(session.shown) else stop.demo.step
         demo = replace(stop.demo, look=look or stop.demo.look, step=step, title=session.demo.title, stops=self.stops)
+        demo = replace(demo, left_drawing=session.demo.leaving().left_drawing)
 
         def arrive() -> None:
             self._plot.held = None
@@ -189,7 +190,7 @@ class Tour(QObject):
             self.session.set_look(exact=stop.demo.look.exact, future=stop.demo.look.future, row=0, guess="none")
 
     def _view(self) -> Demo:
-        return replace(self.session.demo, title="", stops=())
+        return replace(self.session.demo, title="", stops=(), left_drawing=None)
 
     def edit(self, gesture: object = None, **parts: Any) -> None:
         stops = list(self.stops)

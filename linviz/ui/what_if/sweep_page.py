@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from linviz.data.dataset import Floats, counted
 from linviz.debug.results import Result
 from linviz.debug.sweeps import RUNS, Trial, every_value, spaced, sweep, sweepable, usual_range, without_chance
-from linviz.demo.changes import with_options
+from linviz.demo.changes import with_earlier_run, with_options
 from linviz.demo.document import END, Demo
 from linviz.errors import InputError
 from linviz.explain.numbers import Numbers
@@ -239,7 +239,7 @@ class SweepPage(QWidget):
     def _open(self, index: int) -> None:
         assert self._swept is not None
         (demo, name, _), (value, result) = self._swept, self._done[index]
-        wanted = with_options(self._session.demo.with_run_of(demo), {name: value})
+        wanted = with_options(with_earlier_run(self._session.demo, demo), {name: value})
         option, number = demo.algorithm.options()[name], written(result.numbers[self._measure], Numbers())
         words = f"{option.label} {option.kind.text(value)}. {self._measure}: {number}."
         self._session.change(replace(wanted, step=END), about=(name,), then=lambda: self._session.noticed.emit(words))
