@@ -31,7 +31,7 @@ _SIGNS = (
     ("non", "oui"),
     ("нет", "да"),
 )
-_NOT_A_LABEL = ("", "nan", "<na>", "nat")  # what numpy and pandas make of a gap when they turn it into text
+_NOT_A_LABEL = ("", "nan", "NaN", "<NA>")  # what numpy and pandas make of a gap when they turn it into text
 
 
 class Labels(np.ndarray[Any, Any]):
@@ -73,7 +73,7 @@ def encode(y: ArrayLike, rows: int) -> tuple[NDArray[np.int32], tuple[Label, ...
         raise InputError(f"The label of row {np.ma.getmaskarray(y).argmax() + 1} is masked. Leave that row out first.")
     labels = labels.ravel()
     if labels.dtype.kind not in "biufU":
-        labels = np.array(["" if label is None else str(label) for label in labels])
+        labels = np.array(["" if label is None or str(label) == "NaT" else str(label) for label in labels])
 
     # Two classes are the common case, and comparing is many times quicker than sorting.
     differs = labels != labels[0]
@@ -98,5 +98,5 @@ def encode(y: ArrayLike, rows: int) -> tuple[NDArray[np.int32], tuple[Label, ...
 
 def _is_gap(label: Label) -> bool:
     if isinstance(label, str):
-        return label.strip().lower() in _NOT_A_LABEL
+        return label.strip() in _NOT_A_LABEL
     return not math.isfinite(label)

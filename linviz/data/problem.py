@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,7 @@ from linviz.errors import InputError, OptionError
 
 MOST_LIFTED_COLUMNS = 2_000
 MOST_LIFTED_CELLS = 50_000_000
+_LARGE = 500_000  # cells that no longer fit in the processor's cache
 
 
 def scaled_names(columns: list[str], centre: bool, standardise: bool) -> list[str]:
@@ -104,7 +106,8 @@ class Problem:
 
     def whole_columns(self) -> WholeColumns | None:
         """X without rounding, if the data is in short decimals."""
-        whole = WholeColumns.of(self.data.X) if self.axes is None else None
+        compact = self.X is self.data.X and self.X.size > _LARGE  # centring and lifting make larger numbers
+        whole = WholeColumns.of(self.data.X, compact) if self.axes is None else None
         if whole and self.moved:
             whole = whole.centred(self.standardise)
         return whole.with_products(*_pairs(len(whole.squares))) if whole and self.lift else whole
@@ -141,13 +144,22 @@ class Problem:
         linear = back(weights[1 : width + 1])
         bias = weights[0] - linear @ self.shift
         if not self.lift:
-            return np.asarray(np.r_[bias, linear])
+            terms = abs(weights[0]) + np.abs(linear) @ np.abs(self.shift)
+            return np.array([_tidy(bias, terms), *(_tidy(slope, abs(slope)) for slope in linear)])
         form = np.zeros((width, width))
         form[_pairs(width)] = weights[width + 1 :]
         form = back(back((form + form.T) / 2).T)
         first, second = _pairs(len(form))
         products = form[first, second] * np.where(first == second, 1, 2)
         return np.asarray(np.r_[bias + self.shift @ form @ self.shift, linear - 2 * form @ self.shift, products])
+
+
+def _tidy(value: float, terms: float) -> float:
+    """The short decimal that only rounding parts it from, if there is one. A row on the line then stays on it."""
+    if not 0 < terms < math.inf:
+        return value
+    short = round(float(value), 9 - math.floor(math.log10(terms)))
+    return short if abs(short - value) < 1e-14 * terms else value
 
 
 def _split(codes: Ints, share: float, seed: int) -> tuple[Ints, Ints] | tuple[None, None]:

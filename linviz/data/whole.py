@@ -11,8 +11,9 @@ import numpy as np
 from linviz.data.dataset import Floats, Ints, frozen
 
 EXACT = 2**53  # floats hold every whole number up to this
+_EXACT_IN_32_BITS = 2**24
 _MOST_DIGITS = 10**14  # with more, any float would pass for a decimal
-_PART = 2**14  # numbers that are tested at a time, so that they stay in the processor's cache
+_PART = 2**15  # numbers that are tested at a time, so that they stay in the processor's cache
 
 
 def as_typed(number: float) -> Fraction:
@@ -20,23 +21,32 @@ def as_typed(number: float) -> Fraction:
     return Fraction(repr(float(number)))
 
 
-def as_fractions(values: Floats) -> tuple[Floats, int] | None:
-    """Whole numerators over their least common denominator. None unless all the values are short decimals."""
+def as_fractions(values: Floats, compact: bool = False) -> tuple[Floats, int] | None:
+    """Whole numerators over their least common denominator. None unless all the values are short decimals.
+
+    With `compact`, numerators of up to seven digits may be stored in 32 bits, which a loop reads more quickly.
+    """
     flat, denominator, first = values.ravel(), 1, 0
-    numerators = flat
+    numerators, scratch = flat, np.empty(min(len(flat), _PART))
     while first < len(flat):
         part = flat[first : first + _PART]
-        whole = np.rint(part * denominator, out=None if denominator == 1 else numerators[first : first + _PART])
-        fits = whole / denominator == part
-        if not max(whole.max(), -whole.min()) < _MOST_DIGITS:
+        whole = scratch[: len(part)]
+        np.rint(np.multiply(part, denominator, out=whole), out=whole)
+        largest = max(whole.max(), -whole.min())
+        if not largest < _MOST_DIGITS:
             return None
+        if numerators.dtype == np.float32 and largest > _EXACT_IN_32_BITS:
+            return as_fractions(values)
+        if numerators is not flat:
+            numerators[first : first + _PART] = whole
+        fits = np.divide(whole, denominator, out=whole) == part
         if fits.all():
             first += _PART
             continue
         denominator = math.lcm(denominator, as_typed(part[fits.argmin()]).denominator)
         if denominator > _MOST_DIGITS:
             return None
-        numerators, first = np.empty(len(flat)) if numerators is flat else numerators, 0
+        numerators, first = np.empty(len(flat), np.float32 if compact else np.float64), 0
     return numerators.reshape(values.shape), denominator
 
 
@@ -54,8 +64,8 @@ class WholeColumns:
         frozen(self.N)
 
     @classmethod
-    def of(cls, X: Floats) -> WholeColumns | None:
-        found = as_fractions(X)
+    def of(cls, X: Floats, compact: bool) -> WholeColumns | None:
+        found = as_fractions(X, compact)
         return None if found is None else cls(found[0], (found[1] ** 2,) * X.shape[1])
 
     def centred(self, standardise: bool) -> WholeColumns | None:

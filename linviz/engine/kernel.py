@@ -40,21 +40,26 @@ def _side_by_side_sums() -> Iterator[None]:
 
 
 class Kernel:
-    """`loop` takes its stride of work first, and makes no arrays. Its `helpers` must be in the same file."""
+    """`loop` takes its stride of work first, and makes no arrays. Its `helpers` must be in the same file.
+
+    The data comes next, and the loop is compiled for each kind of number that it comes in.
+    """
 
     def __init__(self, loop: Callable[..., Any], *helpers: Callable[..., Any]) -> None:
         self._loop, self._helpers = loop, helpers
         self._compiled: Callable[..., Any] | None = None
+        self._ready: set[Any] = set()  # the kinds of number
         self._plain_seconds = 0.0
 
     def __call__(self, cells: int, *arguments: Any) -> Any:
-        if self._compiled is not None:
+        kind = getattr(arguments[0], "dtype", None)
+        if self._compiled is not None and kind in self._ready:
             return self._compiled(_COMPILED_STRIDE, *arguments)
         if (cells > _PLAIN_CELLS or self._plain_seconds > _PLAIN_SECONDS) and not getattr(_thread, "hurried", False):
             with _compiling, _side_by_side_sums():
-                compiled = self._compiled or self._compile()
+                compiled = self._compiled = self._compiled or self._compile()
                 result = compiled(_COMPILED_STRIDE, *arguments)
-                self._compiled = compiled  # only now, since the first call is what compiles
+                self._ready.add(kind)  # only now, since the first call is what compiles
             return result
         began = time.perf_counter()
         with np.errstate(all="ignore"):

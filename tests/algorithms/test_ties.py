@@ -185,13 +185,32 @@ def test_the_and_gate(options, count, weights):
     assert (result["updates"], result["weights"], result["errors"]) == (count, weights, 0)
 
 
+@pytest.mark.parametrize("transform", ["centre", "standardise"])
+@pytest.mark.parametrize("rate", [0.1, 0.3, 0.7])
+def test_the_reported_weights_give_the_reported_errors_in_the_datas_own_units(transform, rate):
+    X = np.array(GATE, object) * Fraction(1, 10) + Fraction(3, 10)
+    for y in (AND, [0, 1, 1, 0], [0, 0, 1, 1]):
+        result = Perceptron(rate=rate, ties="positive", **{transform: True}).run(X.astype(float), y).result()
+        bias, *slopes = (Fraction(str(weight)) for weight in result["weights"])
+        assert result["errors"] == ((X @ slopes + bias >= 0) != y).sum()
+
+
+@given(set_ups, st.sampled_from(["centre", "standardise"]))
+def test_a_start_taken_from_a_run_keeps_its_ties(set_up, transform):
+    pencil = Pencil(**set_up)
+    rule = Perceptron(rate=pencil.options["rate"], order="restart", max_epochs=EPOCHS, **{transform: True})
+    path = updates(rule.run(pencil.X, pencil.y))
+    assert updates(rule.changed({"start": path[0]}).run(pencil.X, pencil.y))[: len(path) - 1] == path[1:]
+
+
 def test_the_formula_shows_a_tie_as_zero():
     run = Perceptron(rate=0.1).run(GATE, AND)
     assert "10⁻" not in repr([run.stepper.explain(run[k - 1], run[k], Numbers(17)) for k in range(1, len(run))])
 
 
-def test_the_compiled_loop_ties_as_the_plain_one_does():
-    X, y = np.tile(np.multiply(GATE, 0.1), (3000, 1)), np.tile(AND, 3000)
+@pytest.mark.parametrize("copies", [3_000, 70_000])
+def test_the_compiled_loop_ties_as_the_plain_one_does(copies):
+    X, y = np.tile(np.multiply(GATE, 0.1), (copies, 1)), np.tile(AND, copies)
     many, few = Perceptron(rate=0.3).run(X, y), Perceptron(rate=0.3).run(X[:4], y[:4])
     assert many.outcome == "converged" and updates(many) == updates(few)
 
@@ -200,4 +219,5 @@ def test_a_longer_decimal_is_noticed_in_the_last_row():
     values = np.r_[np.full(50_000, 0.5), 0.125, 0.1]
     numerators, denominator = as_fractions(values)
     assert denominator == 40 and numerators[[0, -2, -1]].tolist() == [20, 5, 4]
+    assert as_fractions(np.r_[values, 4194304.1], compact=True)[0][-1] == 167772164
     assert as_fractions(np.r_[values, 1 / 3]) is None and as_fractions(np.array([1e300, 0.5])) is None

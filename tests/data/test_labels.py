@@ -29,6 +29,10 @@ def test_chosen_classes_win_over_signs_and_letters_are_only_letters():
     assert Dataset.of(POINTS, ["Y", "a", "n"]).classes == ("Y", "a", "n")
 
 
+def test_a_name_that_looks_like_a_gap_is_a_class():
+    assert Dataset.of(POINTS, ["Nat", "Nan", "None"]).classes == ("Nan", "Nat", "None")
+
+
 def test_labels_that_come_with_a_data_set_replace_its_own():
     data = Dataset.of(POINTS, [0, 1, 1], columns=["a", "b"])
     result = Perceptron().run(data, [1, 1, -1]).result()

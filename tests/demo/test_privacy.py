@@ -10,6 +10,8 @@ import linviz
 from linviz.cli import main
 from linviz.data import edits
 from linviz.data.generators import Blobs
+from linviz.data.reading import guess_layout, to_dataset
+from linviz.data.reading.sources import table_from_dataset
 from linviz.debug.rules import RecordedRule, Recording
 from linviz.demo.changes import with_data, with_earlier_run, with_edit
 from linviz.demo.document import Demo, Stop
@@ -62,6 +64,12 @@ def test_naming_rows_is_a_role_that_is_said(clinic, capsys):
         linviz.load(clinic, columns=["mass"], names="mass")
     assert main(["export", "pca", str(clinic), "-o", str(clinic.with_suffix(".linviz"))]) == 0
     assert "holds the names of rows. Add --anonymous" in capsys.readouterr().err
+
+
+def test_a_demos_names_can_be_left_out_in_the_preview(clinic):
+    table = table_from_dataset(linviz.load(clinic))
+    assert to_dataset(table, guess_layout(table)).row_names[0] == "secret-a"
+    assert to_dataset(table, guess_layout(table, names="none")).row_names is None
 
 
 def test_an_anonymous_demo_keeps_every_step_and_nothing_personal(clinic, tmp_path):

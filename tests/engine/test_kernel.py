@@ -32,4 +32,4 @@ def test_compiled_and_plain_give_the_same_bits(rule, loop, classes, monkeypatch)
     monkeypatch.setattr(kernel, "_PLAIN_CELLS", 0)
     compiled = rule.run(X, y)
     assert list(compiled) == plain and compiled[-1] == plain[-1]
-    assert len(loop._compiled.signatures) == 1  # a second would be compiled on whichever thread met it
+    assert len(loop._compiled.signatures) == len(loop._ready)  # any other would be compiled on whichever thread met it

@@ -60,7 +60,7 @@ class MistakeDriven(Classifier):
         reach = 1 + problem.magnitude
         if not math.isfinite(self.rate * reach * reach * 1e12):
             raise OptionError("rate", f"rate {self.rate:g} is so large that the scores would overflow.")
-        return choose_units(problem, self.rate, start, self.margin, self.bias)
+        return choose_units(problem, self.rate, start, self.margin, self.bias, random=self.start == "random")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,7 +117,7 @@ class MistakeStepper(ClassifierStepper[S]):
             return super().status(state)
         if state.outcome == "converged" and known.impossible:  # `ties` has let rows on the line pass
             return super().status(state)
-        verdict = "not separable" if known.impossible else "separable, so it will stop"
+        verdict = "not separable" if known.impossible else "separable"
         return f"{super().status(state)}  ·  {verdict}"
 
     def opening_headline(self, start: S) -> str:

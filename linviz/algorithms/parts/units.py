@@ -47,31 +47,34 @@ class Units:
         return replace(self, X=frozen(self.X.take(rows, axis=0)))
 
 
-def choose_units(problem: Problem, rate: float, start: Floats, margin: float, bias: bool) -> Units:
+def choose_units(problem: Problem, rate: float, start: Floats, margin: float, bias: bool, random: bool) -> Units:
     """Whole numbers if the data and the start are short decimals, and otherwise the numbers as they are."""
+    if not random and (units := _whole_units(problem, rate, start, margin, bias)):
+        return units
     gains = np.full(start.shape[1], rate)
     gains[0] *= bias
-    return _whole_units(problem, rate, start, margin, bias) or Units(problem.X, gains, start, margin)
+    return Units(problem.X, gains, start, margin)
 
 
 def _whole_units(problem: Problem, rate: float, start: Floats, margin: float, bias: bool) -> Units | None:
     # With x = N / √q in each column, a weight w is kept as v = w / √q. Then w·x = v·N, and a correction
     # adds (η / q) N to v. All of these are whole multiples of one fraction, the unit of a score.
-    typed = as_fractions(start)
-    if typed is None or (columns := problem.whole_columns()) is None:
+    if (columns := problem.whole_columns()) is None:
         return None
-    numerators, denominator = typed
     squares = (1, *columns.squares)
-    started = {square for square, used in zip(squares, numerators.T.tolist(), strict=True) if any(used)}
-    roots = {square: math.isqrt(square) for square in set(squares)}
-    if any(roots[square] ** 2 != square for square in started) or max(squares) > EXACT**2:
+    numerators, denominator = as_fractions(start) or (0 * start, 1)
+    roots = {square: math.isqrt(square) for square in set(squares)}  # usually there are only two
+    places = {square: place for place, square in enumerate(roots)}
+    index = np.array([places[square] for square in squares])
+    if max(roots) > EXACT**2:
         return None
+    started = {squares[j] for j in np.nonzero(numerators)[1].tolist() if roots[squares[j]] ** 2 == squares[j]}
     gains = {square: as_typed(rate) / square for square in roots}
     starts = {square: Fraction(1, denominator * roots[square]) for square in started}
     unit = _common_unit([*gains.values(), *starts.values()])
 
     def by_column(values: dict[int, float]) -> Floats:
-        return np.array([values.get(square, 0.0) for square in squares])
+        return np.take([values.get(square, 0.0) for square in roots], index)
 
     def in_units(value: Fraction) -> float:
         return float(min(value / unit, Fraction(10**300)))
@@ -81,10 +84,10 @@ def _whole_units(problem: Problem, rate: float, start: Floats, margin: float, bi
     if not max([whole_gains.max(), *map(in_units, starts.values())]) < EXACT:
         return None
     worth = {square: _quotient(unit, square) for square in roots}
-    return Units(
+    units = Units(
         X=columns.N,
         gains=whole_gains,
-        start=numerators * by_column({square: in_units(value) for square, value in starts.items()}),
+        start=start,
         margin=in_units(as_typed(margin)),
         score=unit,
         numerators=by_column({square: quotient[0] for square, quotient in worth.items()}),
@@ -92,6 +95,10 @@ def _whole_units(problem: Problem, rate: float, start: Floats, margin: float, bi
         roots=by_column({square: math.sqrt(square) for square in roots}),
         precision=PRECISION * (1 + float(np.abs(problem.shift / problem.scale).max())),  # centring rounds too
     )
+    # A fork's start is seldom a short decimal, but it is a whole number of units, as its parent's weights were.
+    with np.errstate(all="ignore"):
+        V = np.rint(start * units.denominators / units.numerators)
+    return replace(units, start=V) if np.abs(V).max() < EXACT and np.array_equal(units.weights(V), start) else None
 
 
 def _common_unit(values: list[Fraction]) -> Fraction:

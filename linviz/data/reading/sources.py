@@ -83,10 +83,11 @@ def table_from_dataset(data: Dataset) -> Table:
 
     columns: list[Any] = [*data.X.T]
     names, roles = [*data.columns], {}
-    for role, name, cells in (("label", data.label, data.y), ("names", "name", data.row_names)):
+    row_names = np.array(list(data.row_names)) if data.row_names and any(data.row_names) else None
+    for role, name, cells in (("label", data.label, data.y), ("names", "name", row_names)):
         if cells is not None:
             roles[role] = len(columns)
-            columns.append(np.array(list(cells)) if role == "names" else cells)
+            columns.append(cells)
             names.append(name)
     table = table_of_arrays(columns, names, unwatched)
     aside = frozenset(roles.values())

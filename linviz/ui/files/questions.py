@@ -45,9 +45,9 @@ def save_first(parent: QWidget, what: str) -> bool | None:
 
 def leave_out(parent: QWidget, contents: list[str], replaces_original: bool) -> bool | None:
     """Whether to save without a demo's personal contents. None if it should not be saved at all."""
-    text = f"This demo holds {listed(contents)}.\n\nAnyone who gets the file can read them."
-    answers = {"Leave them out": True, "Keep them": False}
-    # Enter must leak nothing, and nor must it strip the file that they came from.
+    text = f"This demo holds {listed(contents)}.\n\nAnyone who gets the file can read that."
+    answers = {"Leave it out": True, "Keep it": False}
+    # Enter must leak nothing, and nor must it strip the very file that was opened.
     return _choose(parent, text, dict(reversed(answers.items())) if replaces_original else answers)
 
 
