@@ -172,6 +172,8 @@ def _still(canvas: Canvas, still: Still) -> None:
     else:
         painter.drawImage(area.topLeft(), canvas.kept.get(still.marks, canvas.key, make))
     painter.restore()
+    if still.until is not None:
+        painter.setClipRect(area, Qt.ClipOperation.IntersectClip)  # Qt's SVG writer would keep the narrower clip
 
 
 def paint_key(canvas: Canvas, at: QPointF, mark: Mark, code: int | None) -> None:
