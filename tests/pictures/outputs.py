@@ -16,8 +16,8 @@ import numpy as np
 import pypdfium2
 import resvg_py
 from PIL import Image
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtCore import QDeadlineTimer, QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QKeySequence, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -32,7 +32,6 @@ from linviz.views.look import Look
 from linviz.views.view import Frame, View
 
 OUTPUTS = ["window", "presenter", "copy", "png", "svg", "pdf", "gif", "mp4"]
-__all__ = ["font_family"]
 
 
 def rgb(role, dark):
@@ -65,77 +64,89 @@ def pixels_of(image):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
 
 
-class Screen:
-    """A real window, used with keys and the mouse."""
+def typeset(text, bold, lifted):
+    """Black on white. An SVG viewer has Inter's signs and brackets `lifted` beside digits, and linviz does not."""
+    image = QImage(40 * len(text) + 40, 80, QImage.Format.Format_RGB32)
+    image.fill(QColor("white"))
+    font = QFont(font_family(), weight=600 if bold else 400)
+    font.setPixelSize(48)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("calt"), lifted)
+    with QPainter(image) as painter:
+        painter.setFont(font)
+        painter.setPen(QColor("black"))
+        painter.drawText(10, 60, text)
+    return pixels_of(image)
 
-    def __init__(self, demo):
-        self.window = open_window(demo)
-        self.window.resize(1280, 800)
+
+class Screen:
+    """A real window, used with keys and the mouse. Close it by `with`.
+
+    The presenter enlarges everything by itself, so it is grabbed just as it is shown, kept images and all.
+    The ordinary window is drawn afresh, as for a screen of twice the density.
+    """
+
+    def __init__(self, demo, presenting=False):
+        self.window, self.density = open_window(demo), 1 if presenting else 2
         self.window.set_motion(False)
         self.window.set_theme("light")
         assert QTest.qWaitForWindowActive(self.window)
+        self.settle()
+        if presenting:
+            self.press("F5")
+        self.window.resize(*(1600, 900) if presenting else (1280, 800))
         self.settle()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *error):
+        self.window.set_theme("light")
         self.window.files.may_close = lambda: True
         self.window.close()
+        self.window.settings.clear()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def settle(self):
         QApplication.processEvents()
-        for _ in range(6000):
-            if not self.window.session.workers.jobs:
-                break
-            QTest.qWait(10)
+        deadline = QDeadlineTimer(60_000)
+        while self.window.session.workers.jobs and not deadline.hasExpired():
+            QTest.qWait(5)
         QApplication.processEvents()
 
     def press(self, keys):
         QTest.keySequence(self.window, QKeySequence(keys))
         self.settle()
 
-    def scroll_and_drag(self, x, y, by):
-        """Zoom in by a notch at this pixel of `grab`'s picture, and then pull the plot `by` some pixels."""
-        handle, start = self.window.windowHandle(), QPoint(round(x / 2), round(y / 2))
-        widget = self.window.childAt(start)
-        at, none = QPointF(widget.mapFrom(self.window, start)), Qt.KeyboardModifier.NoModifier
-        turn = (QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton, none, Qt.ScrollPhase.NoScrollPhase, False)
-        QApplication.sendEvent(widget, QWheelEvent(at, widget.mapToGlobal(at), *turn))
-        QTest.mousePress(handle, Qt.MouseButton.LeftButton, none, start)
+    def zoom_and_drag(self, place, by):
+        """Turn the wheel a notch at a `place` in `grab`'s pixels, and then pull the plot `by` some of them."""
+        start, end = (QPointF(*pixel / self.density).toPoint() for pixel in (place, place + by))
+        handle, button, keys = self.window.windowHandle(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        QTest.wheelEvent(handle, start, QPoint(0, 120))
+        QTest.mousePress(handle, button, keys, start)
         QTest.qWait(20)  # pyqtgraph drops mouse moves that follow each other too quickly
-        QTest.mouseMove(handle, start + QPoint(*by) / 2)
-        QTest.mouseRelease(handle, Qt.MouseButton.LeftButton, none, start + QPoint(*by) / 2)
+        QTest.mouseMove(handle, end)
+        QTest.mouseRelease(handle, button, keys, end)
         self.settle()
 
-    def grab(self, density=2):
-        image = QImage(self.window.size() * density, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(density)
+    def grab(self):
+        image = QImage(self.window.size() * self.density, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(self.density)
         self.window.render(image)
         return pixels_of(image)
 
 
-def _on_screen(demo, output, theme):
-    with Screen(replace(demo, step=demo.step - 1)) as screen:
-        density = 1 if output == "presenter" else 2  # the presenter enlarges everything by itself
-        if output == "presenter":
-            screen.press("F5")
-            screen.window.resize(1600, 900)
-            screen.settle()
-        screen.grab(density)
+def _on_screen(demo, kind, theme, layout):
+    with Screen(replace(demo, step=demo.step - 1), kind == "presenter") as screen:
         screen.press("Right")
-        if theme != "light":
-            screen.grab(density)
-            screen.window.set_theme(theme)
-        if output == "copy":
-            screen.window.exports.options = screen.window.exports.options.changed({"layout": "all"})
-            screen.press("Ctrl+Shift+C")
-            image = QApplication.clipboard().image()
-            QApplication.clipboard().clear()
-            return pixels_of(image)
-        return screen.grab(density)
+        screen.window.set_theme(theme)
+        screen.settle()
+        if kind != "copy":
+            return screen.grab()
+        screen.window.exports.options = screen.window.exports.options.changed({"layout": layout})
+        screen.press("Ctrl+Shift+C")
+        return pixels_of(QApplication.clipboard().image())
 
 
 def exported(demo, kind, *options):
@@ -160,13 +171,13 @@ def _last_frame_of_mp4(data):
     return np.frombuffer(last, np.uint8).reshape(*about["size"][::-1], 3)
 
 
-def draw(demo, output):
+def draw(demo, output, layout="all"):
     """Rows of RGB pixels. `output` is one of OUTPUTS, perhaps with "dark " before it."""
     theme, kind = output.split() if " " in output else ("light", output)
     if kind in ("window", "presenter", "copy"):
-        return _on_screen(demo, kind, theme)
+        return _on_screen(demo, kind, theme, layout)
     film = ["--scale", "2", "--speed", "10"] if kind in ("gif", "mp4") else []
-    data = exported(demo, kind, "--layout", "all", "--theme", theme, *film)
+    data = exported(demo, kind, "--layout", layout, "--theme", theme, *film)
     if kind == "pdf":
         return pdf_pages(data)[-1]
     if kind == "mp4":

@@ -8,13 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 from PIL import Image
-from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from scipy import ndimage
 
-from tests.pictures.outputs import font_family, pixels_of, rgb
+from tests.pictures.outputs import rgb, typeset
 
 GREY = np.array([0.3, 0.59, 0.11], np.float32)
-NUMBERS = {f"{value:g}".replace("-", "−"): value for value in [*np.arange(-4, 4, 0.5), *range(-20, 61)]}
+# The tick labels that can be read.
+NUMBERS = {f"{value:g}".replace("-", "−"): value for value in [*np.arange(-12, 12, 0.5), *range(-20, 71)]}
 _v, _u = np.mgrid[1:-1:32j, -1:1:32j]
 SHAPES = {  # each stretched to fill a square
     "circle": np.hypot(_u, _v) <= 1.06,
@@ -114,28 +114,15 @@ class Patch:
 
     def number(self):
         best = min(NUMBERS, key=self.unlike)
-        assert self.says(best), f"the label at pixel {self.middle} is not a likely number"
+        assert self.says(best), f"the label at pixel {self.middle} is none of NUMBERS"
         return NUMBERS[best]
 
 
 @cache
 def written(text, bold):
-    """As linviz sets it, and as an SVG viewer does, which lifts Inter's signs and brackets beside digits."""
-    models = []
-    for lifted in (0, 1):
-        image = QImage(40 * len(text) + 40, 80, QImage.Format.Format_RGB32)
-        image.fill(QColor("white"))
-        font = QFont(font_family(), weight=600 if bold else 400)
-        font.setPixelSize(48)
-        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        font.setFeature(QFont.Tag("calt"), lifted)
-        with QPainter(image) as painter:
-            painter.setFont(font)
-            painter.setPen(QColor("black"))
-            painter.drawText(10, 60, text)
-        pixels = pixels_of(image)
-        models.append(Patch(Picture(pixels), pixels @ GREY < 160, np.full(3, 255.0)))
-    return models
+    """Models to compare with, in both of the ways in which Inter may be set."""
+    pictures = [Picture(typeset(text, bold, lifted)) for lifted in (0, 1)]
+    return [Patch(picture, picture.pixels @ GREY < 160, np.full(3, 255.0)) for picture in pictures]
 
 
 def opacity(seen, ground, colour, slack=0.1):
@@ -237,7 +224,7 @@ class Plot:
     def opacity(self, x, y, role):
         """Of a flat area."""
         column, row = self.at(x, y).round().astype(int)
-        seen = self.picture.pixels[row - 3 : row + 4, column - 3 : column + 4].mean(axis=(0, 1))
+        seen = self.picture.pixels[row - 2 : row + 3, column - 2 : column + 3].mean(axis=(0, 1))
         return opacity(seen, self.picture.paper, self.picture.rgb(role))
 
     def legend(self, count):

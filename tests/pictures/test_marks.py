@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from linviz.views.marks import Arrow, Bars, Path, Picture, Points, Rings, Segments, Still, Text
 from tests.pictures import reading
-from tests.pictures.outputs import OUTPUTS, draw, made_up_view
+from tests.pictures.outputs import OUTPUTS, Screen, draw, made_up_view
 
 
 def xy(*points):
@@ -30,18 +30,18 @@ PALETTES = {  # the values, and then the colour and opacity of each cell
     "ink": ([[1, 0.5], [0, 0.25]], [("ink", 1), ("ink", 0.5), ("ink", 0), ("ink", 0.25)]),
     "heat": ([[1, 0.5], [0, 0.25]], [("accent", 0.6), ("accent", 0.3), ("accent", 0), ("accent", 0.15)]),
 }
-REGIONS = np.kron([[0, 1], [-1, 2]], np.ones((10, 10), int))
+REGIONS = np.kron([[0, 1], [-1, 2]], np.ones((5, 5), int))
 STRIPE = (Path(xy((9.3, 0.5), (11.7, 0.5)), "accent", 3),)
 
 
 def card(step):
     """Step 0 differs wherever the painter keeps an image, so one that is kept too long will show at step 1."""
-    yield Points(ROW[:7] + (0, 1), np.arange(7), size=13, labels=("A", "B"))
+    yield Points(np.add(ROW[:7], (0, 1)), np.arange(7), size=13, labels=("A", "B"))
     yield Points(xy((7.5, 5.5)), np.array([1]), size=13, hollow=True, labels=("D",))
     yield Points(xy((8.5, 5.5), (9.5, 5.5)), colour="accent", flagged=np.array([True, False]), flag_label="F")
     yield Points(xy((10.5, 5.5)), colour="ink", size=16, alpha=0.4)
     yield Points(ROW, np.ones(8, int), size=13)  # eight or more are stamped from one sprite
-    yield Points(CROWD, THIRDS % 2, flagged=THIRDS == 2 * step)  # thousands are binned
+    yield Points(CROWD, THIRDS % 2, flagged=np.equal(THIRDS, 2 * step))  # thousands are binned
     yield Text((8.5, 4.5), "left 12", "cause", align=(0, 0.5))
     yield Text((11.7, 4.5), "end", "ink", align=(1, 0.5), bold=True)
     yield Path(BENT, "accent", 3, label="K")
@@ -49,6 +49,9 @@ def card(step):
     yield Path(xy((6.4, 3.5), (8.6, 3.5)), "exact", 3, "dot")
     yield Path(WAVE, "ink", 3)  # a long path is drawn in pieces
     yield Path(xy((4.2, 1.3), (5.8, 1.3), (4.2, 2.7)), "exact", 0, fill=0.5, label="S")
+    yield Text((5, 1.55), "    ", plate=True)
+    yield Path(xy((7.2, 1.3), (7.8, 1.3)), "ink", 8, alpha=0.4)
+    yield Text((1, 6.4), "This would spoil the legend, if it were not cut off at the frame")
     yield Segments(xy((3.2, 1.4), (3.7, 1.4)), xy((3.2, 2.6), (3.7, 2)), "exact", 3)
     yield Arrow((0.3, 2.5), (1.5, 2.5), "cause", 3, text="up")
     yield Arrow((1.8, 1.2), (0.8, 1.8), "accent", 3)
@@ -58,14 +61,20 @@ def card(step):
     yield Picture(REGIONS, (3, 4.2, -1.6, 0.4), "classes")
     for place, (palette, (values, _)) in enumerate(PALETTES.items()):
         yield Picture(np.array(values) * step, (4.5 + 1.5 * place, 5.7 + 1.5 * place, -1.6, 0.4), palette)
+    yield Picture(np.array([[0, 1]]), (0.2, 1.2, -1.6, -1), "heat", smooth=True)
     yield Still(STRIPE, until=10 + step)
     yield Still((Points(xy((10 + step, -1)), colour="cause", size=13),))
 
 
-@pytest.fixture(scope="module", params=[*OUTPUTS, "dark window", "dark pdf"])
-def plot(request):
+@pytest.fixture(scope="module", params=[*OUTPUTS, "dark presenter", "dark pdf"])
+def output(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def plot(output):
     with made_up_view(card, (0, 12, -2, 6), "across", "upward") as demo:
-        return reading.Picture(draw(demo, request.param)).plots[0]
+        return reading.Picture(draw(demo, output)).plots[0]
 
 
 def assert_traces(plot, ink, *lines, within=4):
@@ -156,8 +165,10 @@ def test_a_path_can_be_broken(plot, left, style, colour, width):
     assert_traces(plot, line, ((left + 0.4, 3.5), (left + 2.6, 3.5)), within=8)
 
 
-def test_a_path_can_be_filled(plot):
-    assert plot.opacity(4.6, 1.7, "exact") == pytest.approx(0.5, abs=0.05)
+def test_fills_pale_lines_and_the_plate_under_text_let_some_colour_through(plot):
+    assert plot.opacity(7.5, 1.3, "ink") == pytest.approx(0.4, abs=0.05)
+    assert plot.opacity(5, 1.55, "exact") == pytest.approx(0.1, abs=0.05)
+    assert plot.opacity(4.4, 2.1, "exact") == pytest.approx(0.5, abs=0.05)
     assert plot.opacity(5.4, 2.3, "exact") == pytest.approx(0, abs=0.03)
 
 
@@ -169,6 +180,7 @@ def test_an_arrow_has_a_head_at_its_tip_and_its_name_beyond(plot):
     thickness = arrow.ink.sum(axis=0) / plot.scale
     assert thickness[5] == pytest.approx(3, abs=1) and thickness[-1] < 3
     assert thickness.max() > 8 and thickness.argmax() > 0.6 * arrow.width
+    assert arrow.part(columns=(thickness.argmax(), None)).has_colour("cause")
     assert_traces(plot, plot.patch(0.1, 2.9, 0.9, 2.1), ((1.8, 1.2), (0.8, 1.8)), within=7)
 
 
@@ -195,13 +207,16 @@ def test_bars_stand_on_zero(plot):
     assert up.shape == down.shape == "square"
 
 
-def test_a_picture_has_its_first_row_at_the_top_in_each_palette(plot):
+def test_a_picture_has_its_first_row_at_the_top_in_each_palette(plot, output):
     regions = [(0, 0.14), (1, 0.14), (0, 0), (2, 0.14)]
     for place, cells in enumerate([regions, *(cells for _, cells in PALETTES.values())]):
         middles = [(3.3 + 1.5 * place + across, y) for y in (-0.1, -1.1) for across in (0, 0.6)]
         for (x, y), (colour, opacity) in zip(middles, cells, strict=True):
             assert plot.opacity(x, y, colour) == pytest.approx(opacity, abs=0.04), (x, y)
     assert_box(plot, plot.patch(5.85, 7.35, -1.9, 0.9, only="ink"), 6, 6.6, -0.6, 0.4)
+    assert plot.opacity(3.3, -0.7, "muted") == pytest.approx(0.45, abs=0.05)  # the border between two regions
+    if "pdf" not in output:  # where smoothing is left to the viewer
+        assert 0.1 < plot.opacity(0.62, -1.3, "accent") < 0.3  # part of the way from 0 to 0.6
 
 
 def test_a_still_is_up_to_date_and_ends_where_it_is_told(plot):
@@ -209,11 +224,18 @@ def test_a_still_is_up_to_date_and_ends_where_it_is_told(plot):
     assert plot.patch(9, 11.9, -1.9, 0).middle == pytest.approx(plot.at(11, -1), abs=2 * plot.scale)
 
 
-@pytest.mark.parametrize("output", ["window", "svg", "pdf"])
-def test_a_factor_an_offset_and_a_note_are_said_once(output):
+def test_kept_images_follow_a_zoom():
+    still = Still((Points(xy((5, 3)), size=13),))
+    with made_up_view(lambda step: [still], (0, 12, -2, 6), "x", "y") as demo, Screen(demo, presenting=True) as screen:
+        screen.zoom_and_drag(reading.Picture(screen.grab()).plots[0].at(8, 1), by=(60, 30))
+        assert_marker(reading.Picture(screen.grab()).plots[0], 5, 3, "circle", 0, 13)
+
+
+@pytest.mark.parametrize("kind", ["window", "svg", "pdf"])
+def test_a_factor_an_offset_and_a_note_are_said_once(kind):
     point = Points(xy((1_000_004, 0.003)), size=13)
     with made_up_view(lambda step: [point], (1e6, 1e6 + 10, 0, 0.004), "year", "mass", note="Not to scale") as demo:
-        plot = reading.Picture(draw(demo, output)).plots[0]
+        plot = reading.Picture(draw(demo, kind)).plots[0]
     assert plot.x_name.says("year (+ 1000000)") and plot.y_name.says("mass (× 0.001)")
     assert plot.lines_below[1].says("Not to scale")
     assert_marker(plot, 4, 3, "circle", 0, 13)

@@ -1,6 +1,8 @@
 """Real runs whose answers are known by hand, from the data to the pixels of every output."""
 
+from dataclasses import replace
 from functools import cache
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -25,7 +27,7 @@ CLOUD = np.array([[8, 6], [-8, -6], [-3, 4], [3, -4]])
 PCA = demo(linviz.PCA(start=(1, 0), rate=0.01), np.add(CLOUD, (10, 20)), step=2, left="scree", right="loadings")
 W = np.array([1.73, 0.36]) / np.hypot(1.73, 0.36)
 TURN = [
-    (None, "ink"),  # the lines with ∇ are not read, because each renderer borrows that sign from a font of its choice
+    (None, "ink"),  # a line with ∇ is not read from pixels, because that sign is borrowed from any font at hand
     ("= (73, 36)", "cause"),
     (None, "ink"),
     ("= (1, 0)", "ink"),
@@ -108,12 +110,17 @@ def test_the_perceptrons_small_plots(perceptron, output):
 
 
 def test_the_perceptrons_formula(perceptron):
-    assert_formula(formula(perceptron), CORRECTION)
+    lines = formula(perceptron)
+    assert_formula(lines, CORRECTION)
+    first, second = lines[0].split(5), lines[1].split(7)  # their words, which line up at the equals signs
+    assert (first[0].right, first[1].left, second[3].left) == pytest.approx(
+        (second[2].right, *[lines[3].left] * 2), abs=3
+    )
 
 
 @pytest.mark.parametrize("output", [output for output in OUTPUTS if output != "presenter"])  # which shows neither
 def test_the_lit_line_of_pseudo_code_and_the_facts(perceptron):
-    left, top, right, bottom = perceptron.plate("well")
+    left, _, right, bottom = perceptron.plate("well")
     below = Picture(perceptron.pixels[bottom:, left:right])
     lines = below.patch(0, 0, right - left, 620).lines()
     lit = below.patch(*below.plate("wash"))
@@ -144,6 +151,19 @@ def test_the_formula_of_pca(pca):
     assert_formula(formula(pca), TURN)
 
 
+def test_the_lines_with_a_gradient_sign_are_whole():
+    text = "".join(element.text for element in ElementTree.fromstring(exported(PCA, "svg")).findall(".//{*}text"))
+    assert "∇f= (2/m) XᵀX w= (73, 36)w← w + η ∇f= (1, 0)" in text
+
+
+@pytest.mark.parametrize("layout", ["plot", "slide"])
+def test_each_layout_keeps_the_zoom(layout):
+    zoomed = replace(LI_HANG, look=replace(LI_HANG.look, zoom=(0, 10, 0, 5), scales="free"))
+    [plot] = Picture(draw(zoomed, "png", layout)).plots
+    assert_li_hangs_points(plot)
+    assert plot.at(10, 5) == pytest.approx((plot.right, plot.top), abs=5)
+
+
 def test_a_worksheet_shows_the_points_and_keeps_the_answer_for_its_key():
     *_, sheet, key = map(Picture, pdf_pages(exported(LI_HANG, "pdf", "--worksheet")))
     assert_li_hangs_points(sheet.plots[0])
@@ -155,7 +175,7 @@ def test_a_worksheet_shows_the_points_and_keeps_the_answer_for_its_key():
 def test_ticks_and_marks_move_together_under_the_mouse():
     with Screen(LI_HANG) as screen:
         before = Picture(screen.grab()).plots[0]
-        screen.scroll_and_drag(*before.at(2, 2), by=(-60, 30))
+        screen.zoom_and_drag(before.at(2, 2), by=(-60, 30))
         after = Picture(screen.grab()).plots[0]
     assert_li_hangs_points(after)
     assert after.x(1) - after.x(0) > 1.1 * (before.x(1) - before.x(0))
