@@ -1,6 +1,7 @@
 """Read a picture as a person does: find the plots, read their ticks, and look at what stands where.
 
-Nothing here knows the layout. Text is compared with the same words drawn now, so no stored image can go stale.
+Nothing here knows where a plot is, only that its labels are near its frame. Text is compared with the same words
+drawn now, so no stored image can go stale. Distances are in the picture's pixels, about two to one of linviz's.
 """
 
 from functools import cache, cached_property
@@ -12,7 +13,7 @@ from scipy import ndimage
 
 from tests.pictures.outputs import rgb, typeset
 
-GREY = np.array([0.3, 0.59, 0.11], np.float32)
+GREY = np.array([0.3, 0.59, 0.11], np.float32)  # ink is judged by brightness, which a video keeps better than colour
 # The tick labels that can be read.
 NUMBERS = {f"{value:g}".replace("-", "−"): value for value in [*np.arange(-12, 12, 0.5), *range(-20, 71)]}
 _v, _u = np.mgrid[1:-1:32j, -1:1:32j]
@@ -71,6 +72,7 @@ class Patch:
 
     @property
     def shape(self):
+        """The style of a level line, or else the likeliest of SHAPES."""
         if self.width > 2.5 * self.height:
             pieces = np.diff(runs(self.ink.any(axis=0)))
             return "solid" if len(pieces) == 1 else "dash" if pieces.max() > 2 * self.height else "dot"
@@ -171,7 +173,7 @@ class Picture:
         for rows, columns in ndimage.find_objects(blobs):
             if min(rows.stop - rows.start, columns.stop - columns.start) < 80:
                 continue
-            pale = (contrast[rows, columns] > 14) & (contrast[rows, columns] < 45)
+            pale = (contrast[rows, columns] > 14) & (contrast[rows, columns] < 45)  # a frame, and not a bar
             if pale[:3, :3].any() and pale[:2].any(axis=0).mean() > 0.8 and pale[:, :2].any(axis=1).mean() > 0.8:
                 found.append(Plot(self, columns.start + 2, rows.start + 2, columns.stop - 1, rows.stop - 1))
         large = max(found, key=lambda plot: plot.right - plot.left)
@@ -187,7 +189,8 @@ class Plot:
         self.x_labels, self.x_name = row.split(), next(iter(self.lines_below), None)
         *beside, column = picture.patch(left - 135, top - 16, left - 4, bottom + 16).split(2)
         self.y_labels, self._beside = column.lines(), beside
-        self.scale = np.median([label.height for label in self.y_labels]) / 8.3  # a digit's height at normal size
+        # How much the plot is enlarged: at normal size a tick's digits are 8.3 pixels high.
+        self.scale = np.median([label.height for label in self.y_labels]) / 8.3
 
     @cached_property
     def y_name(self):

@@ -165,11 +165,10 @@ def test_each_layout_keeps_the_zoom(layout):
 
 
 def test_a_worksheet_shows_the_points_and_keeps_the_answer_for_its_key():
-    *_, sheet, key = map(Picture, pdf_pages(exported(LI_HANG, "pdf", "--worksheet")))
+    sheet, key = map(Picture, pdf_pages(exported(LI_HANG, "pdf", "--worksheet", "--steps", "5")))
     assert_li_hangs_points(sheet.plots[0])
     assert formula(sheet)[2].says("w ← w + η z") and not formula(sheet)[-1].says("= (−1, 3, 3)", bold=True)
-    fourth_ends = key.plate("well")[3]
-    assert_formula(formula(Picture(key.pixels[fourth_ends:])), CORRECTION)
+    assert_formula(formula(key), CORRECTION)
 
 
 def test_ticks_and_marks_move_together_under_the_mouse():
