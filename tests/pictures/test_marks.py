@@ -24,7 +24,8 @@ SHAPES = ["circle", "triangle", "square", "diamond", "wedge", "star", "cross"]
 ROW = np.column_stack([np.arange(8) + 0.5, np.full(8, 4.5)])
 BENT = xy((0.4, 3.3), (1, 3.7), (1.5, 3.3), (np.nan, np.nan), (2, 3.3), (2.6, 3.7))
 WAVE = np.column_stack([np.linspace(9.4, 11.6, 60), 3.5 + 0.25 * np.sin(np.linspace(0, 7, 60))])
-CROWD, THIRDS = np.vstack([block(8.2, 1.5), block(9.4, 1.5), block(10.6, 1.5)]), np.repeat([0, 1, 2], 35**2)
+# The crowd is off the middle of the plot, so that it would move if it were mirrored.
+CROWD, THIRDS = np.vstack([block(8.2, 1.3), block(9.4, 1.3), block(10.6, 1.3)]), np.repeat([0, 1, 2], 35**2)
 PALETTES = {  # the values, and then the colour and opacity of each cell
     "signed": ([[1, -1], [0, -0.5]], [(0, 1), (1, 1), (0, 0), (1, 0.5)]),
     "ink": ([[1, 0.5], [0, 0.25]], [("ink", 1), ("ink", 0.5), ("ink", 0), ("ink", 0.25)]),
@@ -139,8 +140,8 @@ def test_points_can_be_hollow_flagged_or_pale(plot):
 
 def test_a_crowd_of_points_covers_its_place_in_its_colours(plot):
     for x, colour in ((8.7, 0), (9.9, 1), (11.1, "ink")):
-        assert plot.opacity(x, 2, colour) > 0.3
-    assert_box(plot, plot.patch(8, 9.32, 1.1, 2.9), 8.2, 9.2, 1.5, 2.5, within=4)
+        assert plot.opacity(x, 1.8, colour) > 0.3
+    assert_box(plot, plot.patch(8, 9.32, 0.9, 2.9), 8.2, 9.2, 1.3, 2.3, within=4)
 
 
 def assert_box(plot, ink, left, right, bottom, top, within=2):

@@ -109,6 +109,12 @@ def test_the_perceptrons_small_plots(perceptron, output):
         assert confusion.x_labels[2].says("tie") and confusion.y_labels[1].says("1")
 
 
+def test_the_headline_is_above_the_formula(perceptron, output):
+    left, top, right, _ = perceptron.plate("well")
+    above = perceptron.patch(0 if output == "presenter" else left - 10, 0, right, top)
+    assert any(line.says("Point 1 is on the wrong side", bold=True) for line in above.lines())
+
+
 def test_the_perceptrons_formula(perceptron):
     lines = formula(perceptron)
     assert_formula(lines, CORRECTION)
