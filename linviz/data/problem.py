@@ -9,12 +9,10 @@ import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, Ints, counted, frozen
 from linviz.data.moments import deviations, moments, principal_axes
-from linviz.data.whole import WholeColumns
 from linviz.errors import InputError, OptionError
 
 MOST_LIFTED_COLUMNS = 2_000
 MOST_LIFTED_CELLS = 50_000_000
-_LARGE = 500_000  # cells that no longer fit in the processor's cache
 
 
 def scaled_names(columns: list[str], centre: bool, standardise: bool) -> list[str]:
@@ -22,7 +20,7 @@ def scaled_names(columns: list[str], centre: bool, standardise: bool) -> list[st
     return [name + suffix for name in columns]
 
 
-def _pairs(width: int) -> tuple[Ints, Ints]:
+def lifted_pairs(width: int) -> tuple[Ints, Ints]:
     """The columns that lifting multiplies: each pair, then each column by itself."""
     first, second = np.triu_indices(width, 1)
     return np.r_[first, :width], np.r_[second, :width]
@@ -30,7 +28,7 @@ def _pairs(width: int) -> tuple[Ints, Ints]:
 
 def _lifted_names(names: list[str]) -> list[str]:
     glue = "" if all(len(name) <= 2 for name in names) else " × "
-    pairs = zip(*_pairs(len(names)), strict=True)
+    pairs = zip(*lifted_pairs(len(names)), strict=True)
     return names + [f"{names[i]}²" if i == j else names[i] + glue + names[j] for i, j in pairs]
 
 
@@ -101,16 +99,8 @@ class Problem:
     def features(self, points: Floats) -> Floats:
         if not self.lift:
             return points
-        first, second = _pairs(points.shape[1])
+        first, second = lifted_pairs(points.shape[1])
         return np.hstack([points, points[:, first] * points[:, second]])
-
-    def whole_columns(self) -> WholeColumns | None:
-        """X without rounding, if the data is in short decimals."""
-        compact = self.X is self.data.X and self.X.size > _LARGE  # centring and lifting make larger numbers
-        whole = WholeColumns.of(self.data.X, compact) if self.axes is None else None
-        if whole and self.moved:
-            whole = whole.centred(self.standardise)
-        return whole.with_products(*_pairs(len(whole.squares))) if whole and self.lift else whole
 
     @cached_property
     def signs(self) -> Floats:
@@ -147,9 +137,9 @@ class Problem:
             terms = abs(weights[0]) + np.abs(linear) @ np.abs(self.shift)
             return np.array([_tidy(bias, terms), *(_tidy(slope, abs(slope)) for slope in linear)])
         form = np.zeros((width, width))
-        form[_pairs(width)] = weights[width + 1 :]
+        form[lifted_pairs(width)] = weights[width + 1 :]
         form = back(back((form + form.T) / 2).T)
-        first, second = _pairs(len(form))
+        first, second = lifted_pairs(len(form))
         products = form[first, second] * np.where(first == second, 1, 2)
         return np.asarray(np.r_[bias + self.shift @ form @ self.shift, linear - 2 * form @ self.shift, products])
 

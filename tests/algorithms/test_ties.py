@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linviz import Averaged, Batch, Kesler, OneVsOne, OneVsRest, Perceptron, Pocket, Stacking
-from linviz.data.whole import as_fractions
+from linviz.algorithms.parts.whole import as_fractions
 from linviz.explain.numbers import Numbers
 
 EPOCHS = 6

@@ -1,6 +1,7 @@
 """The two main algorithms through the public interface, against their peers on the same work."""
 
 import tracemalloc
+from itertools import product
 
 import numpy as np
 from measuring import best, ms, row, table, timed
@@ -16,20 +17,21 @@ def perceptron():
     table(
         f"The perceptron, {ROWS:,} rows, {EPOCHS} epochs",
         "features",
+        "numbers",
         "labels",
         "linviz, ms",
         "scikit-learn, ms",
         "ratio",
     )
-    for width in (2, 5, 10, 25, 50):
-        X = random.normal(size=(ROWS, width))
+    for decimals, width in product((17, 3), (2, 5, 10, 25, 50)):  # short decimals are first made whole numbers
+        X = random.normal(size=(ROWS, width)).round(decimals)
         for title, noise in (("separable", 0), ("10% flipped", 0.1)):
             y = ((X @ random.normal(size=width) > 0.3) ^ (random.random(ROWS) < noise)).astype(int)
             rule = linviz.Perceptron(max_epochs=EPOCHS)
             epochs = rule.run(X, y)[-1].epoch  # fewer if it converges
             peer = linear_model.Perceptron(max_iter=epochs, tol=None, shuffle=False)
             ours, theirs = best(lambda: len(rule.run(X, y)), 9), best(lambda: peer.fit(X, y), 9)  # noqa: B023
-            row(width, title, ms(ours), ms(theirs), f"{theirs / ours:.1f}×")
+            row(width, f"{decimals} decimals", title, ms(ours), ms(theirs), f"{theirs / ours:.1f}×")
 
 
 def usual_loop(X, components):

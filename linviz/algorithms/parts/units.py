@@ -12,9 +12,9 @@ from fractions import Fraction
 import numpy as np
 
 from linviz.algorithms.parts.classifier import PRECISION
+from linviz.algorithms.parts.whole import EXACT, as_fractions, as_typed, whole_columns
 from linviz.data.dataset import Floats, Ints, frozen
 from linviz.data.problem import Problem
-from linviz.data.whole import EXACT, as_fractions, as_typed
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def choose_units(problem: Problem, rate: float, start: Floats, margin: float, bi
 def _whole_units(problem: Problem, rate: float, start: Floats, margin: float, bias: bool) -> Units | None:
     # With x = N / √q in each column, a weight w is kept as v = w / √q. Then w·x = v·N, and a correction
     # adds (η / q) N to v. All of these are whole multiples of one fraction, the unit of a score.
-    if (columns := problem.whole_columns()) is None:
+    if (columns := whole_columns(problem)) is None:
         return None
     squares = (1, *columns.squares)
     numerators, denominator = as_fractions(start) or (0 * start, 1)
