@@ -84,7 +84,7 @@ class AscentStepper(ExplainedAxisStepper):
         return after
 
     def explain_leap(self, before: AxisState, state: AxisState, matrix: str, line: int, write: Numbers) -> Story:
-        detail = f"The axis has not yet settled, so this update takes {state.repeats:,} plain steps at once."
+        detail = f"The axis had not settled, so this update takes {state.repeats:,} plain steps at once."
         formula = (
             Equation("w", f"← {matrix}ⁿ w"),
             Equation("n", f"= {state.repeats:,}", "cause"),
