@@ -54,7 +54,6 @@ class Figure:
         painter.save()
         self._axes(canvas)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or a PDF would hold pictures as JPEG
         if self.viewport.roomy:
             self._legend(canvas)
             self._note(canvas)

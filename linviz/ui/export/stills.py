@@ -71,6 +71,7 @@ def write_pdf(path: Path, shots: list[Shot], options: Options, progress: Progres
     writer.setTitle(subject(shots[0]))
     writer.setCreator("linviz")
     with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or pictures would be stored as JPEG
         painter.scale(*[writer.width() / slides.page.width()] * 2)
         for index, shot in enumerate(shots):
             progress(index / len(shots))
