@@ -16,10 +16,11 @@ import numpy as np
 import pypdfium2
 import resvg_py
 from PIL import Image
-from PySide6.QtCore import QDeadlineTimer, QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QKeySequence, QPainter
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from pytestqt.qtbot import QtBot
 
 import linviz.views
 from linviz.cli import main
@@ -30,12 +31,13 @@ from linviz.ui.app import open_window
 from linviz.ui.drawing.theme import Theme, font_family
 from linviz.views.look import Look
 from linviz.views.view import Frame, View
+from tests.driver import Driver, close_windows
 
 OUTPUTS = ["window", "presenter", "copy", "png", "svg", "pdf", "gif", "mp4"]
 
 
 def rgb(role, dark):
-    return np.array(list(bytes.fromhex(Theme(dark).hex(role)[1:])), float)
+    return np.array(Theme(dark).colour(role).getRgb()[:3], float)
 
 
 def demo(algorithm, X, y=None, *, step, **look):
@@ -79,15 +81,16 @@ def typeset(text, bold, lifted):
     return pixels_of(image)
 
 
-class Screen:
-    """A real window, used with keys and the mouse. Close it by `with`.
+class Screen(Driver):
+    """A window whose pixels can be grabbed. Close it by `with`.
 
     The presenter enlarges everything by itself, so it is grabbed just as it is shown, kept images and all.
     The ordinary window is drawn afresh, as for a screen of twice the density.
     """
 
     def __init__(self, demo, presenting=False):
-        self.window, self.density = open_window(demo), 1 if presenting else 2
+        super().__init__(QtBot(None), open_window(demo))  # the `qtbot` fixture lasts for only one test
+        self.density = 1 if presenting else 2
         self.window.set_motion(False)
         self.window.set_theme("light")
         assert QTest.qWaitForWindowActive(self.window)
@@ -102,22 +105,8 @@ class Screen:
 
     def __exit__(self, *error):
         self.window.set_theme("light")
-        self.window.files.may_close = lambda: True
-        self.window.close()
+        close_windows(self.window)
         self.window.settings.clear()
-        self.window.deleteLater()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-    def settle(self):
-        QApplication.processEvents()
-        deadline = QDeadlineTimer(60_000)
-        while self.window.session.workers.jobs and not deadline.hasExpired():
-            QTest.qWait(5)
-        QApplication.processEvents()
-
-    def press(self, keys):
-        QTest.keySequence(self.window, QKeySequence(keys))
-        self.settle()
 
     def zoom_and_drag(self, place, by):
         """Turn the wheel a notch at a `place` in `grab`'s pixels, and then pull the plot `by` some of them."""
