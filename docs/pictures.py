@@ -7,10 +7,11 @@ from tempfile import TemporaryDirectory
 from PySide6.QtTest import QTest
 
 import linviz
-from linviz.demo.document import Demo
+from linviz.document.demo import Demo
+from linviz.export.request import Options, Steps
+from linviz.export.writing import export
 from linviz.ui.app import application, open_window
-from linviz.ui.export.request import Options, Steps
-from linviz.ui.export.writing import export
+from linviz.ui.export.stills import QtPainter
 
 PICTURES = Path(__file__).resolve().parent / "pictures"
 
@@ -27,7 +28,13 @@ def window_picture() -> None:
 
 
 def learning_picture() -> None:
-    export(Demo.example(linviz.Perceptron()), PICTURES / "learning.gif", Options(scale=0.8), Steps(130))
+    export(
+        Demo.example(linviz.Perceptron()),
+        PICTURES / "learning.gif",
+        Options(scale=0.8),
+        Steps(130),
+        painter=QtPainter(),
+    )
 
 
 if __name__ == "__main__":

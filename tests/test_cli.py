@@ -42,7 +42,7 @@ def test_the_result_in_words_uses_the_algorithms_own_example(capsys):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("run svm", "no algorithm"),
+        ("run forest", "no algorithm"),
         ("run", "required"),
         ("run pca nowhere.csv", "nowhere.csv"),
         ("run pca --set speed=2", "no option"),

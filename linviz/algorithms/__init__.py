@@ -2,6 +2,7 @@
 
 from linviz.algorithms.averaged import Averaged
 from linviz.algorithms.batch import Batch
+from linviz.algorithms.dual import Dual
 from linviz.algorithms.gaussian import Gaussian
 from linviz.algorithms.huber import Huber
 from linviz.algorithms.kesler import Kesler
@@ -16,6 +17,7 @@ from linviz.algorithms.perceptron import Perceptron
 from linviz.algorithms.pocket import Pocket
 from linviz.algorithms.power import Power
 from linviz.algorithms.stacking import Stacking
+from linviz.algorithms.svm import SVM
 from linviz.engine.algorithm import Algorithm
 from linviz.errors import InputError
 
@@ -29,10 +31,12 @@ ALGORITHMS: dict[str, type[Algorithm]] = {
         Batch,
         Pocket,
         Averaged,
+        Dual,
         LeastSquares,
         Huber,
         Logistic,
         Gaussian,
+        SVM,
         OneVsRest,
         OneVsOne,
         Kesler,

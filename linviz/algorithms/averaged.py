@@ -6,59 +6,38 @@
 [-0.5, 0.0]
 """
 
-from __future__ import annotations
+from typing import Any, NamedTuple
 
-from dataclasses import dataclass, replace
+import numpy as np
 
-from linviz.algorithms.parts.classifier import TWO_CLASSES
-from linviz.algorithms.parts.correcting import PATIENCE, CorrectionState, RowByRow
-from linviz.algorithms.parts.twist import TwistStepper
-from linviz.data.dataset import Dataset, Floats, counted
+from linviz.algorithms.perceptron import Perceptron
+from linviz.data.dataset import Floats
 from linviz.data.generators import Blobs
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Equation, Finding, Story
+from linviz.engine.mistakes import Settings
+from linviz.engine.row_by_row import RowState, RowStepper
 
 
-@dataclass(frozen=True, kw_only=True)
-class Averaged(RowByRow):
-    name, title, group = "averaged", "Averaged perceptron", TWO_CLASSES
-    summary = "Predicts with the mean of all its lines so far"
+class Sums(NamedTuple):
+    total: Floats  # Σ cₖwₖ, of the weights that have been replaced
+    last: Floats  # the weights that are still lasting
+
+
+def after_update(w: Any, X: Any, y: Any, rule: Settings, sums: Sums, lasted: int) -> int:
+    for j in range(len(w)):
+        sums.total[j] += lasted * sums.last[j]
+        sums.last[j] = w[j]
+    return 0
+
+
+class Averaged(Perceptron):
+    name, title = "averaged", "Averaged perceptron"
     example = Blobs(seed=1)
+    after_update = staticmethod(after_update)
 
-    def stepper(self, data: Dataset) -> AveragedStepper:
-        return AveragedStepper(self, self.problem(data))
+    def first_memory(self, w: Floats) -> Sums:
+        return Sums(np.zeros_like(w), w)
 
-
-class AveragedStepper(TwistStepper):
-    keeps_total = True
-    model_name = "average"
-    purpose = "The perceptron's line jumps about, but its average over all visits calms down. The average predicts."
-    after_update = ("    average ← mean of every w so far",)
-
-    def visits(self, state: CorrectionState) -> int:
-        """The visits that the average covers: all before the next correction, or before the run's end."""
-        visits, m = state.cursor.next_visit, len(self.X)
-        if isinstance(self.rule.max_epochs, int):
-            return min(visits, self.rule.max_epochs * m)
-        return min(visits, PATIENCE * m) if state.outcome == "not separable" else visits
-
-    def model(self, state: CorrectionState) -> Floats:
-        visits = self.visits(state)
-        if not visits:
-            return state.weights
-        return self.units.weights(state.total + state.V[0] * (visits - state.cursor.visit)) / visits
-
-    def twist(self, story: Story, before: CorrectionState, state: CorrectionState, write: Numbers) -> Story:
-        visits = self.visits(state)
-        lasts = counted(visits - state.cursor.visit, "visit")
-        return replace(
-            story,
-            detail=f"The corrected line lasts for {lasts} of the {visits:,} so far. That is its share of the average.",
-            formula=(*story.formula, Equation("average", f"= {write.vector(self.model(state))}", "result")),
-        )
-
-    def findings(self, state: CorrectionState) -> list[Finding]:
-        found = super().findings(state)
-        if state.outcome == "converged" and self.errors(state):
-            found.append(Finding("The last line makes no error, but the average still remembers the earlier ones."))
-        return found
+    def remembered(self, stepper: RowStepper, state: RowState) -> Floats:
+        sums, visits = state.memory, stepper.visits(state)
+        total = sums.total + (visits - state.cursor.visit) * sums.last
+        return stepper.weights_of(total) / visits if visits else state.weights

@@ -6,50 +6,37 @@
 [[-1, -1, 0], [1, 0, -1], [0, 1, 1]]
 """
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import MANY_CLASSES
-from linviz.algorithms.parts.correcting import RowByRow
-from linviz.algorithms.parts.team import TeamState, in_pairs
-from linviz.algorithms.parts.team_words import PAIR_CODE, ExplainedTeamStepper
-from linviz.data.dataset import Dataset, Floats
+from linviz.algorithms.pocket import Pocket
+from linviz.data.dataset import Floats
 from linviz.data.generators import ClassesInARow
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Fix, Table
+from linviz.data.problem import Problem
+from linviz.engine.team import Team, TeamState, TeamStepper
+from linviz.errors import InputError
+from linviz.models.linear import ManyClasses
+
+MOST_PAIRED_CLASSES = 30
+MOST_PAIRED_CELLS = 100_000_000  # each pair keeps a copy of its rows
 
 
-@dataclass(frozen=True, kw_only=True)
-class OneVsOne(RowByRow):
-    name, title, group = "one-vs-one", "One against one", MANY_CLASSES
-    summary = "A perceptron for each pair of classes; they vote"
-    example = ClassesInARow(seed=2)
-
-    def stepper(self, data: Dataset) -> OneVsOneStepper:
-        problem = self.problem(data)
-        return OneVsOneStepper(self, problem, in_pairs(problem))
-
-
-class OneVsOneStepper(ExplainedTeamStepper):
-    code = (*PAIR_CODE, "predict the nearest code word")
-    question = "A perceptron for each pair"
-    purpose = (
-        "Each member sees only two classes. A class's code word lists the answers that it should get, "
-        "and a point goes to the class whose word is nearest to its own answers."
-    )
-    remedy = Fix("Try Stacking", algorithm="stacking")
-
-    def combine(self, state: TeamState, scores: Floats) -> Floats:
-        return np.asarray(self.code_words[:, : len(scores)] @ self.answers(scores))
-
-    def tables(self, state: TeamState, write: Numbers) -> list[Table]:
-        words = (
-            " ".join("−·+"[int(answer) + 1] for answer in word[:15]) + " …" * (len(word) > 15)
-            for word in self.code_words
+def in_pairs(problem: Problem) -> Floats:
+    k = len(problem.classes)
+    if k > MOST_PAIRED_CLASSES or (k - 1) * problem.X.size > MOST_PAIRED_CELLS:
+        raise InputError(
+            f"{k} classes make {k * (k - 1) // 2:,} pairs, which is too many for data of this size. "
+            "Choose fewer with “classes”, or use one-vs-rest."
         )
-        rows = tuple(zip(map(str, self.problem.classes), words, strict=True))
-        note = "One mark for each member. A dot means that the member never saw the class."
-        return [*super().tables(state, write), Table("Code words", ("Class", "Answers"), rows, note)]
+    return np.column_stack([np.eye(k)[second] - np.eye(k)[first] for first, second in combinations(range(k), 2)])
+
+
+class OneVsOne(Team):
+    name, title = "one-vs-one", "One against one"
+    example = ClassesInARow(seed=2)
+    member = Pocket
+    code_words = staticmethod(in_pairs)
+
+    def model(self, team: TeamStepper, state: TeamState, W: Floats) -> ManyClasses:
+        return ManyClasses(team.space, W, lambda W, X: team.code_words[:, : len(W)] @ team.answers(W, X))

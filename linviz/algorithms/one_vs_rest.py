@@ -6,41 +6,29 @@
 0
 """
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-
 import numpy as np
 
-from linviz.algorithms.parts.classifier import MANY_CLASSES
-from linviz.algorithms.parts.correcting import RowByRow
-from linviz.algorithms.parts.team import TeamState, against_the_rest
-from linviz.algorithms.parts.team_words import REST_CODE, ExplainedTeamStepper
-from linviz.data.dataset import Dataset, Floats
-from linviz.data.generators import ManyClasses
-from linviz.explain.story import Fix
+from linviz.algorithms.pocket import Pocket
+from linviz.data import generators
+from linviz.data.dataset import Floats
+from linviz.data.problem import Problem
+from linviz.engine.team import Team, TeamState, TeamStepper
+from linviz.models.linear import ManyClasses
 
 
-@dataclass(frozen=True, kw_only=True)
-class OneVsRest(RowByRow):
-    name, title, group = "one-vs-rest", "One against the rest", MANY_CLASSES
-    summary = "A perceptron for each class; the top score wins"
-    example = ManyClasses(seed=2)
-
-    def stepper(self, data: Dataset) -> OneVsRestStepper:
-        problem = self.problem(data)
-        return OneVsRestStepper(self, problem, against_the_rest(problem))
+def against_the_rest(problem: Problem) -> Floats:
+    return 2 * np.eye(len(problem.classes)) - 1
 
 
-class OneVsRestStepper(ExplainedTeamStepper):
-    code = (*REST_CODE, "predict the largest score")
-    question = "A perceptron for each class"
-    purpose = "Each member learns to tell one class from all the rest. A point then goes to the highest score."
-    remedy = Fix("Try One against one", algorithm="one-vs-one")
+class OneVsRest(Team):
+    name, title = "one-vs-rest", "One against the rest"
+    example = generators.ManyClasses(seed=2)
+    member = Pocket
+    code_words = staticmethod(against_the_rest)
 
-    def combine(self, state: TeamState, scores: Floats) -> Floats:
-        scores = self.levelled(scores, self.model(state))
-        if len(scores) == len(self.members):
-            return scores
-        # Until every class has a member, a point that none of them claims is a tie between these two rows.
-        return np.vstack([scores, np.zeros((2, scores.shape[1]))])
+    def model(self, team: TeamStepper, state: TeamState, W: Floats) -> ManyClasses:
+        def so_far(W: Floats, X: Floats) -> Floats:
+            # Until every class has a member, a point that none of them claims is a tie between the last two rows.
+            return np.vstack([team.space.class_scores(W, X), np.zeros((2, len(X)))])
+
+        return ManyClasses(team.space, W, so_far if len(W) < len(team.members) else None)

@@ -6,67 +6,59 @@
 1
 """
 
-from __future__ import annotations
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
 
-from dataclasses import dataclass, replace
+import numpy as np
 
-from linviz.algorithms.parts.classifier import TWO_CLASSES
-from linviz.algorithms.parts.correcting import MOST_WORK, CorrectionState, RowByRow
-from linviz.algorithms.parts.twist import TwistStepper
-from linviz.algorithms.perceptron import PerceptronStepper
-from linviz.data.dataset import Dataset, Floats, counted
-from linviz.data.generators import Blobs
-from linviz.explain.lines import Lines
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Equation, Story
-
-
-@dataclass(frozen=True, kw_only=True)
-class Pocket(RowByRow):
-    name, title, group = "pocket", "Pocket", TWO_CLASSES
-    summary = "A perceptron that keeps its best line so far"
-    example = Blobs(seed=2)
-
-    def stepper(self, data: Dataset) -> PocketStepper:
-        return PocketStepper(self, self.problem(data))
+from linviz.algorithms.perceptron import Perceptron
+from linviz.data.dataset import Floats, Ints
+from linviz.data.generators import Blobs, Generator
+from linviz.engine.mistakes import Settings, WorkLimits
+from linviz.engine.row_by_row import RowState, RowStepper
+from linviz.models.shortlist import fewest_errors
+from linviz.numerics.row_arithmetic import copy_into, score
 
 
-class PocketStepper(TwistStepper):
-    keeps_pocket = True
-    most_work = work_in_doubt = (
-        2 * MOST_WORK
-    )  # testing the pocket is work too, and it should get as far as the plain rule
-    model_name = "pocket"
-    purpose = "Where no line exists the perceptron never settles, so the best line so far is kept in a pocket."
-    after_update = ("      if J(w) < J(pocket)", "        pocket ← w")
+class Best(NamedTuple):
+    w: Floats
+    errors: Ints  # an array of one, so that it can be changed in place
 
-    def model(self, state: CorrectionState) -> Floats:
+
+def keep_the_best(is_wrong: Callable[..., bool]) -> Callable[..., int]:
+    def after_update(w: Any, X: Any, y: Any, rule: Settings, pocket: Best, lasted: int) -> int:
+        errors = i = 0
+        while i < len(X) and errors < pocket.errors[0]:  # counting can stop once w cannot win
+            errors += is_wrong(w, X, y, i, rule)
+            i += 1
+        if errors < pocket.errors[0]:
+            pocket.errors[0] = errors
+            copy_into(pocket.w, w)  # pocket ← w
+        return i
+
+    return after_update
+
+
+def is_wrong(w: Any, X: Any, y: Any, i: int, rule: Settings) -> bool:
+    signed_score = y[i] * score(w, X, i)
+    return bool(signed_score < 0 or (signed_score == 0 and y[i] != rule.tie))
+
+
+class Pocket(Perceptron):
+    name, title = "pocket", "Pocket"
+    example: ClassVar[Generator] = Blobs(seed=2)
+    after_update = staticmethod(keep_the_best(is_wrong))
+    # Testing the pocket is work too. It should get as far as the plain rule, but ask sooner whether that is any use.
+    work_limits = WorkLimits(1_000_000_000, 60_000_000_000, 60_000_000_000)
+
+    def first_memory(self, w: Floats) -> Best:
+        return Best(np.zeros_like(w), np.array([2**62]))
+
+    def remembered(self, stepper: RowStepper, state: RowState) -> Floats:
         # With a margin, weights that make no error can still be corrected: the converged ones are better.
-        return state.weights if state.outcome == "converged" else state.pocket.ravel()
+        return state.weights if state.outcome == "converged" else stepper.weights_of(state.memory.w)
 
-    def errors(self, state: CorrectionState) -> int:
-        return state.cursor.fewest
-
-    def lead_up(self, before: CorrectionState, state: CorrectionState, write: Numbers) -> Lines:
-        lines = super().lead_up(before, state, write)
-        if not lines:
-            return lines
-        lines = lines.then(PerceptronStepper.explain(self, before, state, write))
-        if state.cursor.fewest == before.cursor.fewest:
-            return lines
-        test = Equation("J(w)", f"= {state.cursor.fewest:,}  < {before.cursor.fewest:,}", "cause")
-        detail = "The corrected line is tried on every point."
-        return lines.then(Story("It beats the pocket", detail, (test,), 5, status=self.status(before)))
-
-    def twist(self, story: Story, before: CorrectionState, state: CorrectionState, write: Numbers) -> Story:
-        record = before.cursor.fewest
-        if state.cursor.fewest == record:
-            test = Equation("J(w)", f"= {self.own_errors(state):,}  ≥ {record:,}: not kept")
-            return replace(story, formula=(*story.formula, test), line=5)
-        return replace(
-            story,
-            headline=f"A new best: {counted(state.cursor.fewest, 'error')}",
-            detail=f"{story.headline}. The corrected line makes fewer errors than any before, so it is pocketed.",
-            formula=(*story.formula, Equation("J(w)", f"= {state.cursor.fewest:,}  < {record:,}: kept", "result")),
-            line=6,
-        )
+    def reviewed(self, stepper: RowStepper, memory: Best, recent: Floats) -> Best:
+        """A pocket that is tested only now and then can miss the good state of a cycle every time round."""
+        place, errors = fewest_errors(stepper.space, stepper.weights_of(recent))
+        return Best(recent[place].copy(), np.array([errors])) if errors < memory.errors[0] else memory

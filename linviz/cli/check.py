@@ -11,7 +11,7 @@ from linviz.debug.rules import rule_kind
 from linviz.debug.rules.diagnosis import Diagnosis, diagnose
 from linviz.debug.rules.process import signs_of
 from linviz.errors import InputError
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 
 
 def describe(parser: Parser) -> None:

@@ -9,15 +9,15 @@ from pathlib import Path
 from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
 from linviz.cli.meter import Meter
 from linviz.data.dataset import listed
-from linviz.demo.document import END, Demo
-from linviz.demo.privacy import anonymous, personal_contents
-from linviz.demo.saving import SUFFIX, open_demo
-from linviz.demo.staging import start_run
+from linviz.document.demo import END, Demo
+from linviz.document.privacy import anonymous, personal_contents
+from linviz.document.saving import SUFFIX, open_demo
+from linviz.document.staging import start_run
 from linviz.errors import InputError
+from linviz.export.request import FORMATS, Options, Steps, format_of
+from linviz.export.writing import Painter, export
 from linviz.options import Choice, Switch
 from linviz.system import advice, missing_packages
-from linviz.ui.export.request import FORMATS, Options, Steps, format_of
-from linviz.ui.export.writing import export
 
 _STEPS = re.compile(r"(\d{0,18})(:?)(\d{0,18})")
 
@@ -51,12 +51,11 @@ def perform(arguments: argparse.Namespace) -> int:
     if arguments.anonymous:
         demo = anonymous(demo)
     run = None if demo.stops else start_run(demo)
-    if "layout" in FORMATS[kind].options:
-        _start_qt()
+    painter = _qt_painter() if "layout" in FORMATS[kind].options else None
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the partial file is cleared away
     meter = Meter()
     try:
-        export(demo, path, options, steps, run, lambda fraction: meter.show(f"Exporting {fraction:4.0%}"))
+        export(demo, path, options, steps, run, lambda fraction: meter.show(f"Exporting {fraction:4.0%}"), painter)
     finally:
         meter.clear()
         signal.signal(signal.SIGTERM, before)
@@ -89,10 +88,13 @@ def _demo(arguments: argparse.Namespace) -> Demo:
     return demo
 
 
-def _start_qt() -> None:
+def _qt_painter() -> Painter:
     if packages := missing_packages(x11=False):
         raise InputError(advice(packages))
     from PySide6.QtWidgets import QApplication
 
+    from linviz.ui.export.stills import QtPainter
+
     if QApplication.instance() is None:
         QApplication(["linviz", "-platform", "offscreen"])
+    return QtPainter()

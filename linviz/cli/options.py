@@ -4,6 +4,7 @@ import argparse
 
 from linviz.algorithms import ALGORITHMS, named
 from linviz.cli.arguments import Parser
+from linviz.narration import NARRATORS
 
 
 def describe(parser: Parser) -> None:
@@ -12,7 +13,7 @@ def describe(parser: Parser) -> None:
 
 def perform(arguments: argparse.Namespace) -> int:
     if arguments.algorithm is None:
-        lines = {name: algorithm.summary for name, algorithm in ALGORITHMS.items()}
+        lines = {name: NARRATORS[name].summary for name in ALGORITHMS}
     else:
         options = named(arguments.algorithm).options().items()
         lines = {f"{name}={option.kind.text(option.default)}": option.help for name, option in options}

@@ -10,8 +10,9 @@ from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorit
 from linviz.cli.meter import Meter
 from linviz.data.dataset import counted, listed
 from linviz.engine.run import Run
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Table
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
+from linviz.narration.story import Table
 
 
 def describe(parser: Parser) -> None:
@@ -32,14 +33,14 @@ def _finish(run: Run) -> None:
     meter = Meter()
     while run.extend() and not meter.due:
         pass
-    reason = None if run.finished else run.stepper.why_slow()
+    reason = None if run.finished else narrator(run).why_slow()
     if reason is not None:
         settings = reason.fix.settings.items() if reason.fix else ()
         advice = "".join(f" Try --set {name}={str(value).lower()}." for name, value in settings)
         print(f"linviz: {reason.text}{advice}", file=sys.stderr, flush=True)
+    chapter, to_log = run.stepper.chapter or "run", reason is not None
     try:
-        while run.extend():
-            meter.show(f"Step {run.known:,}, {run.stepper.chapter} {run.newest.epoch:,}", to_log=reason is not None)
+        run.finish(lambda _: meter.show(f"Step {run.known:,}, {chapter} {run.newest.epoch:,}", to_log))
     finally:
         meter.clear()
 
@@ -55,18 +56,22 @@ def _finite(value: Any) -> Any:
 
 def _in_words(run: Run) -> str:
     result, last, write = run.result(), run[-1], Numbers(digits=7, entries=12)
+    words = narrator(run, write)
     lines = [
         f"{run.data.name}: {counted(result['rows'], 'row')} of {listed(result['columns'])}",
         *result["notes"],
     ]
-    lines += ["", run.stepper.ending(last, write).text, *(found.text for found in run.stepper.findings(last))]
+    lines += ["", words.ending(last).text, *(found.text for found in words.findings(last))]
     if "errors" in result:
         lines.append(f"Classes: {listed(result['classes'])}")
-        lines.append(f"Weights, bias first: {write.vector(result['weights'])}")
+        titles = {"weights": "Weights, bias first", "alphas": "α for each row"}
+        lines += [f"{title}: {write.vector(result[key])}" for key, title in titles.items() if result.get(key)]
+        if result["weights"] is None:
+            lines.append(f"Bias: {write(run.model(last).bias)}")
         lines.append(f"Rows misclassified: {result['errors']:,}")
     if "test_errors" in result:
         lines.append(f"Test rows misclassified: {result['test_errors']:,} of {result['test_rows']:,}")
-    for table in run.stepper.tables(last, write):
+    for table in words.tables(last):
         lines += ["", *_aligned(table)]
     return "\n".join(lines)
 

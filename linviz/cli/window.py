@@ -8,16 +8,16 @@ import sys
 from pathlib import Path
 
 from linviz.algorithms import ALGORITHMS
-from linviz.algorithms.parts.aside import permit_processes
 from linviz.algorithms.pca import PCA
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
-from linviz.demo.changes import opening
-from linviz.demo.saving import SUFFIX
-from linviz.demo.staging import start_run
-from linviz.demo.versions import KnownVersions
+from linviz.document import interpreter
+from linviz.document.changes import opening
+from linviz.document.saving import SUFFIX
+from linviz.document.staging import start_run
+from linviz.document.versions import KnownVersions
 from linviz.errors import InputError
+from linviz.numerics.other_process import permit_processes
 from linviz.system import window_obstacle
-from linviz.ui import interpreter
 
 
 def describe(parser: Parser) -> None:
@@ -61,9 +61,9 @@ def perform(arguments: argparse.Namespace) -> int:
     app = application()
     errors = ErrorReporter()
     errors.take_over()
-    window = errors.window = open_window(demo, run)
+    window = errors.host = open_window(demo, run)
     if sys.platform == "darwin":  # a filter on the whole application slows every event, so only where it is needed
-        app.installEventFilter(FinderFiles(window))
+        app.installEventFilter(FinderFiles(window, window.files.open))
     if path is None:  # the example is too small to need it, so it can wait until the first frame is drawn
         QTimer.singleShot(100, keep_the_window_responsive)
     gc.freeze()

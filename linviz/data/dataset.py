@@ -39,9 +39,8 @@ def subscripted(letter: str, number: int) -> str:
 
 def listed(items: Iterable[object], most: int = 8) -> str:
     """'a, b and c', cut short when there are many."""
-    words = [str(item) for item in items]
-    if len(words) > most:
-        words = [*words[:most], f"{len(words) - most:,} more"]
+    items = items if isinstance(items, np.ndarray) else list(items)
+    words = [*map(str, items[:most]), *([f"{len(items) - most:,} more"] if len(items) > most else [])]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -121,6 +120,11 @@ class Dataset:
             return self.classes
         counts = np.bincount(self.codes, minlength=len(self.classes))
         return tuple(name for name, count in zip(self.classes, counts, strict=True) if count)
+
+    @property
+    def numbers(self) -> Ints:
+        """What each row is called on screen."""
+        return np.arange(1, len(self.X) + 1) if self.row_numbers is None else self.row_numbers
 
     def row_number(self, row: int) -> int:
         """What a 0-based row of X is called on screen."""

@@ -1,8 +1,7 @@
-"""The numbers that a classifier really learns from, and the way back to the data's own units."""
+"""The numbers that a classifier really learns from."""
 
 from __future__ import annotations
 
-import math
 from functools import cached_property
 
 import numpy as np
@@ -116,40 +115,14 @@ class Problem:
     def test_X(self) -> Floats | None:
         return None if self.test is None else self.features(self.place(self.test.X))
 
+    @cached_property
+    def column_moments(self) -> tuple[Floats, Floats]:
+        """The mean and the variance of each column of X."""
+        return moments(self.X, cross=False)
+
     @property
     def own_names(self) -> list[str]:
         return _lifted_names(self.data.columns) if self.lift else self.data.columns
-
-    def in_own_units(self, weights: Floats) -> Floats:
-        """Weights that give the same scores on the untransformed columns, named by `own_names`."""
-        if weights.ndim > 1:
-            return np.array([self.in_own_units(row) for row in weights])
-        if not self.moved:
-            return weights
-        width = self.points.shape[1]
-
-        def back(vectors: Floats) -> Floats:
-            return (vectors if self.axes is None else vectors @ self.axes) / self.scale
-
-        linear = back(weights[1 : width + 1])
-        bias = weights[0] - linear @ self.shift
-        if not self.lift:
-            terms = abs(weights[0]) + np.abs(linear) @ np.abs(self.shift)
-            return np.array([_tidy(bias, terms), *(_tidy(slope, abs(slope)) for slope in linear)])
-        form = np.zeros((width, width))
-        form[lifted_pairs(width)] = weights[width + 1 :]
-        form = back(back((form + form.T) / 2).T)
-        first, second = lifted_pairs(len(form))
-        products = form[first, second] * np.where(first == second, 1, 2)
-        return np.asarray(np.r_[bias + self.shift @ form @ self.shift, linear - 2 * form @ self.shift, products])
-
-
-def _tidy(value: float, terms: float) -> float:
-    """The short decimal that only rounding parts it from, if there is one. A row on the line then stays on it."""
-    if not 0 < terms < math.inf:
-        return value
-    short = round(float(value), 9 - math.floor(math.log10(terms)))
-    return short if abs(short - value) < 1e-14 * terms else value
 
 
 def _split(codes: Ints, share: float, seed: int) -> tuple[Ints, Ints] | tuple[None, None]:

@@ -1,6 +1,6 @@
-"""Where to stop."""
+"""Where to pause."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from linviz.options import Choice, Configurable, Switch, Words, option
@@ -16,28 +16,20 @@ class Breakpoint(Configurable):
     enabled: bool = option(True, "Enabled", Switch(), "Whether it stops.")
 
 
-def on_line(code: Sequence[str], line: int) -> Breakpoint:
-    """The line's text is kept with its number, so that it is not mistaken for a line of another algorithm."""
-    return Breakpoint(kind="line", value=f"{line + 1}: {code[line].strip()}")
+def on_line(code: Mapping[str, str], line: str) -> Breakpoint:
+    """The line's text is saved with its number, so that it is not mistaken for a line of another algorithm."""
+    return Breakpoint(kind="line", value=f"{list(code).index(line) + 1}: {code[line].strip()}")
 
 
-def line_of(value: str, code: Sequence[str]) -> int | None:
-    """Where a line breakpoint now lies. It follows its text when a rule is edited."""
+def line_of(value: str, code: Mapping[str, str]) -> str | None:
+    """The name of the line on which a breakpoint now lies. It follows its text when a rule is edited."""
     number, _, text = (part.strip() for part in value.partition(":"))
-    line = whole_number(number) - 1
-    here = code[line].strip() if 0 <= line < len(code) else ""
-    same = [index for index, other in enumerate(code) if text and other.strip() == text]
-    if same:
-        return min(same, key=lambda index: abs(index - line))
+    place, names, texts = whole_number(number) - 1, list(code), [line.strip() for line in code.values()]
+    if same := [index for index, other in enumerate(texts) if text and other == text]:
+        return names[min(same, key=lambda index: abs(index - place))]
     # An option may add to the end of a line of pseudo-code, or take that away again.
-    return line if here and (here.startswith(text) or text.startswith(here)) else None
-
-
-def inside_loops(code: Sequence[str], line: int) -> int:
-    """The head of a loop does nothing itself, so a click there means the first line within."""
-    while line + 1 < len(code) and code[line].strip().startswith(("repeat", "for ")):
-        line += 1
-    return line
+    here = texts[place] if 0 <= place < len(texts) else ""
+    return names[place] if here and (here.startswith(text) or text.startswith(here)) else None
 
 
 def whole_number(text: str) -> int:

@@ -9,7 +9,7 @@ import ast
 import difflib
 import re
 from collections.abc import Callable, Mapping
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -70,11 +70,10 @@ def row_numbers(stepper: Stepper[Any], block: Block) -> Floats:
 
 def quantities(stepper: Stepper[Any]) -> dict[str, Measure]:
     """Every name that an expression may use, apart from w."""
-    chapter = Measure(stepper.chapter.capitalize(), lambda block: block.epoch.astype(float))
     return stepper.measures() | {
-        "step": Measure("Step", lambda block: block.step.astype(float)),
-        **dict.fromkeys(("epoch", stepper.chapter) if stepper.chapter != "run" else ("epoch",), chapter),
-        "row": Measure("The row that caused the step", lambda block: row_numbers(stepper, block)),
+        "step": lambda block: block.step.astype(float),
+        **dict.fromkeys(("epoch", stepper.chapter or "epoch"), lambda block: block.epoch.astype(float)),
+        "row": partial(row_numbers, stepper),
     }
 
 
@@ -165,7 +164,7 @@ class Expression:
         return np.broadcast_to(_Evaluator(value_of, weights).eval("", self._tree), len(weights))
 
     def of(self, block: Block) -> Floats:
-        value_of = cache(lambda name: self._quantities[name].of(block))
+        value_of = cache(lambda name: self._quantities[name](block))
         return self._evaluate(value_of, block.weights.reshape(len(block.step), -1))
 
 

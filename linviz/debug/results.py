@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from linviz.algorithms.parts.axes import AxisState
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.algorithms.parts.correcting import CorrectingStepper
 from linviz.engine.run import Run
 from linviz.engine.state import Outcome
 from linviz.errors import Progress, unwatched
+from linviz.models.scorer import Scorer
 
 
 @dataclass(frozen=True)
@@ -20,14 +18,13 @@ class Result:
 
 def result_of(run: Run, progress: Progress = unwatched) -> Result:
     """Runs it to its end."""
-    while run.extend():
-        progress(0)
-    stepper, last = run.stepper, run.newest
-    numbers: dict[str, float] = {"Corrections" if isinstance(stepper, CorrectingStepper) else "Updates": last.updates}
-    if isinstance(stepper, ClassifierStepper):
-        numbers["Rows wrong"] = stepper.errors(last)
-        if stepper.problem.test is not None:
-            numbers["Test rows wrong"] = stepper.test_errors(last)
-    elif isinstance(last, AxisState):
-        numbers["Degrees off"] = max((verdict.angle for verdict in last.verdicts), default=90)
+    last = run.finish(progress)
+    model = run.model(last)
+    numbers: dict[str, float] = {"Corrections" if run.stepper.counts_corrections else "Updates": last.updates}
+    if isinstance(model, Scorer):
+        numbers["Rows wrong"] = model.errors
+        if model.problem.test is not None:
+            numbers["Test rows wrong"] = model.test_errors
+    else:
+        numbers["Degrees off"] = max(model.angles, default=90)
     return Result(run.outcome, numbers)

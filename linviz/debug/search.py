@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.data.dataset import Ints
-from linviz.debug.triggers import Pulse, Trigger, last_line, lead_up
+from linviz.debug.triggers import Pulse, Trigger, lead_up, lit_line
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.errors import Progress, unwatched
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 
 AT_REST = -1
 _MOST_MARKS = 2000
@@ -71,8 +71,7 @@ class Search:
             first = page * self._size
             # A step on either side, since an event is a difference between neighbours.
             block = stretch(self.run, max(first - 1, 0), first + self._size, pulse)
-            while self.run.known <= block.step[-1] and self.run.extend():  # tests ask where the run ends
-                pulse()
+            self.run.finish(lambda _: pulse(), until=block.step[-1] + 1)  # tests ask where the run ends
             own = slice(bool(first), bool(first) + self._size)
             with np.errstate(all="ignore"):
                 masks = [trigger.test(block, pulse)[own] for trigger in self.triggers]
@@ -117,7 +116,7 @@ class Search:
     def _within(self, step: int, fired: list[Trigger], start: Place, way: int, pulse: Pulse) -> Hit | None:
         """The nearest hit beyond `start` among this step and the lines that lead up to it."""
         by_line = {each.line: each.title for each in fired if each.line is not None}
-        lit = last_line(self.run, step) if by_line else None
+        lit = lit_line(self.run, step) if by_line else None
         titles = tuple(each.title for each in fired if each.line in (None, lit))
         rest = Place(step)
         at_rest = Hit(rest, titles) if titles and (rest > start if way > 0 else rest < start) else None

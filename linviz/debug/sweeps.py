@@ -13,7 +13,8 @@ from linviz.data.dataset import Dataset
 from linviz.debug.results import Result, result_of
 from linviz.engine.algorithm import Algorithm
 from linviz.errors import OptionError, Progress, unwatched
-from linviz.explain.story import Finding, Fix
+from linviz.models.subspace import Subspace
+from linviz.narration.story import Finding, Fix
 from linviz.options import Choice, Number, Option, Switch, Vector
 
 MOST_RUNS = 2_000
@@ -65,11 +66,10 @@ def without_chance(algorithm: Algorithm, data: Dataset, progress: Progress = unw
     def opening(seed: int) -> bytes:
         progress(0)
         run = algorithm.changed({"seed": seed}).run(data)
-        while run.extend() and run.known < 8:
-            progress(0)
+        run.finish(progress, until=8)
         early = [state.weights.tobytes() for state in islice(run, 8)]
-        if run.stepper.chapter == "component":  # a typed start sets the first axis, and the seed sets the rest
-            result_of(run, progress)
+        if isinstance(run.first_model, Subspace):  # a typed start sets the first axis, and the seed sets the rest
+            run.finish(progress)
             early.append(run[min(run.epoch_start(2), run.known)].weights.tobytes())
         return b"".join(early)
 

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisStepper
 from linviz.data.dataset import Bools, listed
 from linviz.debug.breakpoints import Breakpoint, line_of, whole_number
 from linviz.debug.expressions import Expression, true
-from linviz.debug.rules.played import Played
 from linviz.engine.run import Run
-from linviz.engine.state import Block, State
+from linviz.engine.state import Block
 from linviz.errors import InputError
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Story
+from linviz.models.subspace import Subspace
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
+from linviz.narration.story import Story
 
 Pulse = Callable[[], None]  # called often during long work, which it may cancel
 
@@ -30,29 +30,29 @@ class Trigger:
     title: str
     # Its answer for a block's first and last step counts only where the run itself begins or ends.
     test: Callable[[Block, Pulse], Bools]
-    line: int | None = None  # of the pseudo-code
+    line: str | None = None  # of the pseudo-code
     row: int | None = None  # of the stepper's data
 
 
 def title(breakpoint: Breakpoint, run: Run | None) -> str:
     value = " ".join(breakpoint.value[:200].split())
     if breakpoint.kind == "event":
-        chapter = "epoch" if run is None else run.stepper.chapter
-        return f"A {chapter} ends" if value == "epoch" and chapter not in ("epoch", "run") else EVENTS.get(value, value)
+        chapter = (run and run.stepper.chapter) or "epoch"
+        return f"A {chapter} ends" if value == "epoch" != chapter else EVENTS.get(value, value)
     return {"line": f"Line {value}", "row": f"Point {value} causes an update"}.get(breakpoint.kind, value)
 
 
-def trigger(breakpoint: Breakpoint, run: Run, survey: Block | None = None) -> Trigger:
-    """Quick. It refuses a breakpoint that does not suit the run, of which `survey` is a sample."""
+def trigger(breakpoint: Breakpoint, run: Run, overview: Block | None = None) -> Trigger:
+    """Quick. It refuses a breakpoint that does not suit the run, of which `overview` is a sample."""
     name, value, stepper = title(breakpoint, run), breakpoint.value, run.stepper
     if breakpoint.kind == "line":
-        if (line := line_of(value, stepper.code)) is None:
+        if (line := line_of(value, narrator(run).code)) is None:
             raise InputError("This algorithm has no such line.")
         return Trigger(name, _line_test(run, line), line=line)
     if breakpoint.kind == "row":
         if (row := stepper.data.row_of(whole_number(value))) is None:
             raise InputError("This run learns from no row with that number.")
-        if survey is not None and run.newest.updates and (survey.sample < 0).all() and not isinstance(stepper, Played):
+        if overview is not None and run.newest.updates and (overview.sample < 0).all() and stepper.source_lines is None:
             raise InputError("This algorithm learns from all rows at once, so no one point causes an update.")
         return Trigger(name, lambda block, pulse: block.sample == row, row=row)
     if breakpoint.kind == "event":
@@ -72,36 +72,34 @@ def event_tests(run: Run) -> dict[str, Callable[[Block], Bools]]:
     """For the events that this run can have."""
     stepper, errors = run.stepper, run.stepper.measures().get("errors")
     tests: dict[str, Callable[[Block], Bools]] = {}
-    if stepper.chapter != "run" and not isinstance(stepper, Played):
+    if stepper.chapter and stepper.source_lines is None:
         tests["epoch"] = lambda block: np.r_[np.diff(block.epoch) > 0, False] | _is_last(run, block)
-        if isinstance(stepper, AxisStepper):
+        if isinstance(run.first_model, Subspace):
             tests["deflate"] = lambda block: np.r_[False, np.diff(block.epoch) > 0]
     if errors is not None:
-        tests["worse"] = lambda block: np.r_[False, np.diff(errors.of(block)) > 0]
+        tests["worse"] = lambda block: np.r_[False, np.diff(errors(block)) > 0]
     tests["diverge"] = lambda block: _is_last(run, block) & (run.newest.outcome == "diverged")
     return tests
 
 
 def lead_up(run: Run, step: int, write: Numbers) -> Sequence[Story]:
     """The lines that run between the step before and this one."""
-    return run.stepper.lead_up(run[step - 1], run[step], write) if step else ()
+    return narrator(run, write).lead_up(run[step - 1], run[step]) if step else ()
 
 
-def last_line(run: Run, step: int) -> int:
-    """The line that is lit at a step."""
-    return run.stepper.explain(run[max(step - 1, 0)], run[step], Numbers()).line
+def lit_line(run: Run, step: int) -> str:
+    return narrator(run).explain(run[max(step - 1, 0)], run[step]).line
 
 
-def _line_test(run: Run, line: int) -> Callable[[Block, Pulse], Bools]:
-    stepper = run.stepper
-    if isinstance(stepper, Played) and stepper.recording.source.strip():
-        yields = stepper.recording.lines == line + 1
+def _line_test(run: Run, line: str) -> Callable[[Block, Pulse], Bools]:
+    if (source_lines := run.stepper.source_lines) is not None and source_lines.any():
+        yields = source_lines == list(narrator(run).code).index(line) + 1
         if not yields.any():
             raise InputError("This line never yields. A rule can be stopped only where it yields.")
         return lambda block, pulse: np.asarray(yields[block.step])
 
     def runs_it(step: int, pulse: Pulse) -> bool:
-        if last_line(run, step) == line:
+        if lit_line(run, step) == line:
             return True
         for story in lead_up(run, step, Numbers()):
             pulse()
@@ -113,7 +111,7 @@ def _line_test(run: Run, line: int) -> Callable[[Block, Pulse], Bools]:
     answers: dict[Hashable, bool] = {}
 
     def test(block: Block, pulse: Pulse) -> Bools:
-        hits = [block.step[0] == 0 and last_line(run, 0) == line]
+        hits = [block.step[0] == 0 and lit_line(run, 0) == line]
         for step, sort in zip(block.step[1:].tolist(), _sorts(run, block), strict=True):
             if sort not in answers:
                 answers[sort] = runs_it(step, pulse)
@@ -132,7 +130,8 @@ def _sorts(run: Run, block: Block) -> list[Any]:
 
 
 def _changes(old: Any, new: Any) -> Hashable:
-    if isinstance(new, State):
+    """Which fields differ between two states, looking into any state or named tuple that they hold."""
+    if hasattr(new, "step"):
         return tuple(map(_changes, vars(old).values(), vars(new).values()))
     if isinstance(new, np.ndarray):
         return old is not new and not np.array_equal(old, new)

@@ -19,10 +19,14 @@ from linviz.options import Configurable
 class Algorithm(Configurable):
     name: ClassVar[str]  # on the command line and in demos
     title: ClassVar[str]
-    summary: ClassVar[str]  # one line for the menu
-    group: ClassVar[str]  # the menu's heading
     example: ClassVar[Generator]
     needs_labels: ClassVar[bool] = False
+    many_classes: ClassVar[bool] = False  # or else a classifier takes just two
+
+    @property
+    def preamble(self) -> int:
+        """How many steps come before the first that can move the weights."""
+        return 0
 
     def stepper(self, data: Dataset) -> Stepper[Any]:
         raise NotImplementedError

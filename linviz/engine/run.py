@@ -7,6 +7,7 @@ import sys
 import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
@@ -33,7 +34,7 @@ class Run:
         self.algorithm = algorithm
         self.data = data
         self.stepper = stepper
-        self._checkpoints: list[State] = [stepper.start()]  # only ever appended to
+        self._checkpoints: list[State] = [stepper.first]  # only ever appended to
         self._recent = self._checkpoints[0]
         self._extending = threading.Lock()
 
@@ -57,11 +58,25 @@ class Run:
                 self._checkpoints.append(self.stepper.advance(self.newest, sys.maxsize))
         return not self.finished
 
+    def finish(self, progress: Progress = unwatched, until: int = sys.maxsize) -> Any:
+        """Run to the end, or at least as far as a step. Return the newest state."""
+        while self.known < until and self.extend():
+            progress(0)
+        return self.newest
+
     @property
     def outcome(self) -> Outcome:
-        while self.newest.outcome is None:
-            self.extend()
-        return self.newest.outcome
+        outcome: Outcome = self.finish().outcome
+        return outcome
+
+    def model(self, state: State) -> Any:
+        """What has been learned by this state: one of the kinds in `linviz.models`."""
+        return self.stepper.model(state)
+
+    @cached_property
+    def first_model(self) -> Any:
+        """It is of the same kind as every later one, so it tells what can be asked of this run."""
+        return self.stepper.learned(self._checkpoints[0])
 
     def result(self) -> dict[str, Any]:
         """What `linviz run --json` prints."""
@@ -70,8 +85,7 @@ class Run:
         return summary | {"outcome": last.outcome, "updates": last.updates} | self.stepper.report(last)
 
     def __len__(self) -> int:
-        while self.extend():
-            pass
+        self.finish()
         return self.known + 1
 
     def __bool__(self) -> bool:
@@ -91,12 +105,12 @@ class Run:
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
         if isinstance(index, slice):
             forward = (index.start or 0) >= 0 and (index.step or 1) > 0
-            bounded = forward and index.stop is not None and index.stop >= 0 and self._reaches(index.stop)
+            bounded = forward and index.stop is not None and index.stop >= 0 and self._has_step(index.stop)
             return [self[step] for step in range(index.stop if bounded else len(self))[index]]
         step = operator.index(index)
         if step < 0:
             step += len(self)
-        if step < 0 or not self._reaches(step):
+        if step < 0 or not self._has_step(step):
             raise IndexError(f"There is no step {index}: the run ends at step {self.known}.")
         state = self._checkpoints[bisect_right(self._checkpoints, step, key=_step_of) - 1]
         recent = self._recent
@@ -107,9 +121,8 @@ class Run:
         self._recent = state
         return state
 
-    def _reaches(self, step: int) -> bool:
-        while self.known < step and self.extend():
-            pass
+    def _has_step(self, step: int) -> bool:
+        self.finish(until=step)
         return self.known >= step
 
     def blocks(self, first: int, last: int, size: int = 4096) -> Iterator[Block]:

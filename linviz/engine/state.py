@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -29,6 +29,15 @@ class State:
         for value in self.__dict__.values():
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
+
+    @property
+    def gave_up(self) -> bool:
+        return self.outcome not in (None, "converged")
+
+    def then(self, event: str, steps: int = 1, **changes: Any) -> Self:
+        """A later state, which differs from this one in these fields."""
+        changes = {"updates": self.updates + steps if event == "update" else self.updates, "sample": None} | changes
+        return replace(self, step=self.step + steps, event=event, **changes)
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):

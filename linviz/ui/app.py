@@ -9,9 +9,9 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from linviz.algorithms.pca import PCA
-from linviz.demo.document import Demo
-from linviz.engine.kernel import no_compiling
+from linviz.document.demo import Demo
 from linviz.engine.run import Run
+from linviz.numerics.compiling import no_compiling
 from linviz.ui.window import MainWindow
 
 _windows: set[MainWindow] = set()  # an open window lives on even if its caller lets go of it

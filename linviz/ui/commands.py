@@ -2,37 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
 
 from linviz.algorithms import ALGORITHMS
-from linviz.algorithms.parts.axes import AxisStepper
-from linviz.demo.changes import with_scores_classified
-from linviz.demo.document import END
+from linviz.document.changes import with_scores_classified
+from linviz.document.demo import END
+from linviz.models.subspace import Subspace
+from linviz.narration import NARRATORS
 from linviz.options import Choice
 from linviz.ui.appearance import THEMES
+from linviz.ui.host import Host
 from linviz.ui.panels.plot_card import tool_button
 from linviz.ui.tools import TOOLS
-from linviz.views.geometry import scaled
 from linviz.views.look import Look
 
-if TYPE_CHECKING:
-    from linviz.ui.window import MainWindow
 
-
-def add_edit_menu(window: MainWindow) -> None:
-    menus, session, tools = window.menus, window.session, window.main_card.tools
+def add_edit_menu(host: Host, show_table: Callable[[], object]) -> None:
+    menus, session, tools = host.menus, host.session, host.main_card.tools
     undo = menus.add("Edit", "undo", "Undo", "Ctrl+Z", "Take back the last change to data or options.", session.undo)
     redo = menus.add("Edit", "redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", "Make it again.", partial(session.undo, False))
     menus.separate("Edit")
-    menus.add("Edit", "paste", "Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet.", window.files.paste)
-    menus.add("Edit", "table", "Table of points…", "Ctrl+T", "Type or change points in a table.", window.show_table)
+    menus.add("Edit", "paste", "Paste cells", "Ctrl+V", "Use cells copied from a spreadsheet.", host.files.paste)
+    menus.add("Edit", "table", "Table of points…", "Ctrl+T", "Type or change points in a table.", show_table)
     menus.separate("Edit")
     menus.add_choices("Edit", "tool", TOOLS, tools.choose)
     for name in TOOLS:
-        window.main_card.header.addWidget(tool_button(menus.actions[f"tool:{name}"]))
+        host.main_card.header.addWidget(tool_button(menus.actions[f"tool:{name}"]))
     menus.actions["table"].setIconText("Table")
-    window.main_card.header.addWidget(tool_button(menus.actions["table"]))
+    host.main_card.header.addWidget(tool_button(menus.actions["table"]))
 
     def follow() -> None:
         undo.setEnabled(bool(session.history.past))
@@ -46,14 +46,14 @@ def add_edit_menu(window: MainWindow) -> None:
     follow()
 
 
-def add_run_menu(window: MainWindow) -> None:
-    menus, session, player = window.menus, window.session, window.player
+def add_run_menu(host: Host, choose_algorithm: Callable[[str], object]) -> None:
+    menus, session, player = host.menus, host.session, host.player
     add = partial(menus.add, "Run")
     add("play", "Play or pause", "Space", "Play or pause.", player.toggle)
     add("reverse", "Play backward", "Shift+Space", "Play toward the start.", partial(player.toggle, -1))
     menus.separate("Run")
-    add("step", "Step", "Right PgDown", "Forward by one update.", lambda: window.advance(1))
-    add("back", "Step back", "Left PgUp", "Back by one update.", lambda: window.advance(-1))
+    add("step", "Step", "Right PgDown", "Forward by one update.", partial(player.step, 1))
+    add("back", "Step back", "Left PgUp", "Back by one update.", partial(player.step, -1))
     add("next epoch", "Next epoch or component", "Shift+Right", "Forward to where it begins.", partial(player.skip, 1))
     add("last epoch", "Previous epoch or component", "Shift+Left", "Back to where it begins.", partial(player.skip, -1))
     add("start", "Go to the start", "Home", "Back to step 0, with the same start vector.", partial(player.jump, 0))
@@ -61,20 +61,16 @@ def add_run_menu(window: MainWindow) -> None:
     menus.separate("Run")
     add("faster", "Faster", "]", "Raise the speed.", partial(player.change_speed, 1))
     add("slower", "Slower", "[", "Lower the speed.", partial(player.change_speed, -1))
-    add(
-        "cancel", "Cancel long work", "Ctrl+.", "Stop what is being computed or read.", lambda: window.timeline.cancel()
-    )
+    add("cancel", "Cancel long work", "Ctrl+.", "Stop what is being computed or read.", lambda: host.timeline.cancel())
     menus.separate("Run")
     keys = {"pca": "Ctrl+1", "perceptron": "Ctrl+2"}
     for name, algorithm in ALGORITHMS.items():
-        choose = partial(window.sidebar.choose_algorithm, name)
-        menus.add(
-            f"Run/Algorithm/{algorithm.group}", name, algorithm.title, keys.get(name, ""), algorithm.summary, choose
-        )
+        words, choose = NARRATORS[name], partial(choose_algorithm, name)
+        menus.add(f"Run/Algorithm/{words.group}", name, algorithm.title, keys.get(name, ""), words.summary, choose)
 
     def classify() -> None:
-        if session.run is not None and isinstance(session.run.stepper, AxisStepper):
-            session.change(with_scores_classified(session.demo, session.run.stepper.count))
+        if session.run is not None and isinstance(session.run.first_model, Subspace):
+            session.change(with_scores_classified(session.demo, session.run.first_model.count))
 
     send = add("scores", "Send the scores to a classifier", "", "Learn the classes from the PCA scores.", classify)
 
@@ -86,17 +82,17 @@ def add_run_menu(window: MainWindow) -> None:
     follow()
 
 
-def add_view_menu(window: MainWindow) -> None:
-    menus, session = window.menus, window.session
+def add_view_menu(host: Host, panels: Mapping[str, QWidget], set_theme: Callable[[str], object]) -> None:
+    menus, session = host.menus, host.session
     add, options = partial(menus.add, "View"), Look.options()
 
     def fit() -> None:
-        window.main_card.plot.held = None
+        host.main_card.plot.held = None
         session.set_look(zoom="fit")
 
-    def zoom(factor: float) -> None:
-        if (figure := window.main_card.plot.figure) is not None:
-            window.main_card.plot.zoom_to(scaled(figure.viewport.box, factor))
+    def set_motion(on: bool) -> None:
+        host.player.motion = on
+        host.settings.setValue("motion", "on" if on else "off")
 
     def digits(more: int) -> None:
         session.set_look(digits=min(17, max(1, session.look.digits + more)))
@@ -104,9 +100,9 @@ def add_view_menu(window: MainWindow) -> None:
     def turn(degrees: float) -> None:
         session.set_look(yaw=(session.look.yaw + degrees + 180) % 360 - 180)
 
-    window.main_card.header.addWidget(tool_button(add("fit", "Fit", "F", "Show all the data.", fit)))
-    add("zoom in", "Zoom in", "+ =", "Look closer.", partial(zoom, 0.8))
-    add("zoom out", "Zoom out", "-", "Look from further away.", partial(zoom, 1.25))
+    host.main_card.header.addWidget(tool_button(add("fit", "Fit", "F", "Show all the data.", fit)))
+    add("zoom in", "Zoom in", "+ =", "Look closer.", partial(host.main_card.plot.zoom_by, 0.8))
+    add("zoom out", "Zoom out", "-", "Look from further away.", partial(host.main_card.plot.zoom_by, 1.25))
     add("turn", "Turn the 3-D view", "T", "Turn it by 15°. Dragging turns it too.", partial(turn, 15))
     scales = options["scales"]
     assert isinstance(scales.kind, Choice)
@@ -121,19 +117,18 @@ def add_view_menu(window: MainWindow) -> None:
         "Motion",
         "",
         "Ease from step to step. Off, each step appears at once.",
-        window.set_motion,
-        window.player.motion,
+        set_motion,
+        host.player.motion,
     )
     add("more digits", "More digits", "Ctrl+]", "Show numbers with one more digit.", partial(digits, 1))
     add("fewer digits", "Fewer digits", "Ctrl+[", "Show numbers with one digit fewer.", partial(digits, -1))
     menus.separate("View")
-    panels = {"Left panel": window.sidebar, "Small plots": window.small_plots, "Right panel": window.right_panel}
-    for (title, panel), key in zip(panels.items(), ("F2", "F3", "F4"), strict=True):
-        add(title.lower(), title, key, "Show or hide it.", panel.setVisible, True)
-    for card, key in zip(window.small_cards, ("Ctrl+Shift+Left", "Ctrl+Shift+Right"), strict=True):
+    for (name, panel), key in zip(panels.items(), ("F2", "F3", "F4"), strict=True):
+        add(name, name.capitalize(), key, "Show or hide it.", panel.setVisible, True)
+    for card, key in zip(host.small_cards, ("Ctrl+Shift+Left", "Ctrl+Shift+Right"), strict=True):
         add(f"enlarge {card.slot}", f"Enlarge the {card.slot} plot", key, "Swap it with the large one.", card.enlarge)
     themes = {name: (title, "", "The window's colours.") for name, title in THEMES.items()}
-    menus.add_choices("View/Theme", "theme", themes, window.set_theme)
+    menus.add_choices("View/Theme", "theme", themes, set_theme)
 
     def follow() -> None:
         menus.check("scales", session.look.scales)

@@ -13,7 +13,7 @@ from linviz.ui.widgets import plain_item, plain_tip
 
 class Menus:
     def __init__(self, window: QMainWindow) -> None:
-        self._window = window
+        self._window, self.bar = window, window.menuBar()
         self._menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}
 
@@ -21,9 +21,7 @@ class Menus:
         """ "View/Theme" is a menu within View. It is made when first asked for."""
         if path not in self._menus:
             parent, _, title = path.rpartition("/")
-            self._menus[path] = (
-                self.menu(parent).addMenu(title) if parent else self._window.menuBar().addMenu(f"&{title}")
-            )
+            self._menus[path] = self.menu(parent).addMenu(title) if parent else self.bar.addMenu(f"&{title}")
             self._menus[path].setToolTipsVisible(True)
         return self._menus[path]
 

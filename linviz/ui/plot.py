@@ -1,36 +1,39 @@
-"""The widget that shows one view. pyqtgraph pans and zooms it, and one item paints the whole figure."""
-
-from __future__ import annotations
+"""The widget that shows one view. A pyqtgraph ViewBox holds its range, and pans and zooms it."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from linviz.data.dataset import Floats
-from linviz.ui.drawing.canvas import Canvas, Keepsakes
+from linviz.document.session import Session
+from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.session import Session
 from linviz.ui.widgets import current_theme
-from linviz.views.marks import Box, Mark
+from linviz.views.marks import Box
 from linviz.views.scatter import Scatter
-from linviz.views.view import Moment, View, Viewport
+from linviz.views.view import Overlay, View
 
 # What a press begins: it is called with each later position, and with True on release.
-Drag = Callable[[QPointF, bool], None]
+Drag = Callable[[QPointF, bool], object]
+MouseTool = Callable[[QMouseEvent], Drag | None]  # None leaves the press to the next tool
 
 
-class _Sheet(QGraphicsItem):
+class _Painted(QGraphicsItem):
+    """It paints in the widget's own pixels, with the painter that export uses too."""
+
     def __init__(self, paint: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._paint = paint
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
 
     def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1e5, 1e5)
+        return QRectF(-1e5, -1e5, 2e5, 2e5)
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         self._paint(painter)
@@ -45,18 +48,20 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.session, self.slot = session, slot
         self.magnify = 1.0  # of type, lines and markers
         self.held: Box | None = None  # in the data's own units, so that the view stands still under an edit
-        self.pressed: Callable[[QMouseEvent], Drag | None] = lambda event: None
-        self.overlays: list[Callable[[View, Moment, Viewport], list[Mark]]] = []  # drawn over the view
+        self.tools: list[MouseTool] = [self._turn, self._seek]  # asked in turn; what none takes is the ViewBox's
+        self.overlays: list[Overlay] = []  # drawn over the view
         self._drag: Drag | None = None
         self._figure: Figure | None = None
-        self._kept = Keepsakes()
-        self._box = pg.ViewBox(enableMenu=False, enableMouse=slot == "main", defaultPadding=0)
-        self._box.disableAutoRange()
-        self._box.sigRangeChangedManually.connect(self._zoomed)
-        self._sheet = _Sheet(self._paint)
+        self._asked: tuple[object, ...] = ()  # what the ViewBox was last told
+        self._cache = FrameCache()
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=slot == "main", defaultPadding=0)
+        self.box.disableAutoRange()
+        self.box.sigRangeChangedManually.connect(self._keep_zoom)
+        self._marks = _Painted(self._paint_marks)
+        self.box.addItem(self._marks)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.scene().addItem(self._box)
-        self.scene().addItem(self._sheet)
+        self.scene().addItem(self.box)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the axes are drawn as the background, and they move
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(120, 80)
@@ -64,7 +69,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         session.moved.connect(self.refresh)
 
     @property
-    def view(self) -> View | None:
+    def view(self) -> View[Any] | None:
         return self.session.stage.views.get(self.slot)
 
     @property
@@ -73,100 +78,118 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self._figure is None and self.view is not None:
             rect = QRectF(0, 0, self.width() / self.magnify, self.height() / self.magnify)
             moment = self.session.moment()
-            self._figure = Figure.of(self.view, moment, rect, self._zoom())
+            self._figure = Figure.of(self.view, moment, rect, self._zoom(), self._range)
             for overlay in self.overlays:
                 self._figure.marks.extend(overlay(self.view, moment, self._figure.viewport))
         return self._figure
 
     def _zoom(self) -> Box | None:
-        zoom, view = self.session.look.zoom, self.view
-        if self.held is not None and isinstance(view, Scatter) and (surface := view.surface(self.session.moment())):
+        if (
+            self.held is not None
+            and isinstance(self.view, Scatter)
+            and (surface := self.view.surface(self.session.moment()))
+        ):
             (left, bottom), (right, top) = surface.plot_units(np.reshape(self.held, (2, 2)).T)
             return left, right, bottom, top
-        return None if self.slot != "main" or isinstance(zoom, str) else (zoom[0], zoom[1], zoom[2], zoom[3])
+        return self.session.look.box if self.slot == "main" else None
+
+    def _range(self, wanted: Box, area: QRectF, equal: bool) -> Box:
+        """Have the ViewBox show at least this, and return what it does show."""
+        geometry = QRectF(area.topLeft() * self.magnify, area.size() * self.magnify)
+        if self._asked != (wanted, geometry, equal) and np.isfinite(wanted).all():
+            self._asked = wanted, geometry, equal
+            self.box.setGeometry(geometry)
+            self.box.setAspectLocked(equal)
+            self.box.setRange(xRange=wanted[:2], yRange=wanted[2:], padding=0)
+            self._marks.setPos(wanted[0], wanted[2])
+            self.box.updateMatrix()
+        (left, right), (bottom, top) = self.box.viewRange()
+        return left, right, bottom, top
+
+    def zoom_by(self, factor: float) -> None:
+        if self.figure is not None:
+            self.box.scaleBy((factor, factor))
+            self._keep_zoom()
+
+    def _keep_zoom(self) -> None:
+        """The look saves it with the demo, unless it is beyond what floating point can draw."""
+        (left, right), (bottom, top) = self.box.viewRange()
+        spans, self._asked = np.array([right - left, top - bottom]), ()
+        if ((spans > 1e-12 * np.abs([left, bottom]) + 1e-150) & (spans < 1e150)).all():
+            self.held = None
+            self.session.set_look(zoom=(left, right, bottom, top))
+        self.refresh()
 
     def refresh(self) -> None:
         self._figure = None
         self.viewport().update()
 
-    def _paint(self, painter: QPainter) -> None:
-        theme = current_theme()
-        painter.fillRect(self.rect(), theme.colour("paper"))
-        if self.figure is not None:
-            painter.scale(self.magnify, self.magnify)
-            self.figure.paint(painter, theme, self._kept)
+    def put(self, geometry: QRect, magnify: float) -> None:
+        if (geometry, magnify) != (self.geometry(), self.magnify):
+            self.magnify = magnify
+            self.setGeometry(geometry)
+            self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        _ = self.figure  # this may move the ViewBox, which must not happen while the scene is painted
+        super().paintEvent(event)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.save()
+        painter.fillRect(rect, current_theme().colour("paper"))
+        if self._figure is not None:
+            painter.setWorldTransform(QTransform.fromScale(self.magnify, self.magnify))
+            self._figure.paint_surround(painter, current_theme())
+        painter.restore()
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        if self._figure is not None:
+            painter.setWorldTransform(QTransform.fromScale(self.magnify, self.magnify))
+            self._figure.paint_marks(painter, current_theme(), self._cache)
 
     def units(self, position: QPointF) -> Floats:
         """The plot's coordinates of a place in the widget."""
         assert self.figure is not None
-        area, viewport = self.figure.area, self.figure.viewport
-        offset = (position.x() / self.magnify - area.left(), area.bottom() - position.y() / self.magnify)
-        return np.asarray(viewport.box[::2] + offset * viewport.pixel)
+        return self.figure.units(position / self.magnify)
 
     def place(self, xy: Floats) -> QPointF:
         """The place in the widget of the plot's coordinates."""
         assert self.figure is not None
-        x, y = Canvas(QPainter(), current_theme(), self.figure.area, self.figure.viewport.box).pixels(xy)
-        return QPointF(x, y) * self.magnify
+        return (
+            QPointF(*Canvas(QPainter(), current_theme(), self.figure.area, self.figure.viewport.box).pixels(xy))
+            * self.magnify
+        )
 
     def inside(self, position: QPointF) -> bool:
         return self.figure is not None and self.figure.area.contains(position / self.magnify)
 
-    def _arm(self) -> None:
-        """Tell pyqtgraph what is shown, just before it pans or zooms from there."""
-        if self.figure is not None:
-            area, box = self.figure.area, self.figure.viewport.box
-            self._box.setGeometry(QRectF(area.topLeft() * self.magnify, area.size() * self.magnify))
-            self._box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
-            self._box.updateMatrix()
-
-    def _zoomed(self) -> None:
-        (left, right), (bottom, top) = self._box.viewRange()
-        self.zoom_to((left, right, bottom, top))
-
-    def zoom_to(self, box: Box) -> None:
-        """Unless it is beyond what floating point can draw."""
-        left, right, bottom, top = box
-        spans, reach = np.array([right - left, top - bottom]), np.abs([left, bottom])
-        if ((spans > 1e-12 * reach + 1e-200) & (spans < 1e200)).all():
-            self.held = None
-            self.session.set_look(zoom=box)
-
-    def _seeking(self, position: QPointF, done: bool) -> None:
-        view, figure = self.view, self.figure
-        if view is not None and figure is not None:
-            step = view.step_at(self.session.moment(), self.units(position), figure.viewport)
+    def _seek(self, event: QMouseEvent) -> Drag | None:
+        def seek(position: QPointF, done: bool) -> bool:
+            view, figure = self.view, self.figure
+            step = (
+                view.step_at(self.session.moment(), self.units(position), figure.viewport) if view and figure else None
+            )
             if step is not None:
                 self.sought.emit(min(max(step, 0), self.session.known))
+            return step is not None
 
-    def _turning(self, start: QPointF) -> Drag:
-        look = self.session.look
+        return seek if event.button() == Qt.MouseButton.LeftButton and seek(event.position(), False) else None
+
+    def _turn(self, event: QMouseEvent) -> Drag | None:
+        look, start = self.session.look, event.position()
 
         def turn(position: QPointF, done: bool) -> None:
             moved = (position - start) * 0.4
             yaw = (look.yaw + moved.x() + 180) % 360 - 180
             self.session.set_look(yaw=yaw, pitch=min(90, max(-90, look.pitch + moved.y())))
 
-        return turn
+        return turn if event.button() == Qt.MouseButton.LeftButton and self.view and self.view.turnable else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        position, view, figure = event.position(), self.view, self.figure
-        if view is None or figure is None or self._drag is not None:
-            return
-        left = event.button() == Qt.MouseButton.LeftButton
-        self._drag = self.pressed(event) if self.inside(position) else None
-        if self._drag is None and left and view.turnable:
-            self._drag = self._turning(position)
-        elif (
-            self._drag is None
-            and left
-            and view.step_at(self.session.moment(), self.units(position), figure.viewport) is not None
-        ):
-            self._drag = self._seeking
-            self._seeking(position, False)
-        elif self._drag is None and event.button() != Qt.MouseButton.RightButton:
-            self._arm()
-            super().mousePressEvent(event)
+        if self.figure is not None and self._drag is None:
+            self._drag = next(filter(None, (tool(event) for tool in self.tools)), None)
+            if self._drag is None and event.button() != Qt.MouseButton.RightButton:
+                super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag is not None:
@@ -185,10 +208,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)  # two quick clicks draw two points
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._arm()
-        super().wheelEvent(event)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._figure = None

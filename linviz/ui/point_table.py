@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QDialog, QHeaderView, QTabl
 
 from linviz.data import edits
 from linviz.data.dataset import Dataset, Label
-from linviz.demo.changes import with_edit
+from linviz.document.changes import with_edit
+from linviz.document.session import Session
 from linviz.errors import TooLarge
 from linviz.options import Number
-from linviz.ui.session import Session
 from linviz.ui.widgets import button, column, current_theme, describe, label, row
 
 _VALUE = Number(least=-1e140, most=1e140)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidg
 
 
 def order_as_laid_out(root: QWidget | None) -> None:
-    stops = [widget for widget in _shown(root) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
-    for first, second in pairwise(stops):
+    widgets = [widget for widget in _shown(root) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    for first, second in pairwise(widgets):
         QWidget.setTabOrder(first, second)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
@@ -13,8 +14,8 @@ from PySide6.QtWidgets import QToolTip
 
 from linviz.data import edits
 from linviz.data.dataset import REST, Dataset, Floats, Ints, Label
-from linviz.demo.changes import with_edit, with_options
-from linviz.demo.document import Demo
+from linviz.document.changes import with_edit, with_options
+from linviz.document.demo import Demo
 from linviz.errors import TooLarge
 from linviz.ui.plot import Drag, Plot
 from linviz.ui.widgets import plain_tip
@@ -30,11 +31,12 @@ TOOLS = {
     "label": ("Label", "L", "Click or drag over points to give them the chosen class."),
     "guess": ("Guess", "G", "Drag to draw your own line or axis, and see how good it is."),
 }
-_REACH, _BRUSH = 10, 14  # pixels
+_NEAR, _BRUSH = 10, 14  # pixels
 
 
 class Tools(QObject):
     changed = Signal()
+    point_clicked = Signal()  # with the Move tool, which has picked it out, and with no drag
 
     def __init__(self, plot: Plot) -> None:
         super().__init__(plot)
@@ -45,9 +47,9 @@ class Tools(QObject):
         self._hovered = QPointF()
         self._resting = QTimer(self, interval=150, singleShot=True)
         self._resting.timeout.connect(self._show_tip)
-        plot.pressed = self._press
+        plot.tools.insert(0, self._press)
         plot.hovered.connect(self._hover)
-        self.session.changed.connect(self._let_go)
+        self.session.changed.receive(self._let_go)
         self.session.stepped.connect(self._let_go_at_start)
 
     def choose(self, tool: str) -> None:
@@ -75,7 +77,11 @@ class Tools(QObject):
     def _press(self, event: QMouseEvent) -> Drag | None:
         view, position = self.plot.view, event.position()
         other = event.button() == Qt.MouseButton.RightButton
-        if not isinstance(view, Scatter) or event.button() == Qt.MouseButton.MiddleButton:
+        if (
+            not isinstance(view, Scatter)
+            or event.button() == Qt.MouseButton.MiddleButton
+            or not self.plot.inside(position)
+        ):
             return None
         if self.tool == "move":
             return None if other else self._grab(view, position)
@@ -87,7 +93,7 @@ class Tools(QObject):
         if self.tool in ("erase", "label"):
             return self._begun(self._brush(None if self.tool == "erase" else pen), position)
         if surface is None:
-            self.session.noticed.emit("To draw, show two of the data's own columns.")
+            self.session.notify("To draw, show two of the data's own columns.")
             return None
         return self._begun(self._draw(surface, None if data.codes is None and pen == 0 else pen, position), position)
 
@@ -98,7 +104,7 @@ class Tools(QObject):
     def _edit(self, data: Dataset, gesture: object) -> None:
         self.session.change(with_edit(self.session.demo, data), "edit", gesture=gesture)
 
-    def _hold(self, view: Scatter) -> Surface | None:
+    def _hold(self, view: Scatter[Any]) -> Surface | None:
         surface, figure = view.surface(self.session.moment()), self.plot.figure
         if surface is not None and figure is not None:
             (left, bottom), (right, top) = surface.own_units(np.reshape(figure.viewport.box, (2, 2)).T)
@@ -121,26 +127,26 @@ class Tools(QObject):
 
         return values
 
-    def _near(self, view: Scatter, position: QPointF, reach: float) -> Ints:
-        """The rows within reach, the nearest first."""
+    def _near(self, view: Scatter[Any], position: QPointF, radius: float) -> Ints:
+        """The rows within so many pixels, the nearest first."""
         assert self.plot.figure is not None
         xy, at, pixel = (
             view.positions(self.session.moment(True)),
             self.plot.units(position),
             self.plot.figure.viewport.pixel,
         )
-        rows = np.flatnonzero(np.abs(xy[:, 0] - at[0]) < reach * pixel[0])
+        rows = np.flatnonzero(np.abs(xy[:, 0] - at[0]) < radius * pixel[0])
         distances = np.hypot(*((xy[rows] - at) / pixel).T)
-        within = distances < reach
+        within = distances < radius
         return np.asarray(rows[within][np.argsort(distances[within])])
 
-    def _handle(self, view: Scatter, position: QPointF) -> Floats | None:
+    def _handle(self, view: Scatter[Any], position: QPointF) -> Floats | None:
         """The tail of the start vector, if its tip is here."""
         assert self.plot.figure is not None
         handle = view.handle(self.session.moment(), self.plot.figure.viewport)
         return handle[0] if handle and (self.plot.place(handle[1]) - position).manhattanLength() < 18 else None
 
-    def _grab(self, view: Scatter, start: QPointF) -> Drag | None:
+    def _grab(self, view: Scatter[Any], start: QPointF) -> Drag | None:
         session, gesture = self.session, object()
         if (tail := self._handle(view, start)) is not None:
 
@@ -149,7 +155,7 @@ class Tools(QObject):
                     self.start_from(view.stretched(session.moment(), weights, back=True), gesture, session.step)
 
             return aim
-        rows = self._near(view, start, _REACH)
+        rows = self._near(view, start, _NEAR)
         # Among binned points the mouse is always on one, and a drag is meant to pan.
         if not len(rows) or (len(rows) > 3 and len(view.data.X) > MOST_MARKERS):
             if session.look.row:
@@ -157,7 +163,8 @@ class Tools(QObject):
             return None
         number, surface = view.data.row_number(rows[0]), view.surface(session.moment())
         session.set_look(row=number)
-        if surface is None:
+        if surface is None:  # a drag pans or turns the plot instead
+            self.point_clicked.emit()
             return None
         ruler, dragged = self._ruler(surface), False
 
@@ -169,6 +176,8 @@ class Tools(QObject):
                 self._hold(view)
             if dragged and row is not None and max(surface.columns) < session.demo.data.X.shape[1]:
                 self._edit(edits.put(session.demo.data, row, list(surface.columns), ruler(position)), gesture)
+            elif done and not dragged:
+                self.point_clicked.emit()
 
         return move
 
@@ -177,7 +186,7 @@ class Tools(QObject):
         start = [float(f"{weight:.4g}") for weight in weights]
         self.session.change(replace(with_options(demo, {"start": start}), step=step), about=("start",), gesture=gesture)
 
-    def _guess(self, view: Scatter, start: QPointF) -> Drag:
+    def _guess(self, view: Scatter[Any], start: QPointF) -> Drag:
         first = self.plot.units(start)
 
         def sketch(position: QPointF, done: bool) -> None:
@@ -186,7 +195,7 @@ class Tools(QObject):
             if (weights := view.sketched(first, self.plot.units(position))) is not None:
                 self.session.set_look(guess=view.stretched(self.session.moment(), weights, back=True))
             elif done:
-                self.session.noticed.emit("A guess needs a two-class rule or PCA, shown in a fixed plane.")
+                self.session.notify("A guess needs a two-class rule or PCA, shown in a fixed plane.")
 
         return sketch
 
@@ -210,7 +219,7 @@ class Tools(QObject):
             try:
                 self._edit(edits.add(data, rows, label), gesture)
             except TooLarge as error:
-                self.session.refused.emit(error)
+                self.session.refuse(error)
 
         return draw
 
@@ -236,7 +245,7 @@ class Tools(QObject):
         view, position = self.plot.view, self._hovered
         if not isinstance(view, Scatter) or not self.plot.inside(position) or not self.plot.underMouse():
             return
-        rows, text = self._near(view, position, _REACH), ""
+        rows, text = self._near(view, position, _NEAR), ""
         if self.tool == "move" and self._handle(view, position) is not None:
             text = "Drag to aim the start vector."
         elif len(rows):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Collection
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.theme import Theme
 
 MOVING_KEYS = (
@@ -90,6 +91,11 @@ def button(text: str, tip: str, clicked: Callable[[], object], style: str = "") 
     reach_by_tab(made)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def rename(made: QPushButton, text: str) -> None:
+    made.setText(text)
+    made.setAccessibleName(text)
 
 
 def combo(name: str, tip: str, chosen: Callable[[object], object], style: str = "") -> QComboBox:
@@ -173,15 +179,32 @@ def empty(layout: QBoxLayout) -> None:
             widget.deleteLater()
 
 
+class LazyPage(QWidget):
+    """A tab whose content is made when it is first shown, which keeps launch quick."""
+
+    def __init__(self, make: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._make, self._body = make, column()
+        self.setLayout(self._body)
+
+    def make(self) -> None:
+        if self._body.isEmpty():
+            self._body.addWidget(content := self._make())
+            content.show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.make()
+
+
 class Painted(QWidget):
     """Text that changes in every frame. Painting it is far quicker than laying out a label for each cell."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._paint: Callable[[QPainter, Theme], None] | None = None
+        self._paint: Callable[[Canvas, QRectF], None] | None = None
 
-    def present(self, height: float, text: str, paint: Callable[[QPainter, Theme], None]) -> None:
+    def present(self, height: float, text: str, paint: Callable[[Canvas, QRectF], None]) -> None:
         """`text` is the same content, for screen readers."""
         self._paint = paint
         self.setFixedHeight(int(height))
@@ -191,4 +214,5 @@ class Painted(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._paint is not None:
             with QPainter(self) as painter:
-                self._paint(painter, current_theme())
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._paint(Canvas(painter, current_theme()), QRectF(self.rect()))

@@ -1,32 +1,38 @@
-"""The main window: it lays the panels out and connects them to one session."""
+"""The main window: it lays the panels out connects them to one session, and is the features' `Host`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from typing import Literal
 
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
 
-from linviz.demo.document import Demo
+from linviz.document.demo import Demo
+from linviz.document.player import Player
+from linviz.document.session import Session
 from linviz.engine.run import Run
 from linviz.errors import InputError
 from linviz.resources import resource
-from linviz.ui import debugger, export, help_menu, lessons, own_rule, what_if
 from linviz.ui.appearance import apply_theme
 from linviz.ui.commands import add_edit_menu, add_run_menu, add_view_menu
+from linviz.ui.debugger.debugger import Debugger
+from linviz.ui.event_loop import QtLoop
+from linviz.ui.export.menu import ExportMenu
 from linviz.ui.files.documents import Documents
+from linviz.ui.help_menu.menu import add_help_menu
+from linviz.ui.lessons.lessons_menu import Lessons
 from linviz.ui.menus import Menus
+from linviz.ui.own_rule.own_rule import OwnRule
 from linviz.ui.panels.explain import ExplainPanel
 from linviz.ui.panels.notice import Notice
 from linviz.ui.panels.plot_card import MainCard, PlotCard
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
-from linviz.ui.player import Player
 from linviz.ui.point_table import PointTable
-from linviz.ui.session import Session
 from linviz.ui.settings import settings
 from linviz.ui.tab_order import order_as_laid_out
+from linviz.ui.what_if.compare import Compare
 from linviz.ui.widgets import MOVING_KEYS, column, framed, keep_keys, row
 
 
@@ -52,17 +58,15 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(resource("icons/linviz.svg"))))
         self.setAcceptDrops(True)
 
-        self.session = session = Session(self, demo, run)
+        self.session = session = Session(QtLoop(self), demo, run)
         self.player = Player(session)
         self.player.motion = self.settings.value("motion", "on") != "off"
-        # What Step and Back do. A lesson takes this over while it is presented.
-        self.advance: Callable[[int], object] = self.player.nudge
         self.menus = Menus(self)
         for title in ("File", "Edit", "Run", "View"):
             self.menus.menu(title)
         self.main_card = MainCard(self.player)
         self.notice = Notice(self.main_card)
-        self.files = Documents(self)
+        self.files = Documents(self, session, self.menus, self.notice, self.settings)
         self.sidebar = Sidebar(session, self.files.choose_and_open, self.files.review)
         self.small_cards = [PlotCard(self.player, slot) for slot in ("left", "right")]
         self.small_plots = framed(row(*self.small_cards, gap=8))
@@ -75,28 +79,33 @@ class MainWindow(QMainWindow):
         self.tabs.tabBar().setAccessibleName("Tabs of the right panel")
         keep_keys(self.tabs.tabBar(), MOVING_KEYS)
         self.tabs.addTab(self.explain, "Explain")
-        self.right_panel = framed(column(self.tabs, margin=1), "card")
+        self._right = column(self.tabs, margin=1)
+        self._right.setStretchFactor(self.tabs, 1)
+        self.right_panel = framed(self._right, "card")
         self._table: PointTable | None = None
-        add_edit_menu(self)
-        add_run_menu(self)
-        add_view_menu(self)
-        self.timeline = Timeline(self.player, self.menus.actions)
+        self.files.table_wanted.connect(self.show_table)
+        self.files.drawing_wanted.connect(self.sidebar.draw)
+        self._panels = {"left panel": self.sidebar, "small plots": self.small_plots, "right panel": self.right_panel}
+        add_edit_menu(self, self.show_table)
+        add_run_menu(self, self.sidebar.choose_algorithm)
+        add_view_menu(self, self._panels, self.set_theme)
+        self.timeline: Timeline = Timeline(self.player, self.menus.actions)
         self._lay_out()
-        self.debugger = debugger.install(self)
-        self.what_if = what_if.install(self)
-        self.own_rule = own_rule.install(self)
-        self.lessons = lessons.install(self)
-        self.exports = export.install(self)
-        help_menu.install(self)
+        self.debugger = Debugger(self)
+        self.compare = Compare(self)
+        self.own_rule = OwnRule(self)
+        self.lessons = Lessons(self)
+        self.exports = ExportMenu(self, self.compare.pins.overlay)
+        add_help_menu(self)
         self.menus.separate("File")
         self.menus.add("File", "quit", "Quit", "Ctrl+Q", "Close linviz.", self.close)
 
         self.menus.check("theme", self._theme)
         self.explain.told.connect(self.timeline.tell)
         self.timeline.tell(self.explain.story)
-        session.refused.connect(self._refuse)
-        session.noticed.connect(self.notice.say)
-        session.changed.connect(self._follow)
+        session.refused.receive(self._refuse)
+        session.noticed.receive(self.notice.say)
+        session.changed.connect(self.notice.hide)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self.main_card.plot.setFocus()
 
@@ -107,7 +116,9 @@ class MainWindow(QMainWindow):
         plots = _splitter(Qt.Orientation.Vertical, {self.main_card: 720, self.small_plots: 265})
         panels = _splitter(Qt.Orientation.Horizontal, {self.sidebar: 230, plots: 660, self.right_panel: 350}, 1)
         self._splitters = {"plots": plots, "panels": panels}
-        self.setCentralWidget(framed(column(panels, self.timeline, gap=8, margin=8), "backdrop"))
+        self._body = column(panels, self.timeline, gap=8, margin=8)
+        self._backdrop = framed(self._body, "backdrop")
+        self.setCentralWidget(self._backdrop)
         room = self.screen().availableSize()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))  # the title bar is not counted
         if isinstance(saved := self.settings.value("geometry"), QByteArray):
@@ -115,7 +126,7 @@ class MainWindow(QMainWindow):
         for name, splitter in self._splitters.items():
             if isinstance(saved := self.settings.value(name), QByteArray):
                 splitter.restoreState(saved)
-        for name in ("left panel", "small plots", "right panel"):
+        for name in self._panels:
             if self.settings.value(name) == "hidden":
                 self.menus.actions[name].trigger()
 
@@ -128,8 +139,21 @@ class MainWindow(QMainWindow):
     def step(self) -> int:
         return self.session.step
 
-    def _follow(self) -> None:
-        self.notice.hide()
+    def add_tab(self, title: str, page: QWidget) -> None:
+        self.tabs.addTab(page, title)
+
+    def show_tab(self, page: QWidget) -> None:
+        if not (switch := self.menus.actions["right panel"]).isChecked():
+            switch.trigger()
+        self.tabs.setCurrentWidget(page)
+
+    def add_panel(self, place: Literal["top", "above plot", "above tabs"], panel: QWidget) -> None:
+        layouts = {"top": (self._body, 0), "above plot": (self.main_card.body, 1), "above tabs": (self._right, 0)}
+        layouts[place][0].insertWidget(layouts[place][1], panel)
+
+    def show_panels(self, shown: bool) -> None:
+        self.menuBar().setVisible(shown)
+        self._backdrop.setVisible(shown)
 
     def _refuse(self, error: InputError) -> None:
         if not (self.sidebar.refuse(error) and self.sidebar.isVisible()):
@@ -140,16 +164,12 @@ class MainWindow(QMainWindow):
         self._table.show()
         self._table.activateWindow()
 
-    def set_motion(self, on: bool) -> None:
-        self.player.motion = on
-        self.settings.setValue("motion", "on" if on else "off")
-
     def set_theme(self, name: str) -> None:
         self._theme = name
         self.settings.setValue("theme", name)
         self.menus.check("theme", name)
         apply_theme(self, name)
-        self.session.moved.emit()
+        self.session.redraw()
 
     def _follow_system_theme(self) -> None:
         apply_theme(self, self._theme)
@@ -175,11 +195,11 @@ class MainWindow(QMainWindow):
             return
         self.player.pause()
         self.session.close()
-        self.files.safekeeping.close()
+        self.files.autosave.close()
         self.settings.setValue("geometry", self.saveGeometry())
         for name, splitter in self._splitters.items():
             self.settings.setValue(name, splitter.saveState())
-        for name in ("left panel", "small plots", "right panel"):
+        for name in self._panels:
             self.settings.setValue(name, "shown" if self.menus.actions[name].isChecked() else "hidden")
         self.settings.sync()
         event.accept()

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.algorithms.parts.correcting import CorrectingStepper
-from linviz.engine.stepper import Stepper
+from linviz.engine.run import Run
+from linviz.engine.stepper import Model
+from linviz.models.linear import ManyClasses
+from linviz.models.scorer import TwoClasses
+from linviz.models.subspace import Subspace
 from linviz.views.across import AcrossView
 from linviz.views.axis import AxisView
 from linviz.views.axis_3d import AxisView3D
@@ -15,6 +17,7 @@ from linviz.views.by_angle import AngleView
 from linviz.views.by_step import EpochsView, MeasureView
 from linviz.views.confusion import ConfusionView
 from linviz.views.flip import FlipView, FlipView3D
+from linviz.views.gram import GramView
 from linviz.views.held_out import HeldOutView
 from linviz.views.images import AxisImagesView, RebuiltImagesView
 from linviz.views.landscape import LandscapeView
@@ -25,7 +28,7 @@ from linviz.views.view import View
 from linviz.views.weight_space import WeightSpaceView
 
 # The menu's order. A plot with no usual view gets the first that the run is offered.
-VIEWS: tuple[type[View], ...] = (
+VIEWS: tuple[type[View[Any]], ...] = (
     AcrossView,
     BoundaryView,
     AxisView,
@@ -46,37 +49,37 @@ VIEWS: tuple[type[View], ...] = (
     MarginView,
     WeightBarsView,
     ConfusionView,
+    GramView,
     HeldOutView,
     EpochsView,
     MeasureView,
 )
 
 
-def _usual(stepper: Stepper[Any]) -> dict[str, tuple[str, ...]]:
+def _usual(model: Model) -> dict[str, tuple[str, ...]]:
     """For each plot, the views to try in turn."""
-    if not isinstance(stepper, ClassifierStepper):
-        width = stepper.data.X.shape[1]
+    if isinstance(model, Subspace):
         return {
-            "main": ("3d",) * (width == 3),
-            "left": ("axis-images", "loadings" if width > 3 else "hill", "variance"),
+            "main": ("3d",) if len(model.axis) == 3 else (),
+            "left": ("axis-images", "loadings" if len(model.axis) > 3 else "hill", "variance"),
             "right": ("rebuilt-images", "variance", "share"),
         }
-    stacked = isinstance(stepper, CorrectingStepper) and not stepper.one_line
-    return {
-        "main": ("3d",) * (stepper.X.shape[1] == 3),
-        "left": ("bars" if stacked else "errors",),
-        "right": ("test", *("epochs", "criterion") * stepper.one_line, "confusion"),
-    }
+    main = ("3d",) if model.problem.X.shape[1] == 3 else ()
+    if isinstance(model, TwoClasses):
+        return {"main": main, "left": ("errors",), "right": ("test", "epochs", "criterion", "confusion")}
+    return {"main": main, "left": ("errors",), "right": ("test", "confusion")}
 
 
-def offered_views(stepper: Stepper[Any]) -> dict[str, tuple[str, type[View]]]:
+def offered_views(run: Run) -> dict[str, tuple[str, type[View[Any]]]]:
     """The title and class of every view that can show this run, by name."""
-    return {name: (title, view) for view in VIEWS for name, title in view.offered(stepper).items()}
+    return {name: (title, view) for view in VIEWS for name, title in view.offered(run).items()}
 
 
-def chosen_views(stepper: Stepper[Any], look: Look) -> dict[str, str]:
+def chosen_views(run: Run, look: Look) -> dict[str, str]:
     """The name of the view in each slot: the look's choice if it suits this run, or else the usual one."""
-    offered, usuals = offered_views(stepper), _usual(stepper)
+    offered, usuals = offered_views(run), _usual(run.first_model)
+    if run.stepper.counts_corrections and isinstance(run.first_model, ManyClasses):
+        usuals["left"] = ("bars",)  # the stacked vector is the point
     chosen: dict[str, str] = {}
     for slot in SLOTS:
         usual = [name for name in (*usuals[slot], *offered) if name not in chosen.values()]

@@ -6,27 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.algorithms.parts.twist import TwistStepper
 from linviz.data.dataset import Floats
-from linviz.engine.stepper import Stepper
+from linviz.engine.run import Run
+from linviz.models.linear import Linear
+from linviz.models.scorer import TwoClasses
+from linviz.views.aids import Memo
 from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark
 from linviz.views.plane import Plane
 from linviz.views.scatter import main_axes, thinned
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 
 
 class AcrossView(BoundaryView):
-    fixed_plane = False
+    needs, fixed_plane = Linear, False
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        if not isinstance(stepper, ClassifierStepper) or not stepper.one_line or stepper.problem.lift:
-            return {}
-        return {"across": "Along and across w"} if stepper.problem.points.shape[1] > 2 else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"across": "Along and across w"} if model.problem.points.shape[1] > 2 and not model.problem.lift else {}
 
     def _lay_out(self, look: Look) -> None:
         points = self.problem.points
@@ -36,31 +35,30 @@ class AcrossView(BoundaryView):
         self._spread /= np.abs(self._spread).max() or 1
         self.plane = Plane(self.problem, self.mean, self._axes[:2])
         # The cloud turns about its mean, so the box must hold it at any angle.
-        reach = 1.15 * float(np.abs(self.plane.project(points)).max()) or 1.0
-        self.box = (-reach, reach, -reach, reach)
-        self._at_rest: tuple[bytes, Floats] | None = None
+        extent = 1.15 * float(np.abs(self.plane.project(points)).max()) or 1.0
+        self.box = (-extent, extent, -extent, extent)
+        self._at_rest: Memo[Floats] = Memo()
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         labels = "along w, from the mean", "across w"
         note = "The view turns with w, so the boundary is exactly a line and every point is on its true side."
         if self._followed(moment) is None:
             labels = "first principal axis", "second principal axis"
             note = "There is no boundary to turn with, so this is the principal plane."
-        elif isinstance(self.stepper, TwistStepper):
-            name = self.stepper.model_name
+        elif name := self.narrator.model_name:
             labels = f"along the {name}'s w, from the mean", "across it"
             note = f"The view turns with the {name}, so every point is on its true side of that line."
-        return Frame(widened(self.box, aspect), *labels, True, note)
+        return Coordinates(widened(self.box, aspect), *labels, True, note)
 
-    def _followed(self, moment: Moment) -> Floats | None:
-        """The weights that the view turns with, if they make a boundary."""
-        line = self.lines(moment)[1] if self.stepper.predicts_with_weights else self.stepper.model(moment.shown)
-        return line if line is not None and line[1:].any() and np.isfinite(line).all() else None
+    def _followed(self, moment: Moment) -> Linear | None:
+        """The model that the view turns with, if it has a boundary."""
+        model: Any = self.learners(moment)[1] if self.run.stepper.predicts_with_weights else self.at(moment.shown)
+        return model if model is not None and model.has_boundary else None
 
     def plane_at(self, moment: Moment) -> Plane:
-        if (line := self._followed(moment)) is None:
+        if (model := self._followed(moment)) is None:
             return self.plane
-        along = line[1:] / np.abs(line[1:]).max()
+        along = model.weights / np.abs(model.weights).max()
         along /= np.linalg.norm(along)
         # The second axis is only a fallback, for data that has no spread across w.
         candidates = np.vstack([self._spread, 1e-9 * self._axes[:2]])
@@ -72,13 +70,11 @@ class AcrossView(BoundaryView):
     def points_at(self, moment: Moment, plane: Plane) -> tuple[Floats, slice]:
         if moment.hurried or moment.t < 1:
             return plane.project(self.problem.points[self._few]), self._few
-        if self._at_rest is None or self._at_rest[0] != plane.axes.tobytes():
-            self._at_rest = plane.axes.tobytes(), plane.project(self.problem.points)
-        return self._at_rest[1], slice(None)
+        return self._at_rest.get(plane.axes.tobytes(), lambda: plane.project(self.problem.points)), slice(None)
 
     def positions(self, moment: Moment) -> Floats:
-        rest = Moment(moment.before, moment.state, moment.look, moment.survey)
+        rest = Moment(moment.before, moment.state, moment.look, moment.overview)
         return self.points_at(rest, self.plane_at(rest))[0]
 
-    def ghost(self, old: Floats | None, plane: Plane, viewport: Viewport) -> list[Mark]:
+    def ghost(self, old: TwoClasses | None, plane: Plane, viewport: Viewport) -> list[Mark]:
         return []  # the old boundary is no line here: its trace would put points on false sides

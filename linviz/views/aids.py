@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeGuard, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.engine.stepper import Stepper
 from linviz.views.marks import Colour, Text
 from linviz.views.view import Ticks, Viewport
 
 T = TypeVar("T")
-FLAT = 2.3  # a frame knows only its aspect, and a plot flatter than this is most likely a small one
-_LINE = 18  # pixels from one caption to the next
+FLAT = 2.3  # `coordinates` knows only its aspect, and a plot flatter than this is most likely a small one
+_SPACING = 18  # pixels from one caption to the next
 
 
-class Latest(Generic[T]):
+class Memo(Generic[T]):
     """Keeps one result for as long as its key stays the same, so that the painter can keep its image too."""
 
     def __init__(self) -> None:
@@ -30,13 +28,9 @@ class Latest(Generic[T]):
         return kept[1]
 
 
-def has_one_line(stepper: Stepper[Any]) -> TypeGuard[ClassifierStepper[Any]]:
-    return isinstance(stepper, ClassifierStepper) and stepper.one_line
-
-
-def caption(viewport: Viewport, text: str, colour: Colour = "ink", line: int = 0, right: bool = True) -> Text:
+def caption(viewport: Viewport, text: str, colour: Colour = "ink", place: int = 0, right: bool = True) -> Text:
     """Words in a top corner. Unlike a note, they show in a small plot too."""
-    inset = np.array([-1 if right else 1, -1]) * (9 if viewport.roomy else 3) - (0, line * _LINE)
+    inset = np.array([-1 if right else 1, -1]) * (9 if viewport.roomy else 3) - (0, place * _SPACING)
     corner = np.array([viewport.box[right], viewport.box[3]])
     return Text(corner + inset * viewport.pixel, text, colour, (float(right), 0), bold=viewport.roomy, plate=True)
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisState, AxisStepper
-from linviz.algorithms.parts.cloud import unit, without
 from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
-from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.views.basis import direction
-from linviz.views.geometry import blend, box_around, circle, corners, eased, line_through, size, widened
+from linviz.engine.state import Block, State
+from linviz.models.subspace import Subspace
+from linviz.narration.axes import spread_name
+from linviz.narration.hints import Change
+from linviz.numerics.vectors import directions, in_parts, unit, without
+from linviz.views.aids import Memo
+from linviz.views.geometry import axis_lines, blend, box_around, circle, corners, eased, line_through, size, widened
 from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
 from linviz.views.scatter import (
@@ -28,34 +30,32 @@ from linviz.views.scatter import (
     thinned,
     wants_equal,
 )
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 
 _ORIGIN = np.zeros(2)
+_NOWHERE = np.empty((0, 2))
+FOUND = Path(_NOWHERE, "ink", 1.6, label="found")
 _TRAIL = 9
 _SQUARE = 0.02  # radians, about a degree: what leans less than this looks square to a plane
 _MOST_DROPS = 400  # lines from points to their projections
 
 
-class AxisView(Scatter):
+class AxisView(Scatter[Subspace]):
     """In a fixed plane: two of the columns, or the principal plane."""
 
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        if not isinstance(stepper, AxisStepper):
-            return {}
-        if stepper.data.X.shape[1] <= 2:
-            return {"data": "Data and axis"}
-        return {"principal": "Principal plane", "data": "Two columns"}
+    needs = Subspace
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, AxisStepper)
-        self.stepper: AxisStepper = run.stepper
-        self.data, self.cloud = run.stepper.data, run.stepper.cloud
+    @classmethod
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        wide = len(model.axis) > 2
+        return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and axis"}
+
+    def prepare(self, look: Look, overview: Block) -> None:
+        self.data, self.cloud = self.run.stepper.data, self.model.cloud
         self.width = self.guess_size = self.data.X.shape[1]
         self._few = thinned(*self.data.X.shape)
         self._few_placed = self.cloud.place(self.data.X[self._few])
-        self._left: tuple[int, Floats] | None = None
+        self._left: Memo[Floats] = Memo()
         self._lay_out(look)
 
     def _lay_out(self, look: Look) -> None:
@@ -86,9 +86,7 @@ class AxisView(Scatter):
 
     def _seen(self, axes: Floats) -> Floats:
         """Every placed row times each of `axes`, with no placed copy of wide data."""
-        X, cloud = self.data.X, self.cloud
-        rows = max(1, 2**17 // self.width)
-        return np.concatenate([cloud.place(X[first : first + rows]) @ axes.T for first in range(0, len(X), rows)])
+        return np.asarray(in_parts(lambda rows: self.cloud.place(rows) @ axes.T, self.data.X, self.width))
 
     def _slid(self, moment: Moment) -> float:
         """0 while the cloud is as it was loaded, and 1 once it is centred."""
@@ -96,7 +94,7 @@ class AxisView(Scatter):
             return eased(moment.t, 0.1)
         return float(moment.state.step > 0 or not (self.cloud.shift.any() or (self.cloud.scale != 1).any()))
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         slid = self._slid(moment)
         raw = widened(self._raw_box, aspect) if self._raw_equal else self._raw_box
         box = blend(raw, widened(self._box, aspect) if self._equal else self._box, slid**2)
@@ -104,18 +102,18 @@ class AxisView(Scatter):
         names = ["exact first axis", "exact second axis"]
         if self.columns:
             names = [(self.cloud.names if slid > 0.5 else self.data.columns)[column] for column in self.columns] + [""]
-        notes = [UNEQUAL] * (not equal and self.width > 1)
+        notes = [UNEQUAL] if not equal and self.width > 1 else []
         if not self.columns and np.linalg.norm(self._deflated_axes(moment.state)) < _SQUARE:
             notes.append("What is left is square to this plane. See it in Loadings or in two columns.")
         elif self.width > 2:
             notes.append(f"A shadow of {self.width:,} dimensions: w looks short when it leans out of this plane.")
-        return Frame(box, names[0], names[1], equal, " ".join(notes), y_ticks=() if self.width == 1 else None)
+        return Coordinates(box, names[0], names[1], equal, " ".join(notes), y_ticks=() if self.width == 1 else None)
 
-    def _removed(self, state: AxisState) -> Floats:
+    def _removed(self, state: State) -> Floats:
         """The axes that have been taken out of the cloud. The last step puts them back, to show the result."""
-        return state.components[: 0 if state.outcome else state.epoch - 1]
+        return self.at(state).earlier[: 0 if state.outcome else None]
 
-    def _deflated_axes(self, state: AxisState) -> Floats:
+    def _deflated_axes(self, state: State) -> Floats:
         """What to multiply a placed row by, to get the plot position of what is left of it."""
         return without(self.axes, self._removed(state)[::-1])
 
@@ -137,9 +135,8 @@ class AxisView(Scatter):
             old, new = self._deflated_axes(moment.before), self._deflated_axes(state)
             xy = self._few_placed @ (old + (new - old) * eased(moment.t, 0.1)).T
             return [ghosts, Points(xy, few_codes, size=dot, labels=labels)]
-        if self._left is None or self._left[0] != removed:
-            self._left = removed, self._few_placed @ self._deflated_axes(state).T
-        return [ghosts, Points(self._left[1], few_codes, size=dot, labels=labels)]
+        left = self._left.get(removed, lambda: self._few_placed @ self._deflated_axes(state).T)
+        return [ghosts, Points(left, few_codes, size=dot, labels=labels)]
 
     def axis(self, moment: Moment) -> Floats:
         """The unit vector as it is in this frame."""
@@ -159,7 +156,7 @@ class AxisView(Scatter):
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state, box, w = moment.state, viewport.box, self.stretched(moment, self.axis(moment))
         radius, pivot = self._radius(moment, viewport), self.pivot(moment)
-        marks: list[Mark] = [Path(line_through(_ORIGIN, way, box), "faint", 1) for way in np.eye(2)]
+        marks = axis_lines(box)
         if radius:
             marks.append(Path(pivot + circle() * radius, "faint", 1.4))
         marks += self._trail(moment, box)
@@ -168,32 +165,31 @@ class AxisView(Scatter):
         settled = state.step > 0 and self._slid(moment) == 1 and (state.event != "deflate" or moment.t == 1)
         drops, feet = self._projections(state, w, viewport) if finite and settled and not state.outcome else ([], [])
         marks += drops + cloud
-        for axis in self._found(state)[:6]:
-            marks.append(self._shadow(_ORIGIN, axis, box, "ink", 1.6, label="found"))
-        if finite:
-            marks.append(self._shadow(pivot, w, box, "accent", 2.8, label="axis"))
-        if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
-            marks.append(
-                self._shadow(pivot, self.stretched(moment, best[0]), box, "exact", 2.2, "dot", label="exact answer")
-            )
-        if (guess := self.guess(moment)) is not None:
-            marks.append(
-                self._shadow(pivot, self.stretched(moment, guess), box, "guess", 3, "dash", label="your guess")
-            )
+        marks += [self._shadow(_ORIGIN, axis, box, FOUND) for axis in self.at(state).earlier[:6]]
+        marks += [self._shadow(pivot, axis, box, style) for axis, style in self._axes_shown(moment, w)]
         marks += feet + (self._arrows(moment, w, radius, viewport) if finite else [])
         if state.sample is not None:
             xy = self.cloud.place(self.data.X[[state.sample]]) @ self._deflated_axes(state).T
-            marks.append(Rings(xy, text=f"point {self.data.row_number(state.sample):,}" * viewport.roomy))
+            marks.append(Rings(xy, text=f"point {self.data.row_number(state.sample):,}" if viewport.roomy else ""))
         return marks + self.picked(moment)
 
-    def _shadow(self, pivot: Floats, axis: Floats, box: Box, *style: Any, alpha: float = 1, label: str = "") -> Path:
+    def _axes_shown(self, moment: Moment, w: Floats) -> Iterator[tuple[Floats, Path]]:
+        """The axis, the exact answer and the guess, each with its style."""
+        if np.isfinite(w).all():
+            yield w, Path(_NOWHERE, "accent", 2.8, label="axis")
+        if moment.look.exact and (exact := self.at(moment.state).exact_axis) is not None:
+            yield self.stretched(moment, exact), Path(_NOWHERE, "exact", 2.2, "dot", label="exact answer")
+        if (guess := self.guess(moment)) is not None:
+            yield self.stretched(moment, guess), Path(_NOWHERE, "guess", 3, "dash", label="your guess")
+
+    def _shadow(self, pivot: Floats, axis: Floats, box: Box, style: Path) -> Path:
         """An axis's line. It fades as the axis turns square to the plane, where its direction means nothing."""
         seen = self.axes @ axis
-        alpha *= min(1.0, 8 * float(np.linalg.norm(seen) / np.linalg.norm(axis)))
-        return replace(Path(line_through(pivot, seen, box), *style), alpha=alpha, label=label)
+        alpha = style.alpha * min(1.0, 8 * float(np.linalg.norm(seen) / np.linalg.norm(axis)))
+        return replace(style, xy=line_through(pivot, seen, box), alpha=alpha)
 
-    def _found(self, state: AxisState) -> Floats:
-        return state.components[: state.epoch - 1]
+    def _name(self, model: Subspace) -> str:
+        return subscripted("w", model.number) if model.number > 1 or model.done else "w"
 
     def _radius(self, moment: Moment, viewport: Viewport) -> float:
         """Of the unit circle as drawn: it is enlarged to be seen. 0 where the scales would squash it."""
@@ -208,13 +204,16 @@ class AxisView(Scatter):
         return np.asarray(seen * 0.27 * viewport.height / (np.hypot(*self.axes @ w / viewport.pixel) or np.inf))
 
     def _trail(self, moment: Moment, box: Box) -> list[Mark]:
-        survey, state = moment.survey, moment.state
-        if survey is None or state.event != "update" or state.outcome:
+        overview, state = moment.overview, moment.state
+        if overview is None or state.event != "update" or state.outcome:
             return []
-        earlier = survey.weights[(survey.step < state.step) & (survey.epoch == state.epoch)][::-1][:_TRAIL]
-        return [self._shadow(_ORIGIN, w, box, "muted", 1.1, alpha=0.55 * 0.72**age) for age, w in enumerate(earlier)]
+        earlier = overview.weights[(overview.step < state.step) & (overview.epoch == state.epoch)][::-1][:_TRAIL]
+        return [
+            self._shadow(_ORIGIN, w, box, Path(_NOWHERE, "muted", 1.1, alpha=0.55 * 0.72**age))
+            for age, w in enumerate(earlier)
+        ]
 
-    def _projections(self, state: AxisState, w: Floats, viewport: Viewport) -> tuple[list[Mark], list[Mark]]:
+    def _projections(self, state: State, w: Floats, viewport: Viewport) -> tuple[list[Mark], list[Mark]]:
         """The drop from each point to the axis, and its foot."""
         rows = self._few_placed[:: len(self._few_placed) // _MOST_DROPS + 1]
         feet = np.outer(rows @ without(w, self._removed(state)[::-1]), self.axes @ w)
@@ -224,52 +223,49 @@ class AxisView(Scatter):
         return [Segments(rows @ self._deflated_axes(state).T, feet, "accent", 1, 0.2)], [dots]
 
     def _arrows(self, moment: Moment, w: Floats, radius: float, viewport: Viewport) -> list[Mark]:
-        state = moment.state
+        model = self.at(moment.state)
 
         def tip(vector: Floats) -> Floats:
             return self._tip(vector, w, radius, viewport)
 
         marks: list[Mark] = []
-        for number, axis in enumerate(self._found(state)[:6], 1):
+        for number, axis in enumerate(model.earlier[:6], 1):
             marks.append(Arrow(_ORIGIN, self._tip(axis, axis, radius, viewport), text=subscripted("w", number)))
-        if state.epoch == 2 and self.width == 2 and radius and abs(state.components[0] @ w) < 0.01:
-            first, second = 0.13 * tip(state.components[0]), 0.13 * tip(w)
+        if model.number == 2 and self.width == 2 and radius and abs(model.earlier[0] @ w) < 0.01:
+            first, second = 0.13 * tip(model.earlier[0]), 0.13 * tip(w)
             marks.append(Path(np.array([first, first + second, second]), "ink", 1.6))
-        name = subscripted("w", state.epoch) if state.epoch > 1 or state.axis_done else "w"
-        if state.reach is None or state.repeats > 1 or state.axis_done or not np.isfinite(state.reach).all():
-            marks.append(Arrow(self.pivot(moment), self.pivot(moment) + tip(w), text=name))
+        if model.unnormalised is None or model.done or not np.isfinite(model.unnormalised).all():
+            marks.append(Arrow(self.pivot(moment), self.pivot(moment) + tip(w), text=self._name(model)))
             if (handle := self.handle(moment, viewport)) is not None:
                 marks.append(Rings(handle[1][None], "accent", 9, 2))
             return marks
         # A step far longer than w would leave the plot, so only its direction is kept.
-        push = state.reach - moment.before.weights
-        if np.abs(push).max() > 1e3:
-            push = 1e3 * unit(push)
-        old, reach = tip(moment.before.weights), tip(moment.before.weights + push)
-        marks.append(Arrow(_ORIGIN, old, "muted"))
-        marks.append(
-            Arrow(
-                old,
-                old + (reach - old) * moment.added,
-                "cause",
-                text=self.stepper.push_label * (moment.added > 0),
-                root=_ORIGIN,
-            )
-        )
+        change = model.unnormalised - moment.before.weights
+        if np.abs(change).max() > 1e3:
+            change = 1e3 * unit(change)
+        old, new = tip(moment.before.weights), tip(moment.before.weights + change)
+        labels = [hint.label for hint in self.narrator.hints(moment.before, moment.state) if isinstance(hint, Change)]
+        text = "".join(labels) if moment.added else ""
+        marks += [
+            Arrow(_ORIGIN, old, "muted"),
+            Arrow(old, old + (new - old) * moment.added, "cause", text=text, root=_ORIGIN),
+        ]
         if moment.moved > 0:
             # Out to where the step led, then back to the circle.
             swing, shrink = eased(moment.t, 0.5, 0.75), eased(moment.t, 0.75)
-            end = old + (reach - old) * swing if shrink == 0 else reach + (tip(state.weights) - reach) * shrink
-            marks += [Path(np.array([end, reach]), "ink", 1.2, "dot")] * (shrink > 0) + [Arrow(_ORIGIN, end)]
+            end = old + (new - old) * swing if shrink == 0 else new + (tip(model.axis) - new) * shrink
+            if shrink > 0:
+                marks.append(Path(np.array([end, new]), "ink", 1.2, "dot"))
+            marks.append(Arrow(_ORIGIN, end))
         return marks
 
     def positions(self, moment: Moment) -> Floats:
         return self._placed if self._slid(moment) else self._raw
 
     def describe(self, moment: Moment, row: int) -> str:
-        left = without(self.cloud.place(self.data.X[row]), self._found(moment.state))
-        w = direction(moment.state.weights)  # a user's rule may leave it at any length
-        return f"projection on w: {moment.write(float(left @ w))}" if w.any() else ""
+        model = self.at(moment.state)
+        projection = model.projections(self.data.X[[row]])[0]
+        return f"projection on w: {moment.write(projection)}" if directions(model.axis).any() else ""
 
     def surface(self, moment: Moment) -> Surface | None:
         if not self.fixed_plane or not self.columns:
@@ -294,7 +290,7 @@ class AxisView(Scatter):
     def judge(self, moment: Moment, guess: Floats) -> str:
         variance = float(self.cloud.whole.variance(unit(guess)))
         share = variance / (self.cloud.total or 1)
-        return f"Your axis has {self.cloud.spread_name} {moment.write(variance)}, which is {share:.1%} of all."
+        return f"Your axis has {spread_name(self.cloud)} {moment.write(variance)}, which is {share:.1%} of all."
 
 
 def _with_origin(box: Box) -> Box:

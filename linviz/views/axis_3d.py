@@ -7,28 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisStepper
 from linviz.data.dataset import Floats, subscripted
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import Latest, sample_note, sentences
-from linviz.views.axis import AxisView
+from linviz.engine.run import Run
+from linviz.views.aids import Memo, sample_note, sentences
+from linviz.views.axis import FOUND, AxisView
 from linviz.views.cube import Cube, bounds_around
 from linviz.views.look import Look
-from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Segments
+from linviz.views.marks import Arrow, Mark, Points, Rings, Segments
 from linviz.views.scatter import column_axes, shown_columns
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 
 
 class AxisView3D(AxisView):
     """The flat view works out the cloud with three axes in place of two, and the cube puts it on screen."""
 
-    fixed_plane = False
-    turnable = True
+    fixed_plane, turnable = False, True
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        wide = isinstance(stepper, AxisStepper) and stepper.data.X.shape[1] > 2
-        return {"3d": "Three columns, in 3-D"} if wide else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"3d": "Three columns, in 3-D"} if len(model.axis) > 2 else {}
 
     def _lay_out(self, look: Look) -> None:
         self.columns = shown_columns(look, self.width, 3)
@@ -42,23 +39,23 @@ class AxisView3D(AxisView):
         both = bounds_around(np.vstack([self._bounds, self._raw_bounds]))
         if (np.ptp(both, axis=0) < 3.5 * np.ptp(self._raw_bounds, axis=0)).all():
             self._raw_bounds = both  # near enough for the slide to be seen whole
-        self._positions: Latest[Floats] = Latest()
+        self._positions: Memo[Floats] = Memo()
 
     def _cube(self, moment: Moment) -> Cube:
         share = self._slid(moment) ** 2
         return Cube(self._raw_bounds * (1 - share) + self._bounds * share, moment.look)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         shadow = f"A shadow of {self.width:,} dimensions: w looks short when it leans out of these three."
-        note = sentences(shadow * (self.width > 3), sample_note(len(self._few_placed), len(self._raw)))
-        return self._cube(moment).frame(moment, aspect, note)
+        note = sentences(shadow if self.width > 3 else "", sample_note(len(self._few_placed), len(self._raw)))
+        return self._cube(moment).coordinates(moment, aspect, note)
 
     def _on_screen(self, mark: Mark, cube: Cube) -> Mark:
         if isinstance(mark, Segments):
             return replace(mark, starts=cube.screen(mark.starts), ends=cube.screen(mark.ends))
         assert isinstance(mark, Points)
-        rows = self._few if len(mark.xy) == len(self._raw) else slice(None)
-        return replace(mark, xy=cube.screen(mark.xy[rows]), codes=None if mark.codes is None else mark.codes[rows])
+        mark = mark.take(self._few) if len(mark.xy) == len(self._raw) else mark
+        return replace(mark, xy=cube.screen(mark.xy))
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state, cube, slid = moment.state, self._cube(moment), self._slid(moment)
@@ -69,16 +66,8 @@ class AxisView3D(AxisView):
         settled = slid == 1 and not state.outcome and (state.event != "deflate" or moment.t == 1)
         drops, feet = self._projections(state, w, viewport) if finite and settled and viewport.roomy else ([], [])
         marks += [self._on_screen(mark, cube) for mark in drops + self._cloud(moment, viewport)]
-        marks += [Path(cube.line(self.axes @ axis), "ink", 1.6, label="found") for axis in self._found(state)[:6]]
-        marks.append(Path(cube.line(self.axes @ w), "accent", 2.8, label="axis"))
-        if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
-            marks.append(
-                Path(cube.line(self.axes @ self.stretched(moment, best[0])), "exact", 2.2, "dot", label="exact answer")
-            )
-        if (guess := self.guess(moment)) is not None:
-            marks.append(
-                Path(cube.line(self.axes @ self.stretched(moment, guess)), "guess", 3, "dash", label="your guess")
-            )
+        axes = [*((axis, FOUND) for axis in self.at(state).earlier[:6]), *self._axes_shown(moment, w)]
+        marks += [replace(style, xy=cube.chord(self.axes @ axis)) for axis, style in axes]
         marks += [self._on_screen(mark, cube) for mark in feet]
         if finite and viewport.roomy:
             marks += self._vectors(moment, w, cube)
@@ -88,21 +77,20 @@ class AxisView3D(AxisView):
         return marks + self.picked(moment)
 
     def _vectors(self, moment: Moment, w: Floats, cube: Cube) -> list[Mark]:
-        state, origin = moment.state, cube.screen(np.zeros(3))
+        model, origin = self.at(moment.state), cube.screen(np.zeros(3))
 
         def tip(vector: Floats, like: Floats) -> Floats:
-            """On the scale on which `like`, if it lay in these three columns, would reach half across the box."""
+            """On the scale on which `like`, if it lay in these three columns, would extent half across the box."""
             length = max(float(np.linalg.norm(self.axes @ like / cube.scale)), 1 / cube.scale.max())
             return cube.screen(self.axes @ vector * (0.55 / length))
 
-        found = enumerate(self._found(state)[:6], 1)
+        found = enumerate(model.earlier[:6], 1)
         marks: list[Mark] = [Arrow(origin, tip(axis, axis), text=subscripted("w", number)) for number, axis in found]
-        if state.reach is not None and moment.t < 1:
-            old, reach = tip(moment.before.weights, w), tip(state.reach, w)
+        if model.unnormalised is not None and moment.t < 1:
+            old, new = tip(moment.before.weights, w), tip(model.unnormalised, w)
             marks.append(Arrow(origin, old, "muted"))
-            marks.append(Arrow(old, old + (reach - old) * moment.added, "cause", alpha=1 - moment.moved))
-        name = subscripted("w", state.epoch) if state.epoch > 1 or state.axis_done else "w"
-        return [*marks, Arrow(origin, tip(w, w), text=name)]
+            marks.append(Arrow(old, old + (new - old) * moment.added, "cause", alpha=1 - moment.moved))
+        return [*marks, Arrow(origin, tip(w, w), text=self._name(model))]
 
     def positions(self, moment: Moment) -> Floats:
         cube, xyz = self._cube(moment), super().positions(moment)

@@ -9,12 +9,12 @@ from linviz.views.geometry import box_around, widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Points
 from linviz.views.scatter import Scatter, Surface, class_labels, column_axes, marker_size, shown_columns, wants_equal
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 
 _BLANK = (-0.5, 5.5, -0.5, 5.5)  # room for a textbook's small whole numbers
 
 
-class BareView(Scatter):
+class BareView(Scatter[None]):
     def __init__(self, data: Dataset, look: Look) -> None:
         self.name, self.title, self.data = "data", "Data", data
         width = data.X.shape[1]
@@ -23,9 +23,9 @@ class BareView(Scatter):
         self._box = box_around(self._xy) if len(data.X) > 1 else _BLANK
         self._equal = wants_equal(look, self._box)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         names = [self.data.columns[column] for column in self.columns] + [""]
-        return Frame(widened(self._box, aspect) if self._equal else self._box, names[0], names[1], self._equal)
+        return Coordinates(widened(self._box, aspect) if self._equal else self._box, names[0], names[1], self._equal)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         size = marker_size(len(self._xy), viewport)

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisStepper
-from linviz.algorithms.parts.classifier import ClassifierStepper
 from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
+from linviz.models.linear import Linear, ManyClasses
+from linviz.models.scorer import Scorer
+from linviz.models.subspace import Subspace
+from linviz.narration.axes import spread_name
 from linviz.views.aids import FLAT, named_ticks
 from linviz.views.basis import present_axis, signed_like
-from linviz.views.boundary_3d import has_class_weights
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Bars, Colour, Mark, Path, Segments, Text
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _WIDTH = 0.72
 _MOST_BARS = 200  # more are drawn as lines, and only the tallest in each stretch
@@ -57,29 +57,25 @@ def _largest(values: Floats) -> float:
     return float(sizes.max(initial=0, where=sizes < 1e140)) or 1.0
 
 
-class LoadingsView(View):
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"loadings": "Loadings by column"} if isinstance(stepper, AxisStepper) else {}
+class LoadingsView(View[Subspace]):
+    needs, title_names_x = Subspace, True
+    offers: ClassVar = {"loadings": "Loadings by column"}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, AxisStepper)
-        exact = run.stepper.cloud.whole.exact_axes[: run.stepper.count]
-        self._reach = 1.2 * max(_largest(survey.weights), _largest(exact))
-        self._names = run.stepper.data.columns
+    def prepare(self, look: Look, overview: Block) -> None:
+        exact = self.model.cloud.whole.exact_axes[: self.model.count]
+        self._extent, self._names = 1.2 * max(_largest(overview.weights), _largest(exact)), self.run.data.columns
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        box = (-0.7, len(self._names) - 0.3, -self._reach, self._reach)
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        box = (-0.7, len(self._names) - 0.3, -self._extent, self._extent)
         ticks = named_ticks(self._names, _MOST_NAMED if aspect < FLAT else 5)
-        return Frame(box, "column", subscripted("w", moment.shown.epoch), x_ticks=ticks)
+        return Coordinates(box, "column", subscripted("w", moment.shown.epoch), x_ticks=ticks)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        w, spread = present_axis(moment), moment.shown.spread
+        w, exact = present_axis(moment), self.at(moment.shown).exact_axis
         x = np.arange(len(w), dtype=float)
         marks, ends = [_bars(x, w, "accent"), _floor(viewport)], w
-        if moment.look.exact and not spread.used_up and len(best := spread.best_axes) == 1 and len(w) <= _MOST_BARS:
-            exact = signed_like(best[0], w)
+        if moment.look.exact and exact is not None and len(w) <= _MOST_BARS:
+            exact = signed_like(exact, w)
             marks += _levels(x, exact, "exact answer")
             ends = np.where(exact * w > w * w, exact, w)
         if viewport.roomy and len(w) <= _MOST_NAMED:
@@ -87,31 +83,26 @@ class LoadingsView(View):
         return marks
 
 
-class ScreeView(View):
-    uses_survey = False
+class ScreeView(View[Subspace]):
+    needs, uses_overview, title_names_x = Subspace, False, True
+    offers: ClassVar = {"scree": "Scree plot: variance by axis"}
 
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"scree": "Scree plot: variance by axis"} if isinstance(stepper, AxisStepper) else {}
+    def prepare(self, look: Look, overview: Block) -> None:
+        cloud, self._count = self.model.cloud, self.model.count
+        self._total = cloud.whole.measured_total or 1.0  # about the origin, if the data is not centred
+        self._exact = cloud.whole.exact_variances[: max(_SCREE, self._count)]
+        self._top = 1.25 * (self._exact[0] if cloud.shift.any() else cloud.whole.norm) or 1.0
+        self._width, self._measured = len(self.model.axis), spread_name(cloud)
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, AxisStepper)
-        whole, self._count = run.stepper.cloud.whole, run.stepper.count
-        self._total = whole.measured_total or 1.0  # about the origin, if the data is not centred
-        self._exact = whole.exact_variances[: max(_SCREE, self._count)]
-        self._top = 1.25 * (self._exact[0] if run.stepper.cloud.shift.any() else whole.size) or 1.0
-        self._width, self._measured = run.stepper.data.X.shape[1], run.stepper.cloud.spread_name
-
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         label = f"axis, of {self._width:,}" if self._width > len(self._exact) else "axis"
         ticks = named_ticks(range(1, len(self._exact) + 1), _MOST_NAMED, 1)
-        return Frame((0.3, len(self._exact) + 0.7, 0, self._top), label, self._measured, x_ticks=ticks)
+        return Coordinates((0.3, len(self._exact) + 0.7, 0, self._top), label, self._measured, x_ticks=ticks)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        state, before = moment.state, moment.before
-        start = before.variance if before.epoch == state.epoch else 0
-        heights = np.r_[state.variances[: state.epoch - 1], start + (state.variance - start) * moment.moved]
+        model, before = self.at(moment.state), self.at(moment.before)
+        start = before.variance if before.number == model.number else 0
+        heights = np.r_[model.variances[: model.number - 1], start + (model.variance - start) * moment.moved]
         x = np.arange(1.0, len(heights) + 1)
         marks = [_bars(x[:-1], heights[:-1], "muted"), _bars(x[-1:], heights[-1:], "accent")]
         tops = heights
@@ -130,35 +121,35 @@ class ScreeView(View):
         return self.run.epoch_start(axis + 1) - 1 if 1 <= axis <= self._count else None
 
 
-class WeightBarsView(View):
+class WeightBarsView(View[Scorer]):
     """The model's weights end to end, the bias first in each vector."""
 
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        if not isinstance(stepper, ClassifierStepper):
-            return {}
-        return {"bars": "Weights by column" if stepper.one_line else "Stacked weights, vector by vector"}
+    needs, title_names_x = (Linear, ManyClasses), True
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, ClassifierStepper)
-        self.stepper: ClassifierStepper[Any] = run.stepper
-        self._reach = 1.25 * max(_largest(self._vectors(state)) for state in survey.states)
-        self._shape = self._vectors(survey.states[-1]).shape  # a team grows, and has its room from the start
-        self._by_class = has_class_weights(self.stepper, survey.states[-1])
+    @classmethod
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"bars": "Weights by column" if isinstance(model, Linear) else "Stacked weights, vector by vector"}
+
+    def prepare(self, look: Look, overview: Block) -> None:
+        self._extent = 1.25 * max(_largest(self._vectors(state)) for state in overview.states)
+        last = self.at(overview.states[-1])  # a team grows, and has its room from the start
+        self._shape, self._by_class = (
+            np.atleast_2d(last.parameters).shape,
+            isinstance(last, ManyClasses) and last.by_class,
+        )
 
     def _vectors(self, state: Any) -> Floats:
-        return np.atleast_2d(self.stepper.model(state))
+        return np.atleast_2d(self.at(state).parameters)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        (count, size), problem = max(self._shape, self._vectors(moment.shown).shape), self.stepper.problem
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        (count, size), problem = max(self._shape, self._vectors(moment.shown).shape), self.model.problem
         most = _MOST_NAMED if aspect < FLAT or count > 1 else 6
-        box = (-0.8, count * (size + 1) - 1.2, -self._reach, self._reach)
-        if self.stepper.one_line:
-            return Frame(box, "column", "weight", x_ticks=named_ticks(["bias", *problem.names], most))
+        box = (-0.8, count * (size + 1) - 1.2, -self._extent, self._extent)
+        if isinstance(self.model, Linear):
+            return Coordinates(box, "column", "weight", x_ticks=named_ticks(["bias", *problem.names], most))
         names = problem.classes if self._by_class else range(1, count + 1)
         ticks = tuple((place * (size + 1) + (size - 1) / 2, name) for place, name in named_ticks(names, most))
-        return Frame(
+        return Coordinates(
             box, f"{'class' if self._by_class else 'member'}, each with its bias first", "weight", x_ticks=ticks
         )
 

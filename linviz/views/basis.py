@@ -4,17 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.algorithms.parts.cloud import Cloud, without
 from linviz.data.dataset import Floats, counted
+from linviz.models.subspace import Subspace
+from linviz.numerics.covariance import Cloud
+from linviz.numerics.vectors import directions, without
 from linviz.views.view import Moment
-
-
-def direction(vector: Floats) -> Floats:
-    """At length 1; or zero, if it has no direction or is not finite."""
-    largest = np.abs(vector).max()
-    if not 1e-150 < largest < np.inf:
-        return np.zeros(len(vector))
-    return np.asarray(vector / largest / np.linalg.norm(vector / largest))
 
 
 def signed_like(axis: Floats, w: Floats) -> Floats:
@@ -27,11 +21,10 @@ def present_axis(moment: Moment) -> Floats:
     return moment.weights if moment.before.epoch == moment.state.epoch else np.asarray(moment.shown.weights)
 
 
-def basis(moment: Moment) -> Floats:
-    """The finished axes, and last the part of the present one that is at right angles to them."""
-    found = moment.shown.components[: moment.shown.epoch - 1]
-    new = without(direction(present_axis(moment)), found)
-    return np.vstack([found, direction(new * (np.abs(new).max() > 1e-9))])
+def basis(moment: Moment, model: Subspace) -> Floats:
+    """The finished axes of the model that is shown, and last the part of the present one that is square to them."""
+    new = without(directions(present_axis(moment)), model.earlier)
+    return np.vstack([model.earlier, directions(new * (np.abs(new).max() > 1e-9))])
 
 
 def kept_by(axes: Floats, cloud: Cloud) -> str:

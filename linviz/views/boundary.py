@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
 from linviz.data.dataset import Floats, counted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.explain.hints import Boundary, Culprits, Hint, Ignored, Pull
+from linviz.models.linear import Linear
+from linviz.models.scorer import Scorer, TwoClasses
+from linviz.narration.hints import Boundary, Change, Culprits, Hint, Ignored, PointValues
+from linviz.views.aids import Memo
 from linviz.views.classifier_marks import hint_marks, meeting_hulls
 from linviz.views.geometry import box_around, eased, middle, size, widened
 from linviz.views.look import Look
@@ -29,34 +29,29 @@ from linviz.views.scatter import (
     shown_columns,
     wants_equal,
 )
-from linviz.views.view import CAUSE_SHOWN, Frame, Moment, Viewport
+from linviz.views.view import CAUSE_SHOWN, Coordinates, Moment, Viewport
 
 _NORMAL = 72  # pixels: the length of the arrow for w
 
 
-class BoundaryView(Scatter):
+class BoundaryView(Scatter[Scorer]):
     """In a fixed plane: two of the columns, or the principal plane."""
 
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        if not isinstance(stepper, ClassifierStepper):
-            return {}
-        if stepper.problem.points.shape[1] <= 2:
-            return {"data": "Data and boundary"}
-        return {"principal": "Principal plane", "data": "Two columns"}
+    needs: ClassVar[type | tuple[type, ...]] = Scorer
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, ClassifierStepper)
-        self.stepper: ClassifierStepper[Any] = run.stepper
-        self.problem = problem = run.stepper.problem
-        self.data = problem.data
-        self.one_line = run.stepper.one_line
-        self.guess_size = (problem.X.shape[1] + 1) * self.one_line
+    @classmethod
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        wide = model.problem.points.shape[1] > 2
+        return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and boundary"}
+
+    def prepare(self, look: Look, overview: Block) -> None:
+        self.space, self.problem = self.model.space, self.model.problem
+        problem, self.data, self.two_classes = self.problem, self.problem.data, isinstance(self.model, TwoClasses)
+        self.guess_size = problem.X.shape[1] + 1 if self.two_classes else 0
         self.width = problem.points.shape[1]
-        self.mean = run.stepper.column_moments[0][: self.width]
+        self.mean = problem.column_moments[0][: self.width]
         self.test_points = None if problem.test is None else problem.place(problem.test.X)
-        self._regions: tuple[object, Picture] | None = None
+        self._regions: Memo[Picture] = Memo()
         self._lay_out(look)
 
     @property
@@ -82,10 +77,10 @@ class BoundaryView(Scatter):
                 self.box = whole
         self.equal = self.width > 1 and wants_equal(look, self.box)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         note = self.slice_note("the mean") if self.width > 2 else "" if self.equal or self.width == 1 else UNEQUAL
         box = widened(self.box, aspect) if self.equal else self.box
-        return Frame(box, self.names[0], self.names[1], self.equal, note, y_ticks=() if self.width == 1 else None)
+        return Coordinates(box, self.names[0], self.names[1], self.equal, note, y_ticks=() if self.width == 1 else None)
 
     def slice_note(self, through: str) -> str:
         note = f"A slice through {through}. Points off it may seem to be on the wrong side: only ringed ones are."
@@ -98,57 +93,51 @@ class BoundaryView(Scatter):
         """Where the rows are drawn in this frame, and which of them."""
         return self.xy, slice(None)
 
-    def lines(self, moment: Moment) -> tuple[Floats | None, Floats | None]:
-        """The learning boundary before this step, and as it is now."""
-        old, new = self.stepper.line(moment.before), self.stepper.line(moment.state)
-        new_member = not self.one_line and moment.before.epoch != moment.state.epoch
-        if old is None or new is None or moment.before is moment.state or new_member:
-            return None, self.stepper.line(moment.shown)
-        return old, new if moment.moved == 1 or not np.isfinite(new).all() else old + (new - old) * moment.moved
+    def learners(self, moment: Moment) -> tuple[Any, Any]:
+        """The boundary that is being updated, if there is one: before this step, and as it is now."""
+        old, new = self.run.stepper.learner(moment.before), self.run.stepper.learner(moment.state)
+        begun_afresh = self.run.stepper.restarts and moment.before.epoch != moment.state.epoch
+        if old is None or new is None or moment.before is moment.state or begun_afresh:
+            return None, new if moment.shown is moment.state else old
+        return old, old.toward(new, moment.moved)
+
+    def hints(self, moment: Moment) -> tuple[list[Hint], list[Hint]]:
+        """Those of the step, and those of the state that is shown, which differ until the boundary has moved."""
+        hints = self.narrator.hints(moment.before, moment.state)
+        return hints, hints if moment.shown is moment.state else self.narrator.hints(moment.before, moment.before)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        plane, box = self.plane_at(moment), viewport.box
-        old, line = self.lines(moment)
-        hints = self.stepper.hints(moment.before, moment.state)
-        marks = self._shading(moment, plane, line, viewport)
-        standing = hints if moment.shown is moment.state else self.stepper.hints(moment.before, moment.before)
-        under = [hint for hint in standing if not isinstance(hint, Boundary)]
-        marks += [mark for hint in under for mark in hint_marks(hint, line, plane, moment, viewport)]
-        marks += self._points(moment, plane, hints, viewport)
-        over = [hint for hint in standing if isinstance(hint, Boundary)]
-        marks += [mark for hint in over for mark in hint_marks(hint, line, plane, moment, viewport)]
-        marks += self.ghost(old, plane, viewport)
-        if line is not None:
-            marks.append(Path(plane.line(line, box), "ink", 2.8 if viewport.roomy else 2, label="boundary"))
-            marks += self._arrows(moment, plane, old, line, hints, viewport) if viewport.roomy else []
-        if (guess := self.guess(moment)) is not None:
-            marks.append(Path(plane.line(guess, box), "guess", 3, "dash", label="your guess"))
+        plane, (old, learner), (hints, standing) = self.plane_at(moment), self.learners(moment), self.hints(moment)
+        under, over = self._shading(moment, plane, learner, viewport), list[Mark]()
+        for hint in standing:
+            (over if isinstance(hint, Boundary) else under).extend(hint_marks(hint, learner, plane, moment, viewport))
+        marks = under + self._points(moment, plane, hints, viewport) + over + self.ghost(old, plane, viewport)
+        if learner is not None:
+            marks.append(
+                Path(plane.contour(learner, viewport.box), "ink", 2.8 if viewport.roomy else 2, label="boundary")
+            )
+            if viewport.roomy and plane.is_straight(learner):
+                marks += self._arrows(moment, plane, old, learner, hints, viewport)
         return marks + self._causes(moment, plane, hints, viewport) + self.picked(moment)
 
-    def ghost(self, old: Floats | None, plane: Plane, viewport: Viewport) -> list[Mark]:
-        return [] if old is None else [Path(plane.line(old, viewport.box), "muted", 1.6, "dash", label="before")]
+    def ghost(self, old: TwoClasses | None, plane: Plane, viewport: Viewport) -> list[Mark]:
+        return [] if old is None else [Path(plane.contour(old, viewport.box), "muted", 1.6, "dash", label="before")]
 
-    def _shading(self, moment: Moment, plane: Plane, line: Floats | None, viewport: Viewport) -> list[Mark]:
-        shown = moment.shown
-        if not self.one_line:
-            key = (shown.step, viewport)
-            if self._regions is None or self._regions[0] != key:
-                self._regions = key, plane.regions(lambda X: self.stepper.predict(shown, X), viewport)
-            return [self._regions[1]]
-        model = line if self.stepper.predicts_with_weights else self.stepper.model(shown)
-        if model is None:
+    def _shading(self, moment: Moment, plane: Plane, learner: TwoClasses | None, viewport: Viewport) -> list[Mark]:
+        model = self.at(moment.shown)
+        if not isinstance(model, TwoClasses):
+            return [self._regions.get((moment.shown.step, viewport), lambda: plane.regions(model.predict, viewport))]
+        if (shaded := learner if self.run.stepper.predicts_with_weights else model) is None:
             return []
-        sides = (plane.side(sign * model, viewport.box) for sign in (-1, 1))
-        return [Path(side, code, 0, fill=0.09) for code, side in enumerate(sides)]
+        return [Path(plane.side(shaded, viewport.box, sign), code, 0, fill=0.09) for code, sign in enumerate((-1, 1))]
 
     def _points(self, moment: Moment, plane: Plane, hints: list[Hint], viewport: Viewport) -> list[Mark]:
         xy, rows = self.points_at(moment, plane)
         codes, size = self.problem.codes[rows], marker_size(len(xy), viewport)
-        wrong = self.stepper.wrong(moment.shown)[rows]
+        model = self.at(moment.shown)
+        wrong = model.wrong[rows]
         # Before any model exists every row counts as wrong, and ringing them all would only hide them.
-        undecided = (
-            len(wrong) > 20 and wrong.all() and self.stepper.predict(moment.shown, self.stepper.X[:20]).max() < 0
-        )
+        undecided = len(wrong) > 20 and wrong.all() and model.predict(self.problem.X[:20]).max() < 0
         flagged = None if undecided else wrong
         points = Points(
             xy, codes, size=size, flagged=flagged, labels=class_labels(self.data), flag_label="misclassified"
@@ -158,12 +147,7 @@ class BoundaryView(Scatter):
             if isinstance(hint, Ignored) and len(self.data.X) <= MOST_MARKERS:
                 heeded = np.ones(len(xy), bool)
                 heeded[hint.rows] = False
-                marks = [
-                    Points(xy[~heeded], codes[~heeded], size=size, alpha=0.22),
-                    replace(
-                        points, xy=xy[heeded], codes=codes[heeded], flagged=None if flagged is None else flagged[heeded]
-                    ),
-                ]
+                marks = [Points(xy[~heeded], codes[~heeded], size=size, alpha=0.22), points.take(heeded)]
         if self.problem.test is not None and self.test_points is not None:
             some = slice(None, None, len(self.test_points) // MOST_MARKERS + 1)
             test_xy, test_codes = plane.project(self.test_points[some]), self.problem.test.codes
@@ -171,64 +155,70 @@ class BoundaryView(Scatter):
             marks.append(Points(test_xy, test_codes[some], size=size, hollow=True, labels=("held out",)))
         return marks
 
-    def _foot(self, flat: Floats, viewport: Viewport) -> Floats:
-        """The point of the line that is nearest to the middle of the plot, on screen."""
-        centre, across = middle(viewport.box), flat[1:] * viewport.pixel**2
-        return np.asarray(centre - across * (flat[0] + flat[1:] @ centre) / (flat[1:] @ across))
+    def _normal(self, plane: Plane, model: Linear, viewport: Viewport) -> tuple[Floats, Floats] | None:
+        """The point of the boundary that is nearest to the middle of the plot, and the tip of an arrow from there."""
+        (normal, bias), centre = plane.flat(model.scaled_down()), middle(viewport.box)
+        if np.abs(normal).max() < 1e-100:
+            return None
+        across = normal * viewport.pixel**2
+        foot = centre - across * (bias + normal @ centre) / (normal @ across)
+        return foot, foot + normal * _NORMAL / np.hypot(*normal / viewport.pixel)
 
     def _arrows(
-        self, moment: Moment, plane: Plane, old: Floats | None, line: Floats, hints: list[Hint], viewport: Viewport
+        self, moment: Moment, plane: Plane, old: Linear | None, learner: Linear, hints: list[Hint], viewport: Viewport
     ) -> list[Mark]:
         """The normal, and the vector that was added to it, tip to tail."""
-        if self.problem.lift or not np.isfinite(line).all() or not np.isfinite(moment.state.weights).all():
+        if not np.isfinite(learner.parameters).all() or not np.isfinite(moment.state.weights).all():
             return []
-        handle = self.handle(moment, viewport)
+        handle, ends = self.handle(moment, viewport), self._normal(plane, learner, viewport)
         marks: list[Mark] = [] if handle is None else [Rings(handle[1][None], "accent", 9, 2)]
-        largest = np.abs(line).max() or 1.0
-        flat = plane.flat(line / largest)
-        if np.abs(flat[1:]).max() < 1e-100:
+        if ends is None:
             if handle is not None:
-                hint = "Drag to aim a start, or press Space"
-                marks.append(Text(handle[1], hint, "accent", (0.5, -0.9), bold=True, plate=True))
+                marks.append(
+                    Text(handle[1], "Drag to aim a start, or press Space", "accent", (0.5, -0.9), bold=True, plate=True)
+                )
             return marks
-        foot, normal = self._foot(flat, viewport), flat[1:]
-        pull = next((hint for hint in hints if isinstance(hint, Pull)), None)
-        if old is None or pull is None or pull.change.shape != line.shape:
-            return [Arrow(foot, foot + normal * _NORMAL / np.hypot(*normal / viewport.pixel), text="w"), *marks]
-        before, change = plane.axes @ old[1:] / largest, plane.axes @ pull.change[1:] / largest
-        scale = _NORMAL / max(np.hypot(*vector / viewport.pixel) for vector in (before, before + change))
+        label = next((hint.label for hint in hints if isinstance(hint, Change)), None)
+        if old is None or label is None:
+            return [Arrow(*ends, text="w"), *marks]
+        models: Any = old, learner, self.run.stepper.learner(moment.state)
+        before, normal, after = (plane.axes @ model.weights / learner.size for model in models)
+        foot, change = ends[0], after - before
+        scale = _NORMAL / max(np.hypot(*vector / viewport.pixel) for vector in (before, after))
         joint = foot + before * scale
         if moment.t == 1 and (moment.state.outcome or np.hypot(*change * scale / viewport.pixel) < 10):
             return [Arrow(foot, foot + normal * scale, text="w")]  # too small to read, or no longer the point
         return [
             Arrow(foot, joint, "muted", 1.8),
             Arrow(foot, foot + normal * scale),
-            Arrow(
-                joint, joint + change * scale * moment.added, "cause", text=pull.label * (moment.added > 0), root=foot
-            ),
+            Arrow(joint, joint + change * scale * moment.added, "cause", text=label if moment.added else "", root=foot),
         ]
 
     @property
     def proof_label(self) -> str:
         """What the witnesses show. Without a bias a line may still exist, and a tie may let the run converge."""
-        if self.stepper.bias:
+        if self.space.has_bias:
             return "proof that no line exists"
-        return "proof: no line through 0" if self.stepper.tie_class < 0 else "proof: some w · z ≤ 0"
+        return "proof: no line through 0" if self.space.tie_class < 0 else "proof: some w · z ≤ 0"
 
     def _causes(self, moment: Moment, plane: Plane, hints: list[Hint], viewport: Viewport) -> list[Mark]:
-        state, points = moment.state, self.problem.points
+        state, points, guess = moment.state, self.problem.points, self.guess(moment)
         marks: list[Mark] = []
-        known = self.stepper.known_separation if self.one_line and state.outcome and moment.t == 1 else None
+        if guess is not None:
+            marks.append(
+                Path(plane.contour(Linear(self.space, guess), viewport.box), "guess", 3, "dash", label="your guess")
+            )
+        known = self.space.known_separation if self.two_classes and state.outcome and moment.t == 1 else None
         if known is not None and known.witnesses is not None and state.outcome in ("not separable", "limit"):
             rows = known.witnesses
-            return meeting_hulls(plane.project(points[rows]), self.problem.codes[rows], self.proof_label)
+            return marks + meeting_hulls(plane.project(points[rows]), self.problem.codes[rows], self.proof_label)
         for hint in hints:
             if isinstance(hint, Culprits) and len(hint.rows) <= MOST_MARKERS:
                 radius = marker_size(len(points), viewport) + 1.5
                 marks.append(Rings(plane.project(points[hint.rows]), "cause", radius, 1.6, label=hint.label))
         if state.sample is not None:
             radius = (14 if viewport.roomy else 7) * (2.2 - 1.2 * eased(moment.t, 0, CAUSE_SHOWN))
-            text = f"point {self.data.row_number(state.sample):,}" * viewport.roomy
+            text = f"point {self.data.row_number(state.sample):,}" if viewport.roomy else ""
             marks.append(Rings(plane.project(points[[state.sample]]), "cause", radius, 3, text=text))
         return marks
 
@@ -236,12 +226,12 @@ class BoundaryView(Scatter):
         return self.xy
 
     def describe(self, moment: Moment, row: int) -> str:
-        X = self.problem.X[[row]]
-        code = int(self.stepper.predict(moment.state, X)[0])
-        verdict = "predicted: " + ("neither" if code < 0 else str(self.problem.classes[code]))
-        if not self.one_line:
-            return verdict
-        return f"score: {moment.write(self.stepper.class_scores(moment.state, X)[0, 0])}\n{verdict}"
+        X, model = self.problem.X[[row]], self.at(moment.state)
+        code = int(model.predict(X)[0])
+        values = {hint.name: hint.values[row] for hint in self.hints(moment)[0] if isinstance(hint, PointValues)}
+        values |= {"score": model.scores(X)[0, 0]} if self.two_classes else {}
+        predicted = f"predicted: {'neither' if code < 0 else self.problem.classes[code]}"
+        return "\n".join([*(f"{name}: {moment.write(value)}" for name, value in values.items()), predicted])
 
     def surface(self, moment: Moment) -> Surface | None:
         if not self.fixed_plane or not self.columns or self.problem.axes is not None:
@@ -249,22 +239,17 @@ class BoundaryView(Scatter):
         return Surface.of(self.columns, self.problem.shift, self.problem.scale)
 
     def handle(self, moment: Moment, viewport: Viewport) -> tuple[Floats, Floats] | None:
-        movable = (
-            self.fixed_plane and self.one_line and not self.problem.lift and "start" in self.run.algorithm.options()
-        )
-        if moment.state.step or not moment.live or not movable or not self.columns:
+        model: Any = self.run.stepper.learner(moment.state)
+        movable = self.fixed_plane and self.two_classes and self.columns and "start" in self.run.algorithm.options()
+        if moment.state.step or not moment.live or not movable or not self.plane.is_straight(model):
             return None
-        flat = self.plane.flat(moment.state.weights / (np.abs(moment.state.weights).max() or 1))
-        if np.abs(flat[1:]).max() < 1e-100:
-            return middle(viewport.box), middle(viewport.box)
-        foot = self._foot(flat, viewport)
-        return foot, foot + flat[1:] * _NORMAL / np.hypot(*flat[1:] / viewport.pixel)
+        return self._normal(self.plane, model, viewport) or (middle(viewport.box), middle(viewport.box))
 
     def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
-        if not self.fixed_plane or not self.one_line or not (normal := (tip - tail) @ self.plane.axes).any():
+        if not self.fixed_plane or not self.two_classes or not (normal := (tip - tail) @ self.plane.axes).any():
             return None
         normal /= np.linalg.norm(normal)
-        bias = -normal @ (self.plane.origin + tail @ self.plane.axes) * self.stepper.bias
+        bias = -normal @ (self.plane.origin + tail @ self.plane.axes) * self.space.has_bias
         return np.concatenate([[bias], normal, np.zeros(self.problem.X.shape[1] - self.width)])
 
     def sketched(self, start: Floats, end: Floats) -> Floats | None:
@@ -272,7 +257,7 @@ class BoundaryView(Scatter):
         if weights is None:
             return None
         both = np.array([weights, -weights])
-        return np.asarray(both[self.stepper.count_errors(both).argmin()])
+        return np.asarray(both[self.space.count_errors(both).argmin()])
 
     def judge(self, moment: Moment, guess: Floats) -> str:
-        return f"Your line misclassifies {counted(int(self.stepper.count_errors(guess[None])[0]), 'row')}."
+        return f"Your line misclassifies {counted(int(self.space.count_errors(guess[None])[0]), 'row')}."

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
 from linviz.data.dataset import Floats
-from linviz.engine.stepper import Stepper
-from linviz.explain.hints import Bell, Boundary
-from linviz.views.aids import Latest, sample_note, sentences
+from linviz.engine.run import Run
+from linviz.models.linear import Linear, ManyClasses
+from linviz.models.scorer import TwoClasses
+from linviz.narration.hints import Boundary, ClassGaussian
+from linviz.views.aids import Memo, sample_note, sentences
 from linviz.views.boundary import BoundaryView
 from linviz.views.classifier_marks import hint_marks
 from linviz.views.cube import Cube, bounds_around
@@ -20,19 +21,10 @@ from linviz.views.geometry import clip
 from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points
 from linviz.views.plane import Plane
-from linviz.views.scatter import column_axes, marker_size, shown_columns, thinned
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.scatter import column_axes, shown_columns, thinned
+from linviz.views.view import Coordinates, Moment, Viewport
 
 _MOST_WALLED = 5  # classes between which the borders are drawn
-
-
-def has_class_weights(stepper: ClassifierStepper[Any], state: Any) -> bool:
-    """Whether the model is a weight vector for each class, of which the largest score wins."""
-    model, X = stepper.model(state), stepper.X[:20]
-    if model.shape != (len(stepper.problem.classes), X.shape[1] + 1):
-        return False
-    scores, linear = stepper.class_scores(state, X), model[:, 1:] @ X.T + model[:, :1]
-    return scores.shape == linear.shape and np.allclose(scores, linear, atol=1e-9 * np.abs(linear).max())
 
 
 class Solid(Plane):
@@ -45,24 +37,22 @@ class Solid(Plane):
     def project(self, points: Floats) -> Floats:
         return self.cube.screen(self.problem.features(points) @ self._picks.T)
 
-    def flat(self, weights: Floats) -> Floats:
-        return np.array([weights[0] + weights[1:] @ self.origin, *self._picks @ weights[1:]])
+    def flat(self, model: Linear) -> tuple[Floats, float]:
+        return self._picks @ model.weights, float(model.bias + model.weights @ self.origin)
 
-    def line(self, weights: Floats, box: Box) -> Floats:
-        return self.cube.outline(self.cube.cut(self.flat(weights)))
+    def contour(self, model: Any, box: Box, level: float = 0) -> Floats:
+        return self.cube.outline(self.cube.cut(*self.flat(model.shifted(-level).scaled_down())))
 
-    def side(self, weights: Floats, box: Box) -> Floats:
+    def side(self, model: TwoClasses, box: Box, sign: int = 1, level: float = 0) -> Floats:
         return np.empty((0, 2))
 
 
 class BoundaryView3D(BoundaryView):
-    fixed_plane = False
-    turnable = True
+    needs, fixed_plane, turnable = (Linear, ManyClasses), False, True
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        wide = isinstance(stepper, ClassifierStepper) and stepper.X.shape[1] > 2
-        return {"3d": "Three columns, in 3-D"} if wide else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"3d": "Three columns, in 3-D"} if model.problem.X.shape[1] > 2 else {}
 
     @property
     def column_names(self) -> list[str]:
@@ -72,18 +62,18 @@ class BoundaryView3D(BoundaryView):
         X = self.problem.X
         self.columns = shown_columns(look, X.shape[1], 3)
         self.picks = column_axes(self.columns, X.shape[1])
-        self.slice_origin = self.stepper.column_moments[0] * (1 - self.picks.sum(axis=0))
+        self.slice_origin = self.problem.column_moments[0] * (1 - self.picks.sum(axis=0))
         names = self.problem.point_names + self.problem.names[self.width :]
         self.names = [names[column] for column in self.columns]
         self._xyz, self._few = X[:, self.columns], thinned(len(X), 3)
         self._bounds = bounds_around(self._xyz)
-        self._seen: Latest[Floats] = Latest()
-        self._positions: Latest[Floats] = Latest()
+        self._seen: Memo[Floats] = Memo()
+        self._positions: Memo[Floats] = Memo()
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         sliced = self.slice_note("the mean of the other columns") if self.problem.X.shape[1] > 3 else ""
         note = sentences(sliced, sample_note(len(self._xyz[self._few]), len(self._xyz)))
-        return Cube(self._bounds, moment.look).frame(moment, aspect, note)
+        return Cube(self._bounds, moment.look).coordinates(moment, aspect, note)
 
     def plane_at(self, moment: Moment) -> Solid:
         return Solid(self, Cube(self._bounds, moment.look))
@@ -97,58 +87,52 @@ class BoundaryView3D(BoundaryView):
         return self._positions.get(cube.turn.tobytes(), lambda: cube.screen(self._xyz))
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        solid, box = self.plane_at(moment), viewport.box
-        old, line = self.lines(moment)
-        hints = self.stepper.hints(moment.before, moment.state)
-        marks = solid.cube.marks(self.names, viewport)
-        points = self._points(moment, solid, hints, viewport)
-        marks += points
-        if line is not None:
-            marks += self._sheet(solid, line, points, viewport)
-        if not self.one_line:
-            marks += self._walls(solid, moment.shown)
-        for hint in hints if moment.shown is moment.state else self.stepper.hints(moment.before, moment.before):
+        solid, (old, learner), (hints, standing) = self.plane_at(moment), self.learners(moment), self.hints(moment)
+        points, model = self._points(moment, solid, hints, viewport), self.at(moment.shown)
+        marks = solid.cube.marks(self.names, viewport) + points
+        if learner is not None:
+            marks += self._sheet(solid, learner, points, viewport)
+        if isinstance(model, ManyClasses) and model.by_class and len(model.parameters) <= _MOST_WALLED:
+            marks += _walls(solid, model)
+        for hint in standing:
             member = isinstance(hint, Boundary) and hint.role == "member"  # many outlines only tangle
-            if not member and not (isinstance(hint, Bell) and self.problem.lift):
-                marks += hint_marks(hint, line, solid, moment, viewport)
+            if not member and not (isinstance(hint, ClassGaussian) and self.problem.lift):
+                marks += hint_marks(hint, learner, solid, moment, viewport)
         if viewport.roomy and not (moment.state.outcome and moment.t == 1):
             marks += self.ghost(old, solid, viewport)
-        if (guess := self.guess(moment)) is not None:
-            marks.append(Path(solid.line(guess, box), "guess", 3, "dash", label="your guess"))
         return marks + self._causes(moment, solid, hints, viewport) + self.picked(moment)
 
-    def _sheet(self, solid: Solid, line: Floats, points: list[Mark], viewport: Viewport) -> list[Mark]:
+    def _sheet(self, solid: Solid, learner: Linear, points: list[Mark], viewport: Viewport) -> list[Mark]:
         """The boundary veils the points behind it, and those in front are drawn again over it."""
-        cube, flat = solid.cube, solid.flat(line)
-        polygon = cube.cut(flat)
-        if not len(polygon):
+        cube, (normal, bias) = solid.cube, solid.flat(learner.scaled_down())
+        if not len(polygon := cube.cut(normal, bias)):
             return []
-        flat = flat / np.abs(flat).max()
         marks = veil(cube.outline(polygon), viewport)
         whole = points[0]
         if isinstance(whole, Points) and len(whole.xy) == len(self._xyz) <= MOST_MARKERS:
-            front = (self._xyz @ flat[1:] + flat[0]) * (flat[1:] @ cube.towards_eye) >= 0
-            flagged = None if whole.flagged is None else whole.flagged[front]
-            size = marker_size(len(whole.xy), viewport)
-            marks.append(Points(whole.xy[front], self.problem.codes[front], size=size, flagged=flagged))
+            front = (self._xyz @ normal + bias) * (normal @ cube.towards_eye) >= 0
+            marks.append(replace(whole.take(front), labels=(), flag_label=""))
         if viewport.roomy:
-            foot, normal = polygon.mean(axis=0), flat[1:] / np.abs(flat[1:]).max()
+            foot, normal = polygon.mean(axis=0), normal / np.abs(normal).max()
             tip = foot + 0.4 * normal / np.linalg.norm(normal / cube.scale)
             marks.append(Arrow(cube.screen(foot), cube.screen(tip), text="w"))
         return marks
 
-    def _walls(self, solid: Solid, state: Any) -> list[Mark]:
-        """Where two classes tie for the largest score."""
-        if len(self.problem.classes) > _MOST_WALLED or not has_class_weights(self.stepper, state):
-            return []
-        W = np.array([solid.flat(weights) for weights in self.stepper.model(state)])
-        marks: list[Mark] = []
-        for first, second in combinations(range(len(W)), 2):
-            wall = solid.cube.cut(W[first] - W[second])
-            for other in set(range(len(W))) - {first, second}:
-                wall = clip(wall, W[first] - W[other])[0]
-            marks.append(Path(solid.cube.outline(wall), "muted", 1.4, fill=0.13, label="borders"))
-        return marks
+
+def _walls(solid: Solid, model: ManyClasses) -> list[Mark]:
+    """Where two classes tie for the largest score."""
+    W = model.parameters
+
+    def advantage(first: int, second: int) -> tuple[Floats, float]:
+        return solid.flat(Linear(model.space, W[first] - W[second]).scaled_down())
+
+    marks: list[Mark] = []
+    for first, second in combinations(range(len(W)), 2):
+        wall = solid.cube.cut(*advantage(first, second))
+        for other in set(range(len(W))) - {first, second}:
+            wall = clip(wall, *advantage(first, other))[0]
+        marks.append(Path(solid.cube.outline(wall), "muted", 1.4, fill=0.13, label="borders"))
+    return marks
 
 
 def veil(outline: Floats, viewport: Viewport) -> list[Mark]:

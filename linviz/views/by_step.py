@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisStepper
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.algorithms.parts.correcting import CorrectingStepper
 from linviz.data.dataset import Floats
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
+from linviz.models.scorer import Scorer
+from linviz.models.subspace import Subspace
+from linviz.narration import narrator
 from linviz.views.geometry import GAP, box_around
 from linviz.views.look import Look
 from linviz.views.marks import Bars, Box, Colour, Mark, Path, Points, Still, Text
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 
 def curve_box(x: Floats, y: Floats) -> Box:
@@ -35,40 +34,37 @@ class Curve:
         self._future, self._past = (Path(xy, "faint", width),), (Path(xy, colour, width),)
 
     def marks(self, moment: Moment, x: float, y: float) -> list[Mark]:
-        future: list[Mark] = [Still(self._future)] * moment.look.future
+        future: list[Mark] = [Still(self._future)] if moment.look.future else []
         return [*future, Still(self._past, until=x), Points(np.array([[x, y]]), colour=self._colour, size=9)]
 
 
-class MeasureView(View):
+class MeasureView(View[Any]):
     """Any of the stepper's measures, by step."""
 
-    by_step = True
+    by_step = title_names_x = True
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {name: f"{measure.title} by step" for name, measure in stepper.measures().items()}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {name: f"{title} by step" for name, title in narrator(run).measure_titles.items()}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        self._measure = run.stepper.measures()[name]
-        values = self._measure.of(survey)
+    def prepare(self, look: Look, overview: Block) -> None:
+        self._measure = self.run.stepper.measures()[self.name]
+        values = self._measure(overview)
         # A start that gets every row wrong would flatten all that follows it.
         skipped = int(len(values) > 20 and values[0] > 3 * values[1:].max() > 0)
-        self._box = curve_box(survey.step[skipped:].astype(float), values[skipped:])
-        new_axes = np.flatnonzero(np.diff(survey.epoch)) + 1 if isinstance(run.stepper, AxisStepper) else ()
-        self._curve = Curve(survey.step.astype(float), values, breaks=new_axes)
-        self._thinned = len(survey.step) <= survey.step[-1]
-        self._values = dict(zip(survey.step.tolist(), values.tolist(), strict=True))
+        self._box = curve_box(overview.step[skipped:].astype(float), values[skipped:])
+        new_axes = np.flatnonzero(np.diff(overview.epoch)) + 1 if isinstance(self.model, Subspace) else ()
+        self._curve = Curve(overview.step.astype(float), values, breaks=new_axes)
+        self._thinned = len(overview.step) <= overview.step[-1]
+        self._values = dict(zip(overview.step.tolist(), values.tolist(), strict=True))
 
     def value(self, state: Any) -> float:
         if state.step in self._values:
             return float(self._values[state.step])
-        if self.name == "errors" and isinstance(self.run.stepper, ClassifierStepper):
-            return self.run.stepper.errors(state)  # already counted for this frame
-        return float(self._measure.of(Block.of([state]))[0])
+        return float(self._measure(Block.of([state]))[0])
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        return Frame(self._box, "step, sampled evenly" if self._thinned else "step", whole_x=True)
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return Coordinates(self._box, "step, sampled evenly" if self._thinned else "step", whole_x=True)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         value = self.value(moment.state)
@@ -76,23 +72,23 @@ class MeasureView(View):
             value += (self.value(moment.before) - value) * (1 - moment.moved)
         marks = self._curve.marks(moment, moment.step, min(value, self._box[3]))
         if self.name == "variance" and moment.look.exact:
-            spread = moment.state.spread
-            best = np.column_stack([viewport.box[:2], [spread.exact_variances[spread.sought]] * 2])
+            best = np.column_stack([viewport.box[:2], np.full(2, self.at(moment.state).covariance.best_variance)])
             # A later axis can exceed its exact variance, by taking what an earlier one missed.
             label = "most there can be" if moment.state.epoch == 1 else "exact answer"
             marks.insert(0, Path(best, "exact", 1.8, "dot", label=label))
         return marks
 
 
-class EpochsView(View):
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"epochs": "Corrections by epoch"} if isinstance(stepper, CorrectingStepper) else {}
+class EpochsView(View[Scorer]):
+    title_names_x = True
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        states: Any = survey.states
-        counts = {state.epoch - 1: state.cursor.corrections_before for state in states if state.epoch > 1}
+    @classmethod
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"epochs": "Corrections by epoch"} if run.stepper.counts_corrections else {}
+
+    def prepare(self, look: Look, overview: Block) -> None:
+        states: Any = overview.states
+        counts = {state.epoch - 1: state.corrections_before for state in states if state.epoch > 1}
         counts[states[-1].epoch] = states[-1].corrections
         epochs, heights = np.array(list(counts.items()), float).T
         self._width = 0.75 * max(1.0, epochs[-1] / len(epochs))
@@ -109,12 +105,12 @@ class EpochsView(View):
         outline = np.column_stack([np.r_[epochs[0], epochs, epochs[-1]], np.r_[0, heights, 0]])
         return (Path(outline, colour, 0, fill=1),)  # bars this thin would shimmer
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        return Frame(self._box, "epoch", whole_x=True)
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return Coordinates(self._box, "epoch", whole_x=True)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state = moment.shown
-        marks: list[Mark] = [Still(self._future)] * moment.look.future
+        marks: list[Mark] = [Still(self._future)] if moment.look.future else []
         marks.append(Still(self._past, until=state.epoch - 0.5))
         marks.append(Bars(np.array([float(state.epoch)]), np.array([float(state.corrections)]), self._width))
         if self._clean_epoch and state.outcome:

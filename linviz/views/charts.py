@@ -8,39 +8,41 @@ from collections.abc import Sequence
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 from linviz.views.by_step import curve_box
 from linviz.views.geometry import box_around
 from linviz.views.marks import Bars, Colour, Mark, Path, Points, Still
 from linviz.views.ticks import round_ticks
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _MOST_BARS = 36
 
 
-class Chart(View):
-    """It belongs to no one run, and its frame is fixed."""
+class Chart(View[None]):
+    """It belongs to no one run, and its coordinates are fixed."""
 
-    def __init__(self, title: str, frame: Frame, marks: Sequence[Mark]) -> None:
+    def __init__(self, title: str, coordinates: Coordinates, marks: Sequence[Mark]) -> None:
         self.name = self.title = title
-        self._frame, self._still = frame, Still(tuple(marks))
+        self._coordinates, self._still = coordinates, Still(tuple(marks))
         self.lit: list[Mark] = []  # what is picked out, over the rest
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        return self._frame
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return self._coordinates
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         return [self._still, *self.lit]
 
 
 class Curves(Chart):
+    title_names_x = True
+
     def __init__(self, title: str, curves: Sequence[tuple[Floats, Colour]]) -> None:
         box = curve_box(*np.vstack([xy for xy, _ in curves]).T)
         paths = [Path(xy, colour, 1.6 if len(xy) < 150 else 1) for xy, colour in curves]
-        super().__init__(f"{title} by step", Frame(box, whole_x=True), paths)
+        super().__init__(f"{title} by step", Coordinates(box, whole_x=True), paths)
 
     def light(self, time: int) -> None:
-        self.lit = [Path(np.column_stack([[time, time], self._frame.box[2:]]), "muted", 1)]
+        self.lit = [Path(np.column_stack([[time, time], self._coordinates.box[2:]]), "muted", 1)]
 
 
 class SweepChart(Chart):
@@ -71,8 +73,8 @@ class Histogram(SweepChart):
         box = (centres[0] - 1.5 * width, centres[-1] + 1.5 * width, 0, 1.12 * counts.max())
         mean = Path(np.column_stack([[results.mean()] * 2, box[2:]]), "ink", 1.6, "dash")
         ticks, remark = round_ticks(box[0], box[1], 7, width >= 1)
-        frame = Frame(box, title.lower(), "runs", x_ticks=None if remark else ticks)
-        super().__init__("Histogram", frame, [Bars(centres, counts, 0.86 * width), mean])
+        coordinates = Coordinates(box, title.lower(), "runs", x_ticks=None if remark else ticks)
+        super().__init__("Histogram", coordinates, [Bars(centres, counts, 0.86 * width), mean])
 
     def run_at(self, xy: Floats) -> int:
         """Of those in the nearest bar, the one whose result is nearest."""
@@ -103,7 +105,8 @@ class ByValue(SweepChart):
             powers = np.arange(math.ceil(left), right, math.ceil((right - left) / 5))
             ticks = tuple((float(p), Numbers()(10.0**p)) for p in (powers if len(powers) > 1 else x[[0, -1]]))
         good, size = np.array(converged), 8 if len(x) < 60 else 4
-        marks += [Points(self.places[good], colour="accent", size=size)] * bool(good.any())
-        marks += [Points(self.places[~good], colour="accent", size=size, hollow=True)] * (not good.all())
+        for rows, hollow in ((good, False), (~good, True)):
+            if rows.any():
+                marks.append(Points(self.places[rows], colour="accent", size=size, hollow=hollow))
         box = (left, right, *curve_box(x, results)[2:])
-        super().__init__("Sweep", Frame(box, option, x_ticks=ticks), marks)
+        super().__init__("Sweep", Coordinates(box, option, x_ticks=ticks), marks)

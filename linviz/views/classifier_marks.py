@@ -5,33 +5,37 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.data.dataset import Floats, Ints
-from linviz.explain.hints import Band, Bell, Boundary, Hint
-from linviz.views.geometry import around_middle, circle
-from linviz.views.marks import Mark, Path, Rings
+from linviz.models.scorer import TwoClasses
+from linviz.narration.hints import Band, Boundary, ClassGaussian, Hint, PointValues
+from linviz.narration.numbers import Numbers
+from linviz.views.geometry import around_middle, circle, joined
+from linviz.views.marks import Mark, Path, Rings, Text
 from linviz.views.plane import Plane
+from linviz.views.scatter import marker_size
 from linviz.views.view import Moment, Viewport
 
-_MOST_RINGED = 20
+_MOST_RINGED, _MOST_NUMBERS = 20, 30
 
 
-def hint_marks(hint: Hint, line: Floats | None, plane: Plane, moment: Moment, viewport: Viewport) -> list[Mark]:
-    """The hints that lie under the points. `line` is the boundary that is learning."""
+def hint_marks(hint: Hint, learner: TwoClasses | None, plane: Plane, moment: Moment, viewport: Viewport) -> list[Mark]:
     box = viewport.box
     if isinstance(hint, Boundary):
-        xy = plane.line(hint.weights, box)
+        xy = plane.contour(hint.model, box)
         if hint.role == "exact":
             return [Path(xy, "exact", 2.2, "dot", label=hint.label)] if moment.look.exact else []
         if hint.role == "model":
             return [Path(xy, "accent", 7, alpha=0.55, label=hint.label)]
         return [Path(xy, "muted" if hint.class_code is None else hint.class_code, 1.3, "dash", alpha=0.8)]
-    if isinstance(hint, Band) and line is not None:
-        shift = np.r_[hint.margin, np.zeros(len(line) - 1)]
-        edges = [plane.line(line + shift, box), plane.line(line - shift, box)]
-        marks: list[Mark] = [Path(edge, "accent", 1.2, label="margin") for edge in edges]
+    if isinstance(hint, Band) and learner is not None:
+        levels = (-hint.margin, hint.margin)
+        marks: list[Mark] = [
+            Path(plane.contour(learner, box, level), "accent", 1.2, label="margin") for level in levels
+        ]
         # Filling by the even-odd rule leaves just the strip between the two sides.
-        sides = [plane.side(line + shift, box), np.full((1, 2), np.nan), plane.side(line - shift, box)]
-        return [Path(np.vstack(sides), "accent", 0, fill=0.12), *marks]
-    if isinstance(hint, Bell):
+        return [Path(joined(plane.side(learner, box, 1, level) for level in levels), "accent", 0, fill=0.12), *marks]
+    if isinstance(hint, PointValues):
+        return _values(hint, plane.project(plane.problem.points), moment.write, viewport)
+    if isinstance(hint, ClassGaussian):
         width = plane.axes.shape[1]
         centre = plane.project(hint.mean[None, :width])
         marks = [Rings(centre, hint.class_code, 6, 3.5)]
@@ -41,6 +45,25 @@ def hint_marks(hint: Hint, line: Floats | None, plane: Plane, moment: Moment, vi
             marks += [Path(centre + sigmas * ellipse, hint.class_code, 1.8, fill=0.08) for sigmas in (1, 2)]
         return marks
     return []
+
+
+def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -> list[Mark]:
+    """A ring that is thicker for a larger value, and the numbers themselves as far as they fit, the largest first."""
+    values, radius = hint.values, marker_size(len(xy), viewport) / 2 + 5
+    grades = np.ceil(3 * values / (values.max() or 1))
+    label = hint.label or f"{hint.name} > 0"
+    marks: list[Mark] = [
+        Rings(xy[grades == k], "accent", radius, 0.6 + 0.7 * k, label=label) for k in (3, 2, 1) if k in grades
+    ]
+    few, pixels, taken = len(xy) <= _MOST_RINGED, xy / viewport.pixel, np.empty((0, 2))
+    for row in np.argsort(-values, kind="stable")[: _MOST_NUMBERS if viewport.roomy else 0]:
+        text = f"{hint.name} = {write(values[row])}" if few else write(values[row])
+        centre, half = pixels[row] - (0, radius + 10), np.array([3.5 * len(text) + 3, 8])
+        covers = (np.abs(np.vstack([pixels, taken]) - centre) < half + 3).all(axis=1).any()
+        if few or (values[row] and not covers):
+            marks.append(Text(centre * viewport.pixel, text, "accent" if values[row] else "muted"))
+            taken = np.vstack([taken, centre + half * (1, 0), centre, centre - half * (1, 0)])
+    return marks
 
 
 def meeting_hulls(xy: Floats, codes: Ints, label: str = "") -> list[Mark]:

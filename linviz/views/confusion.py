@@ -6,53 +6,47 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
 from linviz.data.dataset import Ints
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import FLAT, Latest, named_ticks
+from linviz.models.scorer import Scorer
+from linviz.views.aids import FLAT, Memo, named_ticks
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Picture, Segments, Still, Text
 from linviz.views.scatter import thinned
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 
-class ConfusionView(View):
-    uses_survey = False
+class ConfusionView(View[Scorer]):
+    needs, uses_overview = Scorer, False
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        if not isinstance(stepper, ClassifierStepper):
-            return {}
-        tested = {} if stepper.problem.test is None else {"test-confusion": "Confusion matrix of test rows"}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        tested = {} if model.problem.test is None else {"test-confusion": "Confusion matrix of test rows"}
         return {"confusion": "Confusion matrix"} | tested
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, ClassifierStepper)
-        self.stepper: ClassifierStepper[Any] = run.stepper
-        problem = self.stepper.problem
+    def prepare(self, look: Look, overview: Block) -> None:
+        problem = self.model.problem
         self._X, self._classes = problem.X, problem.classes
         self._codes: Ints = problem.codes
-        if name != "confusion":
+        if self.name != "confusion":
             assert problem.test is not None and problem.test.codes is not None and problem.test_X is not None
             self._X, self._codes = problem.test_X, problem.test.codes
         self._few = thinned(*self._X.shape)
-        self._counts: Latest[Ints] = Latest()
-        self._table: Latest[tuple[Mark, ...]] = Latest()
+        self._counts: Memo[Ints] = Memo()
+        self._table: Memo[tuple[Mark, ...]] = Memo()
 
     def counts(self, state: Any, rows: slice = slice(None)) -> Ints:
         """A row for each true class; a column for each predicted one, and the last for ties."""
         size = len(self._classes)
-        predicted = self.stepper.predict(state, self._X[rows]).astype(np.intp) % (size + 1)
+        predicted = self.at(state).predict(self._X[rows]).astype(np.intp) % (size + 1)
         return np.bincount(self._codes[rows] * (size + 1) + predicted, minlength=size * (size + 1)).reshape(size, -1)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         size = len(self._classes)
         across = named_ticks([*self._classes, "tie"], 13, 0.5)
         down = tuple((-place, name) for place, name in named_ticks(self._classes, 6 if aspect > FLAT else 20, 0.5))
-        return Frame((0, size + 1, -size, 0), "predicted", "true", x_ticks=across, y_ticks=down)
+        return Coordinates((0, size + 1, -size, 0), "predicted", "true", x_ticks=across, y_ticks=down)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state = moment.shown
@@ -70,7 +64,8 @@ class ConfusionView(View):
             starts = np.column_stack([np.r_[places, zeros], np.r_[zeros, -places]])
             ends = np.column_stack([np.r_[places, zeros + size + 1], np.r_[zeros - size, -places]])
             marks.append(Segments(starts, ends, "paper", 2 if 1 / viewport.pixel[1] > 14 else 1))
-        texts = {cell: "≈" * (every > 1) + f"{counts[cell] * every:,}" for cell in zip(*counts.nonzero(), strict=True)}
+        about = "≈" if every > 1 else ""
+        texts = {cell: f"{about}{counts[cell] * every:,}" for cell in zip(*counts.nonzero(), strict=True)}
         width, height = 1 / viewport.pixel
         if height >= 12 and width >= 7 * max(map(len, texts.values()), default=0):
             for (true, predicted), text in texts.items():

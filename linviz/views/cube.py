@@ -14,7 +14,7 @@ from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Segments, Text
 from linviz.views.scatter import UNEQUAL
 from linviz.views.ticks import round_ticks
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _EDGES = np.array([(corner, corner + bit) for bit in (4, 2, 1) for corner in range(8) if not corner & bit])
@@ -47,42 +47,41 @@ class Cube:
         # The room needed at any yaw, so that the picture keeps its size while it is spun.
         width, height, depth = half / self.scale
         across = float(np.hypot(width, depth))
-        self._reach = across, float(height * np.cos(pitch) + across * abs(np.sin(pitch)))
+        self._extent = across, float(height * np.cos(pitch) + across * abs(np.sin(pitch)))
 
     def screen(self, xyz: Floats) -> Floats:
         return np.asarray(xyz @ self.turn.T - self.turn @ self.centre)
 
-    def frame(self, moment: Moment, aspect: float, note: str) -> Frame:
-        across, up = 1.2 * self._reach[0], self._reach[1]
+    def coordinates(self, moment: Moment, aspect: float, note: str) -> Coordinates:
+        across, up = 1.2 * self._extent[0], self._extent[1]
         box = widened((-across, across, -(1 if aspect > FLAT else 1.34) * up, 1.02 * up), aspect)
-        note = sentences(note, "" if self.equal else UNEQUAL, "Drag to turn." * moment.live)
-        return Frame(box, equal=True, note=note, x_ticks=(), y_ticks=())
+        note = sentences(note, "" if self.equal else UNEQUAL, "Drag to turn." if moment.live else "")
+        return Coordinates(box, equal=True, note=note, x_ticks=(), y_ticks=())
 
-    def cut(self, weights: Floats) -> Floats:
-        """The corners, in order, of the part of the plane b + a·x = 0 that is in the box."""
-        if not np.isfinite(weights).all() or not weights[1:].any():
+    def cut(self, normal: Floats, bias: float = 0) -> Floats:
+        """The corners, in order, of the part of the plane normal·x + bias = 0 that is in the box."""
+        if not np.isfinite([*normal, bias]).all() or not normal.any():
             return np.empty((0, 3))
-        weights = weights / np.abs(weights).max()
-        first, second = (self.corners @ weights[1:] + weights[0])[_EDGES].T
+        first, second = (self.corners @ normal + bias)[_EDGES].T
         crossed = (first >= 0) != (second >= 0)
         if not crossed.any():
             return np.empty((0, 3))
         starts, ends = self.corners[_EDGES[crossed].T]
         xyz = starts + (ends - starts) * (first[crossed] / (first - second)[crossed])[:, None]
         # Seen along the axis that it faces most, the polygon is never edge on.
-        seen = np.delete((xyz - xyz.mean(axis=0)) / self.scale, np.abs(weights[1:] * self.scale).argmax(), axis=1)
+        seen = np.delete((xyz - xyz.mean(axis=0)) / self.scale, np.abs(normal * self.scale).argmax(), axis=1)
         return np.asarray(xyz[np.argsort(np.arctan2(*seen.T))])
 
     def outline(self, polygon: Floats) -> Floats:
         return around_middle(self.screen(polygon)) if len(polygon) else np.empty((0, 2))
 
-    def line(self, direction: Floats) -> Floats:
+    def chord(self, direction: Floats) -> Floats:
         """The ends on screen of the line through the origin, as far as it is in the box."""
         with np.errstate(all="ignore"):
             entries, exits = np.sort(self.bounds / direction, axis=0)
-        reach = np.array([entries.max(), exits.min()])
-        inside = np.isfinite(reach).all() and reach[0] < reach[1]
-        return self.screen(np.outer(reach, direction)) if inside else np.empty((0, 2))
+        extent = np.array([entries.max(), exits.min()])
+        inside = np.isfinite(extent).all() and extent[0] < extent[1]
+        return self.screen(np.outer(extent, direction)) if inside else np.empty((0, 2))
 
     def marks(self, names: Sequence[str], viewport: Viewport) -> list[Mark]:
         """The edges, and a name and numbers beside one edge of each axis."""
@@ -104,11 +103,11 @@ class Cube:
             for value, label in ticks:
                 if 0.05 < (share := (value - low) / (high - low)) < 0.95:  # at a corner, two axes' numbers would meet
                     marks.append(Text(start + (end - start) * share + 6 * out, label, align=align))
-            name = _short(names[axis]) + f"  ({remark})" * bool(remark)
+            name = f"{_short(names[axis])}  ({remark})" if remark else _short(names[axis])
             marks.append(
                 Text((start + end) / 2 + (26 + 12 * abs(side[0])) * out, name, "muted", align, bold=True, plate=True)
             )
         return marks
 
     def origin_lines(self) -> list[Mark]:
-        return [Path(self.line(way), "muted", 1, alpha=0.4) for way in np.eye(3)]
+        return [Path(self.chord(way), "muted", 1, alpha=0.4) for way in np.eye(3)]

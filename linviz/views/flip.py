@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import Latest, has_one_line, sample_note, sentences
+from linviz.engine.run import Run
+from linviz.models.linear import Linear
+from linviz.views.aids import Memo, sample_note, sentences
 from linviz.views.boundary import BoundaryView
 from linviz.views.boundary_3d import veil
 from linviz.views.cube import Cube
-from linviz.views.geometry import clip, corners, eased, line_through, widened
+from linviz.views.geometry import axis_lines, clip, corners, eased, widened
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Segments
 from linviz.views.scatter import UNEQUAL, class_labels, marker_size, thinned, wants_equal
-from linviz.views.view import VECTOR_SHOWN, Frame, Moment, Viewport
+from linviz.views.view import VECTOR_SHOWN, Coordinates, Moment, Viewport
 
 _MOST_RAYS = 60
 
@@ -24,25 +25,25 @@ _MOST_RAYS = 60
 class FlipView(BoundaryView):
     """Exact in the plane, for one feature. The constant 1 is up."""
 
-    features: ClassVar[int] = 1
+    needs, features = Linear, 1
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"flip": "Augment and flip"} if has_one_line(stepper) and stepper.X.shape[1] == cls.features else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"flip": "Augment and flip"} if model.problem.X.shape[1] == cls.features else {}
 
     def _lay_out(self, look: Look) -> None:
         problem = self.problem
         self.columns, self.guess_size = (), 0
         self._order = [1, 0, 2][: self.features + 1]  # of the weights, on the plot's axes
-        self._augmented = np.insert(problem.X, 1, float(self.stepper.bias), axis=1)
+        self._augmented = np.insert(problem.X, 1, float(self.space.has_bias), axis=1)
         self._few = thinned(*self._augmented.shape)
         largest = np.abs(self._augmented).max(axis=0)
-        self._reach = np.where(largest > 0, largest, largest.max() or 1) * 1.15
+        self._extent = np.where(largest > 0, largest, largest.max() or 1) * 1.15
         self.names = problem.point_names + problem.names[self.width :]
-        self.names.insert(1, "the added 1" if self.stepper.bias else "0, as the bias is off")
-        self._seen: Latest[Floats] = Latest()
-        self._positions: Latest[Floats] = Latest()
-        across, up = self._reach[:2]
+        self.names.insert(1, "the added 1" if self.space.has_bias else "0, as the bias is off")
+        self._seen: Memo[Floats] = Memo()
+        self._positions: Memo[Floats] = Memo()
+        across, up = self._extent[:2]
         self.box = (-across, across, -1.3 * up, 1.3 * up)
         self.equal = wants_equal(look, self.box)
 
@@ -53,17 +54,17 @@ class FlipView(BoundaryView):
     def _note(self, moment: Moment) -> str:
         first, rows = self.problem.classes[0], len(self._augmented)
         if self.flipped_share(moment) < 1:
-            row = "(1, x)" if self.stepper.bias else "(0, x)"
+            row = "(1, x)" if self.space.has_bias else "(0, x)"
             words = f"Each row is {row}. On the way from step 0 to step 1, class {first} passes through the origin."
         else:
             when = "between steps 0 and 1" if moment.state.step else "through the origin"  # a run may end at step 0
             words = f"Class {first} was flipped {when}. Now w must have every point on its own side."
         return sentences(words, sample_note(len(range(rows)[self._few]), rows))
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         note = sentences(self._note(moment), "" if self.equal else UNEQUAL)
         box = widened(self.box, aspect) if self.equal else self.box
-        return Frame(box, self.names[0], self.names[1], self.equal, note)
+        return Coordinates(box, self.names[0], self.names[1], self.equal, note)
 
     def _screen(self, vectors: Floats, look: Look) -> Floats:
         return vectors
@@ -80,18 +81,18 @@ class FlipView(BoundaryView):
 
     def _ground(self, moment: Moment, w: Floats | None, viewport: Viewport) -> list[Mark]:
         box = viewport.box
-        marks: list[Mark] = [Path(line_through(np.zeros(2), way, box), "faint", 1) for way in np.eye(2)]
+        marks = axis_lines(box)
         if w is not None:
-            side, edge = clip(corners(box), np.r_[0, w])
+            side, edge = clip(corners(box), w)
             marks.append(Path(side, "exact", 0, fill=0.09 * self.flipped_share(moment), label="w · z > 0"))
             marks.append(Path(edge, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
         return marks
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         state, share = moment.state, self.flipped_share(moment)
-        old, line = self.lines(moment)
-        usable = line is not None and bool(np.isfinite(line).all() and line.any())
-        w = line[self._order] / np.abs(line).max() if line is not None and usable else None
+        old, learner = self.learners(moment)
+        usable = learner is not None and bool(np.isfinite(learner.parameters).all() and learner.parameters.any())
+        w = learner.scaled_down().parameters[self._order] if usable else None
         marks = self._ground(moment, w, viewport)
         xy = self._seen.get(self._pose(moment), lambda: self._placed(moment, self._few))
         codes, size = self.problem.codes[self._few], marker_size(len(xy), viewport)
@@ -99,24 +100,23 @@ class FlipView(BoundaryView):
             rows = np.flatnonzero(codes == 0)
             rows = rows[:: len(rows) // _MOST_RAYS + 1]
             came_from = self._screen(self._augmented[self._few][rows], moment.look)
-            marks += [Segments(came_from, xy[rows], 0, 1, 0.15)] * (state.step < 2)
+            if state.step < 2:
+                marks.append(Segments(came_from, xy[rows], 0, 1, 0.15))
             marks.append(Points(came_from, colour=0, size=0.7 * size, alpha=0.2, labels=("before the flip",)))
-        flagged = None
-        if usable and self.stepper.predicts_with_weights:
-            flagged = self.stepper.wrong(moment.shown)[self._few]
+        flagged = self.at(moment.shown).wrong[self._few] if usable and self.run.stepper.predicts_with_weights else None
         labels = class_labels(self.data)
         marks.append(Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label="misclassified"))
-        if viewport.roomy and line is not None and np.isfinite(state.weights).all():
-            marks += self._sum(moment, old, line)
+        if viewport.roomy and learner is not None and np.isfinite(state.weights).all():
+            marks += self._sum(moment, old, learner.parameters)
         if state.sample is not None:
             marks.append(Rings(self._placed(moment, [state.sample]), radius=13 if viewport.roomy else 6))
         return marks + self.picked(moment)
 
-    def _sum(self, moment: Moment, old: Floats | None, line: Floats) -> list[Mark]:
+    def _sum(self, moment: Moment, old: Linear | None, now: Floats) -> list[Mark]:
         """w from the origin, and what was added to it. They are shrunk together to fit."""
         new = moment.state.weights
-        vectors = np.array([0 * line, line, new if old is None else old, new])[:, self._order]
-        longest = np.abs(vectors / self._reach).max()
+        vectors = np.array([0 * now, now, new if old is None else old.parameters, new])[:, self._order]
+        longest = np.abs(vectors / self._extent).max()
         if not 0 < longest < np.inf:
             return []
         origin, tip, joint, end = self._screen(vectors * (0.7 / longest), moment.look)
@@ -139,15 +139,15 @@ class FlipView3D(FlipView):
     turnable = True
 
     def _cube(self, look: Look) -> Cube:
-        return Cube(np.array([-self._reach, self._reach]), look)
+        return Cube(np.array([-self._extent, self._extent]), look)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        return self._cube(moment.look).frame(moment, aspect, self._note(moment))
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return self._cube(moment.look).coordinates(moment, aspect, self._note(moment))
 
     def _screen(self, vectors: Floats, look: Look) -> Floats:
         return self._cube(look).screen(vectors)
 
     def _ground(self, moment: Moment, w: Floats | None, viewport: Viewport) -> list[Mark]:
         cube = self._cube(moment.look)
-        sheet = [] if w is None else veil(cube.outline(cube.cut(np.r_[0, w])), viewport)
+        sheet = [] if w is None else veil(cube.outline(cube.cut(w)), viewport)
         return cube.marks(self.names, viewport) + cube.origin_lines() + sheet

@@ -1,9 +1,11 @@
 """Boxes, and lines clipped to them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.views.marks import Box
+from linviz.views.marks import Box, Mark, Path
 
 GAP = np.full((1, 2), np.nan)  # parts the pieces of a path
 
@@ -41,11 +43,6 @@ def widened(box: Box, aspect: float) -> Box:
     return x - width / 2, x + width / 2, y - height / 2, y + height / 2
 
 
-def scaled(box: Box, factor: float) -> Box:
-    (x, y), (across, up) = middle(box), size(box) * factor / 2
-    return x - across, x + across, y - up, y + up
-
-
 def suits_equal_scales(box: Box) -> bool:
     width, height = size(box)
     return bool(1 / 5 < width / height < 8)
@@ -56,9 +53,9 @@ def blend(first: Box, second: Box, t: float) -> Box:
     return left, right, bottom, top
 
 
-def clip(polygon: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The part of a convex polygon where b + a·x ≥ 0, and the points where the line crosses its edge."""
-    values = (polygon @ weights[1:] + weights[0]).tolist()
+def clip(polygon: Floats, normal: Floats, bias: float = 0) -> tuple[Floats, Floats]:
+    """The part of a convex polygon where normal·x + bias ≥ 0, and the points where that line crosses its edge."""
+    values = (polygon @ normal + bias).tolist()
     kept, crossings = [], []
     for i, value in enumerate(values):
         j = (i + 1) % len(values)
@@ -75,7 +72,15 @@ def clip(polygon: Floats, weights: Floats) -> tuple[Floats, Floats]:
 def line_through(point: Floats, direction: Floats, box: Box) -> Floats:
     """The two ends of an endless line, as far as the box shows it. None if it misses, or has no direction."""
     normal = np.array([-direction[1], direction[0]])
-    return clip(corners(box), np.array([-normal @ point, *normal]))[1]
+    return clip(corners(box), normal, float(-normal @ point))[1]
+
+
+def joined(pieces: Iterable[Floats]) -> Floats:
+    return np.vstack([np.empty((0, 2)), *(part for piece in pieces for part in (piece, GAP))])
+
+
+def axis_lines(box: Box) -> list[Mark]:
+    return [Path(line_through(np.zeros(2), way, box), "faint", 1) for way in np.eye(2)]
 
 
 def circle(count: int = 96) -> Floats:

@@ -6,53 +6,49 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
+from linviz.models.scorer import Scorer
 from linviz.views.aids import caption
 from linviz.views.by_step import Curve, MeasureView, curve_box
 from linviz.views.look import Look
 from linviz.views.marks import Colour, Mark, Still, Text
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _SETS: tuple[tuple[str, str, Colour], ...] = (("errors", "training", "accent"), ("test_errors", "test", "ink"))
 
 
-class HeldOutView(View):
-    by_step = True
+class HeldOutView(View[Scorer]):
+    needs, by_step, title_names_x = Scorer, True, True
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        tested = isinstance(stepper, ClassifierStepper) and stepper.problem.test is not None
-        return {"test": "Training and test error by step"} if tested else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {} if model.problem.test is None else {"test": "Training and test error by step"}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, ClassifierStepper) and run.stepper.problem.test is not None
-        self._sizes = len(run.stepper.X), len(run.stepper.problem.test.X)
-        self._counts = [MeasureView(measure, run, look, survey) for measure, _, _ in _SETS]
-        steps, rates = survey.step.astype(float), np.array([self.rates(state) for state in survey.states]).T
-        self._curves = [Curve(steps, line, colour) for line, (_, _, colour) in zip(rates, _SETS, strict=True)]
+    def prepare(self, look: Look, overview: Block) -> None:
+        self._sizes = len(self.model.problem.X), len(self.run.data.X) - len(self.model.problem.X)
+        self._counts = [MeasureView(measure, self.run, look, overview) for measure, _, _ in _SETS]
+        steps, rates = overview.step.astype(float), np.array([self.rates(state) for state in overview.states]).T
+        self._curves = [Curve(steps, rate, colour) for rate, (_, _, colour) in zip(rates, _SETS, strict=True)]
         # A zero start gets every row wrong, and room for that would flatten the rest.
-        first = int(len(steps) > 1 and not survey.weights[0].any())
+        first = int(len(steps) > 1 and not overview.weights[0].any())
         self._box = curve_box(steps[first:], rates.max(axis=0)[first:])
 
     def rates(self, state: Any) -> list[float]:
         """In per cent: of the training rows, and of the test rows."""
         return [100 * count.value(state) / size for count, size in zip(self._counts, self._sizes, strict=True)]
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        return Frame(self._box, self._counts[0].frame(moment, aspect).x_label, "% wrong", whole_x=True)
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return Coordinates(self._box, self._counts[0].coordinates(moment, aspect).x_label, "% wrong", whole_x=True)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         new = self.rates(moment.state)
         old = self.rates(moment.before) if moment.moved < 1 else new
         marks: list[Mark] = []
-        for line, ((_, label, colour), curve) in enumerate(zip(_SETS, self._curves, strict=True)):
-            marks += curve.marks(moment, moment.step, old[line] + (new[line] - old[line]) * moment.moved)
-            rate = (new if moment.shown is moment.state else old)[line]
-            marks.append(caption(viewport, f"{label} {moment.write(rate)}%", colour, line))
+        for place, ((_, label, colour), curve) in enumerate(zip(_SETS, self._curves, strict=True)):
+            marks += curve.marks(moment, moment.step, old[place] + (new[place] - old[place]) * moment.moved)
+            rate = (new if moment.shown is moment.state else old)[place]
+            marks.append(caption(viewport, f"{label} {moment.write(rate)}%", colour, place))
         # Both faint futures go under both curves, and the captions over all.
         return sorted(marks, key=lambda mark: 2 if isinstance(mark, Text) else not _is_future(mark))
 

@@ -2,53 +2,50 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisStepper
 from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import FLAT, Latest
-from linviz.views.basis import basis, direction, kept_by, present_axis, signed_like
-from linviz.views.geometry import GAP, corners, widened
+from linviz.models.subspace import Subspace
+from linviz.numerics.vectors import directions
+from linviz.views.aids import FLAT, Memo
+from linviz.views.basis import basis, kept_by, present_axis, signed_like
+from linviz.views.geometry import corners, joined, widened
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Text
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _MOST_AXES = 24
 _PAIRS = 10  # of a row and its rebuilt self, at most
 
 
-class _ImagesView(View):
+class _ImagesView(View[Subspace]):
     """A grid of pictures, in units of one picture's pixels. Its top left corner is the origin."""
 
-    uses_survey = False
-    titles: tuple[str, str]
+    needs, uses_overview = Subspace, False
     below = 0.125  # the room under each picture, as a share of its height
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        shape = stepper.data.image_shape
-        pictures = shape is not None and shape[0] * shape[1] == stepper.data.X.shape[1]
-        return dict([cls.titles]) if isinstance(stepper, AxisStepper) and pictures else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        shape = run.data.image_shape
+        return cls.offers if shape is not None and shape[0] * shape[1] == len(model.axis) else {}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, AxisStepper) and run.stepper.data.image_shape is not None
-        self.stepper, self.shape = run.stepper, run.stepper.data.image_shape
+    def prepare(self, look: Look, overview: Block) -> None:
+        assert self.run.data.image_shape is not None
+        self.shape = self.run.data.image_shape
         self._pitch = self.shape[0] + max(1, round(self.shape[0] * self.below)), self.shape[1] + 1
-        self._picture: Latest[Picture] = Latest()
+        self._picture: Memo[Picture] = Memo()
 
     def _box(self, rows: int, columns: int) -> Box:
         return 0, columns * self._pitch[1], -rows * self._pitch[0], 0
 
-    def _frame(self, rows: int, columns: int, aspect: float, label: str) -> Frame:
+    def _coordinates(self, rows: int, columns: int, aspect: float, label: str) -> Coordinates:
         _, right, bottom, _ = self._box(rows, columns)
         box = widened((-0.5, right - 0.5, bottom, 0.5), aspect)
-        return Frame(box, label, equal=True, x_ticks=(), y_ticks=())
+        return Coordinates(box, label, equal=True, x_ticks=(), y_ticks=())
 
     def _tile(self, place: int, columns: int) -> Box:
         left, top = place % columns * self._pitch[1], -(place // columns) * self._pitch[0]
@@ -64,7 +61,7 @@ class _ImagesView(View):
             return Picture(grid, self._box(rows, columns), palette)
 
         edges = [corners(self._tile(place, columns))[[0, 1, 2, 3, 0]] for place in range(len(images))]
-        borders = Path(np.vstack([part for edge in edges for part in (edge, GAP)]), "faint", 1)
+        borders = Path(joined(edges), "faint", 1)
         return [self._picture.get((images.tobytes(), columns), make), borders]
 
 
@@ -73,12 +70,12 @@ def _aspect(viewport: Viewport) -> float:
 
 
 class AxisImagesView(_ImagesView):
-    titles = "axis-images", "Axes as images"
+    offers: ClassVar = {"axis-images": "Axes as images"}
     below = 0.3
 
     def _grid(self, look: Look, aspect: float) -> tuple[int, int]:
         """Rows and columns for the latest axes and the exact one. A flat plot is a small one, and gets one row."""
-        count = min(self.stepper.count, _MOST_AXES) + look.exact
+        count = min(self.model.count, _MOST_AXES) + look.exact
         if aspect > FLAT:
             return 1, min(count, 4)
         columns = min(count, int(np.ceil(np.sqrt(count * aspect * 1.15))))
@@ -90,16 +87,16 @@ class AxisImagesView(_ImagesView):
         epoch = moment.shown.epoch
         return range(max(1, epoch + 1 + moment.look.exact - rows * columns), epoch + 1)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        return self._frame(*self._grid(moment.look, aspect), aspect, "blue is positive, and orange is negative")
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return self._coordinates(*self._grid(moment.look, aspect), aspect, "blue is positive, and orange is negative")
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        state, w = moment.shown, direction(present_axis(moment))
+        model, w = self.at(moment.shown), directions(present_axis(moment))
         numbers, columns = self._numbers(moment, _aspect(viewport)), self._grid(moment.look, _aspect(viewport))[1]
-        axes = [*state.components[numbers[0] - 1 : state.epoch - 1], w]
-        names: list[Any] = [(subscripted("w", n), "accent" if n == state.epoch else "ink") for n in numbers]
-        if moment.look.exact and not state.spread.used_up and len(best := state.spread.best_axes) == 1:
-            axes.append(signed_like(best[0], w))
+        axes = [*model.earlier[numbers[0] - 1 :], w]
+        names: list[Any] = [(subscripted("w", n), "accent" if n == model.number else "ink") for n in numbers]
+        if moment.look.exact and model.exact_axis is not None:
+            axes.append(signed_like(model.exact_axis, w))
             names.append(("exact", "exact"))
         images = np.array([axis / (np.abs(axis).max() or 1) for axis in axes])
         marks = self._mosaic(images, columns, "signed")
@@ -119,11 +116,11 @@ class AxisImagesView(_ImagesView):
 
 
 class RebuiltImagesView(_ImagesView):
-    titles = "rebuilt-images", "Images rebuilt from the axes"
+    offers: ClassVar = {"rebuilt-images": "Images rebuilt from the axes"}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        data = self.stepper.data
+    def prepare(self, look: Look, overview: Block) -> None:
+        super().prepare(look, overview)
+        data = self.run.data
         firsts = [] if data.codes is None else np.unique(data.codes, return_index=True)[1].tolist()
         self._rows = list(dict.fromkeys([*firsts, *range(min(len(data.X), _PAIRS))]))[:_PAIRS]
         self._darkest, self._lightest = float(data.X.max()), float(data.X.min())
@@ -133,16 +130,16 @@ class RebuiltImagesView(_ImagesView):
         columns = min(len(self._rows), max(5, int(2 * aspect)))
         return (1 if aspect > FLAT else min(2, len(self._rows) // columns)), columns
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         bands, columns = self._grid(aspect)
-        label = f"as given, over rebuilt: {kept_by(basis(moment), self.stepper.cloud)}"
-        return self._frame(2 * bands, columns, aspect, label)
+        label = f"as given, over rebuilt: {kept_by(basis(moment, self.at(moment.shown)), self.model.cloud)}"
+        return self._coordinates(2 * bands, columns, aspect, label)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        (bands, columns), data, cloud = self._grid(_aspect(viewport)), self.stepper.data, self.stepper.cloud
+        (bands, columns), data, cloud = self._grid(_aspect(viewport)), self.run.data, self.model.cloud
         picked = data.row_of(moment.look.row) if moment.look.row else None
         rows = list(dict.fromkeys([*([] if picked is None else [picked]), *self._rows]))[: bands * columns]
-        given, axes = data.X[rows], basis(moment)
+        given, axes = data.X[rows], basis(moment, self.at(moment.shown))
         rebuilt = cloud.place(given) @ axes.T @ axes * cloud.scale + cloud.shift
         pairs = np.stack([images.reshape(bands, columns, -1) for images in (given, rebuilt)], axis=1)
         shades = (pairs.reshape(2 * len(rows), -1) - self._lightest) / (self._darkest - self._lightest or 1)

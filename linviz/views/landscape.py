@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from copy import copy
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.descent import DescentStepper
 from linviz.data.dataset import Floats
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import Latest, caption, has_one_line, sample_note, sentences
-from linviz.views.geometry import GAP, widened
+from linviz.narration import narrator
+from linviz.views.aids import Memo, caption, sample_note, sentences
+from linviz.views.geometry import joined, widened
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Still
 from linviz.views.scatter import UNEQUAL
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 from linviz.views.weight_slice import SliceView
 
 ERRORS, JP, SQUARED, OWN = "landscape-errors", "landscape-jp", "landscape-squared", "landscape"
@@ -32,17 +30,15 @@ class LandscapeView(SliceView):
     """The slice passes through the origin, so three of the criteria need no sum over the rows for each place."""
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        if not has_one_line(stepper):
-            return {}
-        own = isinstance(stepper, DescentStepper) and stepper.criterion_name not in _CRITERIA.values()
-        criteria = _CRITERIA | ({OWN: stepper.criterion_name} if own else {})
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        criteria = _CRITERIA | ({} if run.stepper.loss is None else {OWN: narrator(run).criterion_name})
         return {name: f"Landscape: {title[0].lower()}{title[1:]}" for name, title in criteria.items()}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        self._ground: Latest[tuple[Mark, ...]] = Latest()
-        self._height: Latest[float] = Latest()
+    def prepare(self, look: Look, overview: Block) -> None:
+        super().prepare(look, overview)
+        self._symbol = {ERRORS: "J", JP: "Jp"}.get(self.name, "L")
+        self._ground: Memo[tuple[Mark, ...]] = Memo()
+        self._height: Memo[float] = Memo()
         self._land(self.box)
 
     @cached_property
@@ -70,20 +66,16 @@ class LandscapeView(SliceView):
         rows = self.rows
         if self.name == SQUARED:
             return np.asarray((xy @ (rows.T @ rows) * xy).sum(axis=1) - 2 * xy @ rows.sum(axis=0) + len(rows))
-        if self.name == OWN:
-            assert isinstance(self.stepper, DescentStepper)
-            # Every flipped row has the target +1.
-            flipped = copy(self.stepper)
-            flipped.targets = np.ones((1, 1))
+        if self.name == OWN and self.run.stepper.loss is not None:
             sizes, means = self._pools
-            return flipped.loss(xy @ means.T) @ sizes
+            return self.run.stepper.loss(xy @ means.T) @ sizes
         # The wrong rows are those in the half-turn that faces away from w.
         angles, sums = self._by_angle
         first = (np.arctan2(xy[:, 1], xy[:, 0]) + 1.5 * np.pi) % (2 * np.pi) - np.pi
-        start, stop = angles.searchsorted(first), angles.searchsorted(first + np.pi, "right")
+        start, end = angles.searchsorted(first), angles.searchsorted(first + np.pi, "right")
         if self.name == ERRORS:
-            return np.asarray(stop - start + len(rows) - len(angles) / 2)
-        return np.asarray(-((sums[stop, 1:] - sums[start, 1:]) * xy).sum(axis=1))
+            return np.asarray(end - start + len(rows) - len(angles) / 2)
+        return np.asarray(-((sums[end, 1:] - sums[start, 1:]) * xy).sum(axis=1))
 
     def _land(self, box: Box) -> tuple[Mark, ...]:
         return self._ground.get(box, lambda: self._make_land(box))
@@ -101,30 +93,32 @@ class LandscapeView(SliceView):
         marks: list[Mark] = [Picture(np.sqrt(shares), box, "heat", smooth=True)]
         if self.name != ERRORS:
             contours: Any = contourpy.contour_generator(x, y, shares)
-            pieces = [part for level in _LEVELS for line in contours.lines(level**2) for part in (line, GAP)]
-            marks += [Path(np.vstack(pieces), "accent", 0.8, alpha=0.45)] if pieces else []
+            pieces = [piece for level in _LEVELS for piece in contours.lines(level**2)]
+            marks += [Path(joined(pieces), "accent", 0.8, alpha=0.45)] if pieces else []
         return tuple(marks)
 
     def _height_of(self, w: Floats) -> float:
         """Of w itself and not its shadow, on every row."""
         if self.name == ERRORS:
-            return float(self.stepper.count_errors(w[None])[0])
-        if self.name == OWN:
-            return float(self.stepper.criterion(w[None])[0])
-        leads = self.stepper.leads(w[None])
-        return float(0 - np.minimum(leads, 0).sum() if self.name == JP else ((leads - 1) ** 2).sum())
+            return float(self.space.count_errors(w[None])[0])
+        if self.name == JP:
+            return float(self.space.perceptron_criterion(w[None])[0])
+        signed_scores, loss = self.space.signed_scores(w[None]), self.run.stepper.loss
+        return float((loss(signed_scores) if loss and self.name == OWN else (signed_scores - 1) ** 2).sum())
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        sampled = sample_note(len(self.rows), len(self.stepper.X))
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        sampled = sample_note(len(self.rows), len(self.problem.X))
         equal = moment.look.scales == "equal"
         lesson = f"Stronger colour is higher{_LESSONS.get(self.name, '')}."
         note = sentences(lesson, self.where, sampled, "" if equal else UNEQUAL)
-        return Frame(widened(self.box, aspect) if equal else self.box, self.labels[0], self.labels[1], equal, note)
+        return Coordinates(
+            widened(self.box, aspect) if equal else self.box, self.labels[0], self.labels[1], equal, note
+        )
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks = [Still(self._land(viewport.box)), *self.path_marks(moment, viewport)]
-        if not moment.hurried or len(self.rows) == len(self.stepper.X):
+        if not moment.hurried or len(self.rows) == len(self.problem.X):
             state = moment.shown
             height = self._height.get(state.step, lambda: self._height_of(state.weights))
-            marks.append(caption(viewport, f"{self.title.split()[-1]} = {moment.write(height)}", right=False))
+            marks.append(caption(viewport, f"{self._symbol} = {moment.write(height)}", right=False))
         return marks

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from linviz.options import Choice, Configurable, Number, Switch, Vector, Words, option
+from linviz.views.marks import Box
 
 SLOTS = ("main", "left", "right")
 _COLUMN = Number(whole=True, most=10**9)
@@ -31,6 +32,11 @@ class Look(Configurable):
     exact: bool = option(True, "Exact answer", Switch(), "Show the exact answer.")
     future: bool = option(True, "Future steps", Switch(), "Show the part of each plot that is still to come.")
     digits: int = option(3, "Digits", Number(1, 17, whole=True), "Significant digits.")
+
+    @property
+    def box(self) -> Box | None:
+        """What the large plot is zoomed to."""
+        return None if isinstance(self.zoom, str) else (self.zoom[0], self.zoom[1], self.zoom[2], self.zoom[3])
 
     @property
     def layout(self) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """What a plot is made of. Positions are in the plot's own units; sizes are in pixels at normal text size."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
@@ -28,6 +28,10 @@ class Points:
     hollow: bool = False
     labels: tuple[str, ...] = ()  # for the legend: one for each class, or just one
     flag_label: str = ""
+
+    def take(self, rows: Any) -> "Points":
+        codes, flagged = (None if values is None else values[rows] for values in (self.codes, self.flagged))
+        return replace(self, xy=self.xy[rows], codes=codes, flagged=flagged)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisStepper
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.data.dataset import Floats
 from linviz.data.problem import Problem
-from linviz.engine.stepper import Stepper
+from linviz.engine.run import Run
+from linviz.models.linear import Linear, ManyClasses
+from linviz.models.scorer import TwoClasses
+from linviz.models.subspace import Subspace
+from linviz.numerics.vectors import directions
 from linviz.views.axis import AxisView
 from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import line_through, middle, size
@@ -21,50 +22,53 @@ from linviz.views.view import Moment, View, Viewport
 _OF_THE_DATA = ("data", "principal", "across", "margin")  # the views that are a plane through the rows
 
 
-def can_overlay(view: View, other: Stepper[Any]) -> bool:
-    if view.name not in _OF_THE_DATA or not isinstance(view, BoundaryView | AxisView):
+def can_overlay(view: View[Any], other: Run) -> bool:
+    if (
+        view.name not in _OF_THE_DATA
+        or not isinstance(view, BoundaryView | AxisView)
+        or other.data.columns != view.data.columns
+    ):
         return False
-    if other.data.columns != view.data.columns:
-        return False
+    model = other.first_model
     if isinstance(view, AxisView):
-        return isinstance(other, AxisStepper) and np.array_equal(other.cloud.scale != 1, view.cloud.scale != 1)
-    if not isinstance(other, ClassifierStepper) or not other.one_line:
-        return False
-    return not other.problem.lift or _placed_alike(view.problem, other.problem)
+        return isinstance(model, Subspace) and np.array_equal(model.cloud.scale != 1, view.cloud.scale != 1)
+    movable = isinstance(model, Linear) and not model.problem.lift
+    return movable or (isinstance(model, TwoClasses) and _placed_alike(view.problem, model.problem))
 
 
-def model_at(stepper: Stepper[Any], moment: Moment) -> Floats:
-    """The weights that stand for a run in this frame."""
-    if isinstance(stepper, ClassifierStepper) and not stepper.predicts_with_weights:
-        return stepper.model(moment.shown)
-    return np.asarray(moment.weights if moment.state.event == "update" else moment.shown.weights)
+def model_at(run: Run, moment: Moment) -> Any:
+    """The model that stands for a run in this frame."""
+    model = run.model(moment.shown)
+    eases = run.stepper.predicts_with_weights and moment.state.event == "update" and not isinstance(model, ManyClasses)
+    return model.with_weights(moment.weights) if eases else model
 
 
 @np.errstate(all="ignore")
 def other_run_marks(
-    view: View,
+    view: View[Any],
     moment: Moment,
     viewport: Viewport,
-    other: Stepper[Any],
-    weights: Floats,
+    other: Run,
+    model: Any,
     name: str,
     colour: Colour,
     place: int = 0,
 ) -> list[Mark]:
     """A dashed line with its name on it. Lines with different `place` have their names apart."""
-    if not can_overlay(view, other) or not np.isfinite(weights).all() or not weights.any():
+    if (
+        not can_overlay(view, other)
+        or not directions(model.axis if isinstance(view, AxisView) else model.parameters).any()
+    ):
         return []
-    weights = weights / np.abs(weights).max()
     marks: list[Mark] = []
     if isinstance(view, AxisView):
-        xy = line_through(np.zeros(2), view.axes @ view.stretched(moment, weights), viewport.box)
+        xy = line_through(np.zeros(2), view.axes @ view.stretched(moment, directions(model.axis)), viewport.box)
     else:
-        assert isinstance(view, BoundaryView) and isinstance(other, ClassifierStepper)
-        plane = view.plane_at(moment)
-        if not _placed_alike(view.problem, other.problem):
-            weights = _converted(weights, other.problem, view.problem)
-        xy = Plane(other.problem, plane.origin, plane.axes).line(weights, viewport.box)
-        ours, theirs = view.data.X, other.data.X
+        assert isinstance(view, BoundaryView)
+        plane, problem, model = view.plane_at(moment), model.problem, model.scaled_down()
+        model = model if _placed_alike(view.problem, problem) else model.moved_to(view.space)
+        xy = Plane(problem, plane.origin, plane.axes).contour(model, viewport.box)
+        ours, theirs = view.data.X, problem.data.X
         if ours is not theirs and ours.shape == theirs.shape and len(ours) <= MOST_MARKERS:
             moved = theirs[(ours != theirs).any(axis=1)]
             if 0 < len(moved) <= 10:
@@ -78,17 +82,10 @@ def other_run_marks(
         marks.append(Text(seen[int(len(seen) * (0.03 + 0.09 * place))], name, colour, bold=True, plate=True))
     else:
         corner = viewport.box[1::2] - viewport.pixel * (8, 6 + 18 * place)
-        why = "is out of view" if isinstance(view, AxisView) or weights[1:].any() else "has no boundary"
+        why = "is out of view" if isinstance(view, AxisView) or model.has_boundary else "has no boundary"
         marks.append(Text(corner, f"{name} {why}", colour, (1, 0), bold=True, plate=True))
     return marks
 
 
 def _placed_alike(first: Problem, second: Problem) -> bool:
     return all(np.array_equal(getattr(first, name), getattr(second, name)) for name in ("shift", "scale", "axes"))
-
-
-def _converted(weights: Floats, source: Problem, target: Problem) -> Floats:
-    """Unlifted weights that give the same scores on the target's points."""
-    own = source.in_own_units(weights)
-    slopes = own[1:] * target.scale
-    return np.asarray(np.r_[own[0] + own[1:] @ target.shift, slopes if target.axes is None else target.axes @ slopes])

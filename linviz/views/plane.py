@@ -1,18 +1,21 @@
-"""A plane through a classifier's data, and what a weight vector looks like in it."""
+"""A plane through a classifier's data, and what a model looks like in it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from linviz.data.dataset import Floats, Ints
 from linviz.data.problem import Problem
-from linviz.views.geometry import GAP, clip, corners, middle, size
+from linviz.models.linear import Linear
+from linviz.models.scorer import TwoClasses
+from linviz.views.geometry import clip, corners, joined, middle, size
 from linviz.views.marks import Box, Picture
 from linviz.views.view import Viewport
 
+_NODES = 101  # each way, of the grid through which a curve is traced
 _BLOCK = 10  # regions are tested first at the corners of blocks, this many cells wide
 
 
@@ -21,6 +24,7 @@ class Plane:
 
     def __init__(self, problem: Problem, origin: Floats, axes: Floats) -> None:
         self.problem, self.origin, self.axes = problem, origin, axes
+        self._curves: dict[tuple[TwoClasses, Box], Any] = {}
 
     def project(self, points: Floats) -> Floats:
         return points @ self.axes.T - self.origin @ self.axes.T
@@ -28,39 +32,40 @@ class Plane:
     def features(self, xy: Floats) -> Floats:
         return self.problem.features(self.origin + xy @ self.axes)
 
-    def flat(self, weights: Floats) -> Floats:
-        """Unlifted weights as they act in the plane: (b, a₁, a₂)."""
-        return np.array([weights[0] + weights[1:] @ self.origin, *self.axes @ weights[1:]])
+    def flat(self, model: Linear) -> tuple[Floats, float]:
+        """The normal and the bias of an unlifted model, as it acts in the plane."""
+        return self.axes @ model.weights, float(model.bias + model.weights @ self.origin)
 
-    def line(self, weights: Floats, box: Box) -> Floats:
-        """Where the score is zero."""
-        if not np.isfinite(weights).all():
+    def is_straight(self, model: TwoClasses) -> TypeGuard[Linear]:
+        return isinstance(model, Linear) and not self.problem.lift
+
+    def contour(self, model: TwoClasses, box: Box, level: float = 0) -> Floats:
+        """Where the score equals `level`."""
+        if not np.isfinite(model.parameters).all():
             return np.empty((0, 2))
-        if self.problem.lift:
-            return _joined(self._contours(weights, box).lines(0))
-        return clip(corners(box), self.flat(_tamed(weights)))[1]
+        if self.is_straight(model):
+            return clip(corners(box), *self.flat(model.shifted(-level).scaled_down()))[1]
+        return joined(self._curve(model, box).lines(level / model.size))
 
-    def side(self, weights: Floats, box: Box) -> Floats:
-        """The outline of where the score is positive."""
-        if not weights.any() or not np.isfinite(weights).all():
+    def side(self, model: TwoClasses, box: Box, sign: int = 1, level: float = 0) -> Floats:
+        """The outline of where the score is above `level` or, with a `sign` of −1, below it."""
+        if not model.shifted(-level).parameters.any() or not np.isfinite(model.parameters).all():
             return np.empty((0, 2))
-        if self.problem.lift:
-            polygons, offsets = self._contours(weights, box).filled(0, np.inf)
-            pieces = [np.split(xy, cuts[1:-1]) for xy, cuts in zip(polygons, offsets, strict=True)]
-            return _joined([ring for rings in pieces for ring in rings])
-        return clip(corners(box), self.flat(_tamed(weights)))[0]
+        if self.is_straight(model):
+            normal, bias = self.flat(model.shifted(-level).scaled_down())
+            return clip(corners(box), sign * normal, sign * bias)[0]
+        polygons, offsets = self._curve(model, box).filled(*sorted([level / model.size, sign * np.inf]))
+        return joined(ring for xy, cuts in zip(polygons, offsets, strict=True) for ring in np.split(xy, cuts[1:-1]))
 
-    def _contours(self, weights: Floats, box: Box) -> Any:
+    def _curve(self, model: TwoClasses, box: Box) -> Any:
+        """A frame asks for the sides, the boundary and the margins of one model, so the last few are kept."""
         import contourpy
 
-        # In a plane the lifted score is a quadratic, so nine values give it everywhere.
-        nodes = np.stack(np.meshgrid([-1.0, 0, 1], [-1.0, 0, 1]), axis=-1).reshape(-1, 2)
-        weights = _tamed(weights)
-        values = self.features(middle(box) + nodes * size(box) / 2) @ weights[1:] + weights[0]
-        u = np.linspace(-1.02, 1.02, 101)
-        basis = np.column_stack([u * (u - 1) / 2, 1 - u * u, u * (u + 1) / 2])
-        x, y = (middle(box) + u[:, None] * size(box) / 2).T
-        return contourpy.contour_generator(x, y, basis @ values.reshape(3, 3) @ basis.T)
+        if (curve := self._curves.get((model, box))) is None:
+            x, y = (middle(box) + np.linspace(-1.02, 1.02, _NODES)[:, None] * size(box) / 2).T
+            curve = contourpy.contour_generator(x, y, model.scaled_down().on_grid(self.origin, self.axes, x, y))
+            self._curves = dict(list(self._curves.items())[-3:]) | {(model, box): curve}
+        return curve
 
     def regions(self, predict: Callable[[Floats], Ints], viewport: Viewport) -> Picture:
         """Each class's territory. Only the blocks that a border crosses are tested cell by cell."""
@@ -81,12 +86,3 @@ class Plane:
         if len(rows):
             codes[rows, columns] = at(rows + 0.5, columns + 0.5)
         return Picture(codes, viewport.box, "classes", smooth=True)
-
-
-def _tamed(weights: Floats) -> Floats:
-    """The same boundary, from weights that cannot overflow."""
-    return np.asarray(weights / (np.abs(weights).max() or 1))
-
-
-def _joined(pieces: list[Floats]) -> Floats:
-    return np.vstack([np.empty((0, 2)), *(part for piece in pieces for part in (piece, GAP))])

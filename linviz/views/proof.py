@@ -8,15 +8,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.algorithms.parts.cloud import unit, without
-from linviz.algorithms.parts.correcting import CorrectingStepper
-from linviz.algorithms.parts.separability import flipped, widest_margin
 from linviz.data.dataset import Floats, Ints, counted
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import caption, has_one_line, sentences
+from linviz.models.linear import Linear
+from linviz.models.weight_space import WeightSpace
+from linviz.numerics.separability import widest_margin
+from linviz.numerics.vectors import unit, without
+from linviz.views.aids import caption, sentences
 from linviz.views.boundary import BoundaryView
 from linviz.views.by_step import Curve
 from linviz.views.classifier_marks import meeting_hulls
@@ -25,7 +24,7 @@ from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.scatter import main_axes, wants_equal
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,56 +36,53 @@ class Margin:
     widest: bool  # False where rounding hid the widest separator, and another stands in
 
 
-_margins: WeakKeyDictionary[Stepper[Any], Margin | None] = WeakKeyDictionary()
+_margins: WeakKeyDictionary[WeightSpace, Margin | None] = WeakKeyDictionary()
 
 
-def margin_of(stepper: ClassifierStepper[Any]) -> Margin | None:
+def margin_of(space: WeightSpace) -> Margin | None:
     """None unless a separator is known. Slow the first time."""
-    if stepper not in _margins:
+    if space not in _margins:
         margin = None
-        if (some := stepper.separation.separator) is not None:
-            Z = flipped(stepper.X, stepper.problem.signs, stepper.bias)
-            widest = widest_margin(Z).separator
+        if (some := space.separation().separator) is not None:
+            widest = widest_margin(Z := space.flipped()).separator
             separator = some if widest is None else widest
-            leads = Z @ separator
-            gamma, beta_squared = float(leads.min()), float(np.einsum("ij,ij->i", Z, Z).max())
+            signed_scores = Z @ separator
+            gamma, beta_squared = float(signed_scores.min()), float(np.einsum("ij,ij->i", Z, Z).max())
             if gamma > 1e-75 * (beta_squared + beta_squared**0.5):  # or the bound would overflow
-                nearest = np.flatnonzero(leads <= gamma * (1 + 1e-6))[:100]
+                nearest = np.flatnonzero(signed_scores <= gamma * (1 + 1e-6))[:100]
                 margin = Margin(separator, gamma, beta_squared, nearest, widest is not None)
-        _margins[stepper] = margin
-    return _margins[stepper]
+        _margins[space] = margin
+    return _margins[space]
 
 
-def _why_not(stepper: ClassifierStepper[Any]) -> str:
-    if not stepper.separation.impossible:
+def _why_not(space: WeightSpace) -> str:
+    if not space.separation().impossible:
         return "The gap is too thin to measure."
-    if stepper.bias:
+    if space.has_bias:
         return "No line separates these classes."
-    return "No line through 0 separates them." if stepper.tie_class < 0 else "No w has every w · z > 0."
+    return "No line through 0 separates them." if space.tie_class < 0 else "No w has every w · z > 0."
 
 
-class ProofView(View):
+class ProofView(View[Linear]):
     """The proof is of u = w/η, which adds just z. A row is corrected while u·z ≤ margin/η, and α allows for that."""
 
-    by_step = True
+    needs, by_step, title_names_x = Linear, True, True
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        applies = isinstance(stepper, CorrectingStepper) and stepper.one_line
-        return {"proof": "The proof: distance by step"} if applies else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"proof": "The proof: distance by step"} if run.stepper.rate_and_margin else {}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, CorrectingStepper)
-        self.stepper, self.rule = run.stepper, run.stepper.rule
-        self.margin = margin = margin_of(run.stepper)
+    def prepare(self, look: Look, overview: Block) -> None:
+        assert self.run.stepper.rate_and_margin is not None
+        self.rate, self.least_score = self.run.stepper.rate_and_margin
+        self.margin = margin = margin_of(self.model.space)
         if margin is None:
             return
-        self.alpha = (margin.beta_squared + self.rule.margin / self.rule.rate) / margin.gamma
+        self.alpha = (margin.beta_squared + self.least_score / self.rate) / margin.gamma
         self._target = self.alpha * margin.separator
-        steps, distances = survey.step.astype(float), self.distances(survey.weights)
+        steps, distances = overview.step.astype(float), self.distances(overview.weights)
         self.bound = float(distances[0]) / margin.beta_squared
-        self._last = survey.states[-1]
+        self._last = overview.states[-1]
         # A bound that is far off would squeeze the run into a corner.
         end = self.bound if self.bound <= 4 * max(steps[-1], 1) else max(steps[-1], 1)
         self.guarantee = np.array([[0, distances[0]], [end, distances[0] - end * margin.beta_squared]])
@@ -97,26 +93,26 @@ class ProofView(View):
     def distances(self, W: Floats) -> Floats:
         """‖w/η − αŵ‖² for each row of W."""
         with np.errstate(over="ignore"):
-            return np.asarray(((W / self.rule.rate - self._target) ** 2).sum(axis=-1))
+            return np.asarray(((W / self.rate - self._target) ** 2).sum(axis=-1))
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         if self.margin is None:
-            return Frame((0, 1, 0, 1), x_ticks=(), y_ticks=())
+            return Coordinates((0, 1, 0, 1), x_ticks=(), y_ticks=())
         write, margin = moment.write, self.margin
-        distance = "‖w − αŵ‖²" if self.rule.rate == 1 else "‖w/η − αŵ‖²"
-        alpha = "(β² + margin/η)/γ" if self.rule.margin else "β²/γ"
+        distance = "‖w − αŵ‖²" if self.rate == 1 else "‖w/η − αŵ‖²"
+        alpha = "(β² + margin/η)/γ" if self.least_score else "β²/γ"
         note = (
             f"Each correction lowers {distance} by at least β² = {write(margin.beta_squared)}, and it cannot go "
             f"below 0. ŵ is {'the widest' if margin.widest else 'a'} separator, with margin γ = {write(margin.gamma)}, "
             f"and α = {alpha} = {write(self.alpha)}."
         )
-        return Frame(self._box, "step", distance, note=note, whole_x=True)
+        return Coordinates(self._box, "step", distance, note=note, whole_x=True)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         if self.margin is None:
             centre = middle(viewport.box)
             return [
-                Text(centre, _why_not(self.stepper), "ink", (0.5, 1.1), bold=True),
+                Text(centre, _why_not(self.model.space), "ink", (0.5, 1.1), bold=True),
                 Text(centre, "So the proof promises nothing.", align=(0.5, -0.1)),
             ]
         old, new = self.distances(np.array([moment.before.weights, moment.state.weights]))
@@ -137,17 +133,19 @@ class ProofView(View):
 class MarginView(BoundaryView):
     """With more than two columns the plane holds ŵ, so that its margin is seen at its true width."""
 
+    needs = Linear
+
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"margin": "Widest margin"} if has_one_line(stepper) else {}
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"margin": "Widest margin"}
 
     def _lay_out(self, look: Look) -> None:
         # The plane is first that of the plain view which the data would have.
         name, self.name = self.name, "data" if self.width <= 2 else "principal"
         super()._lay_out(look)
-        self.name, self.margin = name, margin_of(self.stepper)
+        self.name, self.margin = name, margin_of(self.space)
         if self.margin is not None and self.width > 2 and not self.problem.lift:
-            along = unit(self.margin.separator[1:])
+            along = unit(Linear(self.space, self.margin.separator).weights)
             left = without(main_axes(self.problem.points, 2), along[None])
             across = left[int(np.linalg.norm(left[0]) < 0.5)]
             self.plane = Plane(self.problem, self.mean, np.array([along, unit(across)]))
@@ -156,26 +154,25 @@ class MarginView(BoundaryView):
             self.box = box_around(self.xy)
             self.equal = wants_equal(look, self.box)
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        frame = super().frame(moment, aspect)
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        coordinates = super().coordinates(moment, aspect)
         if self.margin is None:
-            return frame
+            return coordinates
         kind = "the separator with the widest margin" if self.margin.widest else "a separator, with margin"
-        z = "±(1, x)" if self.stepper.bias else "±x"
+        z = "±(1, x)" if self.space.has_bias else "±x"
         words = f"ŵ is {kind} γ = {moment.write(self.margin.gamma)}, measured on z = {z} as in the proof."
-        return replace(frame, note=sentences(words, frame.note))
+        return replace(coordinates, note=sentences(words, coordinates.note))
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks, plane, box, problem = super().marks(moment, viewport), self.plane, viewport.box, self.problem
         if self.margin is None:
-            if (rows := self.stepper.separation.witnesses) is not None:
+            if (rows := self.space.separation().witnesses) is not None:
                 marks += meeting_hulls(plane.project(problem.points[rows]), problem.codes[rows], self.proof_label)
-            return [*marks, caption(viewport, _why_not(self.stepper))]
-        w = self.margin.separator
-        shift = np.eye(1, len(w))[0] * self.margin.gamma
+            return [*marks, caption(viewport, _why_not(self.space))]
+        best, gamma = Linear(self.space, self.margin.separator), self.margin.gamma
         return [
-            *(Path(plane.line(edge, box), "exact", 1, alpha=0.7) for edge in (w - shift, w + shift)),
+            *(Path(plane.contour(best, box, level), "exact", 1, alpha=0.7) for level in (gamma, -gamma)),
             *marks,
-            Path(plane.line(w, box), "exact", 2.4, "dash", label="ŵ"),
+            Path(plane.contour(best, box), "exact", 2.4, "dash", label="ŵ"),
             Rings(plane.project(problem.points[self.margin.nearest]), "exact", 10 if viewport.roomy else 5, 2),
         ]

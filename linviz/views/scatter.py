@@ -8,11 +8,11 @@ import numpy as np
 
 from linviz.data.dataset import Dataset, Floats
 from linviz.data.moments import principal_axes
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 from linviz.views.geometry import suits_equal_scales
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Rings
-from linviz.views.view import Moment, View, Viewport
+from linviz.views.view import M, Moment, View, Viewport
 
 UNEQUAL = "The scales differ, so right angles do not look right."
 _MOST_MOVING = 40_000  # points that are moved in every frame
@@ -81,8 +81,8 @@ def class_labels(data: Dataset) -> tuple[str, ...]:
     )
 
 
-class Scatter(View):
-    uses_survey = False
+class Scatter(View[M]):
+    uses_overview = False
     data: Dataset  # the rows that `positions` and `describe` count in
     columns: tuple[int, ...] = ()  # the ones on show, if the view is of columns
     fixed_plane = True  # False where a place on the plot is no place in the data, so nothing can be drawn there
@@ -106,7 +106,8 @@ class Scatter(View):
         data, write = self.data, Numbers(max(6, moment.look.digits))
         lines = [f"Row {data.row_number(row):,}" + (f": {data.row_names[row]}" if data.row_names else "")]
         lines += [f"{name}: {write(value)}" for name, value in zip(data.columns[:8], data.X[row], strict=False)]
-        lines += ["…"] * (len(data.columns) > 8)
+        if len(data.columns) > 8:
+            lines.append("…")
         if data.codes is not None:
             lines.append(f"{data.label}: {data.classes[data.codes[row]]}")
         return "\n".join([*lines, self.describe(moment, row)]).strip()

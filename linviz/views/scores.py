@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.algorithms.parts.axes import AxisStepper
-from linviz.algorithms.parts.cloud import without
 from linviz.data.dataset import Floats
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import Latest, caption, sample_note, sentences
+from linviz.engine.run import Run
+from linviz.narration.axes import spread_name
+from linviz.numerics.vectors import directions, without
+from linviz.views.aids import Memo, caption, sample_note, sentences
 from linviz.views.axis import AxisView
-from linviz.views.basis import basis, direction, kept_by
-from linviz.views.geometry import blend, box_around, line_through, widened
+from linviz.views.basis import basis, kept_by
+from linviz.views.geometry import axis_lines, blend, box_around, widened
 from linviz.views.look import Look
-from linviz.views.marks import Mark, Path, Points, Segments
+from linviz.views.marks import Mark, Points, Segments
 from linviz.views.scatter import UNEQUAL, class_labels, column_axes, marker_size, shown_columns, wants_equal
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 
 _MOST_LINKS = 300  # lines from rows to their rebuilt places
 
@@ -28,10 +28,17 @@ class _MappedView(AxisView):
 
     fixed_plane = False
 
+    @classmethod
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return cls.offers
+
+    def basis(self, moment: Moment) -> Floats:
+        return basis(moment, self.at(moment.shown))
+
     def _lay_out(self, look: Look) -> None:
         self.guess_size = 0
-        self._seen_few: Latest[Floats] = Latest()
-        self._positions: Latest[Floats] = Latest()
+        self._seen_few: Memo[Floats] = Memo()
+        self._positions: Memo[Floats] = Memo()
 
     def mapping(self, moment: Moment) -> Floats:
         raise NotImplementedError
@@ -43,7 +50,7 @@ class _MappedView(AxisView):
         return Points(xy, codes, size=marker_size(len(xy), viewport), labels=class_labels(self.data))
 
     def _note(self, words: str, equal: bool) -> str:
-        unequal = UNEQUAL * (not equal and self.width > 1)
+        unequal = UNEQUAL if not equal and self.width > 1 else ""
         return sentences(words, unequal, sample_note(len(self._few_placed), len(self.data.X)))
 
     def positions(self, moment: Moment) -> Floats:
@@ -52,53 +59,48 @@ class _MappedView(AxisView):
 
 
 class ScoresView(_MappedView):
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"scores": "Scores"} if isinstance(stepper, AxisStepper) else {}
+    offers: ClassVar = {"scores": "Scores"}
 
     def _lay_out(self, look: Look) -> None:
         super()._lay_out(look)
-        self._flat = self.stepper.count == 1
+        self._flat = self.model.count == 1
         rows, exact = self._few_placed, self.cloud.whole.exact_axes
         if not self.cloud.shift.any():  # uncentred, the first axis heads for the mean
             exact = np.linalg.svd(rows[:: len(rows) // 200 + 1], full_matrices=False).Vh
-        reach = 1.15 * np.abs(rows @ exact[:2].T).max(axis=0)
-        across = float(reach.max()) or 1.0
-        up = float(reach[-1]) if reach[-1] > 1e-9 * across else across
+        extent = 1.15 * np.abs(rows @ exact[:2].T).max(axis=0)
+        across = float(extent.max()) or 1.0
+        up = float(extent[-1]) if extent[-1] > 1e-9 * across else across
         # Until the first axis is taken out, the second score can be as large as the first.
         self._wide_box, self._box = (-across, across, -across, across), (-across, across, -up, up)
         self._equal = not self._flat and wants_equal(look, self._box)
 
     def mapping(self, moment: Moment) -> Floats:
-        axes = basis(moment)[:2]
+        axes = self.basis(moment)[:2]
         if len(axes) == 2:
             return axes
-        waiting = np.zeros(self.width) if self._flat else direction(without(self.stepper.starts[1], axes))
+        waiting = np.zeros(self.width) if self._flat else directions(without(self.model.starts[1], axes))
         return np.vstack([axes, waiting])
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         was, now = moment.before.epoch > 1, moment.state.epoch > 1
         box = blend(self._wide_box, self._box, was + (now - was) * moment.moved)
         box = widened(box, aspect) if self._equal else box
         if self._flat:
-            return Frame(box, "score on w₁", note=self._note("", True), y_ticks=())
+            return Coordinates(box, "score on w₁", note=self._note("", True), y_ticks=())
         words = "" if now else "The second axis is not sought yet: up is its random start, at right angles to w₁."
-        return Frame(box, "score on w₁", "score on w₂", self._equal, self._note(words, self._equal))
+        return Coordinates(box, "score on w₁", "score on w₂", self._equal, self._note(words, self._equal))
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        cross: list[Mark] = [Path(line_through(np.zeros(2), way, viewport.box), "faint", 1) for way in np.eye(2)]
-        return [*cross, self._dots(moment, viewport), *self.picked(moment)]
+        return [*axis_lines(viewport.box), self._dots(moment, viewport), *self.picked(moment)]
 
     def describe(self, moment: Moment, row: int) -> str:
-        return f"scores: {moment.write.vector(basis(moment) @ self.cloud.place(self.data.X[row]))}"
+        return f"scores: {moment.write.vector(self.basis(moment) @ self.cloud.place(self.data.X[row]))}"
 
 
 class ReconstructionView(_MappedView):
     """From the axes that the run has so far, so the timeline chooses k."""
 
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"reconstruction": "Rows rebuilt from the axes"} if isinstance(stepper, AxisStepper) else {}
+    offers: ClassVar = {"reconstruction": "Rows rebuilt from the axes"}
 
     def _lay_out(self, look: Look) -> None:
         super()._lay_out(look)
@@ -110,7 +112,7 @@ class ReconstructionView(_MappedView):
 
     def mapping(self, moment: Moment) -> Floats:
         def rebuilding(at: Moment) -> Floats:
-            axes = basis(at)
+            axes = self.basis(at)
             return np.asarray(self.axes @ axes.T @ axes)
 
         if moment.before.epoch == moment.state.epoch:
@@ -118,23 +120,23 @@ class ReconstructionView(_MappedView):
         old, new = (rebuilding(Moment(state, state, moment.look, None)) for state in (moment.before, moment.state))
         return old + (new - old) * moment.moved
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         names = [*(self.cloud.names[column] for column in self.columns), ""]
         note = self._note("Each row is rebuilt from its scores on the axes so far.", self._equal)
         box = widened(self._box, aspect) if self._equal else self._box
-        return Frame(box, names[0], names[1], self._equal, note, y_ticks=() if self.width == 1 else None)
+        return Coordinates(box, names[0], names[1], self._equal, note, y_ticks=() if self.width == 1 else None)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         dots, some = self._dots(moment, viewport), slice(None, None, len(self._originals) // _MOST_LINKS + 1)
-        kept = kept_by(basis(moment), self.cloud)
+        kept = kept_by(self.basis(moment), self.cloud)
         return [
             Segments(self._originals[some], dots.xy[some], "muted", 1, 0.25),
             Points(self._originals, colour="muted", size=0.75 * dots.size, alpha=0.35, labels=("as given",)),
             replace(dots, labels=dots.labels or ("rebuilt",)),
-            caption(viewport, f"{kept} of the {self.cloud.spread_name}" if viewport.roomy else kept, right=False),
+            caption(viewport, f"{kept} of the {spread_name(self.cloud)}" if viewport.roomy else kept, right=False),
             *self.picked(moment),
         ]
 
     def describe(self, moment: Moment, row: int) -> str:
-        lost = without(self.cloud.place(self.data.X[row]), basis(moment))
+        lost = without(self.cloud.place(self.data.X[row]), self.basis(moment))
         return f"distance from its rebuilt self: {moment.write(float(np.linalg.norm(lost)))}"

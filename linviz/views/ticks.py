@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 from linviz.views.view import Ticks
 
 
@@ -31,5 +31,5 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> tupl
     if base:
         remarks.append(f"{'+' if base > 0 else '−'} {Numbers(15)(abs(base) * step)}")
     write = Numbers(6)
-    labels = [write((count - base) * step / factor) + suffix * (count != base) for count in counts]
+    labels = [write((count - base) * step / factor) + (suffix if count != base else "") for count in counts]
     return tuple((count * step, label) for count, label in zip(counts, labels, strict=True)), " ".join(remarks)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
 from linviz.data.dataset import Floats
 from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
 from linviz.views.geometry import eased, size
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark
@@ -27,7 +28,7 @@ class Moment:
     before: Any
     state: Any
     look: Look
-    survey: Block | None  # the known states, or an even sample of them
+    overview: Block | None  # the known states, or an even sample of them
     t: float = 1.0
     hurried: bool = False  # another frame follows at once, so large data may be thinned
     live: bool = True  # False in an export, where nothing can be dragged
@@ -77,10 +78,11 @@ class Viewport:
 
 
 Ticks = tuple[tuple[float, str], ...]
+M = TypeVar("M")
 
 
 @dataclass(frozen=True)
-class Frame:
+class Coordinates:
     box: Box  # what is shown until the user zooms
     x_label: str = ""
     y_label: str = ""
@@ -91,23 +93,35 @@ class Frame:
     whole_x: bool = False  # x counts something, so automatic ticks are whole numbers
 
 
-class View:
-    """Made on a worker thread, where it may do slow work. `frame` and `marks` then run in every frame."""
+class View(Generic[M]):
+    """Made on a worker thread, where `prepare` may do slow work. `coordinates` and `marks` then run in every frame."""
 
-    uses_survey: ClassVar[bool] = True  # made again whenever the run has grown
+    needs: ClassVar[type | tuple[type, ...]] = object  # the kind of model that it can show
+    offers: ClassVar[dict[str, str]] = {}  # each name under which it is offered, with its title
+    uses_overview: ClassVar[bool] = True  # made again whenever the run has grown
     turnable: ClassVar[bool] = False  # dragging changes the look's yaw and pitch
     by_step: ClassVar[bool] = False  # x is the step
+    title_names_x = False  # so a small plot needs no label there
 
     @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        """The names and titles under which this view can show such a run; none if it cannot."""
-        raise NotImplementedError
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        """For a view whose `offers` depend on more than the kind of model."""
+        return cls.offers
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        self.name, self.run = name, run
-        self.title = self.offered(run.stepper).get(name, name)
+    @classmethod
+    def offered(cls, run: Run) -> dict[str, str]:
+        return cls.titles(run, run.first_model) if isinstance(run.first_model, cls.needs) else {}
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def __init__(self, name: str, run: Run, look: Look, overview: Block) -> None:
+        self.name, self.title, self.run, self.narrator = name, self.offered(run).get(name, name), run, narrator(run)
+        self.model: M = run.first_model  # for what is the same at every step
+        self.at: Callable[[Any], M] = run.model  # gives the model of a state
+        self.prepare(look, overview)
+
+    def prepare(self, look: Look, overview: Block) -> None:
+        pass
+
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         """`aspect` is the plot's width over its height."""
         raise NotImplementedError
 
@@ -117,3 +131,6 @@ class View:
     def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int | None:
         """The step to which a click here leads."""
         return round(xy[0]) if self.by_step else None
+
+
+Overlay = Callable[[View[Any], Moment, Viewport], list[Mark]]  # marks that go over those of a view

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from linviz.algorithms.parts.classifier import ClassifierStepper
-from linviz.algorithms.parts.cloud import unit, without
-from linviz.algorithms.parts.descent import DescentStepper
-from linviz.algorithms.parts.separability import flipped
 from linviz.data.dataset import Floats
-from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.views.aids import Latest
+from linviz.models.linear import Linear
+from linviz.numerics.vectors import unit, without
+from linviz.views.aids import Memo
 from linviz.views.geometry import box_around
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Still
@@ -24,30 +19,27 @@ _LIVE = 48  # the newest pieces of the path, at most, are drawn afresh; the rest
 _NEAR = 16  # pixels from the path within which a click leads to a step
 
 
-class SliceView(View):
+class SliceView(View[Linear]):
     """With two weights the plane is all of weight space. With more, it holds the answer and most of the path."""
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
-        assert isinstance(run.stepper, ClassifierStepper)
-        self.stepper: ClassifierStepper[Any] = run.stepper
-        stepper, problem = self.stepper, self.stepper.problem
-        sound = np.abs(survey.weights).max(axis=1) < 1e140
-        self.steps, W = survey.step[sound], survey.weights[sound]
-        best = stepper.best if isinstance(stepper, DescentStepper) else None
-        self.optimum = None if best is None else best.weights[0]
-        self.few = thinned(*stepper.X.shape)
-        Z = flipped(stepper.X[self.few], problem.signs[self.few], stepper.bias)
-        free = list(range(not stepper.bias, W.shape[1]))
+    needs = Linear
+
+    def prepare(self, look: Look, overview: Block) -> None:
+        self.space, self.problem = self.model.space, self.model.problem
+        sound = np.abs(overview.weights).max(axis=1) < 1e140
+        self.steps, W = overview.step[sound], overview.weights[sound]
+        self.optimum = None if self.run.stepper.optimum is None else self.run.stepper.optimum.parameters
+        Z = self.space.flipped(thinned(*self.problem.X.shape))
+        free = list(range(not self.space.has_bias, W.shape[1]))
         self.whole = len(free) <= 2
         if self.whole:
             # The bias is up, as in the picture of the flip.
             places = [1, 0] if W.shape[1] == 2 else free
             self.axes = np.eye(W.shape[1])[places]
-            self.labels = [f"weight of {problem.names[place - 1]}" if place else "bias" for place in places]
+            self.labels = [f"weight of {self.problem.names[place - 1]}" if place else "bias" for place in places]
             self.where = "This is all of weight space."
         else:
-            goal, aim = self._goal(survey, W)
+            goal, aim = self._goal(overview, W)
             self.axes = _plane_through(aim, W, Z)
             self.labels = [f"along {goal}", "across it"]
             off = np.abs(W - W @ self.axes.T @ self.axes).max(initial=0) > 1e-6 * np.abs(W).max(initial=0)
@@ -57,14 +49,14 @@ class SliceView(View):
         left, right, bottom, top = box_around(self._landmarks(), 0.12)
         self.box = (left, right, bottom - 0.12 * (top - bottom), top)  # with room for the note
         self._future = (Path(self.path, "muted", 1, alpha=0.35),)
-        self._past: Latest[tuple[Mark, ...]] = Latest()
+        self._past: Memo[tuple[Mark, ...]] = Memo()
 
-    def _goal(self, survey: Block, W: Floats) -> tuple[str, Floats]:
+    def _goal(self, overview: Block, W: Floats) -> tuple[str, Floats]:
         if self.optimum is not None and self.optimum.any():
             return "the optimum", self.optimum
-        model = self.stepper.model(survey.states[-1])
+        model = self.at(overview.states[-1]).parameters
         if 0 < np.abs(model).max() < 1e140:
-            return "the last w" if self.stepper.predicts_with_weights else "the last model", model
+            return "the last w" if self.run.stepper.predicts_with_weights else "the last model", model
         if W.any():
             return "the longest w", W[np.abs(W).max(axis=1).argmax()]
         return "the last weight's axis", np.eye(1, W.shape[1], W.shape[1] - 1)[0]
@@ -86,7 +78,7 @@ class SliceView(View):
         done = int(np.searchsorted(self.steps, moment.before.step))
         kept = done - done % _LIVE
         width, alpha = (1.5, 0.75) if len(self.path) < 120 and viewport.roomy else (1, 0.5)
-        marks: list[Mark] = [Still(self._future)] * moment.look.future
+        marks: list[Mark] = [Still(self._future)] if moment.look.future else []
         if kept:
             past = self._past.get((kept, width), lambda: (Path(self.path[:kept], "ink", width, alpha=alpha),))
             marks.append(Still(past))

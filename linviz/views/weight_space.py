@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.engine.run import Run
 from linviz.engine.state import Block
-from linviz.engine.stepper import Stepper
-from linviz.views.aids import Latest, has_one_line, sentences
+from linviz.views.aids import Memo, sentences
 from linviz.views.geometry import clip, corners, line_through, widened
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Box, Mark, Path, Segments, Still
 from linviz.views.scatter import UNEQUAL, class_labels, wants_equal
-from linviz.views.view import Frame, Moment, Viewport
+from linviz.views.view import Coordinates, Moment, Viewport
 from linviz.views.weight_slice import SliceView
 
 _MOST_LINES = 120
@@ -33,49 +31,48 @@ def tightest(rows: Floats) -> Floats | None:
 
 
 class WeightSpaceView(SliceView):
-    @classmethod
-    def offered(cls, stepper: Stepper[Any]) -> dict[str, str]:
-        return {"weights": "Weight space"} if has_one_line(stepper) else {}
+    offers: ClassVar = {"weights": "Weight space"}
 
-    def __init__(self, name: str, run: Run, look: Look, survey: Block) -> None:
-        super().__init__(name, run, look, survey)
+    def prepare(self, look: Look, overview: Block) -> None:
+        super().prepare(look, overview)
         self._walls = tightest(self._constraints(slice(None)))  # of every row, or the wedge would be too wide
-        self._drawn = slice(None, None, -(-len(self.stepper.X) // _MOST_LINES))
+        self._drawn = slice(None, None, -(-len(self.problem.X) // _MOST_LINES))
         self._equal = wants_equal(look, self.box)
-        self._ground: Latest[tuple[Mark, ...]] = Latest()
+        self._ground: Memo[tuple[Mark, ...]] = Memo()
 
     def _constraints(self, rows: Any) -> Floats:
         """Each z, as it acts in the plane."""
-        stepper = self.stepper
-        seen = stepper.X[rows] @ self.axes[:, 1:].T + self.axes[:, 0] * stepper.bias
-        return np.asarray(seen * stepper.problem.signs[rows, None])
+        axes = self.axes.copy()
+        axes[:, 0] *= self.space.has_bias
+        return self.space.signed_scores(axes, rows).T
 
     def solutions(self, box: Box) -> Floats:
         """The corners of the region of solutions, as far as the box shows it."""
         if self._walls is None:
             return np.empty((0, 2))
         first, second = self._walls
-        return clip(clip(corners(box), np.r_[0, first])[0], np.r_[0, second])[0]
+        return clip(clip(corners(box), first)[0], second)[0]
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         every = self._drawn.step
-        lines = "Each line is a row" + f", one in {every:,}" * (every > 1) + ": w must end on its right side."
+        which = f"a row, one in {every:,}" if every > 1 else "a row"
+        lines = f"Each line is {which}: w must end on its right side."
         # Where a tie counts as right, a w on a row's line can get every row right with no wedge at all.
-        goal = "gets every row right" if self.stepper.tie_class < 0 else "has every w · z > 0"
+        goal = "gets every row right" if self.space.tie_class < 0 else "has every w · z > 0"
         none = "" if self._walls is not None else f"No w here {goal}."
         note = sentences(self.where, lines, none, "" if self._equal else UNEQUAL)
         box = widened(self.box, aspect) if self._equal else self.box
-        return Frame(box, self.labels[0], self.labels[1], self._equal, note)
+        return Coordinates(box, self.labels[0], self.labels[1], self._equal, note)
 
     def _make_ground(self, viewport: Viewport, exact: bool) -> tuple[Mark, ...]:
-        rows, codes = self._constraints(self._drawn), self.stepper.problem.codes[self._drawn]
+        rows, codes = self._constraints(self._drawn), self.problem.codes[self._drawn]
         ways = rows[:, ::-1] * (-1, 1)
         # Each line is drawn just past the box, so that none is bent by the painter's limit on coordinates.
         with np.errstate(all="ignore"):
             ends = ways / np.abs(ways / np.abs(corners(viewport.box)).max(axis=0)).max(axis=1, keepdims=True)
         alpha = 0.8 if len(rows) <= 12 else 0.3 if viewport.roomy else 0.16
         marks: list[Mark] = []
-        for code, label in enumerate(class_labels(self.stepper.data)):
+        for code, label in enumerate(class_labels(self.problem.data)):
             marks.append(Segments(-ends[codes == code], ends[codes == code], code, 1, alpha))
             marks.append(Path(np.empty((0, 2)), code, 1.2, label=label))
         if exact and len(wedge := self.solutions(viewport.box)):
@@ -88,10 +85,10 @@ class WeightSpaceView(SliceView):
         marks: list[Mark] = [Still(self._ground.get((viewport, exact), lambda: self._make_ground(viewport, exact)))]
         if state.sample is not None and not (state.outcome and moment.t == 1):
             z = self._constraints([state.sample])[0]
-            label = f"row {self.stepper.data.row_number(state.sample):,}"
-            marks.append(Path(clip(corners(box), np.r_[0, -z])[0], "cause", 0, fill=0.06))
+            label = f"row {self.problem.data.row_number(state.sample):,}"
+            marks.append(Path(clip(corners(box), -z)[0], "cause", 0, fill=0.06))
             marks.append(Path(line_through(np.zeros(2), z[::-1] * (-1, 1), box), "cause", 1.6, "dash", label=label))
-        if (row := self.stepper.data.row_of(moment.look.row) if moment.look.row else None) is not None:
+        if (row := self.problem.data.row_of(moment.look.row) if moment.look.row else None) is not None:
             way = self._constraints([row])[0][::-1] * (-1, 1)
             marks.append(Path(line_through(np.zeros(2), way, box), "guess", 2, label=f"row {moment.look.row:,}"))
         if viewport.roomy and np.abs(moment.weights).max() < 1e140:

@@ -78,7 +78,7 @@ analysis = Analysis(
     hookspath=[str(HERE / "hooks")],
     excludes=UNUSED,
     # Unless a loop is a real file, numba keys its cache on the working folder, and compiles again in each.
-    module_collection_mode={name: "py" for name, path in MODULES.items() if "Kernel(" in path.read_text("utf-8")},
+    module_collection_mode={name: "py" for name, path in MODULES.items() if "CompiledLoop(" in path.read_text("utf-8")},
 )
 
 icon = None

@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 
 import linviz
-from linviz.explain.hints import Bell, Boundary, Culprits, Ignored, Pull
-from linviz.explain.numbers import Numbers
+from linviz.narration import NARRATORS, narrator
+from linviz.narration.hints import Boundary, ClassGaussian, Culprits, Ignored, PointValues
 
 ALL = list(linviz.ALGORITHMS.values())
 every_algorithm = pytest.mark.parametrize("rule", ALL, ids=lambda rule: rule.name)
-write = Numbers()
 
 VARIANTS = {
     "example": ({}, lambda X: X),
@@ -28,6 +27,8 @@ VARIANTS = {
     "wide": ({}, lambda X: np.random.default_rng(0).normal(size=(len(X), 70))),
     "margin": ({"margin": 0.5, "order": "shuffle", "start": "random"}, lambda X: X),
     "no bias": ({"bias": False}, lambda X: X),
+    "polynomial": ({"kernel": "polynomial", "degree": 3}, lambda X: X),
+    "rbf": ({"kernel": "rbf", "held_out": 0.2}, lambda X: X),
     "typed rate": ({"rate": 1e-4}, lambda X: X),
 }
 CASES = [
@@ -44,40 +45,39 @@ def short_run(rule, settings, change):
     return rule(**limits, **settings).run(change(data.X), data.y)
 
 
-def check_words(stepper, before, state):
-    story = stepper.explain(before, state, write)
+def check_words(run, before, state):
+    words = narrator(run)
+    story = words.explain(before, state)
     assert 0 < len(story.headline) < 38 and story.detail and story.status
-    assert 0 <= story.line < len(stepper.code)
-    assert "NaN" not in repr((story, stepper.tables(state, write), stepper.findings(state)))
-    assert all(len(row) == len(table.header) for table in stepper.tables(state, write) for row in table.rows)
-    assert set(stepper.automatic(state, write)) <= set(stepper_options(stepper))
-    assert stepper.visible_change(before, state) >= 0
+    assert story.line in words.code
+    assert "NaN" not in repr((story, words.tables(state), words.findings(state)))
+    assert all(len(row) == len(table.header) for table in words.tables(state) for row in table.rows)
+    assert set(words.automatic(state)) <= set(run.algorithm.options())
+    assert run.stepper.visible_change(before, state) >= 0
 
 
-def stepper_options(stepper):
-    return stepper.rule.options() if hasattr(stepper, "rule") else ()
-
-
-def check_picture(stepper, before, state):
-    m, d = stepper.X.shape
-    line, predicted = stepper.line(state), stepper.predict(state, stepper.X)
-    assert line is None or line.shape == (d + 1,)
-    assert set(predicted.tolist()) <= set(range(-1, len(stepper.problem.classes)))
-    assert stepper.errors(state) == stepper.wrong(state).sum() == (predicted != stepper.problem.codes).sum()
-    for hint in stepper.hints(before, state):
+def check_picture(run, before, state):
+    model = run.model(state)
+    problem, predicted = model.problem, model.predict(model.problem.X)
+    assert type(model) is type(run.first_model)
+    assert set(predicted.tolist()) <= set(range(-1, len(problem.classes)))
+    assert model.errors == model.wrong.sum() == (predicted != problem.codes).sum()
+    for hint in narrator(run).hints(before, state):
         match hint:
-            case Boundary(weights=vector) | Pull(change=vector):
-                assert vector.shape == (d + 1,)
+            case Boundary(model=other):
+                assert other.weights.shape == problem.X.shape[1:]
             case Culprits(rows=rows) | Ignored(rows=rows):
-                assert 0 <= rows.min() <= rows.max() < m
-            case Bell(mean=mean):
-                assert mean.shape == stepper.problem.points.shape[1:]
+                assert 0 <= rows.min() <= rows.max() < len(problem.X)
+            case PointValues(values=values):
+                assert values.shape == problem.codes.shape
+            case ClassGaussian(mean=mean):
+                assert mean.shape == problem.points.shape[1:]
 
 
 @every_algorithm
 def test_declaration_fits_the_menu(rule):
     assert getattr(linviz, rule.__name__) is rule
-    assert len(rule.title) < 24 and len(rule.summary) < 55 and rule.group
+    assert len(rule.title) < 24 and len(NARRATORS[rule.name].summary) < 55 and NARRATORS[rule.name].group
     typed = {name: option.kind.text(option.default) for name, option in rule.options().items()}
     assert rule().changed(typed) == rule()
 
@@ -91,7 +91,7 @@ def test_docstring_example_is_true(rule):
 @every_algorithm
 def test_example_starts_far_from_its_answer(rule):
     run = rule().run(rule.example.make())
-    assert run.outcome in ("converged", "not separable") and len(run) >= 5
+    assert run.outcome in ("converged", "not separable", "limit") and len(run) >= 5
     if rule.needs_labels:
         assert run.stepper.errors(run[0]) > 25 > 2 * run.stepper.errors(run[-1])
     else:
@@ -102,7 +102,7 @@ def test_example_starts_far_from_its_answer(rule):
 def test_contract(rule, settings, change):
     run = short_run(rule, settings, change)
     stepper, states = run.stepper, list(run)
-    assert max(map(len, stepper.code)) <= 36
+    assert max(map(len, narrator(run).code.values())) <= 36
     assert [state.step for state in states] == list(range(len(states))) and states[0].event == "start"
     assert [state.outcome is not None for state in states] == [False] * (len(states) - 1) + [True]
     assert [state.epoch for state in states] == sorted(state.epoch for state in states)
@@ -117,23 +117,26 @@ def test_contract(rule, settings, change):
     blocks = list(run.blocks(0, len(states), size=16))
     assert np.array_equal(np.vstack([block.weights for block in blocks]), [state.weights for state in states])
     for measure in stepper.measures().values():
-        values = np.concatenate([measure.of(block) for block in blocks])
+        values = np.concatenate([measure(block) for block in blocks])
         assert values.shape == (len(states),) and np.isfinite(values).all()
 
     one_of_each = {(state.event, state.epoch): state for state in reversed(states)}
     for state in [*one_of_each.values(), states[-1]]:
         before = states[max(state.step - 1, 0)]
-        check_words(stepper, before, state)
+        check_words(run, before, state)
         if rule.needs_labels:
-            check_picture(stepper, before, state)
-    ending = stepper.ending(states[-1], write)
+            check_picture(run, before, state)
+    ending = narrator(run).ending(states[-1])
     assert ending.text.endswith(".")
-    for fix in filter(None, (finding.fix for finding in [ending, *stepper.findings(states[-1])])):
+    for fix in filter(None, (finding.fix for finding in [ending, *narrator(run).findings(states[-1])])):
         linviz.ALGORITHMS[fix.algorithm or rule.name]().changed(fix.settings)
     json.dumps(run.result(), allow_nan=False)
 
 
-@pytest.mark.parametrize(("rule", "settings", "change"), [case for case in CASES if case.values[0].needs_labels])
+@pytest.mark.parametrize(
+    ("rule", "settings", "change"),
+    [case for case in CASES if case.values[0].needs_labels and "kernel" not in case.values[1]],
+)
 def test_report_reproduces_the_predictions_in_the_datas_own_units(rule, settings, change):
     run = short_run(rule, settings, change)
     result, stepper = run.result(), run.stepper
@@ -142,7 +145,7 @@ def test_report_reproduces_the_predictions_in_the_datas_own_units(rule, settings
         scores = np.c_[np.ones(len(scores)), np.sign(scores)] @ np.transpose(result["combiner"])
     elif rule.name == "one-vs-one":
         scores = np.sign(scores) @ np.transpose(result["code_words"])
-    predicted = stepper.predict(run[-1], stepper.X)
+    predicted = stepper.model(run[-1]).predict(stepper.X)
     decided = predicted >= 0
     assert np.array_equal((scores > 0 if scores.ndim == 1 else scores.argmax(axis=1))[decided], predicted[decided])
     assert result["errors"] == (predicted != stepper.problem.codes).sum()

@@ -7,7 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from linviz import Gaussian, Huber, LeastSquares, Logistic, OneHot
 from linviz.data.builtin import builtin
 from linviz.data.generators import Blobs, BlobsWithOutliers, ClassesInARow, SeparableSquare
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
 
 write = Numbers()
 UNITS = np.array([1, 1, 100, 0.01, 1])  # of (1, x), on top of the columns' own
@@ -68,13 +69,13 @@ def test_gaussian_is_linear_discriminant_analysis(iris):
     assert fitted(Gaussian(), raw, y) * UNITS == pytest.approx(np.r_[oracle.intercept_, oracle.coef_[0]])
     run = Gaussian().run(X, y)
     assert [state.event for state in run] == ["start", "priors", "means", "covariance", "boundary"]
-    bell = run.stepper.hints(run[2], run[3])[1]
+    bell = narrator(run).hints(run[2], run[3])[1]
     assert bell.mean == pytest.approx(oracle.means_[1]) and bell.covariance == pytest.approx(oracle.covariance_)
 
 
 def test_gaussian_uses_a_direction_in_which_no_class_varies():
     run = Gaussian().run([[0, 0], [0, 5], [1, 1], [1, 4]], [0, 0, 1, 1])
-    assert run.result()["errors"] == 0 and "no inverse" in run.stepper.findings(run[-1])[0].text
+    assert run.result()["errors"] == 0 and "no inverse" in narrator(run).findings(run[-1])[0].text
 
 
 @pytest.mark.parametrize("rule", [LeastSquares, Huber, Logistic, Gaussian])
@@ -100,9 +101,9 @@ def test_descents(rule, slope):
         w = w - 0.001 * slope(A @ w, y) @ A
         assert state.weights == pytest.approx(w)
     run = rule().run(X, y)
-    criteria = run.stepper.criterion(np.array([state.weights for state in run]))
+    criteria = np.array([state.criterion for state in run])
     assert criteria == pytest.approx([state.criterion for state in run]) and (np.diff(criteria) < 1e-9).all()
-    assert run.stepper.hints(run[0], run[0])[0].weights == pytest.approx(run[-1].weights)
+    assert narrator(run).hints(run[0], run[0])[0].model.parameters == pytest.approx(run[-1].weights)
 
 
 def test_huber_resists_the_outliers_that_mislead_least_squares():
@@ -113,21 +114,21 @@ def test_huber_resists_the_outliers_that_mislead_least_squares():
 def test_too_large_a_rate_diverges():
     run = LeastSquares(rate=1).run(Blobs().make())
     assert run.outcome == "diverged" and np.isfinite(run[-1].weights).all()
-    assert run.stepper.explain(run[1], run[2], write).headline.startswith("Overshot")
+    assert narrator(run, write).explain(run[1], run[2]).headline.startswith("Overshot")
 
 
 def test_logistic_stops_on_separable_data_and_says_why():
     for data in (SeparableSquare().make(), builtin("penguins").with_classes(["Adelie", "Gentoo"])):
         run = Logistic().run(data)
         assert (run.outcome, run.result()["errors"]) == ("limit", 0)
-        assert "grow for ever" in run.stepper.ending(run[-1], write).text
+        assert "grow for ever" in narrator(run, write).ending(run[-1]).text
 
 
 def test_logistic_notices_rows_that_can_be_split_off():
     run = Logistic().run([[0], [0], [0], [1], [2]], [0, 1, 0, 1, 1])
-    assert "grow for ever" in run.stepper.findings(run[-1])[0].text
+    assert "grow for ever" in narrator(run).findings(run[-1])[0].text
 
 
 def test_one_hot_notices_a_masked_class():
     run = OneHot().run(ClassesInARow(points=300).make())
-    assert "class 1 are lost" in run.stepper.findings(run[-1])[0].text
+    assert "class 1 are lost" in narrator(run).findings(run[-1])[0].text

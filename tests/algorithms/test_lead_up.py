@@ -10,38 +10,43 @@ from hypothesis import strategies as st
 
 from linviz import ALGORITHMS, PCA, Kesler, OneVsOne, Perceptron, Pocket, Power
 from linviz.data.generators import Blobs, ManyClasses
-from linviz.explain.numbers import Numbers
-
-write = Numbers()
+from linviz.narration import narrator
+from linviz.narration.classifier import RowNarrator
 
 
 def lines_of(run, step):
     before, state = run[step - 1], run[step]
-    return [*run.stepper.lead_up(before, state, write), run.stepper.explain(before, state, write)]
+    return [*narrator(run).lead_up(before, state), narrator(run).explain(before, state)]
 
 
 def visits_of(run):
     """Every row that is tested, with None at the end of each pass."""
-    return [line.row for before, state in pairwise(run) for line in run.stepper.lead_up(before, state, write)]
+    return [line.row for before, state in pairwise(run) for line in narrator(run).lead_up(before, state)]
 
 
 @pytest.mark.parametrize("rule", ALGORITHMS.values(), ids=ALGORITHMS)
 def test_every_rule_has_lines_that_fit(rule):
     run = rule().run(replace(rule.example, points=30).make())
-    stepper, lines = run.stepper, []
-    assert not stepper.lead_up(run[0], run[0], write)
+    words, lines = narrator(run), []
+    assert not words.lead_up(run[0], run[0])
     for before, state in [*islice(pairwise(run), 40), (run[-2], run[-1])]:
-        made = stepper.lead_up(before, state, write)
+        made = words.lead_up(before, state)
         assert bool(made) == (state.event == "update")
-        lines += made[:3] + made[-3:]
+        lines += [made[index] for index in (0, len(made) // 2, -1) if made]
     for line in lines:
         assert 0 < len(line.headline) < 34 and line.detail and line.status
-        assert 0 <= line.line < len(stepper.code) and (line.row is None or 0 <= line.row < 30)
+        assert line.line in words.code and (line.row is None or 0 <= line.row < 30)
 
 
 def test_li_hangs_example_line_by_line():
     run = Perceptron().run([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
-    assert [(line.line, line.row) for line in lines_of(run, 3)] == [(5, None), (3, 0), (3, 1), (3, 2), (4, None)]
+    assert [(line.line, line.row) for line in lines_of(run, 3)] == [
+        ("until", None),
+        ("test", 0),
+        ("test", 1),
+        ("test", 2),
+        ("update", None),
+    ]
     assert [line.formula[-1].right for line in lines_of(run, 3)[1:4]] == ["= 12  > 0", "= 14  > 0", "= −4  ≤ 0"]
 
 
@@ -76,8 +81,8 @@ def test_a_long_lead_up_is_made_only_where_it_is_read(monkeypatch):
     X = np.r_[np.ones(5000), -1.0]
     run = Perceptron(start=[1, 0]).run(X, X)
     read = []
-    monkeypatch.setattr(run.stepper, "lead", lambda weights, row: read.append(row) or 0.0)
-    lines = run.stepper.lead_up(run[0], run[1], write)
+    monkeypatch.setattr(RowNarrator, "signed_score", lambda self, state, row: read.append(row) or 0.0)
+    lines = narrator(run).lead_up(run[0], run[1])
     assert (len(lines), lines[-1].row, lines[1234].row, read) == (5001, 5000, 1234, [5000, 1234])
 
 
@@ -86,15 +91,15 @@ def test_a_member_visits_only_its_own_rows():
     run = OneVsOne(max_epochs=3).run(X, y)
     for before, state in pairwise(run):
         if state.epoch == 2 and state.event == "update":
-            rows = [line.row for line in run.stepper.lead_up(before, state, write) if line.row is not None]
+            rows = [line.row for line in narrator(run).lead_up(before, state) if line.row is not None]
             assert rows[-1] == state.sample and 1 not in y[rows]
 
 
 def test_the_pocket_is_tested_after_the_correction():
     run = Pocket(max_epochs=3).run(Blobs().make())
     kept = {run.stepper.errors(run[step]) < run.stepper.errors(run[step - 1]): step for step in range(1, len(run))}
-    assert [line.line for line in lines_of(run, kept[True])[-4:]] == [3, 4, 5, 6]
-    assert [line.line for line in lines_of(run, kept[False])[-3:]] == [3, 4, 5]
+    assert [line.line for line in lines_of(run, kept[True])[-4:]] == ["test", "update", "compare", "keep"]
+    assert [line.line for line in lines_of(run, kept[False])[-3:]] == ["test", "update", "compare"]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +114,7 @@ def test_the_pocket_is_tested_after_the_correction():
 )
 def test_an_update_lights_its_lines_in_turn(name, step, code):
     run = ALGORITHMS[name]().run(ALGORITHMS[name].example.make())
-    assert [run.stepper.code[line.line].strip() for line in lines_of(run, step)] == code
+    assert [narrator(run).code[line.line].strip() for line in lines_of(run, step)] == code
 
 
 @pytest.mark.parametrize("rule", [PCA, Power])

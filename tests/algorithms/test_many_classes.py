@@ -4,8 +4,9 @@ import pytest
 from linviz import InputError, Kesler, OneHot, OneVsOne, OneVsRest, Perceptron, Pocket, Stacking
 from linviz.data.builtin import builtin
 from linviz.data.generators import ClassesInARow, ManyClasses
-from linviz.explain.hints import Ignored
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
+from linviz.narration.hints import Ignored
+from linviz.narration.numbers import Numbers
 
 write = Numbers()
 
@@ -22,8 +23,8 @@ def test_a_member_is_a_perceptron_or_else_its_pocket():
     alone = [rule().run(X, y == code).result()["weights"] for code, rule in enumerate([Perceptron, Pocket, Perceptron])]
     assert run.result()["weights"] == alone and run.outcome == "not separable"
     joining = run[run.epoch_start(3) - 1]
-    assert run.stepper.explain(joining, joining, write).headline == "Member 2 uses its pocket"
-    assert "1 against rest" in run.stepper.ending(run[-1], write).text
+    assert narrator(run, write).explain(joining, joining).headline == "Member 2 uses its pocket"
+    assert "1 against rest" in narrator(run, write).ending(run[-1]).text
 
 
 def test_a_pair_sees_only_its_own_rows():
@@ -33,7 +34,7 @@ def test_a_pair_sees_only_its_own_rows():
     for state in run:
         if state.epoch == 2 and state.event == "update":
             before = run[state.step - 1]
-            (ignored,) = (hint for hint in run.stepper.hints(before, state) if isinstance(hint, Ignored))
+            (ignored,) = (hint for hint in narrator(run).hints(before, state) if isinstance(hint, Ignored))
             assert np.array_equal(ignored.rows, np.flatnonzero(y == 1))
             assert abs(state.weights - before.weights) == pytest.approx(abs(np.r_[1, X[state.sample]]))
 
@@ -42,7 +43,7 @@ def test_an_unclaimed_point_is_unknown_until_every_class_has_a_member():
     X, y = ManyClasses().sample()
     run = OneVsRest().run(X, y)
     first_done = next(state for state in run if state.event == "join")
-    assert np.array_equal(run.stepper.predict(first_done, X), np.where(y == 0, 0, -1))
+    assert np.array_equal(run.stepper.model(first_done).predict(X), np.where(y == 0, 0, -1))
 
 
 def test_stacking_learns_what_its_members_cannot():
@@ -59,7 +60,7 @@ def test_stacking_blames_the_limit_when_its_members_met_it():
 
 def test_kesler_falls_back_on_its_pocket():
     run = Kesler().run(builtin("iris"))
-    assert run.outcome == "not separable" and "pocket" in run.stepper.ending(run[-1], write).text
+    assert run.outcome == "not separable" and "pocket" in narrator(run, write).ending(run[-1]).text
     assert run.result()["errors"] == min(run.stepper.errors(state) for state in run)
 
 
@@ -74,8 +75,8 @@ def test_kesler_can_fail_where_every_pair_is_separable():
 def test_a_large_grid_is_predicted_like_its_parts():
     run = OneVsOne().run(ManyClasses(classes=12, points=60).make())
     grid = np.random.default_rng(0).normal(0, 8, (20_000, 2))
-    parts = [run.stepper.predict(run[-1], part) for part in np.split(grid, 4)]
-    assert np.array_equal(run.stepper.predict(run[-1], grid), np.concatenate(parts))
+    parts = [run.stepper.model(run[-1]).predict(part) for part in np.split(grid, 4)]
+    assert np.array_equal(run.stepper.model(run[-1]).predict(grid), np.concatenate(parts))
 
 
 @pytest.mark.parametrize(("rule", "classes", "cause"), [(OneVsOne, 31, "465 pairs"), (OneHot, 101, "limit is 100")])

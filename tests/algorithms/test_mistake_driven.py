@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from sklearn.linear_model import SGDClassifier
 
 from linviz import Averaged, Batch, InputError, Kesler, Perceptron, Pocket
-from linviz.algorithms.parts import correcting
-from linviz.algorithms.parts.separability import decide, flipped, widest_margin
-from linviz.algorithms.pocket import PocketStepper
 from linviz.data.builtin import builtin
 from linviz.data.generators import Blobs, SeparableSquare, Xor
+from linviz.engine.mistakes import MistakeDriven, WorkLimits
+from linviz.narration import narrator
+from linviz.numerics.separability import decide, flipped, widest_margin
 
 seeds = st.integers(0, 10**6)
 
@@ -99,7 +99,7 @@ def test_separability_comes_with_evidence(seed):
 def test_outcomes_are_honest():
     xor = Perceptron().run(Xor().make())
     assert (xor.outcome, xor[-1].epoch) == ("not separable", 100)
-    assert "cycle of 4 corrections" in xor.stepper.findings(xor[-1])[0].text
+    assert "cycle of 4 corrections" in narrator(xor).findings(xor[-1])[0].text
     slow = Perceptron().run([[10], [11]], [0, 1])
     assert slow.outcome == "converged" and slow[-1].epoch > 200
     assert Perceptron(max_epochs=5).run([[10], [11]], [0, 1]).outcome == "limit"
@@ -110,9 +110,8 @@ def test_outcomes_are_honest():
 
 @pytest.mark.parametrize("rule", [Perceptron, Batch, Pocket])
 def test_the_work_limit_falls_on_the_same_step_whatever_the_strides(rule, monkeypatch):
-    for stepper in (correcting.MistakeStepper, PocketStepper):
-        monkeypatch.setattr(stepper, "most_work", 30_000)
-    monkeypatch.setattr(correcting, "POCKET_PATIENCE", 9_000)
+    monkeypatch.setattr(MistakeDriven, "work_limits", WorkLimits(30_000, 30_000, 30_000))
+    monkeypatch.setattr(Pocket, "work_limits", WorkLimits(9_000, 30_000, 30_000))
     run = rule().run([[1000], [1001]], [0, 1])
     assert run.outcome == "limit" and list(run)[-1] == run[-1]
 
@@ -143,7 +142,7 @@ def test_the_pocket_is_the_best_step_seen(data):
     ]
     Z = flipped(data[0], 2.0 * data[1] - 1)
     fewest = np.minimum.accumulate([(Z @ state.weights <= 0).sum() for state in run])
-    assert [(Z @ run.stepper.model(state) <= 0).sum() for state in run] == fewest.tolist()
+    assert [(Z @ run.stepper.model(state).parameters <= 0).sum() for state in run] == fewest.tolist()
 
 
 @pytest.mark.parametrize(

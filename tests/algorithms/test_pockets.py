@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from linviz import Kesler, OneVsOne, OneVsRest, Stacking
-from linviz.algorithms.parts import correcting
+from linviz import Kesler, OneVsOne, OneVsRest, Pocket, Stacking
+from linviz.engine import row_by_row
 
 
 def noisy(rows, seed):
@@ -15,7 +15,7 @@ def noisy(rows, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_stacking_is_as_good_as_its_only_member(seed, monkeypatch):
-    monkeypatch.setattr(correcting, "POCKET_PATIENCE", 50_000_000)
+    monkeypatch.setattr(Pocket, "work_limits", Pocket.work_limits._replace(patience=50_000_000))
     X, y = noisy(20_000, seed)
     result = Stacking().run(X, y).result()
     member = ((np.c_[np.ones(len(X)), X] @ result["weights"][0] > 0) != y).sum()
@@ -30,17 +30,17 @@ def test_a_pocket_that_is_seldom_tested_ends_as_well_as_one_that_always_is(rule,
 
     def fewest_errors():
         last = rule(max_epochs=3).run(X, y)[-1]
-        return getattr(last, "finished", [last])[0].cursor.fewest
+        return getattr(last, "finished", [last])[0].memory.errors[0]
 
     always = fewest_errors()
-    monkeypatch.setattr(correcting, "_POCKET_TEST_WORK", 1)
+    monkeypatch.setattr(row_by_row, "_AFTER_UPDATE_WORK", 1)
     assert fewest_errors() == always
 
 
 def test_the_review_does_not_depend_on_the_strides(monkeypatch):
-    monkeypatch.setattr(correcting, "_POCKET_TEST_WORK", 100)
-    monkeypatch.setattr(correcting, "_REVIEWED_STEPS", 50)
+    monkeypatch.setattr(row_by_row, "_AFTER_UPDATE_WORK", 100)
+    monkeypatch.setattr(row_by_row, "_REVIEWED_STEPS", 50)
     X, y = noisy(700, 0)
     one_by_one = list(Kesler(max_epochs=5).run(X, y))[-1]
     run = Kesler(max_epochs=5).run(X, y)
-    assert run[-1] == one_by_one and run.result()["errors"] == one_by_one.cursor.fewest
+    assert run[-1] == one_by_one and run.result()["errors"] == one_by_one.memory.errors[0]

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linviz import PCA, InputError, Oja, Power
-from linviz.algorithms.parts.cloud import degrees_off
 from linviz.data.builtin import builtin
 from linviz.data.generators import ExactLine, NoisyLine
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
+from linviz.numerics.vectors import degrees_off
 
 SMITH = np.c_[[2.5, 0.5, 2.2, 1.9, 3.1, 2.3, 2, 1, 1.5, 1.1], [2.4, 0.7, 2.9, 2.2, 3, 2.7, 1.6, 1.1, 1.6, 0.9]]
 
@@ -58,7 +58,7 @@ def test_close_variances_are_reached_by_leaps(rule):
     X = np.array([[1, 0], [-1, 0], [0, 1 - 1e-6], [0, 1e-6 - 1]])
     run = rule(components=1).run(X)
     assert worst_angle(X, run[-1].components) < 1e-4 and len(run) < 200 and run[-1].repeats > 10**6
-    assert "plain steps at once" in run.stepper.explain(run[-2], run[-1], Numbers()).detail
+    assert "plain steps at once" in narrator(run).explain(run[-2], run[-1]).detail
 
 
 def test_each_update_follows_its_formula():
@@ -86,8 +86,8 @@ def test_oja_with_a_typed_rate_is_the_plain_loop():
 def test_oja_diverges_with_finite_weights():
     run = Oja(rate=0.05, start=[1, 1]).run([[10, 0], [-10, 0]])
     assert run.outcome == "diverged" and np.isfinite(run[-1].weights).all()
-    assert run.stepper.explain(run[-2], run[-1], Numbers()).headline == "w blows up"
-    assert run.stepper.ending(run[-1], Numbers()).fix.settings["rate"] == "auto"
+    assert narrator(run).explain(run[-2], run[-1]).headline == "w blows up"
+    assert narrator(run).ending(run[-1]).fix.settings["rate"] == "auto"
 
 
 @pytest.mark.parametrize("rule", [PCA, Power, Oja])
@@ -113,4 +113,4 @@ def test_without_centring_the_figures_are_still_possible():
     run = PCA(centre=False).run([[10, 1], [10, -1], [11, 0.5]])
     assert run.outcome == "stalled"
     assert np.isclose(run[-1].variances.sum(), run.stepper.cloud.total)
-    assert np.isclose(run[-1].variances[0], run[0].spread.exact_variances[0])
+    assert np.isclose(run[-1].variances[0], run[0].covariance.exact_variances[0])

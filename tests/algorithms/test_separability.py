@@ -3,7 +3,7 @@ import pytest
 import scipy.optimize
 
 from linviz import Kesler, Perceptron
-from linviz.algorithms.parts.separability import decide
+from linviz.numerics.separability import decide
 
 
 def test_a_solver_that_wrongly_reports_no_residual_is_not_believed(monkeypatch):

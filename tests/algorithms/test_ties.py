@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linviz import Averaged, Batch, Kesler, OneVsOne, OneVsRest, Perceptron, Pocket, Stacking
-from linviz.algorithms.parts.whole import as_fractions
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
+from linviz.numerics.whole_numbers import as_fractions
 
 EPOCHS = 6
 GATE, AND = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1]
@@ -90,7 +91,7 @@ def test_the_perceptron(set_up, ties, order):
     assert updates(run) == floats(path)
     errors = [pencil.errors(w, ties) for w in [pencil.start[0], *path]]
     assert [run.stepper.errors(state) for state in run] == errors
-    assert [count for block in run.blocks(0, 999) for count in run.stepper.measures()["errors"].of(block)] == errors
+    assert [count for block in run.blocks(0, 999) for count in run.stepper.measures()["errors"](block)] == errors
 
 
 @thorough
@@ -116,7 +117,7 @@ def test_the_batch_rule(set_up):
         culprits.append(np.flatnonzero(wrong).tolist())
     run = Batch(**pencil.options).run(pencil.X, pencil.y)
     assert updates(run) == floats(path)
-    assert [run.stepper.hints(run[k], run[k + 1])[-2].rows.tolist() for k in range(len(path))] == culprits
+    assert [narrator(run).hints(run[k], run[k + 1])[-2].rows.tolist() for k in range(len(path))] == culprits
     assert run.result()["errors"] == pencil.errors(w)
 
 
@@ -205,7 +206,7 @@ def test_a_start_taken_from_a_run_keeps_its_ties(set_up, transform):
 
 def test_the_formula_shows_a_tie_as_zero():
     run = Perceptron(rate=0.1).run(GATE, AND)
-    assert "10⁻" not in repr([run.stepper.explain(run[k - 1], run[k], Numbers(17)) for k in range(1, len(run))])
+    assert "10⁻" not in repr([narrator(run, Numbers(17)).explain(run[k - 1], run[k]) for k in range(1, len(run))])
 
 
 @pytest.mark.parametrize("copies", [3_000, 70_000])

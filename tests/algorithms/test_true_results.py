@@ -8,7 +8,8 @@ from sklearn import decomposition, preprocessing
 
 from linviz import PCA, Gaussian, Huber, Kesler, LeastSquares, Logistic, Oja, OneHot, Perceptron, Power
 from linviz.data.builtin import builtin
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
 
 write = Numbers(7)
 GATE, XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
@@ -17,7 +18,7 @@ FITS = [LeastSquares, Huber, Logistic, Gaussian]
 
 def words(run):
     last = run[-1]
-    return " ".join(found.text for found in [run.stepper.ending(last, write), *run.stepper.findings(last)])
+    return " ".join(found.text for found in [narrator(run, write).ending(last), *narrator(run).findings(last)])
 
 
 def one_huge_column(size):
@@ -42,7 +43,7 @@ def test_a_second_axis_that_is_missed_beside_a_huge_column_is_not_called_found(r
     run = rule.run(one_huge_column(1e10) + np.array([0, 0, 50]))
     exact = PCA().run(run.data)[-1].components[1]
     off = np.degrees(np.arccos(abs(run[-1].components[1] @ exact)))
-    assert off > 1 and run[-1].verdicts[1].angle == pytest.approx(off, abs=0.01) == run[-1].angle
+    assert off > 1 and run[-1].results[1].angle == pytest.approx(off, abs=0.01) == run[-1].angle
     assert run.outcome != "converged" and "tie" not in words(run)
 
 
@@ -86,18 +87,18 @@ def test_a_tool_is_named_under_just_the_numbers_that_it_gives(standardise, divis
     prepared = preprocessing.StandardScaler(with_std=standardise).fit_transform(X)
     gives = {"R": [in_r, in_r**0.5], "sklearn": [decomposition.PCA(1).fit(prepared).explained_variance_[0]]}
     run = PCA(standardise=standardise, divisor=divisor).run(X)
-    first, *_, tools = run.stepper.tables(run[-1], write)[1].rows
+    first, *_, tools = narrator(run, write).tables(run[-1])[1].rows
     for number, named in zip(first[1:4], tools[1:4], strict=True):
         assert named == ", ".join(tool for tool, values in gives.items() if number in map(write, values))
 
 
 def test_no_tool_is_named_for_an_answer_that_none_gives():
     run = PCA(centre=False).run(builtin("iris"))
-    assert "R" not in repr(run.stepper.tables(run[-1], write)[1])
+    assert "R" not in repr(narrator(run, write).tables(run[-1])[1])
 
 
 def story(run, step):
-    told = run.stepper.explain(run[step - 1], run[step], write)
+    told = narrator(run, write).explain(run[step - 1], run[step])
     return f"{told.headline}. {told.detail}"
 
 

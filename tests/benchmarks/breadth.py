@@ -13,8 +13,8 @@ from measuring import ms, row, table, timed, typical
 
 import linviz
 from linviz.algorithms import ALGORITHMS
-from linviz.demo.changes import takes_two_classes
-from linviz.demo.document import Demo
+from linviz.document.changes import takes_two_classes
+from linviz.document.demo import Demo
 from linviz.views import offered_views
 
 # rows, columns, and classes for the rules that take many
@@ -43,7 +43,7 @@ def views():
                 algorithm = ALGORITHMS[name]()
                 window.session.change(Demo(data_for(algorithm, *shape), algorithm))
                 settle(window)
-                for view in offered_views(window.session.run.stepper):
+                for view in offered_views(window.session.run):
                     window.session.set_look(main=view)
                     opening = timed(lambda: settle(window))
                     steps = np.linspace(1, min(window.session.known, 40), 9).astype(int).tolist()

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from linviz.cli.window import keep_the_window_responsive
-from linviz.demo.document import Demo
-from linviz.engine.kernel import no_compiling
+from linviz.document.demo import Demo
+from linviz.numerics.compiling import no_compiling
 from linviz.ui.app import open_window
 
 

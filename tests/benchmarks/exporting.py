@@ -14,10 +14,11 @@ from PIL import Image
 
 import linviz
 from linviz.data.generators import NoisyLine
-from linviz.demo.document import Demo
+from linviz.document.demo import Demo
+from linviz.export.request import Options, Steps
+from linviz.export.writing import export
 from linviz.ui.app import application
-from linviz.ui.export.request import Options, Steps
-from linviz.ui.export.writing import export
+from linviz.ui.export.stills import QtPainter
 
 
 def matplotlib_gif(path, demo, frames):
@@ -35,7 +36,7 @@ def matplotlib_gif(path, demo, frames):
 
 def compare(folder):
     def ours(demo, kind, last):
-        return timed(lambda: export(demo, folder / f"out.{kind}", Options(), Steps(0, last)))
+        return timed(lambda: export(demo, folder / f"out.{kind}", Options(), Steps(0, last), painter=QtPainter()))
 
     small, large = Demo.example(linviz.Perceptron()), Demo(NoisyLine(points=1_000_000).make(), linviz.PCA())
     long = Demo(barely_separable(), linviz.Perceptron())

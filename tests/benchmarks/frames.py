@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from linviz import PCA, Perceptron
 from linviz.data.generators import NoisyLine, SeparableSquare
-from linviz.views.geometry import scaled
 
 
 def frame(window, step, t):
@@ -87,7 +86,7 @@ def moving():
             QApplication.processEvents()
 
         row("pan", ms(typical(lambda t: show(tuple(np.add(box, 20 * t))), times)))
-        row("zoom", ms(typical(lambda t: show(scaled(box, 1.2 - t)), times)))
+        row("zoom", ms(typical(lambda t: show(tuple((1.2 - t) * np.array(box))), times)))
         window.session.set_look(zoom="fit")
         row("centring", ms(typical(lambda t: frame(window, 1, t), times)))
         deflation = window.session.run.epoch_start(2)

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QApplication
 from linviz import PCA, Perceptron
 from linviz.algorithms import ALGORITHMS
 from linviz.data.generators import SeparableSquare
-from linviz.demo.changes import with_data, with_options
-from linviz.demo.document import Demo
+from linviz.document.changes import with_data, with_options
+from linviz.document.demo import Demo
+from linviz.export.request import Steps
 from linviz.resources import resource
-from linviz.ui.export.request import Steps
 
 
 def report(window, title, action, linger=0.15):

@@ -13,14 +13,15 @@ from PIL import Image, ImageSequence
 import linviz
 from linviz.cli import main
 from linviz.data.dataset import Dataset
-from linviz.demo.document import Demo, Stop
-from linviz.demo.pinning import pinned
-from linviz.demo.saving import open_demo, save_demo
+from linviz.document.demo import Demo, Stop
+from linviz.document.pinning import pinned
+from linviz.document.saving import open_demo, save_demo
 from linviz.errors import Cancelled, unwatched
-from linviz.ui.export.film import Film
-from linviz.ui.export.request import Options, Steps
-from linviz.ui.export.shots import stop_shots
-from linviz.ui.export.writing import export
+from linviz.export.film import Film
+from linviz.export.request import Options, Steps
+from linviz.export.shots import stop_shots
+from linviz.export.writing import export
+from linviz.ui.export.stills import QtPainter
 
 BY_HAND = Demo(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), linviz.Perceptron())  # seven corrections
 
@@ -62,7 +63,9 @@ def test_every_algorithm_makes_a_page_for_each_step(name, folder):
 
 def test_an_svg_is_vectors_and_keeps_names_as_text(folder):
     X = np.random.default_rng(0).normal(size=(3500, 2))
-    export(Demo(Dataset.of(X, columns=["<b>&\x01", "y"]), linviz.PCA()), folder / "a.svg", Options())
+    export(
+        Demo(Dataset.of(X, columns=["<b>&\x01", "y"]), linviz.PCA()), folder / "a.svg", Options(), painter=QtPainter()
+    )
     tags = [(element.tag.split("}")[1], element.text) for element in ElementTree.parse("a.svg").iter()]
     assert "image" not in dict(tags) and sum(tag == "path" for tag, _ in tags) > 3400
     assert any(tag == "text" and text.startswith("<b>&") for tag, text in tags)
@@ -70,7 +73,7 @@ def test_an_svg_is_vectors_and_keeps_names_as_text(folder):
 
 def test_pinned_runs_are_drawn(folder):
     demo = replace(pinned(BY_HAND)[0], algorithm=linviz.Perceptron(start=(0, 1, -2)), step=3)
-    export(demo, folder / "a.svg", Options())
+    export(demo, folder / "a.svg", Options(), painter=QtPainter())
     assert "A" in [element.text for element in ElementTree.parse("a.svg").iter()]
 
 
@@ -106,7 +109,7 @@ def test_a_gif_is_tweened_and_ends_on_the_last_step():
 
 def test_a_lessons_film_plays_the_steps_between_its_stops():
     lesson = replace(BY_HAND, stops=(Stop(replace(BY_HAND, step=2)), Stop(replace(BY_HAND, step=7))))
-    frames = Film.of(stop_shots(lesson, unwatched), Options(), "gif", unwatched).frames
+    frames = Film.of(stop_shots(lesson, unwatched), Options(), "gif", None, unwatched).frames
     assert list(dict.fromkeys(frame.shot.demo.step for frame in frames)) == [2, 3, 4, 5, 6, 7]
 
 
@@ -162,7 +165,7 @@ def test_cancelling_halfway_keeps_the_old_file(kind, folder):
 
     (old := folder / f"old.{kind}").write_text("precious")
     with pytest.raises(Cancelled):
-        export(BY_HAND, old, Options(scale=0.2), Steps(0, 3), progress=cancel)
+        export(BY_HAND, old, Options(scale=0.2), Steps(0, 3), progress=cancel, painter=QtPainter())
     assert old.read_text() == "precious" and len(list(folder.iterdir())) == 2
 
 

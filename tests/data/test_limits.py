@@ -6,8 +6,8 @@ import pytest
 import linviz
 from linviz.data import edits, limits
 from linviz.data.reading import table_from_text
-from linviz.demo import archive, saving
-from linviz.demo.document import Demo
+from linviz.document import archive, saving
+from linviz.document.demo import Demo
 
 
 def as_csv(X):

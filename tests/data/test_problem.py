@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from linviz import Dataset, InputError
 from linviz.data.builtin import builtin
 from linviz.data.problem import Problem
+from linviz.models.linear import Linear
+from linviz.models.weight_space import WeightSpace
 
 IRIS = builtin("iris")
 
@@ -14,7 +16,7 @@ IRIS = builtin("iris")
 def test_weights_in_own_units_give_the_same_scores(**transforms):
     problem = Problem(IRIS, **transforms)
     w = np.random.default_rng(0).normal(size=problem.X.shape[1] + 1)
-    own = problem.in_own_units(w)
+    own = Linear(WeightSpace(problem), w).in_own_units()
     assert len(own) == len(problem.own_names) + 1
     assert problem.features(IRIS.X) @ own[1:] + own[0] == pytest.approx(problem.X @ w[1:] + w[0])
 

@@ -14,7 +14,7 @@ from linviz.cli import main
 from linviz.data.generators import NoisyLine, SeparableSquare
 from linviz.debug.rules import Limits, RecordedRule, record, rule_kind, template
 from linviz.errors import Cancelled
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
 from tests.debug.rules_in_process import in_process
 
 SQUARE, LINE = SeparableSquare(seed=3, points=20).make(), NoisyLine().make()
@@ -32,17 +32,17 @@ def write(tmp_path):
 
 
 def explain_all(run):
-    stepper, words = run.stepper, Numbers()
+    stepper, words = run.stepper, narrator(run)
     stories = []
     for state in run:
         before = run[max(state.step - 1, 0)]
-        stories.append(stepper.explain(before, state, words))
-        assert 0 <= stories[-1].line < len(stepper.code)
+        stories.append(words.explain(before, state))
+        assert stories[-1].line in words.code
         assert np.isfinite(stepper.visible_change(before, state))
     for block in run.blocks(0, len(run)):
         for measure in stepper.measures().values():
-            assert len(measure.of(block)) == len(block.step)
-    assert stepper.ending(run[-1], words).text
+            assert len(measure(block)) == len(block.step)
+    assert words.ending(run[-1]).text
     assert run.result()["outcome"] == run.outcome
     return stories
 
@@ -70,7 +70,7 @@ def test_steps_before_a_failure_are_kept(write, line, ending, words, where):
     assert where in (None, recording.error_line)
     assert len(recording.printed) <= 20_000
     run = RecordedRule.of(recording).run(SQUARE)
-    assert run.stepper.ending(run[-1], Numbers()).text == recording.error
+    assert narrator(run).ending(run[-1]).text == recording.error
 
 
 @in_process()
@@ -136,12 +136,12 @@ def test_the_template_plays_like_the_perceptron_and_is_saved_as_data(write):
     assert (algorithm.title, algorithm.settings(), run.outcome) == ("règle 1.py", {}, "converged")
     assert [state.sample for state in run] == [state.sample for state in reference]
     np.testing.assert_array_equal([state.weights for state in run], [state.weights for state in reference])
-    assert [run.stepper.code[story.line].split("# ")[1] for story in explain_all(run)[:2]] == [
+    assert [narrator(run).code[story.line].split("# ")[1] for story in explain_all(run)[:2]] == [
         "the start",
         "after every update",
     ]
-    assert list(run.stepper.variables(run[0])) == ["X", "y", "rate", "w"]
-    variables = run.stepper.variables(run[3])
+    assert list(run.algorithm.recording.variables(0)) == ["X", "y", "rate", "w"]
+    variables = run.algorithm.recording.variables(3)
     assert (variables["row"], variables["w"]) == (str(run[3].sample), str(run[3].weights.tolist()))
     assert variables["X"].startswith("20 × 2 array")
 

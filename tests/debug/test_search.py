@@ -7,9 +7,10 @@ from linviz.debug import search
 from linviz.debug.breakpoints import Breakpoint, line_of, on_line
 from linviz.debug.search import Place, Search
 from linviz.debug.sheets import gradient_sheet, rows_sheet, steps_sheet, variables_sheet
-from linviz.debug.triggers import last_line, lead_up, trigger
+from linviz.debug.triggers import lead_up, lit_line, trigger
 from linviz.errors import Cancelled, InputError
-from linviz.explain.numbers import Numbers
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
 
 
 @pytest.fixture(autouse=True)
@@ -70,9 +71,9 @@ def test_line_breakpoints_stop_wherever_stepping_lights_the_line(name, options):
     run, lit = example(name, **options), {}
     for step in range(len(run)):
         lit |= {Place(step - 1, index): story.line for index, story in enumerate(lead_up(run, step, Numbers()))}
-        lit[Place(step)] = last_line(run, step)
-    for line in range(len(run.stepper.code)):
-        found, wanted = searching(run, "line", str(line + 1)), [place for place in lit if lit[place] == line]
+        lit[Place(step)] = lit_line(run, step)
+    for number, line in enumerate(narrator(run).code, 1):
+        found, wanted = searching(run, "line", str(number)), [place for place in lit if lit[place] == line]
         assert walk(found, Place(0), 1) == [place for place in wanted if place != Place(0)]
         assert walk(found, Place(run.known), -1) == [place for place in wanted if place != Place(run.known)]
         assert list(found.tallies())[-1].counts == (len({step + (index >= 0) for step, index in wanted}),)
@@ -111,13 +112,13 @@ def test_what_does_not_suit_pca_is_refused(kind, value):
 
 
 def test_a_line_breakpoint_follows_its_text():
-    value = on_line(["a", "  yield w"], 1).value
-    assert line_of(value, ["new", "a", "  yield w"]) == 2
-    assert line_of(value, ["a", "b"]) is None
+    value = on_line({"first": "a", "give": "  yield w"}, "give").value
+    assert line_of(value, {"1": "new", "2": "a", "3": "  yield w"}) == "3"
+    assert line_of(value, {"1": "a", "2": "b"}) is None
 
 
 def whole(sheet):
-    return sheet.lines(0, sheet.length)
+    return sheet.rows(0, sheet.length)
 
 
 def test_sheets_of_the_textbook_example():
@@ -128,8 +129,8 @@ def test_sheets_of_the_textbook_example():
     rows = rows_sheet(run, 1, by=2, falling=True)
     assert whole(rows) == [(2, 1, 22, 1), (1, 1, 19, 1), (3, -1, 7, 1)]
     assert [rows.marked(line) for line in whole(rows)] == [False, False, True]
-    assert rows.line_of(1) == 1
-    assert steps_sheet(run).lines(4, 6) == [(4, "update", 3, 3, 2), (5, "update", 4, 1, 1)]
+    assert rows.place_of(1) == 1
+    assert steps_sheet(run).rows(4, 6) == [(4, "update", 3, 3, 2), (5, "update", 4, 1, 1)]
 
 
 def test_rows_sort_by_name():
@@ -156,4 +157,4 @@ def test_every_algorithm_fills_its_sheets(name):
         for sheet in (variables_sheet(run, step), rows_sheet(run, step)):
             assert {len(line) for line in whole(sheet)} == {len(sheet.header)}
     sheet = steps_sheet(run, whole=True)
-    assert sheet.lines(run.known, run.known + 1)[0][-1] == run[-1].weights.flat[-1]
+    assert sheet.rows(run.known, run.known + 1)[0][-1] == run[-1].weights.flat[-1]

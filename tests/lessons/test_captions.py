@@ -5,10 +5,10 @@ import pytest
 
 from linviz.algorithms import ALGORITHMS, named
 from linviz.data.dataset import Dataset
-from linviz.demo.captions import caption_text, quantities, unknown_names
-from linviz.demo.document import END, Demo, Stop
-from linviz.demo.questions import posed
-from linviz.demo.staging import bare_stage, final_stage
+from linviz.document.captions import caption_text, quantities, unknown_names
+from linviz.document.demo import END, Demo, Stop
+from linviz.document.questions import posed
+from linviz.document.staging import bare_stage, final_stage
 from linviz.errors import InputError
 from linviz.views.look import Look
 

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from linviz.demo.captions import UNKNOWN, caption_text
-from linviz.demo.lessons import shipped_lessons
-from linviz.demo.questions import posed
-from linviz.demo.saving import open_demo, save_demo
-from linviz.demo.staging import final_stage
+from linviz.document.captions import UNKNOWN, caption_text
+from linviz.document.lessons import shipped_lessons
+from linviz.document.questions import posed
+from linviz.document.saving import open_demo, save_demo
+from linviz.document.staging import final_stage
 from linviz.views.look import SLOTS
 
 LESSONS = {lesson.name: lesson for lesson in shipped_lessons()}
@@ -68,7 +68,7 @@ def test_deflation_follows_a_finished_axis():
     first, deflated, _, second, length, squashed, last = states("deflation")
     assert first.axis_done and length.axis_done
     assert deflated.event == squashed.event == "deflate"
-    assert deflated.spread.variance(first.weights) == pytest.approx(0, abs=1e-6)
+    assert deflated.covariance.variance(first.weights) == pytest.approx(0, abs=1e-6)
     assert first.weights @ second.weights == pytest.approx(0, abs=1e-6)
     assert last.outcome == "converged"
 
@@ -78,7 +78,7 @@ def test_the_recipe_fails_as_told():
     assert works.outcome == cured.outcome == "converged" and np.allclose(works.weights, cured.weights, atol=1e-4)
     assert tiny.updates == 1 and tiny.angle > 45
     assert np.allclose(flat.weights, staged("textbook-recipe")[3][1].run.stepper.starts[1])
-    assert max(verdict.angle for verdict in iris.verdicts) > 1
+    assert max(verdict.angle for verdict in iris.results) > 1
 
 
 def test_ten_axes_of_the_digits():
@@ -94,13 +94,15 @@ def test_the_pencil_gets_the_same_numbers():
         (1, [0, -1, 3]),
         (3, [1, -3, 2]),
     ]
-    assert run.stepper.wrong(run[2]).tolist() == [False, False, False, True, True]
+    assert run.stepper.model(run[2]).wrong.tolist() == [False, False, False, True, True]
 
 
 def test_a_bias_is_needed_and_then_enough():
     assert staged("augment-and-flip")[0][1].run.stepper.separation.impossible
     flipped = states("augment-and-flip")[2]
-    assert sorted(np.sign(staged("augment-and-flip")[2][1].run.stepper.leads(flipped.weights[None])[0])) == [0, 1, 1, 1]
+    assert sorted(
+        np.sign(staged("augment-and-flip")[2][1].run.stepper.space.signed_scores(flipped.weights[None])[0])
+    ) == [0, 1, 1, 1]
     assert errors("augment-and-flip")[-1] == 0
 
 
@@ -109,7 +111,7 @@ def test_a_wider_gap_has_a_lower_bound_and_the_curve_is_in_view():
     assert wide.margin.gamma > narrow.margin.gamma
     assert wide.run.known <= wide.bound < narrow.run.known <= narrow.bound
     stop, stage = staged("why-it-stops")[3]
-    distances, (_, right, bottom, top) = narrow.distances(stage.survey.weights), stop.demo.look.zoom
+    distances, (_, right, bottom, top) = narrow.distances(stage.overview.weights), stop.demo.look.zoom
     assert bottom < distances.min() < distances.max() < top and stage.run.known < right
 
 

@@ -24,13 +24,13 @@ from pytestqt.qtbot import QtBot
 
 import linviz.views
 from linviz.cli import main
-from linviz.demo.document import Demo
-from linviz.demo.saving import save_demo
+from linviz.document.demo import Demo
+from linviz.document.saving import save_demo
 from linviz.resources import resource
 from linviz.ui.app import open_window
 from linviz.ui.drawing.theme import Theme, font_family
 from linviz.views.look import Look
-from linviz.views.view import Frame, View
+from linviz.views.view import Coordinates, View
 from tests.driver import Driver, close_windows
 
 OUTPUTS = ["window", "presenter", "copy", "png", "svg", "pdf", "gif", "mp4"]
@@ -51,8 +51,8 @@ def made_up_view(marks_at, box, *names, note=""):
     class MadeUp(View):
         offered = classmethod(lambda cls, stepper: {"made-up": "Made up"})
 
-        def frame(self, moment, aspect):
-            return Frame(box, *names, note=note)
+        def coordinates(self, moment, aspect):
+            return Coordinates(box, *names, note=note)
 
         def marks(self, moment, viewport):
             return list(marks_at(moment.shown.step))
@@ -91,7 +91,7 @@ class Screen(Driver):
     def __init__(self, demo, presenting=False):
         super().__init__(QtBot(None), open_window(demo))  # the `qtbot` fixture lasts for only one test
         self.density = 1 if presenting else 2
-        self.window.set_motion(False)
+        self.window.player.motion = False
         self.window.set_theme("light")
         assert QTest.qWaitForWindowActive(self.window)
         self.settle()

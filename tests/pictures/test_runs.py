@@ -84,7 +84,7 @@ def test_the_perceptrons_plot(perceptron):
     assert plot.opacity(-0.4, -0.4, 0) > 0.05 and plot.opacity(3, 1, 1) > 0.05
     assert plot.around(1, 1, 13).shape == "hollow circle"  # ringed as misclassified
     assert plot.around(3, 3, 17).shape == "hollow circle" and plot.around(3, 3, 17).has_colour("cause")
-    assert plot.around(4, 3, 17).shape == "triangle"
+    assert plot.around(4, 3, 13).shape == "triangle"
     entries = [("class −1", 0), ("class 1", 1), ("misclassified", "ink"), ("before", "muted"), ("boundary", "ink")]
     for (key, label), (text, colour) in zip(plot.legend(len(entries)), entries, strict=True):
         assert label.says(text) and key.has_colour(colour), text
@@ -111,7 +111,7 @@ def test_the_perceptrons_small_plots(perceptron, output):
 
 def test_the_headline_is_above_the_formula(perceptron, output):
     left, top, right, _ = perceptron.plate("well")
-    above = perceptron.patch(0 if output == "presenter" else left - 10, 0, right, top)
+    above = perceptron.patch(left - 10 if output == "window" else 0, 0, right, top)
     assert any(line.says("Point 1 is on the wrong side", bold=True) for line in above.lines())
 
 

@@ -9,8 +9,8 @@ from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Dataset
 from linviz.debug.breakpoints import Breakpoint
 from linviz.debug.sheets import Sheet
-from linviz.demo.document import Demo
-from linviz.ui.debugger.copying import copied_lines
+from linviz.document.demo import Demo
+from linviz.ui.debugger.copying import copied_rows
 from linviz.ui.panels.listing import Listing
 from linviz.views.marks import Rings
 
@@ -37,14 +37,14 @@ def test_down_and_up_walk_the_same_lines(drive):
     for key in ["Down"] * 3 + ["Up"] * 3:
         user.press(key)
         seen.append((user.session.step, user.window.explain.story.line, rings(user, "accent")))
-    assert seen[:3] == [(1, 3, [[[4, 3]]]), (1, 3, [[[1, 1]]]), (2, 4, [])]
-    assert seen[3:] == [seen[1], seen[0], (1, 4, [])]
+    assert seen[:3] == [(1, "test", [[[4, 3]]]), (1, "test", [[[1, 1]]]), (2, "update", [])]
+    assert seen[3:] == [seen[1], seen[0], (1, "update", [])]
 
 
 def test_a_condition_is_typed_marked_and_continued_to(drive):
     user = drive(textbook())
     user.press("Ctrl+B")
-    panel = user.window.debugger.breakpoints
+    panel = user.window.debugger.panel
     user.type(panel.field, "erors == 2")
     assert "The names are errors" in panel.entry.error.text() and not user.session.demo.breakpoints
     user.type(panel.field, "w[0] == -2")
@@ -67,12 +67,13 @@ def test_playback_pauses_at_each_hit_both_ways(drive, speed, motion):
     player, places = user.window.player, []
     player.speed, player.motion = speed, motion
     click_gutter(user, 5)
-    assert user.window.explain.code.dots == {5: True}
+    assert user.window.explain.code.dots == {"until": True}
     for key in ("Space", "Space", "Space", "Space", "Shift+Space", "Shift+Space", "Shift+Space"):
         with user.qtbot.waitSignal(player.barred):
             user.press(key)
         places.append((user.session.step, user.window.explain.story.line))
-    assert places == [(2, 4), (2, 5), (3, 4), (3, 5), (3, 4), (2, 5), (2, 4)]
+    there = [(2, "update"), (2, "until"), (3, "update"), (3, "until")]
+    assert places == there + there[2::-1]
     click_gutter(user, 5)
     assert len(user.session.demo.breakpoints) == 1
 
@@ -93,7 +94,7 @@ def test_what_does_not_suit_is_shown_and_kept(drive):
     demo = textbook(breakpoints=(Breakpoint(value="errors < 1"),), watches=("errors", "variance"))
     user = drive(replace(demo, algorithm=PCA()))
     user.press("Ctrl+4", "F8")
-    panel = user.window.debugger.breakpoints
+    panel = user.window.debugger.panel
     remarks = [each.text() for each in panel.findChildren(QLabel) if each.text().startswith("Not in force")]
     assert len(remarks) == 2 and user.session.step == 0
     assert list(panel.watches.values) == ["variance"]
@@ -106,7 +107,7 @@ def test_what_does_not_suit_is_shown_and_kept(drive):
 def test_a_watch_has_its_value_and_its_plot(drive):
     user = drive(textbook())
     user.press("Ctrl+4")
-    watches = user.window.debugger.breakpoints.watches
+    watches = user.window.debugger.panel.watches
     user.type(watches.field, "w[1] / 2")
     user.press("Right")
     assert watches.values == {"w[1] / 2": 1.5}
@@ -127,7 +128,7 @@ def test_inspect_is_linked_to_the_plot_and_the_timeline(drive):
     panel.table.horizontalHeader().sectionClicked.emit(2)
     user.settle()
     click_line(user, panel.table, 0)
-    lowest = min(panel.table.sheet.lines(0, 3), key=lambda line: line[2])
+    lowest = min(panel.table.sheet.rows(0, 3), key=lambda line: line[2])
     assert user.session.look.row == lowest[0]
     user.drag((3, 3))
     assert panel.table.currentIndex().row() == 1
@@ -148,25 +149,25 @@ def test_a_users_rule_shows_its_locals_and_stops_where_it_yields(drive, tmp_path
     (tmp_path / "rule.py").write_text(source)
     user = drive(textbook())
     user.window.files.open(tmp_path / "rule.py")
-    user.qtbot.waitUntil(lambda: hasattr(user.session.run.stepper, "variables"), timeout=30_000)
+    user.qtbot.waitUntil(lambda: user.session.run.stepper.source_lines is not None, timeout=30_000)
     user.settle()
     click_gutter(user, 0)
     assert "never yields" in user.window.notice.text.text()
     click_gutter(user, 3)
     user.press("Home", "F8", "F8", "Ctrl+3")
     sheet = user.window.debugger.inspect.table.sheet
-    assert ("turn (yours)", "1", "0") in sheet.lines(0, sheet.length)
+    assert ("turn (yours)", "1", "0") in sheet.rows(0, sheet.length)
 
 
 def test_a_table_too_long_to_copy_is_copied_from_where_it_is_scrolled():
     sheet = Sheet(("a",), 3_000_000)
-    assert copied_lines(sheet, 7) == range(7, 1_000_007)
-    assert copied_lines(sheet, 2_999_999) == range(2_000_000, 3_000_000)
+    assert copied_rows(sheet, 7) == range(7, 1_000_007)
+    assert copied_rows(sheet, 2_999_999) == range(2_000_000, 3_000_000)
 
 
 def test_a_long_listing_keeps_its_lit_line_in_sight(qtbot):
     listing = Listing()
     qtbot.addWidget(listing)
     for lit in (250, 3, 299, 0):
-        listing.show_code(["pass"] * 300, lit)
+        listing.show_code(dict.fromkeys(map(str, range(300)), "pass"), str(lit))
         assert listing.top <= lit < listing.top + listing.height() / 20 <= listing.top + 12

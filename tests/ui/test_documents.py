@@ -5,8 +5,8 @@ from PySide6.QtCore import QMimeData, Qt, QTimer, QUrl
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from linviz import Perceptron
-from linviz.demo.document import Demo
-from linviz.demo.saving import open_demo
+from linviz.document.demo import Demo
+from linviz.document.saving import open_demo
 
 
 def opened(app, path, text):
@@ -92,7 +92,7 @@ def test_a_failed_save_is_reported_and_the_drawing_is_still_unsaved(drive, tmp_p
     app.window.files.save_to(tmp_path / "no such folder" / "mine.linviz")
     app.settle()
     assert "Could not write" in app.window.notice.text.text()
-    assert app.window.files.safekeeping.is_unsaved(app.session.demo)
+    assert app.window.files.autosave.is_unsaved(app.session.demo)
 
 
 @pytest.mark.parametrize(("answer", "closes"), [("Cancel", False), ("Discard", True)])

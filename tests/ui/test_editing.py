@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from linviz import PCA, Dataset, Perceptron
 from linviz.data.generators import LineWithOutlier
-from linviz.demo.document import Demo
+from linviz.document.demo import Demo
 
 SQUARE = Dataset.of([[0, 0], [0, 4], [4, 0], [4, 4]], ["a", "a", "b", "b"])
 

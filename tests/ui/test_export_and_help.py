@@ -8,7 +8,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 import linviz
-from linviz.demo.document import Demo
+from linviz.document.demo import Demo
 from linviz.ui.export.dialog import ExportDialog
 from linviz.ui.help_menu.errors import ErrorReporter, log_path
 from linviz.ui.help_menu.finder import FinderFiles
@@ -94,7 +94,8 @@ def test_a_repeated_error_is_told_once_and_the_work_stays(driver, monkeypatch, q
 
 def test_a_file_from_the_finder_is_opened(driver, tmp_path):
     (tmp_path / "mine.csv").write_text("a,b,class\n1,2,x\n3,5,y\n2,2,x\n")
-    assert FinderFiles(driver.window).eventFilter(QApplication.instance(), QFileOpenEvent(str(tmp_path / "mine.csv")))
+    finder = FinderFiles(driver.window, driver.window.files.open)
+    assert finder.eventFilter(QApplication.instance(), QFileOpenEvent(str(tmp_path / "mine.csv")))
     driver.settle()
     assert driver.session.shown.data.columns == ["a", "b"]
 

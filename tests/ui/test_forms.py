@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
 from linviz import PCA, Dataset, Perceptron, load
-from linviz.demo.document import Demo
+from linviz.document.demo import Demo
 
 
 def visible_errors(app):

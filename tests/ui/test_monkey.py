@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.debug.rules import template
-from linviz.engine.kernel import no_compiling
+from linviz.numerics.compiling import no_compiling
 from linviz.ui.app import open_window
 from linviz.ui.files.documents import Documents
 from linviz.ui.plot import Plot

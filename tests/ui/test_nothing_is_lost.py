@@ -10,9 +10,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 import linviz
-from linviz.demo.document import Demo, Stop
-from linviz.demo.saving import open_demo, save_demo
-from linviz.ui.export import commands
+from linviz.document.demo import Demo, Stop
+from linviz.document.saving import open_demo, save_demo
 
 THREE = Demo(linviz.Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), linviz.Perceptron())
 LESSON = replace(THREE, stops=tuple(Stop(replace(THREE, step=step)) for step in range(3)))
@@ -84,7 +83,7 @@ def test_a_second_drawing_puts_the_first_among_the_recent_files(drive, tmp_path,
 def test_a_drag_that_was_undone_is_not_unsaved_work(drive, tmp_path):
     app = opened(drive, tmp_path / "lesson.linviz", LESSON)
     app.drag((3, 3), (2, 3))
-    assert app.window.files.safekeeping.is_unsaved(app.session.demo)
+    assert app.window.files.autosave.is_unsaved(app.session.demo)
     app.press("Ctrl+Z", "Ctrl+PgDown")
     assert app.window.files.may_close()
 
@@ -114,12 +113,12 @@ def test_a_read_only_file_is_left_as_it_is(drive, tmp_path):
 def test_quitting_during_an_export_asks(drive, tmp_path, monkeypatch, answer, written):
     app, may_end = drive(THREE), threading.Event()
 
-    def slow_export(demo, path, options, steps, run, progress):
+    def slow_export(demo, path, options, steps, run, progress, painter):
         while not may_end.wait(0.01):
             progress(0)
         path.touch()
 
-    monkeypatch.setattr(commands, "export", slow_export)
+    monkeypatch.setattr("linviz.export.writing.export", slow_export)
     app.window.exports.write(tmp_path / "film.gif", None)
     question, closed = answering(answer, app.window.close)
     assert "film.gif" in question and closed == (not written)

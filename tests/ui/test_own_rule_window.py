@@ -5,9 +5,9 @@ import pytest
 import linviz
 from linviz.data import edits
 from linviz.debug.rules import RecordedRule, template
-from linviz.demo.changes import with_edit
-from linviz.demo.document import Demo
-from linviz.ui import own_rule
+from linviz.document.changes import with_edit
+from linviz.document.demo import Demo
+from linviz.ui.own_rule import own_rule
 from linviz.views.marks import Text
 
 SQUARE = Demo.example(linviz.Perceptron())

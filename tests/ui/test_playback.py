@@ -6,7 +6,7 @@ import linviz
 from linviz import PCA, Dataset, Perceptron
 from linviz.algorithms import ALGORITHMS
 from linviz.data.generators import SeparableSquare
-from linviz.demo.document import Demo
+from linviz.document.demo import Demo
 from linviz.ui.widgets import current_theme
 
 LI_HANG = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from linviz.algorithms import named
 from linviz.data import edits
 from linviz.data.dataset import Dataset
-from linviz.demo.document import END, Demo, Stop
-from linviz.demo.lessons import shipped_lessons
-from linviz.demo.saving import open_demo, save_demo
+from linviz.document.demo import END, Demo, Stop
+from linviz.document.lessons import shipped_lessons
+from linviz.document.saving import open_demo, save_demo
 
 LESSONS = {lesson.name: lesson for lesson in shipped_lessons()}
 THREE = Demo(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), named("perceptron"))
@@ -35,7 +35,7 @@ def test_page_down_alone_plays_every_stop_question_and_answer_of_every_lesson(dr
         for index, stop in enumerate(user.session.demo.stops):
             assert tour.index == index and user.session.shown.same_run(stop.demo)
             assert user.session.step == (user.session.known if stop.demo.step == END else stop.demo.step)
-            assert slide.caption[:4] == stop.caption[:4] and "{" not in slide.caption
+            assert slide.content.caption[:4] == stop.caption[:4] and "{" not in slide.content.caption
             assert not user.window.grab().isNull()
             if stop.question:
                 assert slide.headline[0] == tour.question.prompt
@@ -43,7 +43,7 @@ def test_page_down_alone_plays_every_stop_question_and_answer_of_every_lesson(dr
                 user.press("PgDown")
                 assert slide.headline[0] == tour.verdict.text and user.session.step == tour.question.answer_step
             user.press("PgDown")
-        assert not tour.can_go_on and not user.window.files.safekeeping.is_unsaved(user.session.demo)
+        assert not tour.can_go_on and not user.window.files.autosave.is_unsaved(user.session.demo)
 
 
 def test_presenting_fills_the_screen_and_gives_the_window_back(drive):

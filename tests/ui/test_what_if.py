@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 import linviz
-from linviz.demo.changes import with_options
-from linviz.demo.company import PIN_COLOURS
-from linviz.demo.document import Demo
+from linviz.document.changes import with_options
+from linviz.document.demo import Demo
+from linviz.document.pinned_runs import PIN_COLOURS
 from linviz.views.marks import Path, Rings
 
 SQUARE = Demo.example(linviz.Perceptron())
@@ -32,13 +32,13 @@ def fork(drive, **settings):
 
 def test_a_fork_plays_in_time_with_its_parent_and_can_be_undone(drive):
     app = fork(drive, rate=0.1)
-    assert "forked from A at step 10" in app.window.what_if.fork_note.text()
+    assert "forked from A at step 10" in app.window.compare.fork_note.text()
     assert app.session.run[0].weights.tolist() == ORIGINAL[10].weights.tolist()
     app.press("Right", "Right")
     assert lies_on(pin_marks(app)[0].xy, ORIGINAL[12].weights)
     app.press("End")
     assert lies_on(pin_marks(app)[0].xy, ORIGINAL[-1].weights)
-    assert app.window.what_if.tab.runs.cells[1:] == [
+    assert app.window.compare.runs.cells[1:] == [
         ("A", "rate 1", str(len(ORIGINAL) - 1), "0", "converged"),
         ("Now", "rate 0.1, forked from A at step 10", str(app.session.known), "0", "converged"),
     ]
@@ -66,20 +66,20 @@ def test_a_pin_is_drawn_in_the_units_of_the_plot(drive):
 
 def test_a_longer_pin_plays_on_after_the_end(drive):
     app = fork(drive, order="shuffle")
-    together, player = app.window.what_if.together, app.window.player
+    together, player = app.window.compare.pins, app.window.player
     player.motion = True
     player.set_speed(float("inf"))
     player.toggle()
     app.qtbot.waitUntil(lambda: not player.direction)
     end = 10 + app.session.known
-    app.qtbot.waitUntil(lambda: end < together.company.time(app.session.moment()) < len(ORIGINAL) - 1)
+    app.qtbot.waitUntil(lambda: end < together.runs.time(app.session.moment()) < len(ORIGINAL) - 1)
 
 
 def test_side_by_side_and_back(drive):
     app = fork(drive, rate=0.1)
     width = app.plot.width()
     app.press("Ctrl+D", "Right")
-    (chart,) = app.window.what_if.beside.charts
+    (chart,) = app.window.compare.beside.charts
     (boundary,) = (mark for mark in chart.figure.marks if getattr(mark, "label", "") == "boundary")
     assert lies_on(boundary.xy, ORIGINAL[11].weights) and not pin_marks(app) and app.plot.width() < 0.6 * width
     app.qtbot.mouseClick(chart, Qt.MouseButton.LeftButton)
@@ -93,15 +93,15 @@ def test_a_presentation_overlays_what_was_side_by_side(drive):
     app = fork(drive, rate=0.1)
     app.press("Ctrl+D")
     app.window.menus.actions["present"].trigger()
-    assert app.plot.isVisible() and pin_marks(app) and not app.window.what_if.beside.charts
+    assert app.plot.isVisible() and pin_marks(app) and not app.window.compare.beside.charts
     app.window.menus.actions["present"].trigger()
-    assert app.plot.isVisible() and not pin_marks(app) and len(app.window.what_if.beside.charts) == 1
+    assert app.plot.isVisible() and not pin_marks(app) and len(app.window.compare.beside.charts) == 1
 
 
 def test_a_seed_sweep_offers_to_shuffle_and_a_click_opens_a_run(drive):
     app = drive(SQUARE)
     app.press("Ctrl+Shift+W")
-    page = app.window.what_if.tab.sweep
+    page = app.window.compare.sweep
     assert "no randomness" in page.remark.text() and not page.trials
     page.fields["To"].setText("29")
     page.mend.click()
@@ -117,16 +117,16 @@ def test_a_seed_sweep_offers_to_shuffle_and_a_click_opens_a_run(drive):
 
 def test_too_many_runs_are_refused_beside_the_field(drive):
     app = drive(SQUARE)
-    app.window.what_if.show("sweep")
-    page = app.window.what_if.tab.sweep
+    app.window.compare._turn_to("sweep", show=True)
+    page = app.window.compare.sweep
     app.type(page.fields["Runs"], "2001")
     assert page.error.text() == "“Runs” must be a whole number from 2 to 2,000."
 
 
 def test_every_option_can_be_swept_and_painted(drive):
     app = drive(SQUARE)
-    app.window.what_if.show("sweep")
-    page = app.window.what_if.tab.sweep
+    app.window.compare._turn_to("sweep", show=True)
+    page = app.window.compare.sweep
     for index in range(1, page.option.count()):
         page.option.activated.emit(index)
         page.fields["Runs"].setText("3")

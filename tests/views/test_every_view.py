@@ -7,7 +7,6 @@ import pytest
 
 from linviz import replay
 from linviz.algorithms import ALGORITHMS
-from linviz.algorithms.parts.classifier import MANY_CLASSES
 from linviz.data.builtin import builtin
 from linviz.data.dataset import Dataset
 from linviz.views import chosen_views, offered_views
@@ -49,16 +48,16 @@ def assert_finite(marks):
 def assert_drawable(run, overflows=False):
     """The painter skips what is not finite, so a run that overflows needs only a sound frame."""
     last = len(run) - 1
-    survey, look = run.sample(12), Look(row=1)
+    overview, look = run.sample(12), Look(row=1)
     moments = [
-        Moment(run[max(step - 1, 0)], run[step], look, survey, t, t < 1)
+        Moment(run[max(step - 1, 0)], run[step], look, overview, t, t < 1)
         for step, t in ((0, 1), (min(1, last), 0.4), (last // 2, 0.8), (last, 1))
     ]
-    for name, (_, kind) in offered_views(run.stepper).items():
-        view = kind(name, run, look, survey)
+    for name, (_, kind) in offered_views(run).items():
+        view = kind(name, run, look, overview)
         for moment, (width, height) in zip(moments, [(600, 400), (600, 400), (260, 100), (600, 400)], strict=True):
             with np.errstate(all="ignore"):
-                box = view.frame(moment, width / height).box
+                box = view.coordinates(moment, width / height).box
                 assert np.isfinite(box).all() and box[0] < box[1] and box[2] < box[3], name
                 viewport = Viewport(box, width, height, height > 200)
                 marks = view.marks(moment, viewport)
@@ -79,7 +78,7 @@ def assert_drawable(run, overflows=False):
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_every_offered_view_gives_a_frame_and_finite_marks(name, case):
     algorithm = ALGORITHMS[name]()
-    data, options = CASES[case](3 if algorithm.group == MANY_CLASSES else 2)
+    data, options = CASES[case](3 if algorithm.many_classes else 2)
     options |= {"max_epochs": 4}
     assert_drawable(algorithm.changed({k: v for k, v in options.items() if k in algorithm.options()}).run(data))
 
@@ -111,4 +110,4 @@ def test_a_rule_whose_weights_overflow_can_be_drawn(width, labelled):
     ],
 )
 def test_the_usual_views_suit_the_run(name, options, data, wanted):
-    assert wanted.items() <= chosen_views(ALGORITHMS[name](**options).run(data).stepper, Look()).items()
+    assert wanted.items() <= chosen_views(ALGORITHMS[name](**options).run(data), Look()).items()

@@ -8,9 +8,10 @@ from linviz.algorithms import PCA, Averaged, Perceptron, Pocket
 from linviz.data.builtin import builtin
 from linviz.data.dataset import Dataset
 from linviz.debug.sheets import rows_sheet
-from linviz.demo.document import END, Demo, Stop
-from linviz.demo.questions import posed
-from linviz.demo.staging import final_stage
+from linviz.document.demo import END, Demo, Stop
+from linviz.document.questions import posed
+from linviz.document.staging import final_stage
+from linviz.narration import narrator
 from linviz.views.look import Look
 from linviz.views.marks import Points
 from linviz.views.other_run import other_run_marks
@@ -33,8 +34,8 @@ class Shown:
         stage = final_stage(Demo(data, algorithm, look=Look(main=view)))
         self.run, self.view, self.moment = stage.run, stage.views["main"], stage.moment(step)
         assert self.view.name == view
-        self.frame = self.view.frame(self.moment, 1.5)
-        self.viewport = Viewport(self.frame.box, 600, 400)
+        self.coordinates = self.view.coordinates(self.moment, 1.5)
+        self.viewport = Viewport(self.coordinates.box, 600, 400)
         self.marks = self.view.marks(self.moment, self.viewport)
         self.words = {getattr(mark, name, "") for mark in self.marks for name in ("label", "text")}
 
@@ -48,7 +49,7 @@ def test_what_is_left_is_square_to_the_plane_only_if_the_first_axes_were_found()
     def note(pca):
         run = pca.run(builtin("iris"))
         assert run.outcome
-        return Shown(pca, run.data, "principal", run.epoch_start(3)).frame.note
+        return Shown(pca, run.data, "principal", run.epoch_start(3)).coordinates.note
 
     assert "square to this plane" in note(PCA(components=4))
     assert "square to this plane" not in note(PCA(components=4, max_steps=1))
@@ -62,7 +63,7 @@ def test_only_centred_data_has_its_variance_measured(centre, name, value):
     shown = Shown(pca, UPRIGHT, "data")
     assert f"has {name} {value}," in shown.view.judge(shown.moment, np.array([1.0, 0]))
     assert f"2 axes keep 100.0% of the {name}" in Shown(pca, UPRIGHT, "reconstruction").words
-    assert Shown(pca, UPRIGHT, "scree").frame.y_label == name
+    assert Shown(pca, UPRIGHT, "scree").coordinates.y_label == name
 
 
 def test_a_later_axis_can_exceed_its_exact_variance():
@@ -77,20 +78,20 @@ def test_a_projection_does_not_grow_with_the_length_of_w():
     run = replay([[30, 40], [30, 40]], [[0, 0], [6, 8]])
     shown = Shown(run.algorithm, run.data, "data")
     assert shown.view.describe(shown.moment, 1) == "projection on w: 5"
-    assert rows_sheet(run, 1).lines(1, 2) == [(2, pytest.approx(5))]
+    assert rows_sheet(run, 1).rows(1, 2) == [(2, pytest.approx(5))]
 
 
 def test_the_view_does_not_turn_with_a_zero_w():
-    frame = Shown(Perceptron(), blobs(4), "across", 0).frame
+    frame = Shown(Perceptron(), blobs(4), "across", 0).coordinates
     assert "no boundary" in frame.note and frame.x_label == "first principal axis"
-    assert "turns with w" in Shown(Perceptron(), blobs(4), "across", 1).frame.note
+    assert "turns with w" in Shown(Perceptron(), blobs(4), "across", 1).coordinates.note
 
 
 @pytest.mark.parametrize("rule", [Pocket, Averaged])
 def test_the_view_names_the_line_that_it_turns_with(rule):
     shown = Shown(rule(max_epochs=3), blobs(4, 0.5), "across")
-    name = shown.run.stepper.model_name
-    assert f"turns with the {name}" in shown.frame.note and name in shown.frame.x_label
+    name = narrator(shown.run).model_name
+    assert f"turns with the {name}" in shown.coordinates.note and name in shown.coordinates.x_label
 
 
 def test_a_line_that_gets_every_row_wrong_has_them_all_ringed():
@@ -105,7 +106,7 @@ def test_a_line_that_gets_every_row_wrong_has_them_all_ringed():
 @pytest.mark.parametrize("view", ["data", "3d"])
 @pytest.mark.parametrize("share", [0, 0.25])
 def test_the_rings_say_nothing_of_held_out_rows(view, share):
-    note = Shown(Perceptron(held_out=share), blobs(4), view).frame.note
+    note = Shown(Perceptron(held_out=share), blobs(4), view).coordinates.note
     assert "only ringed ones are" in note and ("Held-out ones get no ring" in note) == bool(share)
 
 
@@ -118,18 +119,18 @@ def test_without_a_bias_the_proof_is_only_of_lines_through_zero(view):
 def test_a_run_that_converges_on_a_tie_is_not_called_impossible():
     weights, margin = (Shown(Perceptron(bias=False, ties="negative"), OR, view) for view in ("weights", "margin"))
     assert weights.run.outcome == "converged"
-    assert "No w here has every w · z > 0." in weights.frame.note
+    assert "No w here has every w · z > 0." in weights.coordinates.note
     assert {"No w has every w · z > 0.", "proof: some w · z ≤ 0"} <= margin.words
 
 
 def test_without_a_bias_no_one_is_added():
-    assert Shown(Perceptron(bias=False), ABOUT_ZERO, "flip", 0).frame.note.startswith("Each row is (0, x).")
-    assert "z = ±x " in Shown(Perceptron(bias=False), ABOUT_ZERO, "margin").frame.note
+    assert Shown(Perceptron(bias=False), ABOUT_ZERO, "flip", 0).coordinates.note.startswith("Each row is (0, x).")
+    assert "z = ±x " in Shown(Perceptron(bias=False), ABOUT_ZERO, "margin").coordinates.note
 
 
 def test_the_flip_names_no_step_that_the_run_lacks():
     shown = Shown(Perceptron(start=[-3, 2]), NEEDS_BIAS, "flip")
-    assert len(shown.run) == 1 and "step" not in shown.frame.note
+    assert len(shown.run) == 1 and "step" not in shown.coordinates.note
 
 
 def test_a_pinned_run_with_only_a_bias_has_no_boundary():
@@ -137,7 +138,9 @@ def test_a_pinned_run_with_only_a_bias_has_no_boundary():
 
     def words(*weights):
         where = shown.view, shown.moment, shown.viewport
-        return other_run_marks(*where, shown.run.stepper, np.array(weights), "A", "ink")[-1].text
+        return other_run_marks(*where, shown.run, shown.run.first_model.with_weights(np.array(weights)), "A", "ink")[
+            -1
+        ].text
 
     assert (words(-1.0, 0, 0), words(-100.0, 1, 0)) == ("A has no boundary", "A is out of view")
 

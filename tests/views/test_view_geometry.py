@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import huber
 
 from linviz.algorithms import ALGORITHMS
 from linviz.data.builtin import builtin
@@ -20,15 +21,15 @@ class Shown:
     def __init__(self, view, algorithm, data, **options):
         self.run = run = ALGORITHMS[algorithm](**options).run(data)
         self.last = len(run) - 1
-        self.survey = run.sample(300)
-        self.view = offered_views(run.stepper)[view][1](view, run, Look(), self.survey)
+        self.overview = run.sample(300)
+        self.view = offered_views(run)[view][1](view, run, Look(), self.overview)
 
     def moment(self, step, t=1.0, **look):
         step %= self.last + 1
-        return Moment(self.run[max(0, step - 1)], self.run[step], Look(**look), self.survey, t)
+        return Moment(self.run[max(0, step - 1)], self.run[step], Look(**look), self.overview, t)
 
     def viewport(self, step=-1):
-        return Viewport(self.view.frame(self.moment(step), 1.5).box, 600, 400)
+        return Viewport(self.view.coordinates(self.moment(step), 1.5).box, 600, 400)
 
     def marks(self, kind, step=-1, t=1.0, label=None, **look):
         marks = self.view.marks(self.moment(step, t, **look), self.viewport(step))
@@ -47,7 +48,7 @@ def separable(seed, width):
 @pytest.mark.parametrize("width", [1, 2, 5])
 def test_the_region_of_solutions_holds_just_the_weights_that_separate(width):
     shown = Shown("weights", "perceptron", separable(3, width))
-    view, count = shown.view, shown.run.stepper.count_errors
+    view, count = shown.view, shown.run.stepper.space.count_errors
     wedge = view.solutions(shown.viewport().box)
     inside = np.random.default_rng(0).dirichlet(np.ones(len(wedge)), 300) @ wedge
     assert not count(inside @ view.axes).any()
@@ -75,18 +76,21 @@ def test_a_correction_is_drawn_tip_to_tail_and_a_click_finds_it():
     assert shown.view.step_at(shown.moment(0), added.tip, shown.viewport()) == 2
 
 
+LOSSES = {"logistic": lambda leads: np.logaddexp(0, -leads), "huber": lambda leads: huber(1, leads - 1)}
+
+
 @pytest.mark.parametrize(("algorithm", "points"), [("logistic", 60), ("huber", 60), ("logistic", 2000)])
 def test_landscapes_have_the_heights_of_their_criteria(algorithm, points):
     data = Blobs(points=points).make()
     for name in ("landscape-errors", "landscape-jp", "landscape-squared", "landscape"):
         view = Shown(name, algorithm, data).view
         xy = np.random.default_rng(0).uniform(view.box[::2], view.box[1::2], (200, 2))
-        leads = view.stepper.leads(xy @ view.axes)
+        leads = view.space.signed_scores(xy @ view.axes)
         wanted = {
             "landscape-errors": (leads <= 0).sum(axis=1),
             "landscape-jp": np.maximum(-leads, 0).sum(axis=1),
             "landscape-squared": ((leads - 1) ** 2).sum(axis=1),
-            "landscape": view.stepper.criterion(xy @ view.axes),
+            "landscape": LOSSES[algorithm](leads).sum(axis=1),
         }[name]
         pooled = name == "landscape" and points > 256
         assert view.heights(xy) == pytest.approx(wanted, rel=0.03 if pooled else 1e-9, abs=1e-9)
@@ -101,11 +105,11 @@ def test_landscapes_have_the_heights_of_their_criteria(algorithm, points):
 )
 def test_the_proofs_curve_lies_under_its_guarantee(seed, width, rate, start, margin):
     shown = Shown("proof", "perceptron", separable(seed, width), rate=rate, start=start, margin=margin, seed=seed)
-    view, survey = shown.view, shown.survey
-    distances, [line] = view.distances(survey.weights), shown.marks(Path, label="guaranteed descent")
+    view, overview = shown.view, shown.overview
+    distances, [line] = view.distances(overview.weights), shown.marks(Path, label="guaranteed descent")
     slack = 1e-9 * distances[0]
-    assert (np.diff(distances) <= -view.margin.beta_squared * np.diff(survey.step) + slack).all()
-    assert (distances <= np.interp(survey.step, *line.xy.T) + slack).all()
+    assert (np.diff(distances) <= -view.margin.beta_squared * np.diff(overview.step) + slack).all()
+    assert (distances <= np.interp(overview.step, *line.xy.T) + slack).all()
     assert shown.last <= view.bound
 
 
@@ -149,10 +153,10 @@ def test_the_boundary_is_where_the_weights_say(w):
 
 def test_a_plane_is_cut_to_the_cube():
     cube = Cube(np.array([[0.0, 0, 0], [1, 1, 1]]), Look())
-    hexagon = cube.cut(np.array([-1.5, 1, 1, 1]))
+    hexagon = cube.cut(np.ones(3), -1.5)
     assert hexagon.sum(axis=1) == pytest.approx([1.5] * 6)
     assert np.linalg.norm(hexagon - np.roll(hexagon, 1, axis=0), axis=1) == pytest.approx([0.5**0.5] * 6)
-    assert not len(cube.cut(np.array([-4.0, 1, 1, 1]))) and not len(cube.cut(np.array([1.0, 0, 0, 0])))
+    assert not len(cube.cut(np.ones(3), -4)) and not len(cube.cut(np.zeros(3), 1))
 
 
 def test_seen_edge_on_the_plane_parts_the_classes():

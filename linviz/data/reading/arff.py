@@ -51,8 +51,8 @@ def read_arff(blocks: Iterator[str], lines: int) -> Table:
         add_blocks(grid, chain([first], body), dialect)
     named_class = [j for j in nominal if names[j].lower() == "class"]
     label = next(iter(named_class or [j for j in nominal if j == len(names) - 1]), None)
-    aside = frozenset(j for j, is_numeric in enumerate(numeric) if not is_numeric)
-    return grid.table(header=True, decimal="point", label=label, not_features=aside)
+    left_out = frozenset(j for j, is_numeric in enumerate(numeric) if not is_numeric)
+    return grid.table(header=True, decimal="point", label=label, not_features=left_out)
 
 
 def _unquoted(text: str) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from linviz.data.dataset import counted
 from linviz.data.limits import check_size
-from linviz.data.reading.bridge import numbers, strings
+from linviz.data.reading.arrow_buffers import numbers, strings
 from linviz.data.reading.grid import Grid, read_strip
 from linviz.data.reading.table import Table
 from linviz.errors import InputError, Progress

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from linviz.data.dataset import Bools, Floats, Ints
 from linviz.data.reading import spelling
-from linviz.data.reading.bridge import Cells, bounds, letters, looked_up, numbers, only, strings, viewed
+from linviz.data.reading.arrow_buffers import Cells, bounds, letters, looked_up, numbers, only, strings, viewed
 from linviz.data.reading.numerals import are_gaps, matches, read_numerals, tidied, trimmed
 
 _PROBE = 128

@@ -75,7 +75,7 @@ def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None) -> Ta
     grid = Grid(found.width, found.named)
     grid.add_rows(found.rows, exact=dialect.merged)
     add_blocks(grid, chain([plain[len(head_text) :]], map(comments.removed, blocks)), dialect)
-    notes = found.notes + [f"{counted(comments.count, 'comment line')} skipped."] * bool(comments.count)
+    notes = found.notes + ([f"{counted(comments.count, 'comment line')} skipped."] if comments.count else [])
     return grid.table(notes, separator=dialect.separator, **declared)
 
 

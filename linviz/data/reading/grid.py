@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.data.dataset import counted, listed
 from linviz.data.limits import check_size
-from linviz.data.reading.bridge import Cells, strings
+from linviz.data.reading.arrow_buffers import Cells, strings
 from linviz.data.reading.column import Column
 from linviz.data.reading.framing import Row, extent
 from linviz.data.reading.spelling import folded, is_word, quoted

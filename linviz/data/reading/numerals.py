@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from linviz.data.dataset import Bools, Floats
 from linviz.data.reading import spelling
-from linviz.data.reading.bridge import Cells, bounds, flags, hidden, letters, looked_up, only, strings, viewed
+from linviz.data.reading.arrow_buffers import Cells, bounds, flags, hidden, letters, looked_up, only, strings, viewed
 
 _PROBE = 16  # a failing cast is slow, so a few cells are tried before all of them
 _GAPS = strings(sorted(spelling.MISSING))

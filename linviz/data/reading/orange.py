@@ -8,7 +8,7 @@ from linviz.data.reading.framing import Row
 _CONTINUOUS = {"c", "continuous", "n", "numeric", ""}
 _OTHER_TYPES = {"d", "discrete", "categorical", "s", "string", "text", "t", "time"}
 _LABEL = {"c", "class"}
-_ASIDE = {"m", "meta", "i", "ignore", "w", "weight"}
+_LEFT_OUT = {"m", "meta", "i", "ignore", "w", "weight"}
 _PREFIXED = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 
 
@@ -26,11 +26,11 @@ def orange_header(head: list[Row]) -> tuple[list[Row], dict[str, Any]]:
         rows = [[part[2] for part in parts], *head[1:]]
     else:
         return head, {}
-    aside = {j for j, kind in enumerate(types) if kind not in _CONTINUOUS}
+    left_out = {j for j, kind in enumerate(types) if kind not in _CONTINUOUS}
     labels = [j for j, role in enumerate(roles) if role & _LABEL]
-    label = next((j for j in labels if j in aside), None)  # a continuous target is no class
-    aside |= {j for j, role in enumerate(roles) if role & _ASIDE}
-    return rows, {"header": True, "label": label, "not_features": frozenset(aside)}
+    label = next((j for j in labels if j in left_out), None)  # a continuous target is no class
+    left_out |= {j for j, role in enumerate(roles) if role & _LEFT_OUT}
+    return rows, {"header": True, "label": label, "not_features": frozenset(left_out)}
 
 
 def _are_types(row: Row) -> bool:
@@ -41,4 +41,4 @@ def _are_types(row: Row) -> bool:
 
 
 def _is_role(word: str) -> bool:
-    return word in _LABEL | _ASIDE or "=" in word
+    return word in _LABEL | _LEFT_OUT or "=" in word

@@ -49,7 +49,7 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
         label = name if layout.header else label
         skip(layout.label, codes < 0)
         notes += label_notes
-    skips = [_skipped(gaps, "missing values")] * bool(gaps.any()) + word_notes[:10]
+    skips = ([_skipped(gaps, "missing values")] if gaps.any() else []) + word_notes[:10]
     notes += [*decimals.notes, *skips]
 
     complete = ~(gaps | words)
@@ -115,8 +115,7 @@ def _check(table: Table, layout: Layout) -> None:
 
 def _skipped(rows: Bools, cause: str) -> str:
     numbers = np.flatnonzero(rows) + 1
-    shown = [*map(str, numbers[:8]), *[f"{len(numbers) - 8:,} more"] * (len(numbers) > 8)]
-    return f"{counted(len(numbers), 'row')} skipped for {cause}: {listed(shown, most=9)}."
+    return f"{counted(len(numbers), 'row')} skipped for {cause}: {listed(numbers)}."
 
 
 def _layout_notes(table: Table, layout: Layout) -> list[str]:

@@ -30,7 +30,7 @@ _TEXT = (".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (*_TEXT, *_WORKBOOKS, ".npy", ".zip", *streams.UNPACKERS)
 
-_SURVEY_SHARE = 0.1
+_SCAN_SHARE = 0.1
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LIBSVM = re.compile(r"[+-]?[0-9.]+( [1-9][0-9]*:[-+0-9.eE]+){2,} *\n")
 _MARKUP = re.compile(r"""\s*(<[!?a-zA-Z][^>]*>\s*<|\[\s*[\[{]|\{\s*["\\]|%PDF)""")
@@ -90,19 +90,19 @@ def table_from_dataset(data: Dataset) -> Table:
             columns.append(cells)
             names.append(name)
     table = table_of_arrays(columns, names, unwatched)
-    aside = frozenset(roles.values())
-    return replace(table, name=data.name, label=roles.get("label"), names=roles.get("names"), not_features=aside)
+    left_out = frozenset(roles.values())
+    return replace(table, name=data.name, label=roles.get("label"), names=roles.get("names"), not_features=left_out)
 
 
 def _read_text_file(path: Path, decimal: str | None, progress: Progress) -> Table:
     with streams.opened(path) as source:
         if source.suffix in (*_WORKBOOKS, ".npy") and source.suffix != path.suffix.lower():
             raise InputError(f"Unpack the {source.suffix} file first: only text is read from an archive.")
-        lines, sample = streams.survey(source, lambda done: progress(_SURVEY_SHARE * done))
+        lines, sample = streams.scan(source, lambda done: progress(_SCAN_SHARE * done))
 
         def watched() -> Iterator[str]:
             for block in streams.blocks(streams.decoded(source.stream, sample)) if sample else ():
-                progress(_SURVEY_SHARE + (1 - _SURVEY_SHARE) * source.fraction())
+                progress(_SCAN_SHARE + (1 - _SCAN_SHARE) * source.fraction())
                 yield block
 
         return _read_text(watched(), lines, decimal)

@@ -20,7 +20,7 @@ from linviz.errors import InputError, Progress
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 _BLOCK = 1 << 21
-_SURVEY_BLOCK = 1 << 17
+_SCAN_BLOCK = 1 << 17
 _SMALL_FILE = 50_000_000  # bytes; too few to exhaust the memory before a limit is met
 _LINES_IN_A_CELL = 100
 
@@ -62,13 +62,13 @@ def _only_member(archive: zipfile.ZipFile) -> str:
     return files[0].filename
 
 
-def survey(source: Opened, progress: Progress) -> tuple[int, bytes]:
+def scan(source: Opened, progress: Progress) -> tuple[int, bytes]:
     """Count the lines without keeping them, and sample the first bytes that are not ASCII.
 
     The count is a lower bound. It is 0 for a file so small that reading it is the quickest check.
     """
     lines, size, sample = 0, 0, b""
-    while block := source.stream.read(_SURVEY_BLOCK):
+    while block := source.stream.read(_SCAN_BLOCK):
         if not sample or (not block.isascii() and sample.isascii()):
             first = int((np.frombuffer(block, np.uint8) > 127).argmax())
             sample = block[max(first // 4 * 4 - 200, 0) :]  # aligned, for UTF-16 and UTF-32

@@ -9,12 +9,13 @@ from itertools import product
 
 import numpy as np
 
-from linviz.algorithms.parts.separability import flipped
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Bools, Floats, Ints
 from linviz.debug.rules.mistake import Case
-from linviz.debug.rules.moves import ROUNDING, along, directions, nearest
+from linviz.debug.rules.moves import ROUNDING, along, nearest
 from linviz.debug.rules.process import signs_of
+from linviz.numerics.separability import flipped
+from linviz.numerics.vectors import directions
 
 _TIE_SIGNS = {"mistake": 0, "negative": -1, "positive": 1}  # the class that a score of 0 is right for
 _MOST_DOUBTFUL = 8  # rows so near the boundary that every choice among them is tried
@@ -52,8 +53,8 @@ class Corrections:
 
     def sides(self, w: Floats, Z: Floats) -> Floats:
         """The sign of w·z, or 0 where rounding could decide it."""
-        leads = (w * Z).sum(axis=-1)
-        return np.asarray(np.sign(leads) * (np.abs(leads) > 2 * ROUNDING * np.abs(w * Z).sum(axis=-1)))
+        signed_scores = (w * Z).sum(axis=-1)
+        return np.asarray(np.sign(signed_scores) * (np.abs(signed_scores) > 2 * ROUNDING * np.abs(w * Z).sum(axis=-1)))
 
     def one_by_one(self, pulls: Floats) -> Fit:
         """Each move is a positive multiple of some row's pull."""
@@ -89,9 +90,9 @@ class Corrections:
         sides = self.sides(w, self.Z)
         yield sides <= 0
         doubtful = np.flatnonzero(sides == 0)
-        leads, positive = self.Z @ w, self.signs > 0
+        signed_scores, positive = self.Z @ w, self.signs > 0
         for tied in (True, False, positive, ~positive):
-            yield (leads < 0) | ((leads == 0) & tied)
+            yield (signed_scores < 0) | ((signed_scores == 0) & tied)
         if len(doubtful) <= _MOST_DOUBTFUL:
             for choice in product([False, True], repeat=len(doubtful)):
                 wrong = sides < 0
@@ -157,8 +158,8 @@ class Corrections:
 
     def _next_row(self, move: int, order: str, ties: str) -> int | None:
         """The row that the built-in rule corrects in place of this move, if any."""
-        leads = self.Z @ (self.after[move - 1] if move else self.W[0])
-        wrong = np.flatnonzero((leads < 0) | ((leads == 0) & (self.signs != _TIE_SIGNS[ties])))
+        signed_scores = self.Z @ (self.after[move - 1] if move else self.W[0])
+        wrong = np.flatnonzero((signed_scores < 0) | ((signed_scores == 0) & (self.signs != _TIE_SIGNS[ties])))
         later = (
             wrong[wrong > self.single.rows[move - 1]] if order == "cyclic" and 0 < move <= len(self.single) else wrong
         )

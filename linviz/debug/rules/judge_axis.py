@@ -9,10 +9,10 @@ import numpy as np
 
 from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telling
 from linviz.debug.rules.moves import ROUNDING
-from linviz.debug.rules.played_axis import CLOSE_ENOUGH
-from linviz.debug.rules.turns import Turns, View
+from linviz.debug.rules.played import CLOSE_ENOUGH
+from linviz.debug.rules.turns import Scaling, Turns
 from linviz.engine.algorithm import Algorithm
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 
 _SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall
 _write = Numbers()
@@ -27,9 +27,9 @@ def judge_axis(cases: list[Case]) -> Judgement:
     scaled = _most([_follows(run, run.standardised) and not _follows(run, run.centred) for run in general])
     solves = _solves(runs) or _always_starts_square(runs)
     judges = [_Judge(run, run.standardised if scaled else run.centred, solves) for run in runs]
-    raw = _most([judge.raw_view is not None for judge in judges if judge.run in general])
+    raw = _most([judge.raw_scaling is not None for judge in judges if judge.run in general])
     tests = (
-        *[_Judge.not_centred] * raw,
+        *([_Judge.not_centred] if raw else []),
         _Judge.wrong_answer if solves else _Judge.descent,
         _Judge.growing,
         _Judge.overflowing,
@@ -43,9 +43,9 @@ def judge_axis(cases: list[Case]) -> Judgement:
     else:
         mistakes = [each for each in mistakes if each.id != "wrong-sign" or each.on_any_data]
     references: dict[Case, Algorithm] = {
-        judge.run.case: judge.run.reference(judge.view, judge.gain) for judge in judges
+        judge.run.case: judge.run.reference(judge.scaling, judge.gain) for judge in judges
     }
-    remarks = ["It standardises the columns, so it is held to their first axis."] * scaled
+    remarks = ["It standardises the columns, so it is held to their first axis."] if scaled else []
     remarks += [remark for judge in judges for remark in judge.remarks()]
     return Judgement(mistakes, references, tuple(remarks))
 
@@ -62,7 +62,9 @@ def _solves(runs: list[Turns]) -> bool:
     if all(np.array_equal(run.W[-1], general[0].W[-1]) for run in general if run.W.shape[1] == general[0].W.shape[1]):
         return False  # a fixed start, whatever the data
     # One step of ascent turns once too, and a random start may never be turned. Neither comes from the exact axes.
-    return all(any(run.lands_on(view) is not None or run.is_a_row(view) for view in run.views) for run in general)
+    return all(
+        any(run.lands_on(scaling) is not None or run.is_a_row(scaling) for scaling in run.scalings) for run in general
+    )
 
 
 def _always_starts_square(runs: list[Turns]) -> bool:
@@ -71,61 +73,63 @@ def _always_starts_square(runs: list[Turns]) -> bool:
     return len(general) > 2 and all(run.W[0].any() and run.off(run.centred, 0) > _SQUARE for run in general)
 
 
-def _follows(run: Turns, view: View) -> bool:
+def _follows(run: Turns, scaling: Scaling) -> bool:
     telling_turns = len(run.turning) > (2 if run.W.shape[1] == 2 else 0)
-    solved = not len(run.turning) and run.off(view) <= CLOSE_ENOUGH / 100
-    return solved or run.arrives(view) or (telling_turns and run.gain(view) is not None)
+    solved = not len(run.turning) and run.off(scaling) <= CLOSE_ENOUGH / 100
+    return solved or run.arrives(scaling) or (telling_turns and run.gain(scaling) is not None)
 
 
 class _Judge:
-    def __init__(self, run: Turns, view: View, solves: bool) -> None:
-        self.run, self.view, self.purpose, self.solves = run, view, run.case.probe.purpose, solves
-        self.gain = run.gain(view)
-        self.raw_view = None
-        if not _follows(run, view) or (self.gain or 0) < 0:
-            self.raw_view = next((raw for raw in run.uncentred if _follows(run, raw)), None)
+    def __init__(self, run: Turns, scaling: Scaling, solves: bool) -> None:
+        self.run, self.scaling, self.purpose, self.solves = run, scaling, run.case.probe.purpose, solves
+        self.gain = run.gain(scaling)
+        self.raw_scaling = None
+        if not _follows(run, scaling) or (self.gain or 0) < 0:
+            self.raw_scaling = next((raw for raw in run.uncentred if _follows(run, raw)), None)
         raw = run.uncentred[0]
-        nears = not run.explodes and run.off(raw) < min(run.off(view) / 4, run.off(raw, 0) / 2)
-        if not self.raw_view and self.gain is None and nears:
-            self.raw_view = raw  # a rule that takes one row at a time only comes near
-        if self.raw_view and (gain := run.gain(self.raw_view)):
-            self.gain = gain * view.spread.size / self.raw_view.spread.size
+        nears = not run.explodes and run.off(raw) < min(run.off(scaling) / 4, run.off(raw, 0) / 2)
+        if not self.raw_scaling and self.gain is None and nears:
+            self.raw_scaling = raw  # a rule that takes one row at a time only comes near
+        if self.raw_scaling and (gain := run.gain(self.raw_scaling)):
+            self.gain = gain * scaling.covariance.norm / self.raw_scaling.covariance.norm
         self.first_turn = int(run.turning[0]) + 1 if len(run.turning) else 1
 
     def _mistake(self, name: str, step: int, message: str, on_any_data: bool = True) -> Mistake:
-        return Mistake(name, self.run.case, step, message, self.run.expected(step, self.view, self.gain), on_any_data)
+        return Mistake(
+            name, self.run.case, step, message, self.run.expected(step, self.scaling, self.gain), on_any_data
+        )
 
     def not_centred(self) -> Iterator[Mistake]:
-        if self.raw_view and self.purpose != "faint":
+        if self.raw_scaling and self.purpose != "faint":
             how = "The mean is not subtracted"
-            if self.raw_view is not self.run.uncentred[0]:
+            if self.raw_scaling is not self.run.uncentred[0]:
                 how = "Each column's own mean is not subtracted"
             message = f"{how}, so the axis leans toward where the data lies. Begin with X = X - X.mean(axis=0)."
             yield self._mistake("not-centred", self.first_turn, message)
 
     def wrong_answer(self) -> Iterator[Mistake]:
         """With no turning there is no start to blame, and no rate."""
-        off, spread = self.run.off(self.view), self.view.spread
-        if off <= CLOSE_ENOUGH or spread.used_up or not self.run.W[-1].any():
+        off, covariance = self.run.off(self.scaling), self.scaling.covariance
+        if off <= CLOSE_ENOUGH or covariance.used_up or not self.run.W[-1].any():
             return
-        place = self.run.lands_on(self.view)
+        place = self.run.lands_on(self.scaling)
         message = f"The axis is {_write.degrees(off)} from the first principal axis."
         if place is not None:
-            smallest = place + 1 == len(spread.exact_axes)
+            smallest = place + 1 == len(covariance.exact_axes)
             message = (
                 f"This is {'the smallest axis' if smallest else f'axis {place + 1}'}, and not the first. Take the "
                 "eigenvector of the largest eigenvalue: eigh lists it last, and eig in no fixed place."
             )
-        elif self.run.is_a_row(self.view):
+        elif self.run.is_a_row(self.scaling):
             message += " The axes are the columns of what eig or eigh returns, and not its rows."
-        yield Mistake("unknown", self.run.case, len(self.run.W) - 1, message, spread.best_axes[0])
+        yield Mistake("unknown", self.run.case, len(self.run.W) - 1, message, covariance.best_axes[0])
 
     def descent(self) -> Iterator[Mistake]:
         # At a large rate descent overshoots onto the right axis, flipping w each time. Only the gain tells.
         overshoots = self.gain is not None and self.gain < 0 and len(self.run.turning) > 2
         # A rate that blows w up within a few rows throws the axis anywhere, downhill too.
         blows_up = self.run.case.recording.ending == "overflowed" and len(self.run.W) < 50
-        if self.purpose != "steep" and not blows_up and (overshoots or self.run.descends(self.view)):
+        if self.purpose != "steep" and not blows_up and (overshoots or self.run.descends(self.scaling)):
             message = (
                 "The axis steps against the gradient, which leads to the least variance. "
                 "PCA climbs: add the gradient, w ← w + rate · ∇f."
@@ -155,7 +159,7 @@ class _Judge:
             if len(self.run.W) == 1:
                 advice = "Look for a division by zero, such as by the deviation of a constant column."
             mistake = overflow(self.run.case, advice)
-            yield replace(mistake, expected=self.run.expected(mistake.step, self.view, self.gain))
+            yield replace(mistake, expected=self.run.expected(mistake.step, self.scaling, self.gain))
 
     def not_unit(self) -> Iterator[Mistake]:
         # Oja's rule only tends to length 1, so it is held to that less tightly.
@@ -167,24 +171,24 @@ class _Judge:
     @property
     def _badly_placed(self) -> bool:
         """There is no variance, or the start is square to the answer: the data's fault, not the rule's."""
-        square = not self.solves and self.run.W[0].any() and self.run.off(self.view, 0) > _SQUARE
-        return self.view.spread.used_up or bool(square)
+        square = not self.solves and self.run.W[0].any() and self.run.off(self.scaling, 0) > _SQUARE
+        return self.scaling.covariance.used_up or bool(square)
 
     def remarks(self) -> Iterator[str]:
         """A right rule can still miss on the user's data, and must not seem to have succeeded."""
         if not self.run.case.given:
             return
-        if self.view.spread.used_up:
+        if self.scaling.covariance.used_up:
             yield "This data has no variance, so it has no principal axis."
-        elif (off := self.run.off(self.view)) > CLOSE_ENOUGH:
-            why = " Its start is square to that axis, so nothing pulls it there." * self._badly_placed
+        elif (off := self.run.off(self.scaling)) > CLOSE_ENOUGH:
+            why = " Its start is square to that axis, so nothing pulls it there." if self._badly_placed else ""
             yield f"On this data it ends {_write.degrees(off)} from the first principal axis.{why}"
 
     def wrong_ending(self) -> Iterator[Mistake]:
         run, ending = self.run, self.run.case.recording.ending
         if self.purpose in ("faint", "steep") or ending not in ("finished", "cut") or self._badly_placed:
             return
-        off, variances = run.off(self.view), self.view.spread.variance(run.U)
+        off, variances = run.off(self.scaling), self.scaling.covariance.variance(run.U)
         still = not len(run.turning) or run.turning[-1] < len(run.W) // 2
         if off <= CLOSE_ENOUGH or not len(run.turning):
             if ending == "cut" and self.purpose == "ending" and still:
@@ -194,12 +198,12 @@ class _Judge:
                 return
         if self.purpose == "ending":
             return  # it has too few rows to be fair to a limit on epochs
-        falls = np.flatnonzero(np.diff(variances) < -ROUNDING * self.view.spread.size)
-        best = self.view.spread.exact_variances[0]
+        falls = np.flatnonzero(np.diff(variances) < -ROUNDING * self.scaling.covariance.norm)
+        best = self.scaling.covariance.exact_variances[0]
         if len(falls) and run.case.given and variances[-1] > 0.9 * best:
             return  # a rule that takes one row at a time wobbles about the answer; the probes test it exactly
         away = f"{_write.degrees(off)} from the first principal axis"
-        on_its_way = self.gain is not None or run.closes_on(self.view) or not (len(falls) or _at_rest(run))
+        on_its_way = self.gain is not None or run.closes_on(self.scaling) or not (len(falls) or _at_rest(run))
         if not run.W[-1].any():
             message = "w is zero, which has no direction. Start from any other vector, and keep w at length 1."
             yield Mistake("unknown", run.case, int(np.argmin(run.lengths)), message)
@@ -217,7 +221,7 @@ class _Judge:
         """The first step that is not gradient ascent at the rate of the steps before it."""
         run = self.run
         steps = range(self.first_turn, len(run.W))
-        fitting = (step for step in steps[:200] if not (run.gain(self.view, until=step) or 0) > 0)
+        fitting = (step for step in steps[:200] if not (run.gain(self.scaling, until=step) or 0) > 0)
         step = next(fitting, self.first_turn)
         # In a plane one turn fits any rate, so a second that disagrees shows that neither was right.
         return self.first_turn if step == self.first_turn + 1 and run.W.shape[1] == 2 else step

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from linviz.algorithms.parts.separability import decide
 from linviz.data.dataset import counted
 from linviz.debug.rules.corrections import Corrections, Fit
 from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telling
@@ -21,6 +20,7 @@ from linviz.debug.rules.variants import (
     WRONG_UPDATES,
     Variant,
 )
+from linviz.numerics.separability import decide
 
 GENEROUS = 420  # corrections: a limit that allows this many is enough for 10 → −, 11 → +
 _HASTY = 10  # a rule that gives up before this many corrections has no epoch limit to blame
@@ -64,7 +64,7 @@ class _Judge:
         named = ignored or self.variant or self.passes or self._corrects_right_negatives
         mistakes = [*wrong_moves, *overflows] if named else [*overflows, *wrong_moves]
         mistakes = mistakes or [*self._ignores_ties(), *self._wrong_endings()]
-        remarks = ("It yields once an epoch. Yield after every update to see each correction.",) * bool(self.passes)
+        remarks = ("It yields once an epoch. Yield after every update to see each correction.",) if self.passes else ()
         return Judgement(mistakes, {run.case: run.reference(self._rate(run)) for run in self.runs}, remarks)
 
     def _keeps_a_margin(self) -> bool:

@@ -3,15 +3,9 @@
 import numpy as np
 
 from linviz.data.dataset import Bools, Floats, Ints
+from linviz.numerics.vectors import directions
 
 ROUNDING = 1e-6  # relative; a rule may well compute in float32
-
-
-def directions(vectors: Floats) -> Floats:
-    """Each vector at length 1, however long it was. Zero stays zero."""
-    largest = np.abs(vectors).max(axis=-1, keepdims=True)
-    scaled = vectors / np.where(largest > 0, largest, 1)
-    return np.asarray(scaled / np.maximum(np.linalg.norm(scaled, axis=-1, keepdims=True), 1))
 
 
 def along(before: Floats, after: Floats, pulls: Floats, blur: Floats | float = 0) -> tuple[Bools, Floats, Floats]:

@@ -29,10 +29,10 @@ class Passes:
         if_wrong, if_right = self.variant.pulls(run.Z), self.variant.needless(run.Z)
         w = np.broadcast_to(starts, (len(_TIES), len(orders), *starts.shape))
         for rows in orders.T[:, :, None]:
-            leads = (w * run.Z[rows]).sum(axis=-1)
+            signed_scores = (w * run.Z[rows]).sum(axis=-1)
             # Updates that cancel leave a trace of rounding, of either sign.
-            tied = np.abs(leads) <= 2 * ROUNDING * ((np.abs(w) + self.rate) * np.abs(run.Z[rows])).sum(axis=-1)
-            share = np.where(tied, _TIES[:, (run.signs[rows] > 0).astype(int)], leads < 0)[..., None]
+            tied = np.abs(signed_scores) <= 2 * ROUNDING * ((np.abs(w) + self.rate) * np.abs(run.Z[rows])).sum(axis=-1)
+            share = np.where(tied, _TIES[:, (run.signs[rows] > 0).astype(int)], signed_scores < 0)[..., None]
             w = w + self.rate * (share * if_wrong[rows] + (1 - share) * if_right[rows])
         return w
 

@@ -11,17 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.algorithms.parts.axes import AxisFinder
-from linviz.algorithms.parts.classifier import TWO_CLASSES
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Dataset, check_unmasked, counted, listed
 from linviz.data.problem import Problem
-from linviz.debug.rules.played_axis import PlayedAxis
-from linviz.debug.rules.played_classifier import PlayedClassifier
+from linviz.debug.rules.played import PlayedAxis, PlayedClassifier
 from linviz.debug.rules.process import Limits
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.source import Kind
 from linviz.engine.algorithm import Algorithm
+from linviz.engine.deflation import AxisFinder
 from linviz.engine.run import Run
 from linviz.errors import InputError
 from linviz.options import Option
@@ -43,7 +41,7 @@ def check_data(kind: Kind, data: Dataset) -> None:
 class RecordedRule(Algorithm):
     """It has no options and is not in the menu. Make one with `of`."""
 
-    name, summary = "recorded", "Plays the steps that your own code made"
+    name = "recorded"
 
     recording: Recording
 
@@ -74,7 +72,8 @@ class RecordedRule(Algorithm):
         width, columns = self.recording.weights.shape[1], data.X.shape[1]
         if width != columns + self.needs_labels:
             wanted = f"{columns + 1}, the bias first" if self.needs_labels else f"{columns} for PCA"
-            wanted += ". A classifier's weights need the labels, y" * (not self.needs_labels and width == columns + 1)
+            if not self.needs_labels and width == columns + 1:
+                wanted += ". A classifier's weights need the labels, y"
             raise InputError(
                 f"Each step has {counted(width, 'weight')}, but data with {counted(columns, 'column')} needs {wanted}."
             )
@@ -82,11 +81,11 @@ class RecordedRule(Algorithm):
 
 
 class RecordedClassifier(RecordedRule):
-    group, example, needs_labels = TWO_CLASSES, Perceptron.example, True
+    example, needs_labels = Perceptron.example, True
 
 
 class RecordedAxis(RecordedRule):
-    group, example = AxisFinder.group, AxisFinder.example
+    example = AxisFinder.example
 
 
 def replay(weights: ArrayLike | Iterator[ArrayLike], X: ArrayLike | Dataset, y: ArrayLike | None = None) -> Run:

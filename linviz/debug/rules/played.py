@@ -1,43 +1,39 @@
-"""What playing a recorded classifier and a recorded axis have in common."""
-
-from __future__ import annotations
+"""Steppers that take each state straight from a recording. Its weights may be of any size, so warnings are off."""
 
 from abc import abstractmethod
 from dataclasses import replace
+from functools import cached_property
+from itertools import product
+from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import counted
+from linviz.data.dataset import Dataset, Floats, Ints
+from linviz.data.problem import Problem
+from linviz.debug.rules.moves import along, nearest
 from linviz.debug.rules.recording import Recording
-from linviz.engine.state import Outcome
+from linviz.engine.classifier import ClassifierStepper
+from linviz.engine.deflation import AxisFinder, AxisResult, AxisState, AxisStepper
+from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Measure, S, Stepper
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Equation, Finding, Story
+from linviz.models.scorer import TwoClasses
+from linviz.models.weight_space import WeightSpace
+from linviz.numerics.covariance import Cloud
+from linviz.numerics.vectors import degrees_from, directions
 
-_OUTCOMES: dict[str, Outcome] = {"cut": "limit", "hung": "limit", "overflowed": "diverged"}
+CLOSE_ENOUGH = 1.0  # degrees; people stop at looser tolerances than the built-in rules do
+_OUTCOMES: dict[str, Outcome | None] = {"finished": None, "cut": "limit", "hung": "limit", "overflowed": "diverged"}
 
 
 class Played(Stepper[S]):
-    """A rule's weights may be of any size, so arithmetic on them is done with warnings off."""
-
     def load(self, recording: Recording) -> None:
-        self.recording = recording
-        self.last_step = len(recording.weights) - 1
-        self.code = tuple(recording.source.rstrip().expandtabs(4).split("\n"))
-        if not recording.source.strip():
-            self.code = ("w ← the first recorded weights", "for each later row", "  w ← that row")
+        self.recording, self.source_lines, self.last_step = recording, recording.lines, len(recording.weights) - 1
+        self.source = recording.source.rstrip().expandtabs(4).split("\n") if recording.source.strip() else []
+        self.forced_outcome = _OUTCOMES.get(recording.ending, "stalled")  # None if the rule ended of its own accord
 
     @abstractmethod
     def state(self, step: int) -> S:
-        """Any step, straight from the recording."""
-
-    @abstractmethod
-    def describe(self, before: S, state: S, write: Numbers) -> Story:
-        """The story of a step whose weights are finite. The formula and the line are added to it."""
-
-    @abstractmethod
-    def result(self, last: S, write: Numbers) -> str:
-        """Where the rule had got to when it ended of its own accord."""
+        """Any step."""
 
     def start(self) -> S:
         return self.state(0)
@@ -45,38 +41,120 @@ class Played(Stepper[S]):
     def advance(self, state: S, steps: int) -> S:
         return self.state(min(state.step + steps, self.last_step))
 
-    def variables(self, state: S) -> dict[str, str]:
+    def own_variables(self, state: S) -> dict[str, Any]:
         """The rule's local variables as it yielded this step."""
-        return self.recording.variables(state.step)
+        return {f"{name} (yours)": text for name, text in self.recording.variables(state.step).items()}
 
-    def forced_outcome(self) -> Outcome | None:
-        """None if the rule ended of its own accord."""
-        return None if self.recording.ending == "finished" else _OUTCOMES.get(self.recording.ending, "stalled")
+    def measures(self) -> dict[str, Measure]:
+        measures = super().measures() | self.more_measures()  # type: ignore[safe-super]
+        return {name: np.errstate(all="ignore")(measure) for name, measure in measures.items()}
+
+    @abstractmethod
+    def more_measures(self) -> dict[str, Measure]: ...
+
+
+class _ForgivingSpace(WeightSpace):
+    @np.errstate(all="ignore")
+    def scores(self, W: Floats, X: Floats) -> Floats:
+        """Weights that are not numbers get no row right."""
+        return super().scores(np.where(np.isfinite(W).all(axis=1, keepdims=True), W, 0), X)
+
+
+class PlayedClassifier(Played[State], ClassifierStepper[State]):
+    chapter = "epoch"
+
+    def __init__(self, recording: Recording, data: Dataset) -> None:
+        super().__init__(None, Problem(data))
+        self.space = _ForgivingSpace(self.problem)
+        self.load(recording)
+        if recording.ending == "finished":
+            # A rule that stops with only one class on its boundary counts a score of 0 as that class.
+            tied = np.unique(self.problem.codes[self.space.signed_scores(recording.weights[-1:])[0] == 0])
+            self.space.tie_class = int(tied[0]) if len(tied) == 1 else -1
+
+    @cached_property
+    def _rows(self) -> list[tuple[int, Floats, Floats]]:
+        """The first entry to compare, and from there each z and its direction: with the bias, and then without it."""
+        Z = self.space.flipped()
+        # With one column, every row lies along every other once the bias is left out.
+        return [(first, Z[:, first:], directions(Z[:, first:])) for first in range(2 if Z.shape[1] > 2 else 1)]
 
     @np.errstate(all="ignore")
-    def explain(self, before: S, state: S, write: Numbers) -> Story:
-        if np.isfinite(state.weights).all():
-            story = self.describe(before, state, write)
-        else:
-            story = Story("The weights are no longer numbers", self.ending(state, write).text, status="Diverged")
-        formula = [Equation("w", f"= {write.vector(state.weights)}", "result")]
-        if state.step:
-            formula[:0] = (
-                Equation("old w", f"= {write.vector(before.weights)}"),
-                Equation("change", f"= {write.vector(state.weights - before.weights)}", "cause"),
-            )
-        line = int(self.recording.lines[state.step]) - 1 if self.recording.source.strip() else 2 * bool(state.step)
-        return replace(story, formula=(*story.formula, *formula), line=min(max(line, 0), len(self.code) - 1))
+    def _samples(self, steps: Ints) -> Ints:
+        """The row along which each step moved, or −1. A wrong sign or a wrong bias still shows its row."""
+        before, after = self.recording.weights[steps - 1], self.recording.weights[steps]
+        samples = np.full(len(steps), -1)
+        for (first, Z, headings), sign in product(self._rows, (1, -1)):
+            if len(left := np.flatnonzero((samples < 0) & (before != after)[:, first:].any(axis=1))):
+                old, new = before[left, first:], after[left, first:]
+                rows = nearest(sign * (new - old), headings)
+                samples[left] = np.where(along(old, new, Z[rows])[0], rows, -1)
+        return samples
 
-    def ending(self, last: S, write: Numbers) -> Finding:
-        if self.recording.error:
-            return Finding(self.recording.error)
-        if self.recording.ending == "overflowed":
-            return Finding(f"Diverged: the weights overflowed or became NaN at step {last.step:,}.")
-        if self.recording.ending == "cut":
-            return Finding(f"Stopped at the limit, after {counted(last.step, 'step')}. The rule was still going.")
-        return Finding(f"Ended after {counted(last.step, 'step')}: {self.result(last, write)}.")
+    def state(self, step: int) -> State:
+        sample = int(self._samples(np.array([step]))[0]) if step else -1
+        return State(
+            step=step,
+            event="update" if step else "start",
+            weights=self.recording.weights[step],
+            sample=None if sample < 0 else sample,
+            updates=step,
+            outcome=self.forced_outcome or self._outcome if step == self.last_step else None,
+        )
+
+    def trace(self, state: State, steps: int) -> tuple[Block, State]:
+        last = self.advance(state, min(steps, 1 + 2**22 // self.X.size))
+        made = np.arange(state.step, last.step) + 1
+        return Block(made, self.recording.weights[made], self._samples(made), np.ones_like(made)), last
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        if not self.space.count_errors(self.recording.weights[-1:])[0]:
+            return "converged"
+        # Step 0 is made with the run, perhaps on the GUI thread, where separation is too slow to ask for.
+        return "not separable" if self.last_step and self.space.separation().impossible else "stalled"
+
+    def learner(self, state: State) -> TwoClasses | None:
+        return super().learner(state) if np.isfinite(state.weights).all() else None
+
+    @np.errstate(all="ignore")
+    def visible_change(self, before: State, state: State) -> float:
+        return float(np.nan_to_num(super().visible_change(before, state), nan=1))
+
+    def more_measures(self) -> dict[str, Measure]:
+        return {"criterion": lambda block: self.space.perceptron_criterion(block.weights)}
 
 
-def quiet(measures: dict[str, Measure]) -> dict[str, Measure]:
-    return {name: replace(measure, of=np.errstate(all="ignore")(measure.of)) for name, measure in measures.items()}
+class PlayedAxis(Played[AxisState], AxisStepper):
+    """`weights` are just as the rule gave them. The variance and the angle are those of their direction."""
+
+    def __init__(self, recording: Recording, data: Dataset) -> None:
+        super().__init__(AxisFinder(components=1), data)
+        self.load(recording)
+        first, last = recording.weights[0], recording.weights[-1]
+        if degrees_from(last, self.cloud.whole.best_axes) > CLOSE_ENOUGH:
+            scaled = Cloud(data, True, True, self.starts)
+            if degrees_from(last, scaled.whole.best_axes) <= CLOSE_ENOUGH < degrees_from(first, scaled.whole.best_axes):
+                self.rule, self.cloud = replace(self.rule, standardise=True), scaled
+
+    def state(self, step: int) -> AxisState:
+        w, C = self.recording.weights[step], self.cloud.whole
+        axis = directions(w)
+        state = replace(AxisStepper.start(self), weights=w, variance=float(C.variance(axis)))
+        if step:
+            state = state.then("update", step, unnormalised=w if axis.any() else None, turns=step)
+        if step < self.last_step:
+            return state
+        if axis.any():
+            ended, best = "limit" if self.forced_outcome else "settled", C.best_axes
+            result = AxisResult(state.angle, len(best) > 1, bool(axis @ best[0] < 0), ended)
+            state = replace(state, components=axis[None], variances=np.array([state.variance]), results=(result,))
+        return replace(
+            state, outcome=self.forced_outcome or ("converged" if state.angle <= CLOSE_ENOUGH else "stalled")
+        )
+
+    def more_measures(self) -> dict[str, Measure]:
+        return {"norm": lambda block: np.hypot.reduce(np.abs(block.weights), axis=1)}
+
+    def visible_change(self, before: AxisState, state: AxisState) -> float:
+        return float(np.linalg.norm(directions(state.weights) - directions(before.weights)))

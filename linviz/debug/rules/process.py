@@ -104,7 +104,7 @@ class _Collector:
                 source=self.source.text,
                 histories=self.histories,
                 ending=ending,
-                error=error and f"Line {line}: " * bool(line) + error.removesuffix(".") + ".",
+                error=error and (f"Line {line}: " if line else "") + error.removesuffix(".") + ".",
                 error_line=line,
                 printed=self.printed,
             )

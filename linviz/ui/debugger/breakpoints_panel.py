@@ -10,14 +10,15 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
 from linviz.data.dataset import counted
 from linviz.debug.breakpoints import KINDS, Breakpoint, on_line, whole_number
 from linviz.debug.expressions import vocabulary
-from linviz.debug.sheets import Line
+from linviz.debug.sheets import Row
 from linviz.debug.triggers import event_tests, title
+from linviz.document.player import Player
 from linviz.errors import InputError
+from linviz.narration import narrator
+from linviz.ui.debugger.breakpoints import Breakpoints
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.debugger.entry import Entry, expression_field, listed_item
-from linviz.ui.debugger.stops import Stops
 from linviz.ui.debugger.watches import Watches
-from linviz.ui.player import Player
 from linviz.ui.widgets import (
     button,
     column,
@@ -40,21 +41,21 @@ _HELP = {
 
 
 class BreakpointsPanel(QWidget):
-    def __init__(self, player: Player, stops: Stops) -> None:
+    def __init__(self, player: Player, breakpoints: Breakpoints) -> None:
         super().__init__()
-        self.session, self._stops = player.session, stops
+        self.session, self._breakpoints = player.session, breakpoints
         self.kind = "condition"
         self.boxes: dict[Breakpoint, QCheckBox] = {}
         self._counts: dict[Breakpoint, QLabel] = {}
         self._stale = True
-        back = button("Previous hit", "Continue backward to a breakpoint. (Shift+F8)", partial(stops.go_on, -1))
-        on = button("Next hit", "Continue to a breakpoint. (F8)", partial(stops.go_on, 1))
+        back = button("Previous hit", "Continue backward to a breakpoint. (Shift+F8)", partial(breakpoints.go_on, -1))
+        on = button("Next hit", "Continue to a breakpoint. (F8)", partial(breakpoints.go_on, 1))
         self.status = label(style="small", wrap=True)
         self.status.setMinimumHeight(18)
         self._list = column(gap=0)
         self.kinds = combo("Kind of breakpoint", "What the new breakpoint stops on.", self.choose_kind)
         self.kinds.setFixedWidth(98)
-        self.choices = combo("Line or event", "Where the new breakpoint stops.", lambda value: None)
+        self.choices = combo("Row or event", "Where the new breakpoint breakpoints.", lambda value: None)
         self.field = expression_field("New breakpoint", "")
         self.choices.setSizePolicy(self.field.sizePolicy())  # it stands in for the field, and takes its room
         self.entry = Entry(self.field, self._add, "breakpoint", self.kinds, self.choices)
@@ -64,8 +65,8 @@ class BreakpointsPanel(QWidget):
         body = column(row(back, on), self.status, heading, self._list, self.entry, self._help, self.watches, None)
         body.setContentsMargins(12, 10, 12, 10)
         self.setLayout(column(scrolling(body)))
-        stops.changed.connect(self._follow)
-        stops.counted.connect(self._count)
+        breakpoints.changed.connect(self._follow)
+        breakpoints.counted.connect(self._count)
         self.session.stepped.connect(self.status.clear)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -79,7 +80,8 @@ class BreakpointsPanel(QWidget):
         if run is not None and kind == "event":
             options = [(title(Breakpoint(kind="event", value=name), run), name) for name in event_tests(run)]
         elif run is not None and kind == "line":
-            values = [on_line(run.stepper.code, line).value for line, text in enumerate(run.stepper.code) if text]
+            code = narrator(run).code
+            values = [on_line(code, line).value for line, text in code.items() if text]
             options = [(value[:80], value) for value in values]
         chosen = self.choices.currentData()
         fill(self.kinds, [(KINDS[name], name) for name in ("condition", "event", "row", "line")], kind)
@@ -98,7 +100,7 @@ class BreakpointsPanel(QWidget):
             if not whole_number(value):
                 raise InputError("Type a row's number, counting from 1.")
             value = str(whole_number(value))
-        self._stops.add(Breakpoint(kind=self.kind, value=value))
+        self._breakpoints.add(Breakpoint(kind=self.kind, value=value))
 
     def _follow(self) -> None:
         self._stale = not self.isVisible()
@@ -107,7 +109,7 @@ class BreakpointsPanel(QWidget):
         focused = [box.hasFocus() for box in self.boxes.values()]
         empty(self._list)
         self.boxes, self._counts = {}, {}
-        for each, meaning in self._stops.meanings.items():
+        for each, meaning in self._breakpoints.meanings.items():
             name = title(each, self.session.run)
             box = self.boxes[each] = QCheckBox()
             box.setChecked(each.enabled)
@@ -118,7 +120,7 @@ class BreakpointsPanel(QWidget):
             problem = meaning if isinstance(meaning, str) else ""
             named = row(box, label(name, wrap=True), gap=0)
             named.setStretch(1, 1)
-            remove = partial(self._stops.remove, each)
+            remove = partial(self._breakpoints.remove, each)
             self._list.addWidget(listed_item(name, framed(named), self._counts[each], remove, problem))
         for box, had_focus in zip(self.boxes.values(), focused, strict=False):
             if had_focus:
@@ -127,18 +129,18 @@ class BreakpointsPanel(QWidget):
         self.status.clear()
 
     def _enable(self, breakpoint: Breakpoint, checked: bool = False) -> None:
-        self._stops.enable(breakpoint, not breakpoint.enabled)
+        self._breakpoints.enable(breakpoint, not breakpoint.enabled)
 
     def _count(self) -> None:
-        tally = self._stops.tally
+        tally = self._breakpoints.tally
         for each, shown in self._counts.items():
-            count = self._stops.count(each)
+            count = self._breakpoints.count(each)
             more = "" if tally is None or tally.complete else " so far"
             text = "never hit" if not (count or more) else counted(count or 0, "step") + more
             shown.setText("" if count is None else text)
 
     def copy(self) -> None:
-        hits: list[Line] = [(title(each, self.session.run), self._stops.count(each)) for each in self.boxes]
-        lines = [("Breakpoint", "Steps that hit it"), *hits, ("Watch", "Value"), *self.watches.lines()]
-        QApplication.clipboard().setText(pasteable(lines))
-        self.session.noticed.emit("Copied the breakpoints and watches.")
+        hits: list[Row] = [(title(each, self.session.run), self._breakpoints.count(each)) for each in self.boxes]
+        rows = [("Breakpoint", "Steps that hit it"), *hits, ("Watch", "Value"), *self.watches.rows()]
+        QApplication.clipboard().setText(pasteable(rows))
+        self.session.notify("Copied the breakpoints and watches.")

@@ -9,13 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.data.dataset import counted
-from linviz.debug.sheets import Line, Sheet, gradient_sheet, rows_sheet, steps_sheet, variables_sheet
-from linviz.ui.debugger.copying import copied, copied_lines
-from linviz.ui.debugger.latest import Latest
+from linviz.debug.sheets import Row, Sheet, gradient_sheet, rows_sheet, steps_sheet, variables_sheet
+from linviz.document.player import Player
+from linviz.document.workers import Job
+from linviz.ui.debugger.copying import copied, copied_rows
+from linviz.ui.debugger.latest_job import LatestJob
 from linviz.ui.debugger.table import SheetTable, around
-from linviz.ui.player import Player
 from linviz.ui.widgets import button, column, label, row
-from linviz.ui.workers import Job
 
 _PAGES = {
     "Variables": "Every variable at this step, at full precision.",
@@ -33,8 +33,8 @@ class InspectPanel(QWidget):
         self._sort = (0, False)  # the rows' column, and whether it falls
         self._asked: tuple[object, ...] = ()  # what the table shows, or soon will
         self._listed: object = None  # the run that it shows, and how much of that was known
-        self._latest = Latest(self.session)
-        self.table = SheetTable(Latest(self.session))
+        self._latest = LatestJob(self.session)
+        self.table = SheetTable(LatestJob(self.session))
         self.note = label(style="small", wrap=True)
         self.buttons = {name: button(name, tip, partial(self.choose, name)) for name, tip in _PAGES.items()}
         for made in self.buttons.values():
@@ -93,31 +93,31 @@ class InspectPanel(QWidget):
         self._listed, listed = None, (session.run, session.known)
         self._asked, make, number, top = wanted, self._maker(), self._number(), self.table.top
 
-        def work() -> tuple[Sheet, int | None, int, list[Line]]:
+        def work() -> tuple[Sheet, int | None, int, list[Row]]:
             sheet = make()
-            line = sheet.line_of(number)
-            first, stop = around(line if reveal and line is not None else top, sheet.length)
-            return sheet, line, first, sheet.lines(first, stop)
+            place = sheet.place_of(number)
+            first, end = around(place if reveal and place is not None else top, sheet.length)
+            return sheet, place, first, sheet.rows(first, end)
 
-        def done(result: tuple[Sheet, int | None, int, list[Line]]) -> None:
-            sheet, line, first, lines = result
+        def done(result: tuple[Sheet, int | None, int, list[Row]]) -> None:
+            sheet, place, first, rows = result
             self._listed = listed
             self.note.setText(sheet.note)
-            self.table.present(sheet, first, lines, exact=self.page == "Variables")
+            self.table.present(sheet, first, rows, exact=self.page == "Variables")
             self.table.show_order(self._sort if self.page == "Rows" else None)
-            self.table.point_out(line if number == self._number() else sheet.line_of(self._number()), reveal)
+            self.table.point_out(place if number == self._number() else sheet.place_of(self._number()), reveal)
 
         self._latest.ask(work, done)
 
     def _point_out(self) -> None:
         if self.isVisible() and self.page == "Rows":
-            self.table.point_out(self.table.sheet.line_of(self._number()), True)
+            self.table.point_out(self.table.sheet.place_of(self._number()), True)
 
-    def _pick(self, line: int) -> None:
+    def _pick(self, place: int) -> None:
         if self.page == "Steps":
-            self._player.jump(line)
+            self._player.jump(place)
         elif self.page == "Rows":
-            self.session.set_look(row=self.table.sheet.lines(line, line + 1)[0][0])
+            self.session.set_look(row=self.table.sheet.rows(place, place + 1)[0][0])
 
     def _sort_by(self, column: int) -> None:
         if self.page == "Rows":
@@ -130,17 +130,17 @@ class InspectPanel(QWidget):
 
         def work(job: Job) -> tuple[str, str]:
             sheet = make()
-            lines = copied_lines(sheet, top)
-            if not lines:
+            rows = copied_rows(sheet, top)
+            if not rows:
                 return "", "There is nothing to copy."
-            report = f"Copied {counted(len(lines), 'line')}"
-            if len(lines) < sheet.length:
-                report += f" of {sheet.length:,}, from line {lines.start + 1:,}. Scroll to copy another part"
-            return copied(sheet, lines, job.progress), f"{report}."
+            report = f"Copied {counted(len(rows), 'line')}"
+            if len(rows) < sheet.length:
+                report += f" of {sheet.length:,}, from line {rows.start + 1:,}. Scroll to copy another part"
+            return copied(sheet, rows, job.progress), f"{report}."
 
         def done(result: tuple[str, str]) -> None:
             if result[0]:
                 QApplication.clipboard().setText(result[0])
-            session.noticed.emit(result[1])
+            session.notify(result[1])
 
-        session.workers.start("Copying", work, done, session.refused.emit)
+        session.workers.start("Copying", work, done, session.refuse)

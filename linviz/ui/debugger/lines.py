@@ -4,24 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-
-from PySide6.QtCore import QObject
+from typing import Any
 
 from linviz.debug.search import AT_REST, Place
 from linviz.debug.triggers import lead_up
-from linviz.engine.kernel import no_compiling
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Story
+from linviz.document.player import Player
+from linviz.narration.numbers import Numbers
+from linviz.narration.story import Story
+from linviz.numerics.compiling import no_compiling
 from linviz.ui.panels.explain import ExplainPanel
-from linviz.ui.player import Player
 from linviz.views.marks import Mark, Rings
 from linviz.views.scatter import Scatter
 from linviz.views.view import Moment, View, Viewport
 
 
-class LineStepper(QObject):
+class LineStepper:
     def __init__(self, player: Player, explain: ExplainPanel) -> None:
-        super().__init__(player)
         self._player, self._session, self._explain = player, player.session, explain
         self._line = AT_REST
         self._after = (self._session.run, 0)  # the run and the step that `_line` follows
@@ -56,7 +54,7 @@ class LineStepper(QObject):
         self._player.jump(place.step)
         self._line, self._after = place.line, (self._session.run, place.step)
         self._follow()
-        self._session.moved.emit()
+        self._session.redraw()
 
     def _leave(self) -> None:
         if self._line != AT_REST:
@@ -72,7 +70,7 @@ class LineStepper(QObject):
             where = f"On the way to step {step + 1:,}: line {self._line + 1:,} of {len(stories) + 1:,}"
             self._explain.tell(replace(story, status="  ·  ".join(filter(None, (where, story.status)))))
 
-    def overlay(self, view: View, moment: Moment, viewport: Viewport) -> list[Mark]:
+    def overlay(self, view: View[Any], moment: Moment, viewport: Viewport) -> list[Mark]:
         row, run = self._explain.story.row, self._session.run
         if self._line == AT_REST or row is None or run is None or not isinstance(view, Scatter):
             return []

@@ -1,4 +1,4 @@
-"""A table of any length. Only the lines near those in sight exist, and a worker makes them."""
+"""A table of any length. Only the rows near those in sight exist, and a worker makes them."""
 
 from __future__ import annotations
 
@@ -8,21 +8,21 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from linviz.debug.sheets import Cell, Line, Sheet
-from linviz.explain.numbers import Numbers
-from linviz.ui.debugger.latest import Latest
+from linviz.debug.sheets import Cell, Row, Sheet
+from linviz.narration.numbers import Numbers
+from linviz.ui.debugger.latest_job import LatestJob
 from linviz.ui.drawing.theme import font
 from linviz.ui.widgets import current_theme, keep_keys, plain_tip
 
 _HEIGHT = 22
-_MOST_LINES = 2**31 // _HEIGHT - 1000  # Qt counts a table's pixels in 32 bits
-_NEAR = 64  # lines on either side: more than a tall window shows
+_MOST_ROWS = 2**31 // _HEIGHT - 1000  # Qt counts a table's pixels in 32 bits
+_NEAR = 64  # rows on either side: more than a tall window shows
 _ROLE = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex
 
 
-def around(line: int, length: int) -> tuple[int, int]:
-    return max(0, min(line, length) - _NEAR), min(length, line + _NEAR)
+def around(place: int, length: int) -> tuple[int, int]:
+    return max(0, min(place, length) - _NEAR), min(length, place + _NEAR)
 
 
 def written(cell: Cell, digits: int | None = None) -> str:
@@ -36,7 +36,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.sheet, self.length, self.exact = Sheet(), 0, False
-        self.lines: dict[int, Line] = {}
+        self.rows: dict[int, Row] = {}
 
     def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
         return self.length
@@ -49,27 +49,27 @@ class _Model(QAbstractTableModel):
             return self.sheet.header[section]
         return None
 
-    def text(self, line: Line, column: int) -> str:
-        return written(line[column], (None if column == 1 else 4) if self.exact else 6)
+    def text(self, row: Row, column: int) -> str:
+        return written(row[column], (None if column == 1 else 4) if self.exact else 6)
 
     def data(self, index: _Index, role: int = _ROLE.DisplayRole) -> Any:
-        if role not in _SERVED or (line := self.lines.get(index.row())) is None:
+        if role not in _SERVED or (row := self.rows.get(index.row())) is None:
             return None
         if role == _ROLE.DisplayRole:
-            return self.text(line, index.column())
+            return self.text(row, index.column())
         if role == _ROLE.ToolTipRole:
-            return plain_tip(written(line[index.column()]))
-        result = index.column() == len(line) - 2 if self.exact else index.column() >= len(line) - 2
-        return current_theme().colour("cause") if result and self.sheet.marked(line) else None
+            return plain_tip(written(row[index.column()]))
+        result = index.column() == len(row) - 2 if self.exact else index.column() >= len(row) - 2
+        return current_theme().colour("cause") if result and self.sheet.marked(row) else None
 
 
 _SERVED = {_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.ForegroundRole}
 
 
 class SheetTable(QTableView):
-    picked = Signal(int)  # the user went to this line
+    picked = Signal(int)  # the user went to this row
 
-    def __init__(self, latest: Latest) -> None:
+    def __init__(self, latest: LatestJob) -> None:
         super().__init__()
         self._latest, self._model = latest, _Model(self)
         self._widths: list[int] = []
@@ -100,14 +100,14 @@ class SheetTable(QTableView):
     def top(self) -> int:
         return max(0, self.rowAt(0))
 
-    def present(self, sheet: Sheet, first: int, lines: list[Line], exact: bool = False) -> None:
+    def present(self, sheet: Sheet, first: int, rows: list[Row], exact: bool = False) -> None:
         """With `exact`, the second column shows every digit. Tooltips always do."""
-        model, length = self._model, min(sheet.length, _MOST_LINES)
+        model, length = self._model, min(sheet.length, _MOST_ROWS)
         self._latest.drop()
         if sheet.header != model.sheet.header or length < model.length:
             top = self.top if sheet.header == model.sheet.header else 0
             model.beginResetModel()
-            model.sheet, model.length, model.lines, self._widths = sheet, length, {}, [0] * len(sheet.header)
+            model.sheet, model.length, model.rows, self._widths = sheet, length, {}, [0] * len(sheet.header)
             model.endResetModel()
             self.updateGeometries()
             self.verticalScrollBar().setValue(top)
@@ -116,14 +116,14 @@ class SheetTable(QTableView):
             model.length = length
             model.endInsertRows()
         model.sheet, model.exact = sheet, exact
-        self._fill(first, lines)
+        self._fill(first, rows)
 
-    def _fill(self, first: int, lines: list[Line]) -> None:
+    def _fill(self, first: int, rows: list[Row]) -> None:
         """Columns only ever widen, so that they stand still during playback."""
         model, metrics = self._model, QFontMetrics(self.font())
-        model.lines = dict(enumerate(lines, first))
+        model.rows = dict(enumerate(rows, first))
         for column, title in enumerate(model.sheet.header):
-            longest = max((model.text(line, column) for line in lines), key=len, default="")
+            longest = max((model.text(row, column) for row in rows), key=len, default="")
             most = 75 if model.exact and column == 2 else 165
             needed = max(metrics.horizontalAdvance(title) + 14, min(metrics.horizontalAdvance(longest) + 12, most))
             self._widths[column] = max(self._widths[column], needed)
@@ -138,23 +138,23 @@ class SheetTable(QTableView):
     def _fetch(self) -> None:
         sheet, top = self.sheet, self.verticalScrollBar().value()
         bottom = min(top + self.viewport().height() // _HEIGHT, self._model.length - 1)
-        if sheet.length and not (top in self._model.lines and bottom in self._model.lines):
-            first, stop = around((top + bottom) // 2, sheet.length)
-            self._latest.ask(lambda: sheet.lines(first, stop), lambda lines: self._fill(first, lines))
+        if sheet.length and not (top in self._model.rows and bottom in self._model.rows):
+            first, end = around((top + bottom) // 2, sheet.length)
+            self._latest.ask(lambda: sheet.rows(first, end), lambda rows: self._fill(first, rows))
 
-    def point_out(self, line: int | None, reveal: bool) -> None:
+    def point_out(self, place: int | None, reveal: bool) -> None:
         self.setAutoScroll(False)
-        self.setCurrentIndex(self._model.index(-1 if line is None else line, 0))
+        self.setCurrentIndex(self._model.index(-1 if place is None else place, 0))
         self.setAutoScroll(True)
-        if line is None:
+        if place is None:
             self.clearSelection()
-        elif reveal and not self.top <= line < self.top + self.viewport().height() // _HEIGHT:
+        elif reveal and not self.top <= place < self.top + self.viewport().height() // _HEIGHT:
             self.updateGeometries()
-            self.verticalScrollBar().setValue(line - self.viewport().height() // _HEIGHT // 2)
+            self.verticalScrollBar().setValue(place - self.viewport().height() // _HEIGHT // 2)
         self._fetch()
 
     def show_order(self, order: tuple[int, bool] | None) -> None:
-        """The column that the lines are sorted by, and whether it falls."""
+        """The column that the rows are sorted by, and whether it falls."""
         column, falling = order or (-1, False)
         self.horizontalHeader().setSortIndicatorShown(order is not None)
         self.horizontalHeader().setSortIndicator(
@@ -162,7 +162,7 @@ class SheetTable(QTableView):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):  # any other would search every line for what was typed
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):  # any other would search every row for what was typed
             super().keyPressEvent(event)
             if self.currentIndex().isValid():
                 self.picked.emit(self.currentIndex().row())

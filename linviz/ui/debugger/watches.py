@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
@@ -11,33 +12,33 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
 from linviz.debug.breakpoints import MOST_BREAKPOINTS
 from linviz.debug.expressions import Expression
-from linviz.debug.sheets import Line
+from linviz.debug.sheets import Row
+from linviz.document.player import Player
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.errors import InputError
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 from linviz.ui.debugger.entry import Entry, expression_field, listed_item
-from linviz.ui.debugger.latest import Latest
-from linviz.ui.player import Player
+from linviz.ui.debugger.latest_job import LatestJob
 from linviz.ui.plot import Plot
 from linviz.ui.widgets import button, column, empty, label
 from linviz.views.by_step import Curve, curve_box
 from linviz.views.marks import Mark
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 
-class WatchView(View):
-    by_step = True
+class WatchView(View[None]):
+    by_step = title_names_x = True
 
-    def __init__(self, text: str, expression: Expression, run: Run, survey: Block) -> None:
+    def __init__(self, text: str, expression: Expression, run: Run, overview: Block) -> None:
         self.name, self.run, self.title = text, run, f"{text} by step"
-        self._steps, values = survey.step.astype(float), expression.of(survey)
+        self._steps, values = overview.step.astype(float), expression.of(overview)
         self._values = np.where(np.abs(values) < 1e300, values, np.nan)
         self._box, self._curve = curve_box(self._steps, self._values), Curve(self._steps, self._values)
-        self.now = (-1, 0.0)  # a step and its exact value, since the survey may have left it out
+        self.now = (-1, 0.0)  # a step and its exact value, since the overview may have left it out
 
-    def frame(self, moment: Moment, aspect: float) -> Frame:
-        return Frame(self._box, "step", whole_x=True)
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return Coordinates(self._box, "step", whole_x=True)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         step, value = self.now
@@ -50,7 +51,7 @@ class WatchPlot(Plot):
     watched: WatchView | None = None
 
     @property
-    def view(self) -> View | None:
+    def view(self) -> View[Any] | None:
         return self.watched
 
 
@@ -64,7 +65,7 @@ class Watches(QWidget):
         self._rows: dict[str, tuple[QPushButton, QLabel]] = {}
         self._listed: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
-        self._valuing, self._drawing = Latest(self.session), Latest(self.session)
+        self._valuing, self._drawing = LatestJob(self.session), LatestJob(self.session)
         self._list = column(gap=0)
         self.field = expression_field("New watch", "An expression, such as w[1] / w[2]")
         self.entry = Entry(self.field, lambda: self.add(self.field.text()), "watch")
@@ -137,17 +138,19 @@ class Watches(QWidget):
             self._list.addWidget(listed_item(text, name, value, partial(self._remove, text), problem))
 
     def _draw(self) -> None:
-        run, survey = self.session.run, self.session.stage.survey
+        run, overview = self.session.run, self.session.stage.overview
         text = self.plotted if self.plotted in self._expressions else next(iter(self._expressions), None)
         self.plot.setVisible(text is not None)
         self._caption.setVisible(text is not None)
-        if self._drawn == (text, survey):
+        if self._drawn == (text, overview):
             return
-        self._drawn = (text, survey)
+        self._drawn = (text, overview)
         self._drawing.drop()
-        if text is not None and run is not None and survey is not None:
-            work: Callable[[], WatchView] = partial(WatchView, text, self._expressions[text], run, survey)
-            self._caption.setText(f"{text} by step" + ", sampled evenly" * bool(len(survey.step) <= survey.step[-1]))
+        if text is not None and run is not None and overview is not None:
+            work: Callable[[], WatchView] = partial(WatchView, text, self._expressions[text], run, overview)
+            self._caption.setText(
+                f"{text} by step" + (", sampled evenly" if len(overview.step) <= overview.step[-1] else "")
+            )
             self._drawing.ask(work, self._take_view)
 
     def _take_view(self, view: WatchView) -> None:
@@ -168,5 +171,5 @@ class Watches(QWidget):
         for text, value in self.values.items():
             self._rows[text][1].setText(write(value))
 
-    def lines(self) -> list[Line]:
+    def rows(self) -> list[Row]:
         return [(text, self.values.get(text)) for text in self._rows]

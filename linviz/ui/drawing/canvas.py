@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ _FAR = 30_000  # pixels: Qt's rasteriser misdraws what lies further out
 _DASHES = {"dash": [4.0, 3.0], "dot": [0.01, 2.3]}
 
 
-class Keepsakes:
+class FrameCache:
     """Images that are worth keeping from one frame to the next. Whatever a frame does not use is dropped."""
 
     def __init__(self) -> None:
@@ -39,9 +39,9 @@ class Keepsakes:
 class Canvas:
     painter: QPainter
     theme: Theme
-    area: QRectF
-    box: Box
-    kept: Keepsakes | None = None  # None draws everything afresh as vectors, for a file
+    area: QRectF = field(default_factory=QRectF)  # of a plot, with the box that it shows
+    box: Box = (0, 1, 0, 1)
+    cache: FrameCache | None = None  # None draws everything afresh as vectors, for a file
 
     @property
     def density(self) -> float:

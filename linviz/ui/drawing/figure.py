@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from linviz.ui.drawing.canvas import Canvas, Keepsakes
+from linviz.data.dataset import Floats
+from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.marks import paint_key, paint_marks
 from linviz.ui.drawing.points import RING
 from linviz.ui.drawing.theme import Theme, font
 from linviz.views.geometry import widened
 from linviz.views.marks import Box, Mark, Path, Points, Rings, Still
 from linviz.views.ticks import round_ticks
-from linviz.views.view import Frame, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _ROOMY = 270  # pixels of height from which a plot has a legend and names its axes in full
 _NOTE_SIZE = 12
 _NOTE_FLAGS = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+
+Fit = Callable[[Box, QRectF, bool], Box]  # what an area shows when asked for a box, with equal scales or not
+
+
+def _fitted(box: Box, area: QRectF, equal: bool) -> Box:
+    """Where there is no ViewBox to do it."""
+    return widened(box, area.width() / area.height()) if equal else box
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,52 +39,61 @@ class Figure:
 
     rect: QRectF
     area: QRectF  # inside the axes
-    frame: Frame
+    coordinates: Coordinates
     viewport: Viewport
     marks: list[Mark]
 
     @classmethod
-    def of(cls, view: View, moment: Moment, rect: QRectF, zoom: Box | None = None) -> Figure:
+    def of(cls, view: View[Any], moment: Moment, rect: QRectF, zoom: Box | None = None, fit: Fit = _fitted) -> Figure:
         roomy = rect.height() >= _ROOMY
         with np.errstate(all="ignore"):  # a diverging run has infinite numbers, which are simply not drawn
-            area = _area(view, view.frame(moment, rect.width() / max(rect.height(), 1)), rect, roomy)
-            aspect = area.width() / area.height()
-            frame = view.frame(moment, aspect)
-            box = frame.box if zoom is None else widened(zoom, aspect) if frame.equal else zoom
-            viewport = Viewport(
-                (float(box[0]), float(box[1]), float(box[2]), float(box[3])), area.width(), area.height(), roomy
-            )
-            return cls(rect, area, frame, viewport, view.marks(moment, viewport))
+            area = _area(view, view.coordinates(moment, rect.width() / max(rect.height(), 1)), rect, roomy)
+            coordinates = view.coordinates(moment, area.width() / area.height())
+            left, right, bottom, top = map(float, fit(zoom or coordinates.box, area, coordinates.equal))
+            viewport = Viewport((left, right, bottom, top), area.width(), area.height(), roomy)
+            return cls(rect, area, coordinates, viewport, view.marks(moment, viewport))
 
-    def paint(self, painter: QPainter, theme: Theme, kept: Keepsakes | None = None) -> None:
-        """Without `kept`, markers and curves are true vectors."""
-        canvas = Canvas(painter, theme, self.area, self.viewport.box, kept)
-        if kept is not None:
-            kept.next_frame()
+    def units(self, position: QPointF) -> Floats:
+        offset = position - self.area.bottomLeft()
+        return np.asarray(self.viewport.box[::2] + (offset.x(), -offset.y()) * self.viewport.pixel)
+
+    def paint(self, painter: QPainter, theme: Theme, cache: FrameCache | None = None) -> None:
         painter.save()
+        self.paint_surround(painter, theme)
+        self.paint_marks(painter, theme, cache)
+        painter.restore()
+
+    def paint_surround(self, painter: QPainter, theme: Theme) -> None:
+        canvas = Canvas(painter, theme, self.area, self.viewport.box)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self._axes(canvas)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.viewport.roomy:
             self._legend(canvas)
             self._note(canvas)
+
+    @np.errstate(all="ignore")
+    def paint_marks(self, painter: QPainter, theme: Theme, cache: FrameCache | None = None) -> None:
+        """Without a `cache`, markers and curves are true vectors."""
+        if cache is not None:
+            cache.next_frame()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
-        with np.errstate(all="ignore"):
-            paint_marks(canvas, self.marks)
-        painter.restore()
+        paint_marks(Canvas(painter, theme, self.area, self.viewport.box, cache), self.marks)
 
     def _axes(self, canvas: Canvas) -> None:
-        area, frame, roomy = self.area, self.frame, self.viewport.roomy
+        area, coordinates, roomy = self.area, self.coordinates, self.viewport.roomy
         left, right, bottom, top = self.viewport.box
-        if frame.x_ticks != () or frame.y_ticks != ():
+        if coordinates.x_ticks != () or coordinates.y_ticks != ():
             canvas.painter.setPen(canvas.pen("border", 1))
             canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
             canvas.painter.drawRect(area.adjusted(-1, -1, 0, 0))
-        x_ticks, x_remark = round_ticks(left, right, int(area.width() / 56), frame.whole_x)
+        x_ticks, x_remark = round_ticks(left, right, int(area.width() / 56), coordinates.whole_x)
         y_ticks, y_remark = round_ticks(bottom, top, int(area.height() / (42 if roomy else 20)))
-        if frame.x_ticks is not None:
-            x_ticks, x_remark = frame.x_ticks, ""
-        if frame.y_ticks is not None:
-            y_ticks, y_remark = frame.y_ticks, ""
+        if coordinates.x_ticks is not None:
+            x_ticks, x_remark = coordinates.x_ticks, ""
+        if coordinates.y_ticks is not None:
+            y_ticks, y_remark = coordinates.y_ticks, ""
         for value, label in x_ticks:
             if left <= value <= right:
                 x = area.left() + (value - left) / (right - left) * area.width()
@@ -87,11 +106,11 @@ class Figure:
         size = 13 if roomy else 11
         below = (area.center().x(), area.bottom() + (22 if roomy else 18))
         if self.rect.bottom() - area.bottom() > 30:
-            canvas.text(below, _named(frame.x_label, x_remark), align=(0.5, 0), size=size, room=area.width())
+            canvas.text(below, _named(coordinates.x_label, x_remark), align=(0.5, 0), size=size, room=area.width())
         canvas.painter.save()
         canvas.painter.translate(self.rect.left() + (6 if roomy else 3), area.center().y())
         canvas.painter.rotate(-90)
-        canvas.text((0, 0), _named(frame.y_label, y_remark), align=(0.5, 0), size=size, room=area.height())
+        canvas.text((0, 0), _named(coordinates.y_label, y_remark), align=(0.5, 0), size=size, room=area.height())
         canvas.painter.restore()
 
     def _legend(self, canvas: Canvas) -> None:
@@ -115,20 +134,20 @@ class Figure:
     def _note(self, canvas: Canvas) -> None:
         canvas.painter.setFont(font(_NOTE_SIZE))
         canvas.painter.setPen(canvas.theme.colour("muted"))
-        canvas.painter.drawText(self.rect.adjusted(10, 0, -10, -3), _NOTE_FLAGS, self.frame.note)
+        canvas.painter.drawText(self.rect.adjusted(10, 0, -10, -3), _NOTE_FLAGS, self.coordinates.note)
 
 
-def _area(view: View, frame: Frame, rect: QRectF, roomy: bool) -> QRectF:
+def _area(view: View[Any], coordinates: Coordinates, rect: QRectF, roomy: bool) -> QRectF:
     """What is left for the marks by the axes, the legend above and the note below."""
-    if frame.x_ticks == frame.y_ticks == () and not frame.x_label:
+    if coordinates.x_ticks == coordinates.y_ticks == () and not coordinates.x_label:
         area = rect.adjusted(12, 26, -12, -4) if roomy else rect.adjusted(6, 2, -6, -4)
     elif roomy:
         area = rect.adjusted(64, 26, -14, -44)
     else:
-        below = 22 if " by " in view.title else 38  # such a title already names the bottom axis
-        area = rect.adjusted(60 if frame.y_label else 46, 4, -12, -below)
-    if roomy and frame.note:
-        area.adjust(0, 0, 0, -_note_height(frame.note, rect.width() - 20))
+        below = 22 if view.title_names_x else 38
+        area = rect.adjusted(60 if coordinates.y_label else 46, 4, -12, -below)
+    if roomy and coordinates.note:
+        area.adjust(0, 0, 0, -_note_height(coordinates.note, rect.width() - 20))
     return QRectF(area.left(), area.top(), max(area.width(), 20), max(area.height(), 20))
 
 

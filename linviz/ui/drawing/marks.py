@@ -13,7 +13,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from linviz.data.dataset import Floats
-from linviz.ui.drawing.canvas import Canvas, Keepsakes
+from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.points import RING, paint_marker, paint_points, stamp
 from linviz.views.marks import MOST_MARKERS, Arrow, Bars, Mark, Path, Picture, Points, Rings, Segments, Still, Text
 
@@ -59,7 +59,7 @@ def _path(canvas: Canvas, path: Path) -> None:
     painter, pixels = canvas.painter, canvas.pixels(path.xy)
     pen = canvas.pen(path.colour, path.width, path.alpha, path.dash)
     painter.setPen(pen)
-    if not path.fill and (len(pixels) == 2 or (len(pixels) > 40 and path.dash == "solid" and canvas.kept)):
+    if not path.fill and (len(pixels) == 2 or (len(pixels) > 40 and path.dash == "solid" and canvas.cache)):
         _lines(canvas, pixels[:-1], pixels[1:])  # Qt strokes a long path many times more slowly than its pieces
         return
     outline = arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite")
@@ -88,8 +88,8 @@ def _arrow(canvas: Canvas, arrow: Arrow) -> None:
     painter.drawPolygon(QPolygonF([QPointF(*tip), QPointF(*neck + wing), QPointF(*neck - wing)]))
     if arrow.text and canvas.area.contains(QPointF(*tip)):
         away = along
-        if arrow.root is not None and (reach := math.hypot(*(outward := tip - canvas.pixels(arrow.root)))) > 1:
-            away = outward / reach + 0.9 * along
+        if arrow.root is not None and (length := math.hypot(*(outward := tip - canvas.pixels(arrow.root)))) > 1:
+            away = outward / length + 0.9 * along
             away = away / math.hypot(*away) if math.hypot(*away) > 0.5 else np.array([-along[1], along[0]])
         x, y = tip + away * 9
         align = (0.5 - 0.5 * away[0], 0.5 - 0.5 * away[1])
@@ -141,7 +141,7 @@ def _picture(canvas: Canvas, picture: Picture) -> None:
         image = QImage(pixels.data, values.shape[1], values.shape[0], QImage.Format.Format_ARGB32)
         return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
-    image = make() if canvas.kept is None else canvas.kept.get(picture, canvas.theme, make)
+    image = make() if canvas.cache is None else canvas.cache.get(picture, canvas.theme, make)
     left, right, bottom, top = picture.box
     corners = canvas.pixels([[left, top], [right, bottom]])
     canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.smooth)
@@ -164,13 +164,13 @@ def _still(canvas: Canvas, still: Still) -> None:
         with QPainter(image) as inner:
             inner.setRenderHint(QPainter.RenderHint.Antialiasing)
             inner.translate(-area.topLeft())
-            paint_marks(replace(canvas, painter=inner, kept=Keepsakes()), still.marks)
+            paint_marks(replace(canvas, painter=inner, cache=FrameCache()), still.marks)
         return image
 
-    if canvas.kept is None:
+    if canvas.cache is None:
         paint_marks(canvas, still.marks)
     else:
-        painter.drawImage(area.topLeft(), canvas.kept.get(still.marks, canvas.key, make))
+        painter.drawImage(area.topLeft(), canvas.cache.get(still.marks, canvas.key, make))
     painter.restore()
     if still.until is not None:
         painter.setClipRect(area, Qt.ClipOperation.IntersectClip)  # Qt's SVG writer would keep the narrower clip

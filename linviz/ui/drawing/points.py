@@ -76,7 +76,7 @@ def stamp(canvas: Canvas, pixels: Floats, shape: int, colour: Colour, size: floa
     area = canvas.area.adjusted(-size, -size, size, size)
     x, y = pixels.T
     pixels = pixels[(x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())]
-    if canvas.kept is None or len(pixels) < 8:
+    if canvas.cache is None or len(pixels) < 8:
         for across, down in pixels.tolist():
             paint_marker(canvas.painter, canvas.theme, QPointF(across, down), shape, colour, size, alpha, hollow)
         return
@@ -151,7 +151,7 @@ def _palette(theme: Theme, colours: tuple[Colour, ...], alpha: float) -> Any:
 
 def _paint_binned(canvas: Canvas, points: Points) -> None:
     def kept(source: object, key: object, make: Any) -> Any:
-        return make() if canvas.kept is None else canvas.kept.get(source, key, make)
+        return make() if canvas.cache is None else canvas.cache.get(source, key, make)
 
     bins: _Bins = kept(points.xy, canvas.key, lambda: _Bins(canvas, points.xy))
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from linviz.explain.story import Equation
+from linviz.narration.story import Equation
 from linviz.ui.drawing.canvas import Canvas
-from linviz.ui.drawing.theme import Theme, font
+from linviz.ui.drawing.theme import font
 
 FORMULA_LINE, FORMULA_PADDING = 22, 8
 CODE_LINE, GUTTER = 20, 18
@@ -17,27 +17,27 @@ TABLE_ROW = 20
 _ROLES = {"plain": "ink", "cause": "cause", "result": "ink"}
 
 
-def _canvas(painter: QPainter, theme: Theme, rect: QRectF) -> Canvas:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    return Canvas(painter, theme, rect, (0, 1, 0, 1))
-
-
 def _widest(texts: Sequence[str], size: float, bold: bool = False) -> float:
     metrics = QFontMetricsF(font(size, bold))
     return max((metrics.horizontalAdvance(text[:400]) for text in texts), default=0)
 
 
-def _plate(painter: QPainter, theme: Theme, rect: QRectF, role: str, radius: float) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour(role))
-    painter.drawRoundedRect(rect, radius, radius)
+def _plate(canvas: Canvas, rect: QRectF, role: str, radius: float) -> None:
+    canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    canvas.painter.setPen(Qt.PenStyle.NoPen)
+    canvas.painter.setBrush(canvas.theme.colour(role))
+    canvas.painter.drawRoundedRect(rect, radius, radius)
 
 
-def paint_formula(painter: QPainter, theme: Theme, rect: QRectF, formula: Sequence[Equation]) -> None:
+def formula_height(lines: int) -> float:
+    return lines * FORMULA_LINE + 2 * FORMULA_PADDING if lines else 0
+
+
+def paint_formula(canvas: Canvas, rect: QRectF, formula: Sequence[Equation]) -> None:
     """Long numbers shrink the type, down to what can still be read."""
-    canvas, size = _canvas(painter, theme, rect), 15.0
+    size = 15.0
     if formula:
-        _plate(painter, theme, rect, "well", 8)
+        _plate(canvas, rect, "well", 8)
     left = max(_widest([line.left for line in formula], size), 34)
     needed = left + 7 + _widest([line.right for line in formula], size, bold=True)
     shrink = max(10 / size, min(1, (rect.width() - 20) / needed))
@@ -50,29 +50,27 @@ def paint_formula(painter: QPainter, theme: Theme, rect: QRectF, formula: Sequen
         y += FORMULA_LINE
 
 
-def paint_code(painter: QPainter, theme: Theme, rect: QRectF, code: Sequence[str], lit: int) -> None:
-    canvas = _canvas(painter, theme, rect)
-    for index, line in enumerate(code):
+def paint_code(canvas: Canvas, rect: QRectF, code: Mapping[str, str], lit: str) -> None:
+    for index, (name, line) in enumerate(code.items()):
         row = QRectF(rect.left(), rect.top() + index * CODE_LINE, rect.width(), CODE_LINE)
-        if index == lit:
-            _plate(painter, theme, row, "wash", 5)
+        if name == lit:
+            _plate(canvas, row, "wash", 5)
         line = line.expandtabs(4)
         x = row.left() + GUTTER + 6 * (len(line) - len(line.lstrip()))
-        colour = "accent" if index == lit else "ink"
+        colour = "accent" if name == lit else "ink"
         canvas.text((x, row.center().y()), line.strip(), colour, (0, 0.5), size=13, room=row.right() - x)
 
 
-def paint_gutter(painter: QPainter, theme: Theme, rect: QRectF, dots: Mapping[int, float]) -> None:
+def paint_gutter(canvas: Canvas, rect: QRectF, dots: Mapping[int, float]) -> None:
     """Breakpoints beside what `paint_code` drew in the same `rect`: each line's dot, with its opacity."""
-    painter.setPen(Qt.PenStyle.NoPen)
+    canvas.painter.setPen(Qt.PenStyle.NoPen)
     for index, opacity in dots.items():
-        painter.setBrush(theme.colour("error", opacity))
-        painter.drawEllipse(QPointF(rect.left() + GUTTER / 2, rect.top() + (index + 0.5) * CODE_LINE), 4.5, 4.5)
+        canvas.painter.setBrush(canvas.theme.colour("error", opacity))
+        canvas.painter.drawEllipse(QPointF(rect.left() + GUTTER / 2, rect.top() + (index + 0.5) * CODE_LINE), 4.5, 4.5)
 
 
-def paint_rows(painter: QPainter, theme: Theme, rect: QRectF, rows: Sequence[Sequence[str]], headed: bool) -> None:
+def paint_rows(canvas: Canvas, rect: QRectF, rows: Sequence[Sequence[str]], headed: bool) -> None:
     """Names down the left, and values set to the right. A lone pair of columns may share its room row by row."""
-    canvas = _canvas(painter, theme, rect)
     columns = list(zip(*rows, strict=True))
     widths, size = [_widest(column, 13) + 10 for column in columns], 13
     if len(columns) > 2 and sum(widths) > rect.width():

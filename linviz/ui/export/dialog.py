@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QFrame, QSpinBox, QWidget
 
-from linviz.algorithms.parts.axes import AxisStepper
 from linviz.data.dataset import counted
-from linviz.demo.document import END, Stop
+from linviz.document.demo import END, Stop
 from linviz.errors import InputError
-from linviz.ui.export.mp4 import find_ffmpeg
-from linviz.ui.export.request import FORMATS, Options, Steps
-from linviz.ui.export.writing import MOST_STEPS
+from linviz.export.mp4 import find_ffmpeg
+from linviz.export.request import FORMATS, Options, Steps
+from linviz.export.writing import MOST_STEPS
+from linviz.models.subspace import Subspace
+from linviz.ui.export.exports import Exports
 from linviz.ui.panels.form import OptionsForm
 from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, row
-
-if TYPE_CHECKING:
-    from linviz.ui.export.commands import Exports
 
 _PREVIEW = (480, 270)
 _ABOUT = {
@@ -72,6 +70,7 @@ class ExportDialog(QDialog):
         for box in (self.step, self.first, self.last):
             box.valueChanged.connect(self._follow)
         self._session.staged.connect(self._follow_growth)
+        self.finished.connect(lambda: self._session.staged.disconnect(self._follow_growth))
         self._follow_growth()
         self.choose_format(exports.kind)
         fields = [self.formats, self.scope, self.step, self.first, self.last]
@@ -165,7 +164,7 @@ class ExportDialog(QDialog):
             return "The last step comes before the first."
         if self._count() > MOST_STEPS.get(kind, self._count()):
             return f"That is {self._count():,} steps. Choose a range of at most {MOST_STEPS[kind]:,}."
-        is_pca = run is not None and isinstance(run.stepper, AxisStepper)
+        is_pca = run is not None and isinstance(run.first_model, Subspace)
         if kind == "csv" and table == ("predictions" if is_pca else "scores"):
             return "PCA makes no predictions." if is_pca else "Only PCA has scores."
         return ""

@@ -12,20 +12,14 @@ from PySide6.QtGui import QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from linviz.errors import Progress
-from linviz.ui.drawing.text import TABLE_ROW
+from linviz.export.film import Draw
+from linviz.export.request import SLIDE, Options
+from linviz.export.shots import Shot
+from linviz.ui.drawing.canvas import Canvas
+from linviz.ui.drawing.slide import FOOTER, Column, margin_of_page, paint_footer, text_height
+from linviz.ui.drawing.text import TABLE_ROW, formula_height
 from linviz.ui.drawing.theme import font_family
-from linviz.ui.export.request import SLIDE, Options
-from linviz.ui.export.shots import Shot
-from linviz.ui.export.slide import (
-    FOOTER,
-    MARGIN,
-    Column,
-    Slides,
-    formula_height,
-    paint_footer,
-    paragraph_height,
-    subject,
-)
+from linviz.ui.export.slides import Slides
 
 _MOST_VECTOR_POINTS = 50_000  # a browser takes seconds to draw more
 _A4 = QSizeF(842, 595.5)  # a worksheet is for printing
@@ -33,7 +27,18 @@ _SHEET, _KEY = (780, 551), (960, 679)  # a sheet is drawn larger, which leaves r
 _KEY_COLUMNS = 3
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
-# Qt's writers report no failed write, so they write to memory, and Python to the disk.
+
+class QtPainter:
+    """Qt's writers report no failed write, so they write to memory, and Python to the disk."""
+
+    def write(self, kind: str, path: Path, shots: list[Shot], options: Options, progress: Progress) -> None:
+        if kind == "pdf":
+            write_pdf(path, shots, options, progress)
+        else:
+            (write_png if kind == "png" else write_svg)(path, shots[0], options)
+
+    def frames(self, options: Options) -> Draw:
+        return Slides(options, raster=True).pixels
 
 
 def write_png(path: Path, shot: Shot, options: Options) -> None:
@@ -52,7 +57,7 @@ def write_svg(path: Path, shot: Shot, options: Options) -> None:
     generator.setSize(QSize(*SLIDE))
     generator.setViewBox(slides.page)
     generator.setTitle(shot.story.headline)
-    generator.setDescription(subject(shot))
+    generator.setDescription(shot.subject)
     with QPainter(generator) as painter:
         slides.paint(painter, shot)
     text = _NOT_XML.sub("", bytes(buffer.data().data()).decode())
@@ -68,7 +73,7 @@ def write_pdf(path: Path, shots: list[Shot], options: Options, progress: Progres
     writer.setResolution(72)
     writer.setPageSize(QPageSize(_A4 if options.worksheet else QSizeF(*SLIDE), QPageSize.Unit.Point))
     writer.setPageMargins(QMarginsF())
-    writer.setTitle(subject(shots[0]))
+    writer.setTitle(shots[0].subject)
     writer.setCreator("linviz")
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or pictures would be stored as JPEG
@@ -85,17 +90,19 @@ def write_pdf(path: Path, shots: list[Shot], options: Options, progress: Progres
 
 
 def _paint_key(writer: QPdfWriter, painter: QPainter, slides: Slides, shots: list[Shot], progress: Progress) -> None:
+    canvas, margin = Canvas(painter, slides.theme), margin_of_page(slides.page)
+
     def columns() -> Iterator[Column]:
         while True:
             writer.newPage()
             painter.fillRect(slides.page, slides.theme.colour("paper"))
-            paint_footer(painter, slides.theme, slides.page, subject(shots[0]), "Answers")
-            page = Column(painter, slides.theme, slides.page.adjusted(MARGIN, MARGIN, 0, -FOOTER))
+            paint_footer(canvas, slides.page, shots[0].subject, "Answers")
+            page = Column(canvas, slides.page.adjusted(margin, margin, 0, -FOOTER - 8))
             page.paragraph("Answer key", 20, bold=True)
             width = page.left.width() / _KEY_COLUMNS
             for index in range(_KEY_COLUMNS):
-                rect = QRectF(MARGIN + index * width, page.left.top(), width - MARGIN, page.left.height())
-                yield Column(painter, slides.theme, rect)
+                rect = QRectF(margin + index * width, page.left.top(), width - margin, page.left.height())
+                yield Column(canvas, rect)
 
     empty_columns = columns()
     column = next(empty_columns)
@@ -105,8 +112,8 @@ def _paint_key(writer: QPdfWriter, painter: QPainter, slides: Slides, shots: lis
         story, width = shot.story, column.left.width()
         heading = f"{shot.position}: {story.headline}"
         caption = f"{shot.caption} {shot.answer}".strip()
-        words = paragraph_height(heading, width, 13, bold=True) + paragraph_height(caption, width, 12)
-        needed = max(2 * words, words + formula_height(story) + len(story.facts) * TABLE_ROW) + 32
+        words = text_height(heading, width, 13, bold=True) + text_height(caption, width, 12)
+        needed = max(2 * words, words + formula_height(len(story.formula)) + len(story.facts) * TABLE_ROW) + 32
         if column.left.height() < min(needed, whole):
             column = next(empty_columns)
         column.paragraph(heading, 13, bold=True)

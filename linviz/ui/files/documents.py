@@ -6,37 +6,39 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QObject
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from linviz.data.dataset import Dataset
 from linviz.data.reading import SUFFIXES
-from linviz.demo.changes import with_data
-from linviz.demo.document import Demo
-from linviz.demo.privacy import anonymous, personal_contents
-from linviz.demo.saving import SUFFIX, open_demo
-from linviz.demo.versions import KnownVersions
+from linviz.document.changes import with_data
+from linviz.document.demo import Demo
+from linviz.document.privacy import anonymous, personal_contents
+from linviz.document.saving import SUFFIX, open_demo
+from linviz.document.session import Session
+from linviz.document.versions import KnownVersions
+from linviz.document.workers import Job
 from linviz.errors import InputError, Progress
 from linviz.files import ReadOnly, file_stem
 from linviz.ui.files import questions
+from linviz.ui.files.autosave import Autosave
 from linviz.ui.files.preview import Preview
-from linviz.ui.files.safekeeping import Safekeeping
 from linviz.ui.files.source import Source
+from linviz.ui.menus import Menus
+from linviz.ui.panels.notice import Notice
 from linviz.ui.widgets import plain_item, plain_tip
-from linviz.ui.workers import Job
-
-if TYPE_CHECKING:
-    from linviz.ui.window import MainWindow
 
 _MOST_RECENT = 12
 
 
 class Documents(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    table_wanted = Signal()  # points that were made by hand are reviewed in the table
+    drawing_wanted = Signal()
+
+    def __init__(self, window: QWidget, session: Session, menus: Menus, notice: Notice, settings: QSettings) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._window, self._session, self._notice, self._settings = window, session, notice, settings
         self.path: Path | None = None  # of the demo, once it has been opened or saved
         self.openers: dict[str, Callable[[Path], object]] = {SUFFIX: self.open_demo}  # by suffix; the rest is data
         self._source: tuple[Dataset, Source] | None = None
@@ -44,21 +46,21 @@ class Documents(QObject):
         self._leave_out: dict[tuple[Path, tuple[str, ...]], bool] = {}  # answers, by file and what was asked about
         self._exports: dict[Job, Path] = {}
         self._closes_after_export = False
-        self.safekeeping = Safekeeping(self._session, self._remember)
-        add = partial(window.menus.add, "File")
-        add("draw", "New drawing", "Ctrl+N", "Start from an empty plot.", lambda: window.sidebar.draw())
+        self.autosave = Autosave(self, session, self._remember)
+        add = partial(menus.add, "File")
+        add("draw", "New drawing", "Ctrl+N", "Start from an empty plot.", self.drawing_wanted.emit)
         add("open", "Open…", "Ctrl+O", "Open a data file or a demo.", self.choose_and_open)
-        self._recent = window.menus.menu("File/Open recent")
+        self._recent = menus.menu("File/Open recent")
         self._recent.aboutToShow.connect(self._list_recent)
         add("review", "Columns and header…", "Ctrl+I", "See how the data was read, and change it.", self.review)
-        window.menus.separate("File")
+        menus.separate("File")
         add("save", "Save demo", "Ctrl+S", "Save the data, options, step and view in one file.", self.save)
         add("save as", "Save demo as…", "Ctrl+Shift+S", "Save it under another name.", partial(self.save, True))
-        self._session.changed.connect(self._follow)
+        self._session.changed.receive(self._follow)
 
     def ask_path(self, title: str, kinds: str, name: str | None = None) -> Path | None:
         """A file to open or, given a `name` to suggest, to write."""
-        folder = str(self._window.settings.value("folder", ""))
+        folder = str(self._settings.value("folder", ""))
         dialog = QFileDialog(self._window, title, folder, kinds)
         if name is None:
             dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -69,7 +71,7 @@ class Documents(QObject):
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         dialog.deleteLater()
         if path is not None:
-            self._window.settings.setValue("folder", str(path.parent))
+            self._settings.setValue("folder", str(path.parent))
         return path
 
     def choose_and_open(self) -> None:
@@ -88,18 +90,18 @@ class Documents(QObject):
     def opened(self, path: Path) -> None:
         """The demo on screen is the one in this file."""
         self.path = path
-        self.safekeeping.mark_saved(self._session.shown)
+        self.autosave.mark_saved(self._session.shown)
         self._remember(path)
         self._retitle()
 
     def recover(self, reopen: bool) -> None:
-        if (path := self.safekeeping.left_by_a_crash()) is None:
+        if (path := self.autosave.left_by_a_crash()) is None:
             return
         if reopen:
-            tell = partial(self._session.noticed.emit, "linviz stopped before this work was saved. Here it is again.")
+            tell = partial(self._session.notify, "linviz stopped before this work was saved. Here it is again.")
             self._session.change(lambda progress: open_demo(path), "document", title="Opening", then=tell)
         else:
-            self._session.noticed.emit("Unsaved work from last time is under File, Open recent.")
+            self._session.notify("Unsaved work from last time is under File, Open recent.")
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -111,7 +113,7 @@ class Documents(QObject):
         elif dropped is not None and dropped.text().strip():
             self._read(Source(dropped.text()))
         else:
-            self._session.refused.emit(InputError("There are no cells to paste. Copy some from a spreadsheet first."))
+            self._session.refuse(InputError("There are no cells to paste. Copy some from a spreadsheet first."))
 
     def _read(self, source: Source) -> None:
         demo = self._session.demo
@@ -141,7 +143,7 @@ class Documents(QObject):
     def review(self, source: Source | None = None) -> Preview | None:
         data = self._session.shown.data
         if source is None and (data.edited or not len(data.X)):
-            self._window.show_table()
+            self.table_wanted.emit()
             return None
         source = source or (self._source[1] if self._source and self._source[0] is data else Source(data))
         preview = Preview(self._window, self._session.workers, source)
@@ -192,19 +194,19 @@ class Documents(QObject):
 
         def saved(written: Path) -> None:
             self.path = written
-            self.safekeeping.mark_saved(demo)
+            self.autosave.mark_saved(demo)
             self._remember(written)
             self._retitle()
             if written != path:  # the window stays open, so that this is read
                 text = f"“{path.name}” has been changed elsewhere, so both are kept. This one is “{written.name}”."
-                self._window.notice.say(text, bad=True)
+                self._notice.say(text, bad=True)
                 return
             drawing = " It opens on your drawing." if demo.as_saved() is not demo and not leave_out else ""
-            self._session.noticed.emit(f"Saved “{path.name}”.{drawing}")
+            self._session.notify(f"Saved “{path.name}”.{drawing}")
             if then is not None:
                 then()
 
-        self._session.workers.start("Saving", work, saved, self._session.refused.emit, must_finish=True)
+        self._session.workers.start("Saving", work, saved, self._session.refuse, must_finish=True)
 
     def may_close(self) -> bool:
         """If the user wants to save or to wait first, the window closes again once that has worked."""
@@ -216,7 +218,7 @@ class Documents(QObject):
                 self._closes_after_export = True
                 return False
         demo = self._session.demo
-        if not self.safekeeping.is_unsaved(demo):
+        if not self.autosave.is_unsaved(demo):
             return True
         what = "lesson" if demo.stops and not demo.as_saved().shows_drawing else "drawing"
         save = questions.save_first(self._window, what)
@@ -242,15 +244,15 @@ class Documents(QObject):
         self._retitle()
 
     def _retitle(self) -> None:
-        unsaved = " •" * self.safekeeping.is_unsaved(self._session.shown)
+        unsaved = " •" if self.autosave.is_unsaved(self._session.shown) else ""
         self._window.setWindowTitle(f"{self.path.name}{unsaved} – linviz" if self.path else f"linviz{unsaved}")
 
     def recent(self) -> list[str]:
-        return [line for line in str(self._window.settings.value("recent", "")).splitlines() if line]
+        return [line for line in str(self._settings.value("recent", "")).splitlines() if line]
 
     def _remember(self, path: Path) -> None:
         paths = list(dict.fromkeys([str(path.absolute()), *self.recent()]))
-        self._window.settings.setValue("recent", "\n".join(paths[:_MOST_RECENT]))
+        self._settings.setValue("recent", "\n".join(paths[:_MOST_RECENT]))
 
     def _list_recent(self) -> None:
         self._recent.clear()

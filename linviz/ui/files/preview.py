@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, 
 
 from linviz.data.dataset import Dataset, counted
 from linviz.data.reading import Layout, Table
+from linviz.document.workers import Job, Workers
 from linviz.errors import InputError
 from linviz.ui.files.source import Source
 from linviz.ui.widgets import button, column, combo, current_theme, describe, fill, framed, label, row
-from linviz.ui.workers import Job, Workers
 
 _ROWS = 50
 _MOST_CLASSES = 200

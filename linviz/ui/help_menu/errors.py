@@ -13,15 +13,12 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QUrl, Signal, qVersion
 from PySide6.QtGui import QDesktopServices
 
+from linviz.ui.host import Host
 from linviz.ui.settings import own_folder
-
-if TYPE_CHECKING:
-    from linviz.ui.window import MainWindow
 
 _QUIET_SECONDS = 30  # before the same fault is reported again: one in painting comes back in every frame
 
@@ -39,9 +36,9 @@ class ErrorReporter(QObject):
 
     _happened = Signal(str)
 
-    def __init__(self, window: MainWindow | None = None) -> None:
+    def __init__(self, host: Host | None = None) -> None:
         super().__init__()
-        self.window = window
+        self.host = host
         self._told: dict[object, float] = {}
         self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
         self._log: RotatingFileHandler | None = None
@@ -72,10 +69,10 @@ class ErrorReporter(QObject):
         self._happened.emit(" ".join(f"{kind.__name__}: {error}".split())[:160].rstrip(".: "))
 
     def _tell(self, what: str) -> None:
-        if self.window is not None:
-            self.window.player.pause()
+        if self.host is not None:
+            self.host.player.pause()
             text = f"Something went wrong inside linviz ({what}). Your work is still here: save it before you go on."
             if self._log is None:
-                self.window.notice.say(text, bad=True)
+                self.host.notice.say(text, bad=True)
             else:
-                self.window.notice.say(f"{text} Details are in {log_path()}.", True, ("Open the log", show_log))
+                self.host.notice.say(f"{text} Details are in {log_path()}.", True, ("Open the log", show_log))

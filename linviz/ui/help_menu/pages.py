@@ -7,7 +7,7 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QTabWidget, QTextBrowser
+from PySide6.QtWidgets import QDialog, QMenu, QMenuBar, QTabWidget, QTextBrowser, QWidget
 
 from linviz.resources import resource
 from linviz.ui.widgets import button, column, current_theme, framed, row
@@ -25,10 +25,10 @@ def _plain(title: str) -> str:
     return escape("&".join(part.replace("&", "") for part in title.split("&&")).removesuffix("…"))
 
 
-def shortcuts_html(window: QMainWindow) -> str:
+def shortcuts_html(menus: QMenuBar) -> str:
     """Read from the menus, so that it is never out of date."""
     lines, theme = [], current_theme()
-    for title in window.menuBar().actions():
+    for title in menus.actions():
         menu = title.menu()
         if not isinstance(menu, QMenu) or not (actions := list(_keyed(menu))):
             continue
@@ -52,13 +52,13 @@ def credits_markdown() -> str:
 
 
 class HelpWindow(QDialog):
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QWidget, menus: QMenuBar) -> None:
         super().__init__(window)
         self.setWindowTitle("linviz help")
         self.tabs = QTabWidget()
         self.tabs.tabBar().setDrawBase(False)
         self.shortcuts, self.credits = self._page("Shortcuts"), self._page("Credits and licences")
-        self.shortcuts.setHtml(shortcuts_html(window))
+        self.shortcuts.setHtml(shortcuts_html(menus))
         self.credits.setMarkdown(credits_markdown())
         close = button("Close", "Close this window.", self.accept)
         self.setLayout(column(framed(column(self.tabs, margin=4), "card"), row(None, close), gap=10, margin=12))

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
+from linviz.ui.host import Host
 from linviz.ui.lessons.editor import Editor
 from linviz.ui.lessons.tour import Tour
-from linviz.ui.widgets import button, column, combo, fill, framed, label, row, scrolling
-
-if TYPE_CHECKING:
-    from linviz.ui.window import MainWindow
+from linviz.ui.widgets import button, column, combo, fill, framed, label, rename, row, scrolling
 
 _MOST_SHOWN = 2000  # characters of a caption
 
 
 class LessonBar(QFrame):
-    def __init__(self, window: MainWindow, tour: Tour) -> None:
+    def __init__(self, host: Host, tour: Tour) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setAccessibleName("Lesson")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._tour, self._actions = tour, window.menus.actions
+        self._tour, self._actions = tour, host.menus.actions
         self.title = label(style="strong")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.stops = combo("Stop", "Go to any stop of the lesson.", lambda index: tour.go(int(str(index))))
@@ -35,7 +31,7 @@ class LessonBar(QFrame):
         heading.setStretchFactor(self.title, 1)
         moving = row(self.stops, self.back, self.next)
         moving.setStretchFactor(self.stops, 1)
-        self.editor = Editor(window, tour)
+        self.editor = Editor(host, tour)
         controls = framed(column(heading, moving, self.editor.arranging, None, gap=4))
         controls.setFixedWidth(350)
 
@@ -67,8 +63,8 @@ class LessonBar(QFrame):
         self.stops.setEnabled(count > 0)
         self.back.setEnabled(self._actions["previous stop"].isEnabled())
         self.next.setEnabled(tour.can_go_on)
-        _rename(self.next, "Reveal" if tour.asking else "Next")
-        _rename(self._edit, "Done" if editing else "Edit")
+        rename(self.next, "Reveal" if tour.asking else "Next")
+        rename(self._edit, "Done" if editing else "Edit")
         self._reading.setVisible(not editing)
         self.editor.follow(editing)
         self.caption.setText(tour.caption[:_MOST_SHOWN])
@@ -76,8 +72,3 @@ class LessonBar(QFrame):
         self.question.setText(tour.verdict.text if tour.verdict else prompt)
         self.question.setVisible(bool(self.question.text()) and not tour.away)
         self._return.setVisible(tour.away)
-
-
-def _rename(made: QPushButton, text: str) -> None:
-    made.setText(text)
-    made.setAccessibleName(text)

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
-from linviz.demo.captions import FINAL, quantities, unknown_names
-from linviz.demo.questions import QUESTIONS
+from linviz.document.captions import FINAL, quantities, unknown_names
+from linviz.document.questions import QUESTIONS
+from linviz.ui.host import Host
 from linviz.ui.lessons.tour import Tour
 from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, plain_tip, row
 
-if TYPE_CHECKING:
-    from linviz.ui.window import MainWindow
-
 
 class Editor(QWidget):
-    def __init__(self, window: MainWindow, tour: Tour) -> None:
+    def __init__(self, host: Host, tour: Tour) -> None:
         super().__init__()
         self._tour, self._session = tour, tour.session
         self.title = QLineEdit(placeholderText="The lesson's title", maxLength=200)
@@ -44,9 +41,9 @@ class Editor(QWidget):
                 ("Delete", "Remove this stop. Undo brings it back.", tour.delete),
             )
         }
-        add = button("Add stop", "", window.menus.actions["add stop"].trigger)
-        add.setToolTip(window.menus.actions["add stop"].toolTip())
-        save = button("Save…", "Save the lesson as one file.", window.files.save)
+        add = button("Add stop", "", host.menus.actions["add stop"].trigger)
+        add.setToolTip(host.menus.actions["add stop"].toolTip())
+        save = button("Save…", "Save the lesson as one file.", host.files.save)
         self.arranging = framed(row(add, None, *self.buttons.values(), None, save, gap=7))
         fields = row(self.title, self.question, self.numbers)
         self.setLayout(column(fields, self.caption, self.preview, self.problem, gap=3))

@@ -9,13 +9,13 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QWidget
 
-from linviz.demo.lessons import Lesson, shipped_lessons
-from linviz.demo.staging import Stage, final_stage
-from linviz.engine.kernel import no_compiling
-from linviz.ui.drawing.canvas import Keepsakes
+from linviz.document.lessons import Lesson, shipped_lessons
+from linviz.document.staging import Stage, final_stage
+from linviz.document.workers import Job, Workers
+from linviz.numerics.compiling import no_compiling
+from linviz.ui.drawing.canvas import FrameCache
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.widgets import column, current_theme, describe, label, scrolling
-from linviz.ui.workers import Job, Workers
 
 _COLUMNS = 4
 _CARD = QSize(232, 196)
@@ -27,7 +27,7 @@ class Thumbnail(QWidget):
         super().__init__()
         self.setFixedHeight(116)
         self.stage: Stage | None = None
-        self._kept = Keepsakes()
+        self._cache = FrameCache()
 
     def show_stage(self, stage: Stage) -> None:
         self.stage = stage
@@ -46,7 +46,7 @@ class Thumbnail(QWidget):
                     -margins.left(), -margins.top(), *(inside.bottomRight() - margins.bottomRight()).toTuple()
                 )
                 painter.scale(_REDUCED, _REDUCED)
-                Figure.of(view, moment, rect).paint(painter, theme, self._kept)
+                Figure.of(view, moment, rect).paint(painter, theme, self._cache)
 
 
 class Card(QPushButton):
@@ -103,7 +103,9 @@ class Gallery(QDialog):
 
         def stage_covers(job: Job) -> None:
             for lesson, thumbnail in blank.items():
-                job.post(thumbnail.show_stage, final_stage(lesson.demo().stops[lesson.cover - 1].demo, job.progress))
+                job.post(
+                    thumbnail.show_stage, final_stage(lesson.demo().stops[lesson.cover - 1].demo, None, job.progress)
+                )
 
         self.open()
         self.activateWindow()

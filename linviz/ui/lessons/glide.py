@@ -6,18 +6,18 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QVariantAnimation
+from PySide6.QtCore import QObject, QVariantAnimation
 
-from linviz.demo.document import END
-from linviz.ui.player import Player
+from linviz.document.demo import END
+from linviz.document.player import Player
 from linviz.views.view import VECTOR_SHOWN
 
 _MOST_SAMPLES = 150
 
 
 class Glide(QVariantAnimation):
-    def __init__(self, player: Player) -> None:
-        super().__init__(player)
+    def __init__(self, parent: QObject, player: Player) -> None:
+        super().__init__(parent)
         self._player, self._session = player, player.session
         self._goal = self._reached = 0
         self._steps = self._changes = np.zeros(1)
@@ -32,9 +32,9 @@ class Glide(QVariantAnimation):
         """Neighbouring steps tell their story, later ones are played quickly, and earlier ones appear at once."""
         self.stop()
         player, session = self._player, self._session
-        run, survey, here = session.run, session.stage.survey, session.step
+        run, overview, here = session.run, session.stage.overview, session.step
         goal = session.known if step == END else step
-        if run is None or survey is None or not run.finished or not player.motion or goal < here - 1 or goal == here:
+        if run is None or overview is None or not run.finished or not player.motion or goal < here - 1 or goal == here:
             player.jump(step)
             return
         player.pause()
@@ -42,7 +42,7 @@ class Glide(QVariantAnimation):
             player.nudge(goal - here)
             return
         goal = min(goal, run.known)
-        between = [state for state in survey.states if here < state.step < goal]
+        between = [state for state in overview.states if here < state.step < goal]
         states = [run[here], *between[:: len(between) // _MOST_SAMPLES + 1], run[goal]]
         # Time is shared by how much can be seen to change, so a long tail passes in a blink.
         changes = np.nan_to_num([run.stepper.visible_change(*pair) for pair in pairwise(states)]).clip(1e-4, 0.3)

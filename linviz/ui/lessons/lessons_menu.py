@@ -6,27 +6,26 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QBoxLayout
 
+from linviz.ui.host import Host
 from linviz.ui.lessons.tour import Tour
 
 if TYPE_CHECKING:
-    from linviz.demo.lessons import Lesson
+    from linviz.document.lessons import Lesson
     from linviz.ui.lessons.bar import LessonBar
     from linviz.ui.lessons.gallery import Gallery
     from linviz.ui.lessons.presenter import Presenter
     from linviz.ui.lessons.spotlight import Spotlight
-    from linviz.ui.window import MainWindow
 
 
 class Lessons(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window, self._session, self._actions = window, window.session, window.menus.actions
-        self.tour = Tour(window.player, window.main_card.plot)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.window())
+        self._host, self._session, self._actions = host, host.session, host.menus.actions
+        self.tour = Tour(host.player, host.main_card.plot)
         self._bar_in_use = False
         self._add_lesson_actions()
-        window.menus.separate("Lessons")
+        host.menus.separate("Lessons")
         self._add_presenter_actions()
         self.tour.changed.connect(self._follow)
         self._session.looked.connect(self._follow_look)
@@ -35,11 +34,11 @@ class Lessons(QObject):
         self._follow()
 
     def _add_lesson_actions(self) -> None:
-        add, tour = partial(self._window.menus.add, "Lessons"), self.tour
+        add, tour = partial(self._host.menus.add, "Lessons"), self.tour
         add("gallery", "Gallery…", "Ctrl+L", "Choose one of the lessons that come with linviz.", self.browse)
         add("next stop", "Next stop", "Ctrl+PgDown", "Reveal the answer, or go on.", partial(tour.advance, 1))
         add("previous stop", "Previous stop", "Ctrl+PgUp", "Go back in the lesson.", partial(tour.advance, -1))
-        self._window.menus.separate("Lessons")
+        self._host.menus.separate("Lessons")
         add(
             "add stop", "Add this view as a stop", "Ctrl+Shift+A", "Put what is on screen in the lesson.", self.add_stop
         )
@@ -49,7 +48,7 @@ class Lessons(QObject):
         add("close lesson", "Close the lesson", "", "Keep what is on screen, without the stops.", self.close_lesson)
 
     def _add_presenter_actions(self) -> None:
-        add = partial(self._window.menus.add, "Lessons")
+        add = partial(self._host.menus.add, "Lessons")
         add("present", "Present", "F5", "Fill the screen, in type that a whole room can read.", self.present)
         while_presenting = (
             add("leave", "Stop presenting", "Esc", "Go back to the window.", lambda: self.presenter.leave()),
@@ -65,36 +64,33 @@ class Lessons(QObject):
     def bar(self) -> LessonBar:
         from linviz.ui.lessons.bar import LessonBar
 
-        bar, panels = LessonBar(self._window, self.tour), self._window.centralWidget()
-        layout = panels and panels.layout()
-        assert isinstance(layout, QBoxLayout)
-        layout.insertWidget(0, bar)
+        self._host.add_panel("top", bar := LessonBar(self._host, self.tour))
         return bar
 
     @cached_property
     def gallery(self) -> Gallery:
         from linviz.ui.lessons.gallery import Gallery
 
-        return Gallery(self._window, self._session.workers, self.open)
+        return Gallery(self._host.window(), self._session.workers, self.open)
 
     @cached_property
     def presenter(self) -> Presenter:
         from linviz.ui.lessons.presenter import Presenter
 
-        return Presenter(self._window, self.tour)
+        return Presenter(self._host, self.tour)
 
     @cached_property
     def spotlight(self) -> Spotlight:
         from linviz.ui.lessons.spotlight import Spotlight
 
-        return Spotlight(self._window)
+        return Spotlight(self._host.window())
 
     def browse(self) -> None:
         self.gallery.browse()
 
     def open(self, lesson: Lesson) -> None:
         def opened() -> None:
-            self._window.files.safekeeping.mark_saved(self._session.shown)  # the gallery still has it
+            self._host.files.autosave.mark_saved(self._session.shown)  # the gallery still has it
 
         self._actions["edit lesson"].setChecked(False)
         self._session.change(lambda progress: lesson.demo(), "document", title="Opening", then=opened)
@@ -104,7 +100,7 @@ class Lessons(QObject):
 
     def add_stop(self) -> None:
         self._actions["edit lesson"].setChecked(True)
-        self._window.player.pause()
+        self._host.player.pause()
         self.tour.add()
         self._follow()
         if self.bar.isVisible():
@@ -112,21 +108,21 @@ class Lessons(QObject):
 
     def close_lesson(self) -> None:
         demo = self._session.demo
-        if demo.stops and self._window.files.safekeeping.is_unsaved(demo):
-            self._window.notice.say("This lesson is not saved.", True, ("Close it without saving", self._discard))
+        if demo.stops and self._host.files.autosave.is_unsaved(demo):
+            self._host.notice.say("This lesson is not saved.", True, ("Close it without saving", self._discard))
         else:
             self._discard()
 
     def _discard(self) -> None:
         self._actions["edit lesson"].setChecked(False)
         if self.tour.stops:
-            self._window.files.path = None  # or Save would put a demo with no stops in the lesson's place
+            self._host.files.path = None  # or Save would put a demo with no stops in the lesson's place
             self._session.amend(title="", stops=(), left_drawing=None)
         self._follow()
 
     def _edit(self, on: bool) -> None:
         self._follow()
-        (self.bar.editor.caption if on else self._window.main_card.plot).setFocus()
+        (self.bar.editor.caption if on else self._host.main_card.plot).setFocus()
 
     def _resize_text(self, notches: int) -> None:
         self.presenter.resize_text(notches)

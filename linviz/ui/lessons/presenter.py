@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, Qt
 
-from linviz.ui.lessons.slide import Slide
+from linviz.ui.host import Host
+from linviz.ui.lessons.slide import LiveSlide
 from linviz.ui.lessons.tour import Tour
-
-if TYPE_CHECKING:
-    from linviz.ui.window import MainWindow
 
 _TEXT_SIZES = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
 _KEYS = "Page Down: next  ·  O: spotlight  ·  H: hide  ·  Ctrl +/−: size  ·  Esc: leave"
@@ -18,19 +14,18 @@ _IN_CONTEXT_MENU = ("step", "back", "play", "hide answer", "spotlight", "larger 
 
 
 class Presenter(QObject):
-    def __init__(self, window: MainWindow, tour: Tour) -> None:
-        super().__init__(window)
-        self._window, self._tour = window, tour
-        self.slide = Slide(window, tour)
+    def __init__(self, host: Host, tour: Tour) -> None:
+        super().__init__(host.window())
+        self._host, self._tour = host, tour
+        self.slide = LiveSlide(host, tour)
         self.slide.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.slide.addActions([window.menus.actions[name] for name in _IN_CONTEXT_MENU])
-        saved = str(window.settings.value("text size"))
+        self.slide.addActions([host.menus.actions[name] for name in _IN_CONTEXT_MENU])
+        saved = str(host.settings.value("text size"))
         self.slide.text_size = next((size for size in _TEXT_SIZES if str(size) == saved), 1.0)
-        panels = window.centralWidget()
-        assert panels is not None
-        self._panels = panels
-        self._cards = (window.main_card, window.small_cards[0])
-        self._before = window.geometry(), window.windowState(), window.advance
+        self._window = host.window()
+        host.player.step_handlers.append(self._advance)
+        self._cards = (host.main_card, host.small_cards[0])
+        self._before = self._window.geometry(), self._window.windowState()
 
     @property
     def presenting(self) -> bool:
@@ -38,10 +33,8 @@ class Presenter(QObject):
 
     def enter(self) -> None:
         window, slide = self._window, self.slide
-        self._before = window.geometry(), window.windowState(), window.advance
-        window.advance = self._advance
-        window.menuBar().hide()
-        self._panels.hide()
+        self._before = window.geometry(), window.windowState()
+        self._host.show_panels(False)
         for card in self._cards:
             card.plot.setParent(slide)
             card.plot.show()
@@ -58,8 +51,7 @@ class Presenter(QObject):
         self._enable()
 
     def leave(self) -> None:
-        window = self._window
-        geometry, state, window.advance = self._before
+        window, (geometry, state) = self._window, self._before
         window.removeEventFilter(self)
         self.slide.hide()
         self.slide.say("")
@@ -68,28 +60,30 @@ class Presenter(QObject):
             card.body.addWidget(card.plot, 1)
             card.plot.show()
             card.plot.refresh()
-        window.menuBar().show()
-        self._panels.show()
+        self._host.show_panels(True)
         window.setWindowState(state)
         if state == Qt.WindowState.WindowNoState:
             window.setGeometry(geometry)
         self.slide.plot.setFocus()
-        if (spotlight := window.menus.actions["spotlight"]).isChecked():
+        if (spotlight := self._host.menus.actions["spotlight"]).isChecked():
             spotlight.trigger()
         self._enable()
 
     def _enable(self) -> None:
         for name in ("leave", "larger text", "smaller text", "spotlight"):
-            self._window.menus.actions[name].setEnabled(self.presenting)
+            self._host.menus.actions[name].setEnabled(self.presenting)
 
-    def _advance(self, way: int) -> None:
+    def _advance(self, way: int) -> bool:
+        """While a lesson is presented, Step and Back go from stop to stop."""
         self.slide.say("The end of the lesson" if self._tour.stops and way > 0 and not self._tour.can_go_on else "")
-        (self._tour.advance if self._tour.stops else self._before[2])(way)
+        if takes_over := self.presenting and bool(self._tour.stops):
+            self._tour.advance(way)
+        return takes_over
 
     def resize_text(self, notches: int) -> None:
         place = min(max(_TEXT_SIZES.index(self.slide.text_size) + notches, 0), len(_TEXT_SIZES) - 1)
         self.slide.text_size = _TEXT_SIZES[place]
-        self._window.settings.setValue("text size", str(self.slide.text_size))
+        self._host.settings.setValue("text size", str(self.slide.text_size))
         self.slide.follow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

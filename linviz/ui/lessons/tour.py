@@ -8,14 +8,14 @@ from typing import Any
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from linviz.demo.captions import caption_text, without_numbers
-from linviz.demo.document import Demo, Stop
-from linviz.demo.questions import Question, Verdict, posed
-from linviz.demo.staging import Stage
-from linviz.engine.kernel import no_compiling
+from linviz.document.captions import caption_text, without_numbers
+from linviz.document.demo import Demo, Stop
+from linviz.document.player import Player
+from linviz.document.questions import Question, Verdict, posed
+from linviz.document.staging import Stage
 from linviz.errors import InputError
+from linviz.numerics.compiling import no_compiling
 from linviz.ui.lessons.glide import Glide
-from linviz.ui.player import Player
 from linviz.ui.plot import Drag, Plot
 
 
@@ -25,9 +25,9 @@ class Tour(QObject):
     changed = Signal()
 
     def __init__(self, player: Player, plot: Plot) -> None:
-        super().__init__(player)
+        super().__init__(plot.window())
         self.session, self._plot = player.session, plot
-        self.glide = Glide(player)
+        self.glide = Glide(self, player)
         self.index = 0
         self.revealed = False
         self.caption = ""
@@ -36,8 +36,8 @@ class Tour(QObject):
         self.verdict: Verdict | None = None
         self.stage: Stage | None = None  # the stop's own, which stays while the user explores elsewhere
         self._travelling = False
-        self._pressed_otherwise, plot.pressed = plot.pressed, self._press
-        self.session.changed.connect(self._follow)
+        plot.tools.insert(0, self._press)  # an open question comes before any other tool
+        self.session.changed.receive(self._follow)
         self.session.staged.connect(self._read)
 
     @property
@@ -156,8 +156,13 @@ class Tour(QObject):
     def _press(self, event: QMouseEvent) -> Drag | None:
         question, plot = self.question, self._plot
         answering = question is not None and self.asking and self.session.step == question.step
-        if question is None or not answering or event.button() != Qt.MouseButton.LeftButton:
-            return self._pressed_otherwise(event)
+        if (
+            question is None
+            or not answering
+            or event.button() != Qt.MouseButton.LeftButton
+            or not plot.inside(event.position())
+        ):
+            return None
         start = plot.units(event.position())
 
         def predict(position: QPointF, done: bool) -> None:

@@ -15,8 +15,8 @@ from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Dataset, Label
 from linviz.debug.rules import Limits, RecordedRule, Recording, record, rule_kind
 from linviz.debug.rules.playback import check_data
-from linviz.demo.changes import with_rule
-from linviz.demo.document import Demo
+from linviz.document.changes import with_rule
+from linviz.document.demo import Demo
 from linviz.errors import InputError, Progress
 
 if TYPE_CHECKING:

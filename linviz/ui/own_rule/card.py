@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
 
 from linviz.debug.rules import Recording
 from linviz.debug.rules.diagnosis import Diagnosis
-from linviz.explain.numbers import Numbers
+from linviz.narration.numbers import Numbers
 from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt
 from linviz.ui.panels.explain import Rows
-from linviz.ui.widgets import button, column, describe, framed, label, plain_tip, restyle, row
+from linviz.ui.widgets import button, column, describe, framed, label, plain_tip, rename, restyle, row
 
-if TYPE_CHECKING:
-    from linviz.ui.own_rule import OwnRule
+Action = Callable[[], object]
 
 _MISTAKES = {
     "zero-one-labels": "labels of 0 and 1",
@@ -33,7 +32,7 @@ _MISTAKES = {
 
 
 class RuleCard(QFrame):
-    def __init__(self, rule: OwnRule) -> None:
+    def __init__(self, go: Action, back: Action, edit: Action, run_longer: Action) -> None:
         super().__init__()
         self.setAccessibleName("Your rule")
         self.title, self.message = label(style="strong", wrap=True), label(wrap=True)
@@ -41,12 +40,12 @@ class RuleCard(QFrame):
         for text in (self.message, self.error):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.numbers = Rows("Your weights and the reference's")
-        self.go = button("Go to the step", "Show the first step that differs.", rule.go_to_difference, "primary")
-        self.back = button("Back to my data", "Leave the test data.", rule.leave_probe, "link")
-        self.edit = button("Edit", "Open the file in your editor. Saving it runs it again.", rule.edit, "link")
+        self.go = button("Go to the step", "Show the first step that differs.", go, "primary")
+        self.back = button("Back to my data", "Leave the test data.", back, "link")
+        self.edit = button("Edit", "Open the file in your editor. Saving it runs it again.", edit, "link")
         self.prints = button("Prints", "Show or hide what the rule printed.", self._show_prints, "link")
         tip = f"It was still going. Record up to {IN_FULL.steps:,} steps."
-        self.longer = button("Run longer", tip, lambda: rule.reload(IN_FULL), "link")
+        self.longer = button("Run longer", tip, run_longer, "link")
         self.printed = QPlainTextEdit(readOnly=True)
         self.printed.setFixedHeight(100)
         self.printed.hide()
@@ -86,8 +85,7 @@ class RuleCard(QFrame):
         self.go.setVisible(bool(found and not found.correct and found.data and len(found.recording.weights)))
         if found and attempt and found.first_difference is not None:
             step = min(found.first_difference, len(found.recording.weights) - 1)
-            self.go.setText(f"Go to step {step:,}" + " on test data" * attempt.needs_probe)
-            self.go.setAccessibleName(self.go.text())
+            rename(self.go, f"Go to step {step:,} on test data" if attempt.needs_probe else f"Go to step {step:,}")
         self.back.setVisible(bool(attempt and attempt.came_from))
         self.edit.setVisible(attempt is None or attempt.path is not None)
         cut_short = recording.ending == "cut" and len(recording.weights) == AT_FIRST.steps + 1

@@ -23,7 +23,7 @@ class _Entry(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         rect, theme = QRectF(option.rect), current_theme()
-        canvas, y = Canvas(painter, theme, rect, (0, 1, 0, 1)), rect.center().y()
+        canvas, y = Canvas(painter, theme), rect.center().y()
         if not index.flags() & Qt.ItemFlag.ItemIsEnabled:
             canvas.text((rect.left() + 6, y + 2), index.data().upper(), align=(0, 0.5), size=11, bold=True)
             return

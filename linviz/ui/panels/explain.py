@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QPoint, QRectF, Qt, QTimer, Signal
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from linviz.debug.rules.played import Played
-from linviz.demo.changes import with_fix
-from linviz.explain.story import Finding, Fix, Story, Table
+from linviz.document.changes import with_fix
+from linviz.document.session import Session
+from linviz.narration import narrator
+from linviz.narration.story import Finding, Fix, Story, Table
 from linviz.ui.drawing.text import (
-    FORMULA_LINE,
-    FORMULA_PADDING,
     TABLE_ROW,
+    formula_height,
     paint_formula,
     paint_rows,
 )
 from linviz.ui.panels.listing import Listing
-from linviz.ui.session import Session
 from linviz.ui.widgets import Painted, button, column, empty, framed, label, plain_tip, row, scrolling
 
 
 class Rows(Painted):
     def show_rows(self, rows: tuple[tuple[str, ...], ...], headed: bool = False) -> None:
         self.present(
-            len(rows) * TABLE_ROW,
-            "\n".join(map("  ".join, rows)),
-            lambda painter, theme: paint_rows(painter, theme, QRectF(self.rect()), rows, headed),
+            len(rows) * TABLE_ROW, "\n".join(map("  ".join, rows)), partial(paint_rows, rows=rows, headed=headed)
         )
 
 
@@ -88,13 +87,13 @@ class ExplainPanel(QWidget):
             for layout in (self._ending, self._remarks, self._tables):
                 self._stack(layout, ())
             return
-        stepper, state = stage.run.stepper, moment.state
-        self.tell(stepper.explain(moment.before, state, moment.write))
-        tables = tuple(stepper.tables(state, moment.write))
+        words, state = narrator(stage.run, moment.write), moment.state
+        self.tell(words.explain(moment.before, state))
+        tables = tuple(words.tables(state))
         self._stack(self._ending, (stage.ending, *stage.findings, *tables) if ended else ())
         self._stack(self._remarks, () if ended or not moment.look.future else stage.findings)
         self._stack(self._tables, () if ended else tables)
-        if isinstance(stepper, Played) and not ended and self.isVisible():  # its verdict leaves less room below
+        if stage.run.stepper.source_lines is not None and not ended and self.isVisible():  # a verdict takes room above
             QTimer.singleShot(0, self, self._reveal_lit_line)  # once this step is laid out
 
     def _reveal_lit_line(self) -> None:
@@ -107,13 +106,13 @@ class ExplainPanel(QWidget):
         self.detail.setText(story.detail)
         # The box keeps its size from step to step, so that the code under it stands still.
         on_the_way = 0 < self.session.step < self.session.known
-        self._most_lines = max(self._most_lines * on_the_way, len(story.formula))
+        self._most_lines = max(self._most_lines if on_the_way else 0, len(story.formula))
         self.formula.present(
-            self._most_lines * FORMULA_LINE + 2 * FORMULA_PADDING * bool(self._most_lines),
+            formula_height(self._most_lines),
             "\n".join(f"{line.left} {line.right}" for line in story.formula),
-            lambda painter, theme: paint_formula(painter, theme, QRectF(self.formula.rect()), story.formula),
+            partial(paint_formula, formula=story.formula),
         )
-        self.code.show_code(() if self.session.run is None else self.session.run.stepper.code, story.line)
+        self.code.show_code({} if self.session.run is None else narrator(self.session.run).code, story.line)
         self._now.setVisible(bool(story.facts))
         self.facts.show_rows(story.facts)
         self.told.emit(story)

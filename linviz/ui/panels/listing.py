@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 
+from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.text import CODE_LINE, GUTTER, paint_code, paint_gutter
-from linviz.ui.drawing.theme import Theme
 from linviz.ui.widgets import Painted, plain_tip
 
 _MOST_LINES = 12
 
 
 class Listing(Painted):
-    gutter_clicked = Signal(int)  # the line
+    gutter_clicked = Signal(str)  # the line's name
 
     def __init__(self) -> None:
         super().__init__("Pseudo-code")
         self.setMouseTracking(True)
         self.setToolTip(plain_tip("Click to the left of a line to stop there. Down and Up step by one line."))
-        self.dots: dict[int, bool] = {}  # the lines that have a breakpoint, and whether it is enabled
+        self.dots: dict[str, bool] = {}  # the lines that have a breakpoint, and whether it is enabled
         self.top = 0.0  # the first line in sight; a touchpad scrolls by fractions
-        self._code: Sequence[str] = ()
+        self._code: list[tuple[str, str]] = []
         self._lit = 0
-        self._hovered: int | None = None
+        self._hovered: str | None = None
 
-    def show_code(self, code: Sequence[str], lit: int) -> None:
-        self._code, self._lit = code, lit
+    def show_code(self, code: Mapping[str, str], name: str) -> None:
+        self._code, self._lit = list(code.items()), (lit := list(code).index(name) if code else 0)
         self._scroll(self.top if self.top < lit < self.top + _MOST_LINES - 2 else lit - _MOST_LINES // 2)
-        self.present(min(len(code), _MOST_LINES) * CODE_LINE, "\n".join(code[lit : lit + 1]), self._draw)
+        self.present(min(len(code), _MOST_LINES) * CODE_LINE, code.get(name, ""), self._draw)
 
     @property
     def lit_y(self) -> int:
@@ -41,22 +41,22 @@ class Listing(Painted):
         self.top = max(0, min(top, len(self._code) - _MOST_LINES))
         self.update()
 
-    def _draw(self, painter: QPainter, theme: Theme) -> None:
-        top, rect, long = int(self.top), QRectF(self.rect()), len(self._code) > _MOST_LINES
-        text = rect.adjusted(0, 0, -8 * long, 0)
-        paint_code(painter, theme, text, self._code[top : top + _MOST_LINES], self._lit - top)
-        dots = {} if self._hovered is None else {self._hovered - top: 0.2}
-        paint_gutter(painter, theme, text, dots | {line - top: 1 if on else 0.35 for line, on in self.dots.items()})
+    def _draw(self, canvas: Canvas, rect: QRectF) -> None:
+        top, long = int(self.top), len(self._code) > _MOST_LINES
+        text, seen = rect.adjusted(0, 0, -8 if long else 0, 0), dict(self._code[top : top + _MOST_LINES])
+        paint_code(canvas, text, seen, self._code[self._lit][0] if seen else "")
+        dots = {self._hovered: 0.2} | {name: 1 if on else 0.35 for name, on in self.dots.items()}
+        paint_gutter(canvas, text, {place: dots[name] for place, name in enumerate(seen) if name in dots})
         if long:
             length = max(16, rect.height() * _MOST_LINES / len(self._code))
             y = (rect.height() - length) * top / (len(self._code) - _MOST_LINES)
-            painter.setBrush(theme.colour("faint"))
-            painter.drawRoundedRect(QRectF(rect.right() - 5, y, 5, length), 2.5, 2.5)
+            canvas.painter.setBrush(canvas.theme.colour("faint"))
+            canvas.painter.drawRoundedRect(QRectF(rect.right() - 5, y, 5, length), 2.5, 2.5)
 
-    def _gutter_line(self, event: QMouseEvent) -> int | None:
+    def _gutter_line(self, event: QMouseEvent) -> str | None:
         line = int(self.top) + int(event.position().y() // CODE_LINE)
         inside = 0 <= event.position().x() < GUTTER + 4 and 0 <= line < len(self._code)
-        return line if inside and self._code[line].strip() else None
+        return self._code[line][0] if inside and self._code[line][1].strip() else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (line := self._gutter_line(event)) is not None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from linviz.ui.widgets import button, column, label, restyle, row
+from linviz.ui.widgets import button, column, label, rename, restyle, row
 
 
 class Notice(QFrame):
@@ -28,8 +28,7 @@ class Notice(QFrame):
         """Bad news stays until it is closed or something works."""
         self.text.setText(text[:700])
         title, self._remedy = remedy or ("", None)
-        self.remedy.setText(title)
-        self.remedy.setAccessibleName(title)
+        rename(self.remedy, title)
         self.remedy.setVisible(remedy is not None)
         restyle(self, "bad", bad)
         self.show()

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QToolButton, QWidget
 
+from linviz.document.player import Player
 from linviz.ui.drawing.theme import font
-from linviz.ui.player import Player
 from linviz.ui.plot import Plot
 from linviz.ui.tools import TOOLS, Tools
 from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, reach_by_tab, row
@@ -60,9 +60,7 @@ class PlotCard(QFrame):
 
     def _follow(self) -> None:
         run, view = self.session.run, self.plot.view
-        offered = (
-            [("Data", "data")] if run is None else [(v[0], name) for name, v in offered_views(run.stepper).items()]
-        )
+        offered = [("Data", "data")] if run is None else [(v[0], name) for name, v in offered_views(run).items()]
         fill(self.chooser, offered if view else [], view and view.name)
         metrics = QFontMetrics(font(15 if self.slot == "main" else 13, bold=True))
         self.chooser.setMaximumWidth(metrics.horizontalAdvance(self.chooser.currentText()) + 36)

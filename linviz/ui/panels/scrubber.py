@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
-from linviz.ui.player import Player
+from linviz.document.player import Player
 from linviz.ui.widgets import current_theme, describe
 
 _INSET, _MIDDLE = 11, 13
@@ -34,8 +34,8 @@ class Scrubber(QSlider):
         self._follow_stage()
 
     def _follow_stage(self) -> None:
-        survey = self.session.stage.survey
-        starts = [] if survey is None else survey.step[1:][np.diff(survey.epoch) > 0].tolist()
+        overview = self.session.stage.overview
+        starts = [] if overview is None else overview.step[1:][np.diff(overview.epoch) > 0].tolist()
         self._chapters = starts if len(starts) <= 150 else ()  # more would be a solid bar
         self._follow()
 

@@ -14,12 +14,13 @@ from linviz.data import edits
 from linviz.data.builtin import BUILTIN, builtin
 from linviz.data.dataset import REST, counted
 from linviz.data.generators import GENERATORS, Generator
-from linviz.demo.changes import takes_two_classes, with_algorithm, with_data, with_options
+from linviz.document.changes import takes_two_classes, with_algorithm, with_data, with_options
+from linviz.document.session import Session
 from linviz.errors import InputError
-from linviz.explain.numbers import Numbers
+from linviz.narration import NARRATORS, narrator
+from linviz.narration.numbers import Numbers
 from linviz.ui.panels.choosers import fill_groups
 from linviz.ui.panels.form import OptionsForm
-from linviz.ui.session import Session
 from linviz.ui.widgets import button, column, combo, fill, framed, label, plain_tip, row, scrolling
 
 _QUICK = {"pca": "PCA", "perceptron": "Perceptron"}
@@ -32,13 +33,15 @@ class Sidebar(QFrame):
         self.setObjectName("card")
         self.session = session
         self.quick = {
-            name: button(title, ALGORITHMS[name].summary, partial(self.choose_algorithm, name))
+            name: button(title, NARRATORS[name].summary, partial(self.choose_algorithm, name))
             for name, title in _QUICK.items()
         }
         for quick in self.quick.values():
             quick.setCheckable(True)
         self.algorithms = combo("Algorithm", "Choose the rule that learns.", self.choose_algorithm)
-        fill_groups(self.algorithms, ((a.group, a.title, a.summary, name) for name, a in ALGORITHMS.items()))
+        fill_groups(
+            self.algorithms, ((NARRATORS[n].group, a.title, NARRATORS[n].summary, n) for n, a in ALGORITHMS.items())
+        )
         self.sources = combo("Data", "Choose generated or built-in data.", self.choose_data)
         groups = {False: "For PCA", True: "With classes"}
         entries = [(groups[made.labelled], made.title, "", name) for name, made in GENERATORS.items()]
@@ -96,7 +99,7 @@ class Sidebar(QFrame):
         demo = with_algorithm(before, named(str(name)))
         displaced = demo.data is not before.data and before.generator is None
         notice = f"“{before.data.name}” has no classes, so here is an example that has. Undo brings it back."
-        session.change(demo, then=partial(session.noticed.emit, notice) if displaced else None)
+        session.change(demo, then=partial(session.notify, notice) if displaced else None)
 
     def choose_data(self, name: object) -> None:
         demo = self.session.demo
@@ -164,7 +167,9 @@ class Sidebar(QFrame):
         self.algorithms.setPlaceholderText(demo.algorithm.title)
         self.algorithms.setCurrentIndex(self.algorithms.findData(demo.algorithm.name))
         data = demo.data
-        self.sources.setPlaceholderText(data.name + " (edited)" * (data.edited and data.name != edits.DRAWING))
+        self.sources.setPlaceholderText(
+            f"{data.name} (edited)" if data.edited and data.name != edits.DRAWING else data.name
+        )
         built_in = next((name for name, title in BUILTIN.items() if title == data.name and not data.edited), "")
         self.sources.setCurrentIndex(self.sources.findData(demo.generator.name if demo.generator else built_in or "?"))
         choosing = takes_two_classes(demo.algorithm) and len(data.classes) > 2
@@ -177,6 +182,6 @@ class Sidebar(QFrame):
 
     def _follow_step(self) -> None:
         run, moment = self.session.run, self.session.moment(True)
-        automatic = {} if run is None else run.stepper.automatic(moment.state, Numbers(2))
+        automatic = {} if run is None else narrator(run, Numbers(2)).automatic(moment.state)
         for form in self.forms.values():
             form.explain_automatic(automatic)

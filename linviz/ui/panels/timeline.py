@@ -10,10 +10,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
-from linviz.explain.story import Story
+from linviz.document.player import SPEEDS, Player
+from linviz.narration.story import Story
 from linviz.ui.drawing.icons import icon
 from linviz.ui.panels.scrubber import Scrubber
-from linviz.ui.player import SPEEDS, Player
 from linviz.ui.widgets import button, column, combo, current_theme, fill, framed, label, row
 
 _CAPTIONS = {"start": "Start", "back": "Back", "play": "Play", "step": "Step", "end": "End"}
@@ -75,9 +75,8 @@ class Timeline(QFrame):
         self.status.setText(ending.text if ending and self.session.step == self.session.known else story.status)
 
     def _follow(self) -> None:
-        run, known = self.session.run, self.session.known
-        total = f"{known:,}" + "+" * (run is not None and not run.finished)
-        self.counter.setText(f"Step {self.session.step:,}" + f" of {total}" * self.session.look.future)
+        total = f"{self.session.known:,}" + ("" if self.session.run is None or self.session.run.finished else "+")
+        self.counter.setText(self.session.position)
         self.counter.setFixedWidth(self.counter.fontMetrics().horizontalAdvance(f"Step {total} of {total}") + 14)
 
     def _follow_player(self) -> None:
@@ -85,8 +84,8 @@ class Timeline(QFrame):
         for name, made in self.buttons.items():
             shape = "pause" if name == "play" and playing else name
             made.setIcon(icon(shape, theme.colour("paper" if name == "play" else "ink")))
-        self._captions["play"].setText("Pause" if playing else "Play")
-        self.buttons["play"].setAccessibleName(self._captions["play"].text())
+        self._captions["play"].setText(caption := "Pause" if playing else "Play")
+        self.buttons["play"].setAccessibleName(caption)
         titles = [("Fastest" if math.isinf(speed) else f"Speed {speed:,g}×", n) for n, speed in enumerate(SPEEDS)]
         fill(self.speeds, titles, SPEEDS.index(self.player.speed))
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from linviz.ui.drawing.canvas import Keepsakes
+from linviz.ui.drawing.canvas import FrameCache
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.widgets import current_theme, describe
 
@@ -21,7 +20,7 @@ class ChartWidget(QWidget):
 
     def __init__(self, name: str, tip: str, make: Callable[[QRectF], Figure | None], height: int = 0) -> None:
         super().__init__()
-        self._make, self._kept = make, Keepsakes()
+        self._make, self._cache = make, FrameCache()
         describe(self, name, tip)
         if height:
             self.setFixedHeight(height)
@@ -34,9 +33,8 @@ class ChartWidget(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (figure := self.figure) is not None:
             with QPainter(self) as painter:
-                figure.paint(painter, current_theme(), self._kept)
+                figure.paint(painter, current_theme(), self._cache)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (figure := self.figure) is not None:
-            offset: QPointF = event.position() - figure.area.bottomLeft()
-            self.clicked.emit(figure.viewport.box[::2] + np.array([offset.x(), -offset.y()]) * figure.viewport.pixel)
+            self.clicked.emit(figure.units(event.position()))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -12,20 +11,19 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QGridLayout, QLab
 
 from linviz.data.dataset import Floats
 from linviz.debug.results import Result
-from linviz.demo.company import PIN_COLOURS
-from linviz.demo.document import Demo, Pin
-from linviz.demo.pinning import differences, origin, other_pins, pin_of
-from linviz.explain.numbers import Numbers
+from linviz.document.demo import Demo, Pin
+from linviz.document.pinned_runs import PIN_COLOURS
+from linviz.document.pinning import differences, origin, other_pins, pin_of
+from linviz.narration import narrator
+from linviz.narration.numbers import Numbers
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.what_if.chart import ChartWidget
+from linviz.ui.what_if.pins import Pins
 from linviz.ui.widgets import button, column, current_theme, describe, empty, framed, label, reach_by_tab, row
 from linviz.views.charts import Curves
 from linviz.views.marks import Colour
 from linviz.views.other_run import can_overlay
-
-if TYPE_CHECKING:
-    from linviz.ui.what_if import WhatIf
 
 _INVITATION = (
     "Fork to go on from this step with another rate, order or weights, or with a point moved. "
@@ -34,15 +32,15 @@ _INVITATION = (
 
 
 class RunsPage(QWidget):
-    def __init__(self, what_if: WhatIf) -> None:
+    def __init__(self, pins: Pins) -> None:
         super().__init__()
-        self._what_if, self._session, self._together = what_if, what_if.session, what_if.together
+        self._session, self._pins = pins.session, pins
         self._curves: Curves | None = None
         self.cells: list[tuple[str, ...]] = []  # the table of results, with its header
         self.beside = QCheckBox("Side by side")
         describe(self.beside, "Side by side", "Give each pinned run a plot of its own. (Ctrl+D)")
         reach_by_tab(self.beside)
-        self.beside.clicked.connect(what_if.set_side_by_side)
+        self.beside.clicked.connect(pins.set_side_by_side)
         self.hint, self.caveat = label(style="small", wrap=True), label(style="small", wrap=True)
         self._table, self._title = column(), label(style="heading")
         self.chart = ChartWidget("Curves of the runs", "Click to go to that step.", self._figure, 120)
@@ -53,16 +51,16 @@ class RunsPage(QWidget):
             column(results, self._table, self.beside, self.caveat, self._title, self.chart, gap=3)
         )
         actions = row(
-            button("Fork here", "Pin this run, and start another from this step's weights. (Ctrl+K)", what_if.fork),
-            button("Pin this run", "Keep it, to compare others with. (Ctrl+P)", what_if.pin),
+            button("Fork here", "Pin this run, and start another from this step's weights. (Ctrl+K)", pins.fork),
+            button("Pin this run", "Keep it, to compare others with. (Ctrl+P)", pins.pin),
         )
         self.setLayout(column(actions, self.hint, self._comparison, None))
         self._session.changed.connect(self._follow)
         self._session.moved.connect(self.chart.update)
-        self._together.arrived.connect(self._follow)
+        self._pins.arrived.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._together.follow()
+        self._pins.follow()
         self._follow()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -80,17 +78,18 @@ class RunsPage(QWidget):
         self.caveat.setText(self._caveat(demo))
         self.caveat.setVisible(bool(self.caveat.text()))
         runs: list[tuple[Pin | None, Demo]] = [(pin, pin.demo) for pin in demo.pins]
-        runs += [(None, demo)] * (pin_of(demo) is None)
+        if pin_of(demo) is None:
+            runs.append((None, demo))
         empty(self._table)
         self._table.addWidget(self._results(runs))
-        known = [(pin, run, followed) for pin, run in runs if (followed := self._together.followed(run))]
-        title = known[-1][2].curve_title if known else ""
+        known = [(pin, run, finished) for pin, run in runs if (finished := self._pins.finished(run))]
+        last = known[-1][2] if known else None
         curves: list[tuple[Floats, Colour]] = [
-            (followed.curve + np.array([origin(run), 0]), PIN_COLOURS[pin.name] if pin else "ink")
-            for pin, run, followed in known
-            if followed.curve_title == title
+            (finished.curve + np.array([origin(run), 0]), PIN_COLOURS[pin.name] if pin else "ink")
+            for pin, run, finished in known
+            if last and finished.measure == last.measure
         ]
-        self._curves = Curves(title, curves) if curves else None
+        self._curves = Curves(narrator(last.run).measure_titles[last.measure], curves) if last else None
         self._title.setText(self._curves.title.upper() if self._curves else "")
         self.chart.update()
 
@@ -105,10 +104,8 @@ class RunsPage(QWidget):
 
     def _caveat(self, demo: Demo) -> str:
         view = self._session.stage.views["main"]
-        runs = {
-            pin.name: f.stage.run for pin in other_pins(self._session.shown) if (f := self._together.followed(pin.demo))
-        }
-        unseen = [name for name, run in runs.items() if run and not can_overlay(view, run.stepper)]
+        runs = {pin.name: f.run for pin in other_pins(self._session.shown) if (f := self._pins.finished(pin.demo))}
+        unseen = [name for name, run in runs.items() if not can_overlay(view, run)]
         if demo.side_by_side or not runs:
             return ""
         if unseen:
@@ -118,7 +115,7 @@ class RunsPage(QWidget):
         return ""
 
     def _results(self, runs: list[tuple[Pin | None, Demo]]) -> QFrame:
-        results: list[Result | None] = [f.result if (f := self._together.followed(run)) else None for _, run in runs]
+        results: list[Result | None] = [f.result if (f := self._pins.finished(run)) else None for _, run in runs]
         titles = list(dict.fromkeys(_column(title) for result in results if result for title in result.numbers))
         self.cells = [("Run", "Differs in", *titles, "Ending")]
         frame, write = QFrame(), Numbers(self._session.look.digits)
@@ -134,7 +131,7 @@ class RunsPage(QWidget):
             grid.setRowMinimumHeight(top, 8)
             numbers = {_column(title): value for title, value in result.numbers.items()} if result else {}
             shown = [written(numbers[title], write) if title in numbers else "" for title in titles]
-            problem = self._together.problem(run)
+            problem = self._pins.problem(run)
             ending = result.outcome if result else "" if problem else "…"
             words = differences(run, [other for _, other in runs])
             exact = [str(numbers.get(title, "")) for title in titles]
@@ -156,8 +153,8 @@ class RunsPage(QWidget):
         return name
 
     def _links(self, pin: Pin) -> list[QWidget]:
-        show = button("Open", "Put this run on stage.", partial(self._what_if.open_pin, pin.name), "link")
-        remove = button("Remove", "Unpin it. Undo brings it back.", partial(self._what_if.unpin, pin.name), "link")
+        show = button("Open", "Put this run on stage.", partial(self._pins.open, pin.name), "link")
+        remove = button("Remove", "Unpin it. Undo brings it back.", partial(self._pins.unpin, pin.name), "link")
         for link in (show, remove):
             link.setAccessibleName(f"{link.text()} {pin.name}")
             link.setStyleSheet("font-size: 12px; padding: 0; min-height: 0")
@@ -168,12 +165,12 @@ class RunsPage(QWidget):
         if self._curves is None:
             return None
         moment = self._session.moment()
-        self._curves.light(self._together.company.time(moment))
+        self._curves.light(self._pins.runs.time(moment))
         return Figure.of(self._curves, moment, rect)
 
     def _seek(self, xy: Floats) -> None:
         step = round(xy[0]) - origin(self._session.shown)
-        self._what_if.window.player.jump(min(max(step, 0), self._session.known))
+        self._pins.player.jump(min(max(step, 0), self._session.known))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(pasteable(self.cells))

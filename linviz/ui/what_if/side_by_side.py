@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QRectF
-from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from linviz.demo.company import PIN_COLOURS
-from linviz.demo.document import Pin
-from linviz.demo.pinning import differences, other_pins, pin_of
+from linviz.document.demo import Pin
+from linviz.document.pinned_runs import PIN_COLOURS
+from linviz.document.pinning import differences, other_pins, pin_of
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.drawing.theme import Theme
 from linviz.ui.panels.plot_card import MainCard
 from linviz.ui.what_if.chart import ChartWidget
-from linviz.ui.what_if.together import Together
+from linviz.ui.what_if.pins import Pins
 from linviz.ui.widgets import Painted, column, framed
 
 
 class SideBySide(QObject):
-    def __init__(self, card: MainCard, together: Together, open_pin: Callable[[str], object]) -> None:
+    def __init__(self, card: MainCard, pins: Pins) -> None:
         super().__init__(card)
-        self._card, self._together, self._open_pin = card, together, open_pin
-        self._session = together.session
-        self._pins: list[Pin] = []
+        self._card, self._pins = card, pins
+        self._session = pins.session
+        self._shown: list[Pin] = []
         self.charts: list[ChartWidget] = []
         self._sheet: QWidget | None = None  # stands where the large plot was, and holds it
         self._session.changed.connect(self.follow)
@@ -40,10 +37,10 @@ class SideBySide(QObject):
 
     def follow(self) -> None:
         """A presentation hides the card and borrows its plot, so the plot goes back and the pins are overlaid."""
-        self._together.overlaid = not (self._session.shown.side_by_side and self._card.isVisible())
-        pins = [] if self._together.overlaid else other_pins(self._session.shown)
-        if pins != self._pins:
-            self._pins = pins
+        self._pins.overlaid = not (self._session.shown.side_by_side and self._card.isVisible())
+        pins = [] if self._pins.overlaid else other_pins(self._session.shown)
+        if pins != self._shown:
+            self._shown = pins
             self._lay_out()
         self._card.plot.refresh()
 
@@ -53,23 +50,23 @@ class SideBySide(QObject):
         self._sheet = None
         self.charts = [
             ChartWidget(f"Pinned run {pin.name}", "Click to put this run on stage.", partial(self._figure, pin))
-            for pin in self._pins
+            for pin in self._shown
         ]
-        if self._pins:
+        if self._shown:
             self._sheet = QWidget()
             grid = QGridLayout(self._sheet)
             grid.setSpacing(0)
             grid.setContentsMargins(0, 0, 0, 0)
-            across = 3 if len(self._pins) in (2, 4) else 2
+            across = 3 if len(self._shown) in (2, 4) else 2
             plots: list[QWidget] = [plot, *self.charts]
-            for index, (pin, shown) in enumerate(zip([None, *self._pins], plots, strict=True)):
+            for index, (pin, shown) in enumerate(zip([None, *self._shown], plots, strict=True)):
                 cell = column(self._caption(pin), gap=0)
                 cell.addWidget(shown, 1)
                 grid.addWidget(framed(cell), *divmod(index, across))
                 grid.setColumnStretch(index % across, 1)
                 grid.setRowStretch(index // across, 1)
-            for pin, chart in zip(self._pins, self.charts, strict=True):
-                chart.clicked.connect(partial(lambda name, xy: self._open_pin(name), pin.name))
+            for pin, chart in zip(self._shown, self.charts, strict=True):
+                chart.clicked.connect(partial(lambda name, xy: self._pins.open(name), pin.name))
         body.insertWidget(place, self._sheet or plot, 1)
         (self._sheet or plot).show()
         if old is not None:
@@ -82,13 +79,12 @@ class SideBySide(QObject):
     def _caption(self, pin: Pin | None) -> Painted:
         caption = Painted(f"Caption of {pin.name if pin else 'the run on stage'}")
 
-        def paint(painter: QPainter, theme: Theme) -> None:
+        def paint(canvas: Canvas, rect: QRectF) -> None:
             demo, moment = self._session.shown, self._session.moment()
             own = pin or pin_of(demo)
-            at = self._together.company.moment(pin, moment) if pin else moment
+            at = self._pins.runs.moment(pin, moment) if pin else moment
             step = f"step {at.state.step:,}  ·  " if at and at.state else ""
             words = differences(pin.demo if pin else demo, [demo, *(other.demo for other in demo.pins)])
-            canvas = Canvas(painter, theme, QRectF(caption.rect()), (0, 1, 0, 1))
             name, colour = (own.name, PIN_COLOURS[own.name]) if own else ("Now", "ink")
             left = canvas.text((12, 11), name, colour, (0, 0.5), size=13, bold=True).right() + 7
             canvas.text((left, 11), step + words, align=(0, 0.5), room=caption.width() - left - 6)
@@ -97,13 +93,13 @@ class SideBySide(QObject):
         return caption
 
     def _figure(self, pin: Pin, rect: QRectF) -> Figure | None:
-        followed, moment = self._together.followed(pin.demo), self._together.company.moment(pin, self._session.moment())
-        if followed is None or moment is None:
+        finished, moment = self._pins.finished(pin.demo), self._pins.runs.moment(pin, self._session.moment())
+        if finished is None or moment is None:
             return None
-        view, live = followed.stage.views["main"], self._card.plot
+        view, live = finished.stage.views["main"], self._card.plot
         figure = Figure.of(view, moment, rect)
         if live.figure is not None and live.view is not None and live.view.name == view.name:
-            axes = [(shown.frame.x_label, shown.frame.y_label) for shown in (figure, live.figure)]
+            axes = [(shown.coordinates.x_label, shown.coordinates.y_label) for shown in (figure, live.figure)]
             if axes[0] == axes[1] and (live.held is not None or moment.look.zoom != "fit"):
                 return Figure.of(view, moment, rect, live.figure.viewport.box)
         return figure

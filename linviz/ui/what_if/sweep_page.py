@@ -16,19 +16,19 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from linviz.data.dataset import Floats, counted
 from linviz.debug.results import Result
 from linviz.debug.sweeps import RUNS, Trial, every_value, spaced, sweep, sweepable, usual_range, without_chance
-from linviz.demo.changes import with_earlier_run, with_options
-from linviz.demo.document import END, Demo
+from linviz.document.changes import with_earlier_run, with_options
+from linviz.document.demo import END, Demo
+from linviz.document.session import Session
+from linviz.document.workers import Job
 from linviz.errors import InputError
-from linviz.explain.numbers import Numbers
-from linviz.explain.story import Finding, Fix
+from linviz.narration.numbers import Numbers
+from linviz.narration.story import Finding, Fix
 from linviz.options import Choice, Number
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.session import Session
 from linviz.ui.what_if.chart import ChartWidget
 from linviz.ui.what_if.runs_page import written
-from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, row
-from linviz.ui.workers import Job
+from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, rename, row
 from linviz.views.charts import ByValue, Histogram, SweepChart
 
 
@@ -165,8 +165,7 @@ class SweepPage(QWidget):
         self.remark.setText(finding.text)
         self.mend.setVisible(finding.fix is not None)
         if finding.fix is not None:
-            self.mend.setText(finding.fix.label)
-            self.mend.setAccessibleName(finding.fix.label)
+            rename(self.mend, finding.fix.label)
         self._advice.show()
 
     def _mend(self) -> None:
@@ -180,10 +179,15 @@ class SweepPage(QWidget):
             self._complain(f"{counted(len(refused), 'value')} left out: {refused[0].refusal}")
         self._results.setVisible(bool(self._done))
         if self._done:
-            titles = [title for title in self._done[0][1].numbers if all(title in r.numbers for _, r in self._done)]
+            titles = self._titles
             chosen = self._measure if self._measure in titles else titles[0]
             fill(self.measure, [(title, title) for title in titles], chosen)
             self._choose_measure(chosen)
+
+    @property
+    def _titles(self) -> list[str]:
+        """Of the numbers that every run has."""
+        return [title for title in self._done[0][1].numbers if all(title in r.numbers for _, r in self._done)]
 
     def _numbers(self) -> Floats:
         return np.array([result.numbers[self._measure] for _, result in self._done], float)
@@ -211,8 +215,8 @@ class SweepPage(QWidget):
             self.view = ByValue(option.label, x, numbers, converged, ratios, names)
             self.summary.setText(spread.capitalize() if ends[0] < ends[1] else f"Always {written(ends[0], write)}")
         endings = ", ".join(f"{n:,} {end}" for end, n in Counter(r.outcome for _, r in self._done).most_common())
-        runs = f"{len(self.trials):,} of " * (len(self.trials) < total) + counted(total, "run")
-        hollow = " Hollow ones did not converge." * (name != "seed" and not all(converged))
+        runs = (f"{len(self.trials):,} of " if len(self.trials) < total else "") + counted(total, "run")
+        hollow = "" if name == "seed" or all(converged) else " Hollow ones did not converge."
         self.detail.setText(f"{runs} of {demo.algorithm.title} on {demo.data.name}: {endings}.{hollow}")
         self.chart.setAccessibleDescription(self.summary.text())
         self._light()
@@ -242,10 +246,10 @@ class SweepPage(QWidget):
         wanted = with_options(with_earlier_run(self._session.demo, demo), {name: value})
         option, number = demo.algorithm.options()[name], written(result.numbers[self._measure], Numbers())
         words = f"{option.label} {option.kind.text(value)}. {self._measure}: {number}."
-        self._session.change(replace(wanted, step=END), about=(name,), then=lambda: self._session.noticed.emit(words))
+        self._session.change(replace(wanted, step=END), about=(name,), then=lambda: self._session.notify(words))
 
     def _copy(self) -> None:
         assert self._swept is not None
-        titles = [self.measure.itemText(index) for index in range(self.measure.count())]
+        titles = self._titles
         rows = [(value, *(r.numbers[title] for title in titles), r.outcome) for value, r in self._done]
         QApplication.clipboard().setText(pasteable([(self._swept[1], *titles, "Ending"), *rows]))

@@ -1,0 +1,104 @@
+"""The perceptron's dual form: w = Σ αᵢyᵢxᵢ, so the rows are needed only in dot products. A kernel replaces those.
+
+    score(x) = b + Σ αⱼ yⱼ K(xⱼ, x)
+
+>>> Dual(order="restart").run([[3, 3], [4, 3], [1, 1]], [1, 1, -1]).result()["alphas"]
+[2.0, 0.0, 5.0]
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, ClassVar
+
+import numpy as np
+
+from linviz.algorithms.perceptron import is_mistake
+from linviz.data.dataset import Dataset, Floats, frozen
+from linviz.data.generators import SeparableSquare
+from linviz.data.problem import Problem
+from linviz.engine.kernel_method import KernelMethod
+from linviz.engine.mistakes import Settings, WorkLimits
+from linviz.engine.row_by_row import RowByRow, RowState, RowStepper
+from linviz.models.kernels import KernelModel
+from linviz.models.linear import Linear
+from linviz.models.scorer import Scorer
+from linviz.models.weight_space import WeightSpace
+from linviz.numerics.row_arithmetic import score
+from linviz.numerics.separability import Separation
+from linviz.numerics.units import Units
+
+
+def visit(b_and_alphas: Any, G: Any, y: Any, i: int, rule: Settings) -> bool:
+    """G[i, j] is yⱼ K(xⱼ, xᵢ), so a score is again a dot product."""
+    if is_mistake(y[i] * score(b_and_alphas, G, i), y[i], rule):
+        b_and_alphas[1 + i] += rule.rate[1 + i]  # αᵢ ← αᵢ + η
+        b_and_alphas[0] += rule.rate[0] * y[i]  # b ← b + η yᵢ
+        return True
+    return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dual(KernelMethod, RowByRow):
+    name, title = "dual", "Dual perceptron"
+    example = SeparableSquare(points=30, seed=3)
+    visit = staticmethod(visit)
+
+    start: ClassVar[str] = "zeros"  # type: ignore[misc]  # not an option here: every α starts at 0
+
+    def stepper(self, data: Dataset) -> DualStepper:
+        return DualStepper(self, self.problem(data))
+
+
+class DualStepper(RowStepper):
+    """The loop counts each α in steps of η. With the linear kernel it also uses the perceptron's whole numbers."""
+
+    def __init__(self, rule: Dual, problem: Problem) -> None:
+        self.kernel, gram = rule.gram(problem.X)
+        self.gram, self.primal, m = gram, rule.units(problem), len(gram)
+        if rule.kernel == "linear":
+            units, X = self.primal, self.primal.X.astype(float)
+            gram = X * units.gains[1:] @ X.T
+        else:
+            units = Units(gram, np.array([float(rule.bias)]), np.zeros(1), rule.margin / rule.rate, Fraction(rule.rate))
+        G, gains = frozen(gram * problem.signs), np.r_[units.gains[0], np.ones(m)]
+        super().__init__(rule, problem, replace(units, X=G, gains=gains, start=np.zeros(1 + m)))
+        if rule.kernel == "linear":
+            self.rate_and_margin = rule.rate, rule.margin
+        else:  # nothing tells that it will ever stop, so it is given less time
+            self.space = WeightSpace(
+                problem, rule.bias, rule.tie_class, known_separation=self._separation_in_features()
+            )
+            self.limits = WorkLimits(*[self.limits.most // 10] * 3)
+
+    def _separation_in_features(self) -> Separation:
+        """No kernel tells apart two rows in the same place. Of other data, only running the rule can tell."""
+        places = np.unique(self.X, axis=0, return_inverse=True)[1]
+        shared = np.intersect1d(places[self.y < 0], places[self.y > 0])
+        if not len(shared):
+            return Separation()
+        return Separation(witnesses=np.sort([np.argmax((places == shared[0]) & (self.y == sign)) for sign in (-1, 1)]))
+
+    def alphas(self, state: RowState) -> Floats:
+        return np.asarray(self.rule.rate * state.w[1:])
+
+    def weights_of(self, w: Floats) -> Floats:
+        """With the linear kernel these are b and w = Σ αᵢyᵢxᵢ. With another there is no w, and they are b and α."""
+        if self.rule.kernel != "linear":
+            return np.asarray(self.rule.rate * w)
+        # Unlike a matrix product, einsum adds in the same order for one state as for many.
+        sums = np.einsum("...j,jk->...k", w[..., 1:] * self.problem.signs, self.primal.X) * self.primal.gains[1:]
+        return self.primal.weights(np.concatenate([w[..., :1], sums], axis=-1))
+
+    def learned(self, state: RowState) -> Scorer:
+        if self.rule.kernel == "linear":
+            return Linear(self.space, state.weights)
+        assert self.gram is not None
+        return KernelModel(self.space, state.weights, self.kernel, self.gram)
+
+    def variables(self, state: RowState) -> dict[str, Any]:
+        return {"alpha": self.alphas(state)}
+
+    def report(self, last: RowState) -> dict[str, Any]:
+        return super().report(last) | {"alphas": self.alphas(last).tolist(), "bias": float(last.weights[0])}

@@ -1,0 +1,114 @@
+"""Captions whose numbers come from the run: each {name} is replaced by plain substitution."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linviz.document.demo import END, Stop
+from linviz.document.staging import Stage
+from linviz.engine.run import Run
+from linviz.models.linear import Linear
+from linviz.models.scorer import Scorer
+from linviz.narration.numbers import Numbers
+from linviz.views.proof import ProofView
+
+FINAL = "final_"  # before a name: its value at the end of the run
+UNKNOWN = "…"  # for a number that the run has not reached, or does not have at this step
+_PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
+
+
+class Quantity(NamedTuple):
+    meaning: str
+    text: Callable[[Any, Numbers], str]  # at a state
+    changes: bool = True  # from step to step
+
+
+def caption_text(stop: Stop, stage: Stage) -> str:
+    """The caption with its numbers. `stage` shows the stop's run. Braces round anything else are left alone."""
+    run = stage.run
+    if run is None:
+        return stop.caption
+    known, write = quantities(stage), Numbers(stop.demo.look.digits)
+
+    def value(found: re.Match[str]) -> str:
+        name = found[1].removeprefix(FINAL)
+        if name not in known:
+            return found[0]
+        step = stop.demo.step if name == found[1] else END
+        if step == END or step > run.known:
+            return known[name].text(run.newest, write) if run.finished else UNKNOWN
+        return known[name].text(run[step], write)
+
+    with np.errstate(all="ignore"):  # a diverged run has infinite numbers, which are written as such
+        return _PLACEHOLDER.sub(value, stop.caption)
+
+
+def without_numbers(caption: str) -> str:
+    """For showing a caption before its run is known."""
+    return _PLACEHOLDER.sub(UNKNOWN, caption)
+
+
+def unknown_names(caption: str, stage: Stage) -> list[str]:
+    known = quantities(stage)
+    return [name for name in dict.fromkeys(_PLACEHOLDER.findall(caption)) if name.removeprefix(FINAL) not in known]
+
+
+def quantities(stage: Stage) -> dict[str, Quantity]:
+    """What a caption about this stage may name."""
+    if stage.run is None:
+        return {}
+    stepper = stage.run.stepper
+    data = stepper.data
+    known = {
+        "step": _count("The step", lambda state: state.step),
+        "updates": _count("Updates so far", lambda state: state.updates),
+        "epoch": _count(f"The {stepper.chapter or 'run'}", lambda state: state.epoch),
+        "weights": Quantity("The weights w", lambda state, write: write.vector(state.weights)),
+        "point": _count(
+            "The point just learned from", lambda state: None if state.sample is None else data.row_number(state.sample)
+        ),
+        "rows": _constant("Rows of data", len(data.X)),
+        "columns": _constant("Columns of data", data.X.shape[1]),
+    }
+    known |= (_of_a_classifier if isinstance(stage.run.first_model, Scorer) else _of_axes)(stage.run)
+    for view in stage.views.values():  # the margin is slow to find, so only a plot of the proof has it
+        if isinstance(view, ProofView) and view.margin is not None:
+            known["bound"] = _constant("The proof's bound on corrections", int(view.bound * (1 + 1e-12)))
+    return known
+
+
+def _count(meaning: str, of: Callable[[Any], int | None]) -> Quantity:
+    return Quantity(meaning, lambda state, write: UNKNOWN if (count := of(state)) is None else f"{count:,}")
+
+
+def _constant(meaning: str, count: int) -> Quantity:
+    return _count(meaning, lambda state: count)._replace(changes=False)
+
+
+def _of_a_classifier(run: Run) -> dict[str, Quantity]:
+    known = {"errors": _count("Rows misclassified", lambda state: run.model(state).errors)}
+    if run.first_model.problem.test is not None:
+        known["test_errors"] = _count("Test rows misclassified", lambda state: run.model(state).test_errors)
+    if isinstance(run.first_model, Linear):
+        known["boundary"] = Quantity("The boundary's equation", lambda state, write: write.equation(run.model(state)))
+    return known
+
+
+def _of_axes(run: Run) -> dict[str, Quantity]:
+    def share(meaning: str, of: Callable[[Any], float]) -> Quantity:
+        return Quantity(meaning, lambda state, write: f"{write(100 * of(state) / (run.first_model.cloud.total or 1))}%")
+
+    def worst(state: Any, write: Numbers) -> str:
+        return write.degrees(max(angles)) if (angles := run.model(state).angles) else UNKNOWN
+
+    return {
+        "variance": Quantity("Variance along the axis", lambda state, write: write(state.variance)),
+        "share": share("The axis's share of the variance", lambda state: state.variance),
+        "kept": share("Share of the axes found so far", lambda state: state.variances.sum()),
+        "angle": Quantity("Angle to the exact axis", lambda state, write: write.degrees(state.angle)),
+        "worst_angle": Quantity("Angle of the worst axis found", worst),
+    }

@@ -1,0 +1,104 @@
+"""Long work, off the GUI thread, with progress and cancel."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from linviz.document import interpreter
+from linviz.document.events import EventLoop, Signal
+from linviz.errors import Cancelled, InputError
+
+
+class Job:
+    def __init__(self, title: str, workers: Workers, must_finish: bool) -> None:
+        self.title = title  # shown beside the progress bar; empty for work that the user need not know of
+        self.fraction = 0.0  # 0 while there is no telling
+        self.began = time.monotonic()
+        self.cancelled = False
+        self.must_finish = must_finish  # a save: neither Cancel nor closing the window stops it
+        self._workers = workers
+
+    def cancel(self) -> None:
+        self.cancelled = not self.must_finish
+
+    def progress(self, fraction: float) -> None:
+        """The `Progress` callback for the work."""
+        self.fraction = fraction
+        if self.cancelled:
+            raise Cancelled
+
+    def post(self, action: Callable[..., object], *arguments: Any) -> None:
+        """Have the GUI thread do something, unless the job is cancelled by then."""
+        self._workers.deliver(lambda: self.cancelled or action(*arguments))
+
+
+class Workers:
+    def __init__(self, loop: EventLoop) -> None:
+        self.changed = Signal()  # a job began or ended
+        self._loop, self._open = loop, True
+        self._threads: dict[Job, threading.Thread] = {}
+        self._closing = threading.Lock()
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [job for job in self._threads if not job.cancelled]
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Job], Any],
+        done: Callable[[Any], object] | None,
+        failed: Callable[[InputError], object],
+        must_finish: bool = False,
+    ) -> Job:
+        """`work` must touch no widget. `done` gets its result and `failed` its refusal, on the GUI thread."""
+        job = Job(title, self, must_finish)
+
+        def run() -> None:
+            try:
+                result = work(job)
+                if done is not None:
+                    job.post(done, result)
+            except Cancelled:
+                pass
+            except InputError as error:
+                job.post(failed, error)
+            except MemoryError:
+                job.post(failed, InputError("There is not enough memory for that."))
+            except Exception as error:
+                job.post(_raise, error)
+            self.deliver(lambda: self._forget(job))
+            interpreter.give_back()
+
+        interpreter.borrow()
+        self._threads[job] = threading.Thread(target=run, name=f"linviz: {title}", daemon=True)
+        self._threads[job].start()
+        self.changed.emit()
+        return job
+
+    def deliver(self, action: Callable[[], object]) -> None:
+        with self._closing:
+            if self._open:
+                self._loop.post(lambda: self._open and action())
+
+    def _forget(self, job: Job) -> None:
+        if self._threads.pop(job, None) is not None:
+            self.changed.emit()
+
+    def close(self) -> None:
+        """Cancel everything, and wait briefly so that half-written files are cleared away."""
+        with self._closing:
+            self._open = False
+        for job in self._threads:
+            job.cancel()
+        deadline = time.monotonic() + 3
+        for job, thread in list(self._threads.items()):
+            thread.join(None if job.must_finish else max(0, deadline - time.monotonic()))
+            self._forget(job)
+
+
+def _raise(error: Exception) -> None:
+    raise error

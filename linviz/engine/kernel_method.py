@@ -1,0 +1,44 @@
+"""The options of a rule that learns through a kernel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.data.dataset import Dataset, Floats, frozen
+from linviz.data.problem import Problem
+from linviz.engine.classifier import Classifier
+from linviz.errors import InputError, TooLarge
+from linviz.models.kernels import MOST_KERNEL_ROWS, Kernel
+from linviz.options import Choice, Number, option
+
+_KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelMethod(Classifier):
+    kernel: str = option("linear", "Kernel", Choice(_KERNELS), "x·x′, or (γ x·x′ + 1) to a power, or exp(−γ‖x − x′‖²).")
+    gamma: float | str = option(
+        "auto",
+        "Kernel's γ",
+        Number(positive=True, words=("auto",)),
+        "auto is 1 for a polynomial. For RBF it is 1 / (columns × the variance of all the values).",
+        "more",
+    )
+    degree: int = option(2, "Degree", Number(1, 9, whole=True), "Of the polynomial kernel.", "more")
+
+    def problem(self, data: Dataset) -> Problem:
+        if len(data.X) > MOST_KERNEL_ROWS:
+            raise TooLarge(
+                f"{self.title} takes at most {MOST_KERNEL_ROWS:,} rows, since it compares every pair, "
+                f"but the data has {len(data.X):,}. Use fewer rows, or a rule with no kernel."
+            )
+        return super().problem(data)
+
+    @np.errstate(all="ignore")
+    def gram(self, X: Floats) -> tuple[Kernel, Floats]:
+        """The kernel that the options ask for on these rows, and its value for each pair of them."""
+        automatic = 1 / (X.shape[1] * float(X.var()) or 1) if self.kernel == "rbf" else 1.0
+        kernel = Kernel(self.kernel, automatic if isinstance(self.gamma, str) else self.gamma, self.degree)
+        if not (gram := kernel(X, X)).diagonal().max() < 1e140:
+            raise InputError("The values are so large that the kernel would overflow. Standardise them first.")
+        return kernel, frozen(gram)

@@ -1,1 +1,0 @@
-"""What a step means, as plain data: words, formulas and hints for the plot."""

@@ -1,0 +1,97 @@
+"""The frames of a film: which moment each shows, and for how long."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linviz.document.player import step_seconds, tween_start
+from linviz.errors import InputError, Progress
+from linviz.export.request import Options
+from linviz.export.shots import Shot
+
+Pixels = NDArray[np.uint32]  # 0xAARRGGBB, by row and column
+Draw = Callable[[Shot, tuple[int, int], float], Pixels]  # a shot, at a size, part of the way through its step
+
+_AUTOMATIC_SECONDS, _MOST_SECONDS = 30, 600
+_FIRST_HOLD, _LAST_HOLD = 1.0, 2.0  # seconds
+_BETWEEN_STOPS, _MOST_BETWEEN_STOPS = 5, 300  # seconds, and steps
+_LETTERS_READ = 15  # in a second
+
+
+class Frame(NamedTuple):
+    shot: Shot
+    t: float
+    ticks: int  # how many of the film's frames it lasts
+
+
+@dataclass(frozen=True)
+class Film:
+    frames: list[Frame]
+    rate: int  # ticks in a second
+    draw: Draw
+    size: tuple[int, int]
+
+    @classmethod
+    def of(cls, shots: list[Shot], options: Options, kind: str, draw: Draw, progress: Progress) -> Film:
+        rate = 25  # a GIF counts in hundredths of a second
+        speed = None if isinstance(options.speed, str) else options.speed
+        frames = (_stops if shots[0].stop else _steps)(shots, speed, rate, progress)
+        return cls(frames, rate, draw, options.pixels(kind))
+
+    def pixels(self, frame: Frame) -> Pixels:
+        return self.draw(frame.shot, self.size, frame.t)
+
+    def play(self, progress: Progress) -> Iterator[tuple[Pixels, int]]:
+        for index, frame in enumerate(self.frames):
+            progress(index / len(self.frames))
+            yield self.pixels(frame), frame.ticks
+
+
+def _seconds(shot: Shot, progress: Progress) -> float:
+    progress(0)
+    with np.errstate(all="ignore"):
+        return step_seconds(shot.run.stepper.visible_change(shot.at_rest.before, shot.at_rest.state))
+
+
+def _tween(shot: Shot, seconds: float, ticks: int) -> list[Frame]:
+    return [Frame(shot, t, 1) for t in np.linspace(tween_start(seconds), 1, ticks + 1)[1:].tolist()]
+
+
+def _played(shots: list[Shot], speed: float | None, within: float, rate: int, progress: Progress) -> list[Frame]:
+    """Without a speed, it is 1 or enough to end `within` some seconds. Steps of less than a frame are dropped."""
+    seconds = np.array([_seconds(shot, progress) for shot in shots])
+    seconds /= speed or max(1, seconds.sum() / within)
+    if seconds.sum() > _MOST_SECONDS:
+        raise InputError(
+            f"The film would last {seconds.sum() / 60:,.0f} minutes, and the limit is {_MOST_SECONDS // 60}. "
+            "Choose a range of fewer steps, or a higher speed."
+        )
+    ticks = np.diff(np.rint(seconds.cumsum() * rate), prepend=0).astype(int)
+    parts = map(_tween, shots, seconds.tolist(), ticks.tolist())
+    return [frame for part in parts for frame in part]
+
+
+def _steps(shots: list[Shot], speed: float | None, rate: int, progress: Progress) -> list[Frame]:
+    """From the first step at rest to the last."""
+    between = _played(shots[1:], speed, _AUTOMATIC_SECONDS, rate, progress)
+    return [Frame(shots[0], 1, round(_FIRST_HOLD * rate)), *between, Frame(shots[-1], 1, round(_LAST_HOLD * rate))]
+
+
+def _stops(shots: list[Shot], speed: float | None, rate: int, progress: Progress) -> list[Frame]:
+    """The run plays on from each stop to the next, which is held for as long as its caption takes to read."""
+    frames: list[Frame] = []
+    for before, shot in pairwise([shots[0], *shots]):
+        first, last = before.at_rest.state.step + 1, shot.at_rest.state.step
+        if before.run is shot.run and first <= last:
+            steps = np.linspace(last, first, min(last - first + 1, _MOST_BETWEEN_STOPS)).round()[::-1]
+            on_the_way = [replace(shot, demo=replace(shot.demo, step=int(step)), question=None) for step in steps]
+            frames += _played(on_the_way, None, _BETWEEN_STOPS / (speed or 1), rate, progress)
+        hold = min(_LAST_HOLD + len(shot.caption) / _LETTERS_READ, _AUTOMATIC_SECONDS) / (speed or 1)
+        frames.append(Frame(shot, 1, max(1, round(hold * rate))))
+    return frames

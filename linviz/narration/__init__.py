@@ -1,0 +1,52 @@
+"""What a step means, as plain data: words, formulas and hints for the plot. Each rule has a line in `NARRATORS`."""
+
+from linviz.engine.run import Run
+from linviz.narration.averaged import AveragedNarrator
+from linviz.narration.batch import BatchNarrator
+from linviz.narration.dual import DualNarrator
+from linviz.narration.gaussian import GaussianNarrator
+from linviz.narration.huber import HuberNarrator
+from linviz.narration.kesler import KeslerNarrator
+from linviz.narration.least_squares import LeastSquaresNarrator
+from linviz.narration.logistic import LogisticNarrator
+from linviz.narration.narrator import Narrator
+from linviz.narration.numbers import Numbers
+from linviz.narration.oja import OjaNarrator
+from linviz.narration.one_hot import OneHotNarrator
+from linviz.narration.one_vs_one import OneVsOneNarrator
+from linviz.narration.one_vs_rest import OneVsRestNarrator
+from linviz.narration.pca import PCANarrator
+from linviz.narration.perceptron import PerceptronNarrator
+from linviz.narration.pocket import PocketNarrator
+from linviz.narration.power import PowerNarrator
+from linviz.narration.recorded import RecordedAxisNarrator, RecordedClassifierNarrator
+from linviz.narration.stacking import StackingNarrator
+from linviz.narration.svm import SVMNarrator
+
+NARRATORS: dict[str, type[Narrator]] = {
+    "pca": PCANarrator,
+    "power": PowerNarrator,
+    "oja": OjaNarrator,
+    "perceptron": PerceptronNarrator,
+    "batch": BatchNarrator,
+    "pocket": PocketNarrator,
+    "averaged": AveragedNarrator,
+    "dual": DualNarrator,
+    "least-squares": LeastSquaresNarrator,
+    "huber": HuberNarrator,
+    "logistic": LogisticNarrator,
+    "gaussian": GaussianNarrator,
+    "svm": SVMNarrator,
+    "one-vs-rest": OneVsRestNarrator,
+    "one-vs-one": OneVsOneNarrator,
+    "kesler": KeslerNarrator,
+    "one-hot": OneHotNarrator,
+    "stacking": StackingNarrator,
+}
+
+
+def narrator(run: Run, write: Numbers | None = None) -> Narrator:
+    """It holds nothing of its own, so make one whenever it is needed."""
+    recorded = RecordedClassifierNarrator if run.algorithm.needs_labels else RecordedAxisNarrator
+    kind = NARRATORS[run.algorithm.name] if run.stepper.source_lines is None else recorded
+    return kind(run.stepper, write or Numbers())

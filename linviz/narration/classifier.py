@@ -1,0 +1,178 @@
+"""The words that all classifiers share, and those of the rules that correct mistakes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from linviz.data.dataset import Floats, counted, listed
+from linviz.data.problem import Problem
+from linviz.engine.row_by_row import RowState
+from linviz.engine.row_loop import Visits
+from linviz.engine.state import State
+from linviz.models.linear import Linear
+from linviz.narration.hints import Band, Hint
+from linviz.narration.narrator import Narrator
+from linviz.narration.story import Equation, Facts, Finding, Fix, LazyStories, Story, Table
+from linviz.numerics.row_arithmetic import score
+
+TWO_CLASSES, TWO_CLASS_FITS = "Two classes: correcting mistakes", "Two classes: fitting a model"
+MANY_CLASSES = "More than two classes"
+CENTRE_AND_SCALE = Fix("Centre and scale", {"standardise": True})
+ADD_PRODUCTS = Fix("Add x₁x₂ and squares", {"lift": True})
+GO_ON = Fix("Go on", {"max_epochs": "auto"})
+
+
+class ClassifierNarrator(Narrator):
+    @property
+    def problem(self) -> Problem:
+        problem: Problem = self.stepper.problem
+        return problem
+
+    def errors(self, state: State) -> int:
+        return int(self.stepper.errors(state))
+
+    def status(self, state: Any) -> str:
+        return f"{self.errors(state):,} of {len(self.problem.X):,} misclassified"
+
+    def facts(self, before: State, state: State) -> Facts:
+        """The boundary, if it has an equation, and the errors."""
+        return (*self.boundary_facts(state), *self.error_facts(before, state))
+
+    def boundary_facts(self, state: State) -> Facts:
+        learner = self.stepper.learner(state)
+        return (("Boundary", self.write.equation(learner)),) if isinstance(learner, Linear) else ()
+
+    def error_facts(self, before: State, state: State) -> Facts:
+        now, test = f"{self.errors(state):,}", self.problem.test
+        name = f"Errors of the {self.model_name}" if self.model_name else "Rows misclassified J"
+        facts = [(name, now if before is state else f"{self.errors(before):,} → {now}")]
+        if test is not None:
+            facts.append(("Test rows misclassified", f"{self.stepper.model(state).test_errors:,} of {len(test.X):,}"))
+        return tuple(facts)
+
+    def awkward_units(self) -> Finding | None:
+        """Why a rule that takes plain steps is slow on these numbers, if they are to blame."""
+        mean, variances = self.problem.column_moments
+        if self.stepper.space.has_bias and np.linalg.norm(mean) > 2.5 * np.sqrt(variances.sum()):
+            return Finding("The data is far from the origin, which slows learning.", CENTRE_AND_SCALE)
+        varying = variances[variances > 0]
+        if len(varying) and not 1e-3 < varying.min() <= varying.max() < 1e3 and not self.problem.moved:
+            return Finding("Some columns vary far more or less than 1, which slows learning.", CENTRE_AND_SCALE)
+        return None
+
+    def add_products(self) -> Fix | None:
+        """For data on which a straight boundary is no use."""
+        return None if self.problem.lift else ADD_PRODUCTS
+
+    def class_table(self, title: str, W: Floats, note: str = "") -> Table:
+        rows = tuple((str(name), self.write.vector(w)) for name, w in zip(self.problem.classes, W, strict=True))
+        return Table(title, ("Class", "Weights, bias first"), rows, note)
+
+
+class MistakeNarrator(ClassifierNarrator):
+    group = TWO_CLASSES
+    remedy: Fix | None = Fix("Try Pocket", algorithm="pocket")  # for data that no line separates
+
+    @property
+    def flipping(self) -> str:
+        return f"z ← ±{'(1, x)' if self.rule.bias else 'x'} for each point"
+
+    def status(self, state: Any) -> str:
+        status, known = f"Epoch {state.epoch:,}  ·  {super().status(state)}", self.stepper.space.known_separation
+        if known is not None and known.separator is not None:
+            return f"{status}  ·  separable"
+        # `ties` may let rows on the line pass, and then the run converges after all.
+        return f"{status}  ·  not separable" if known and known.impossible and state.outcome != "converged" else status
+
+    def opening_headline(self, start: State) -> str:
+        return "A first guess at the boundary" if start.weights[1:].any() else "There is no boundary yet"
+
+    def hints(self, before: Any, state: Any) -> list[Hint]:
+        return [Band(self.rule.margin)] if self.rule.margin else []
+
+    def ending(self, last: Any) -> Finding:
+        if last.outcome == "converged":
+            if not last.updates:
+                return Finding("The start already gets every row right, so there is nothing to correct.")
+            return Finding(f"Converged after {counted(last.updates, 'correction')}: {self._where_the_rows_are(last)}.")
+        if (witnesses := self.stepper.separation.witnesses) is not None:
+            return self.no_line_exists(listed(f"{self.stepper.data.row_number(row):,}" for row in witnesses))
+        text = f"Stopped at the limit, after {counted(last.epoch, 'epoch')}."
+        if self.stepper.separation.separator is not None:
+            text += " A line exists, so the rule would stop in the end."
+        if awkward := self.awkward_units():
+            return Finding(f"{text} {awkward.text}", awkward.fix)
+        return Finding(text, None if self.rule.max_epochs == "auto" else GO_ON)
+
+    def _where_the_rows_are(self, last: State) -> str:
+        if self.rule.tie_class >= 0 and (tied := int((self.stepper.learner(last).scores(self.problem.X) == 0).sum())):
+            return f"no row is wrong, and the {tied:,} with a score of 0 {'counts' if tied == 1 else 'count'} as right"
+        return "every row is on its own side"
+
+    def no_line_exists(self, rows: str) -> Finding:
+        if self.rule.bias:
+            return Finding(f"No line separates these classes: the hulls of rows {rows} meet.", self.remedy)
+        text = f"No line through the origin separates these classes: see rows {rows}."
+        return Finding(text, Fix("Turn the bias on", {"bias": True}))
+
+    def findings(self, state: Any) -> list[Finding]:
+        found = []
+        if state.epoch > 10 and state.outcome != "limit" and (awkward := self.awkward_units()):
+            found.append(awkward)
+        if self.rule.rate != 1 and not self.rule.margin and self.rule.start == "zeros":
+            text = "From a zero start the rate only rescales w: the boundaries are those of rate 1."
+            found.append(
+                Finding(text, Fix("Start at random", {"start": "random"}) if "start" in self.rule.options() else None)
+            )
+        return found
+
+    def why_slow(self) -> Finding | None:
+        return self.awkward_units()
+
+    def automatic(self, state: Any) -> dict[str, str]:
+        return {"start": self.write.vector(self.stepper.units.start)} if self.rule.start == "random" else {}
+
+
+class RowNarrator(MistakeNarrator):
+    """For a rule that visits the rows. Its pseudo-code has lines called "test" and "until"."""
+
+    def signed_score(self, state: RowState, row: int) -> float:
+        """w·z, just as the loop sees it."""
+        units = self.stepper.units
+        return float(units.true_score(int(self.stepper.y[row]) * score(state.w, units.X, row)))
+
+    def earlier_lines(self, before: Any, state: Any) -> Sequence[Story]:
+        visits = Visits(before.cursor, len(self.problem.X), self.rule.order)
+        return LazyStories(
+            visits.count, lambda index: self._visit(before, visits.row(index), index == visits.count - 1)
+        )
+
+    def _visit(self, before: RowState, row: int | None, fails: bool) -> Story:
+        if row is None:
+            return Story("The pass ends", "This pass made a correction, so the points are visited again.", line="until")
+        value, margin = self.signed_score(before, row), self.rule.margin
+        relation = "≤" if fails else ">" if value > margin else "="  # `ties` may let a score of 0 pass
+        test = Equation(
+            self.tested, f"= {self.write(value)}  {relation} {self.write(margin)}", "cause" if fails else "result"
+        )
+        return Story(
+            f"{self.point(row)} {'fails the test' if fails else 'is already right'}",
+            f"So {self.changed} must be corrected."
+            if fails
+            else f"So {self.changed} stays as it is, and the next point is visited.",
+            (self.equals("x", self.problem.X[row]), self.equals(self.changed, self.shown(before)), test),
+            "test",
+            row=row,
+        )
+
+    tested, changed = "w · z", "w"
+
+    def shown(self, state: RowState) -> Floats:
+        """The numbers of what is `changed`."""
+        return state.weights
+
+    @property
+    def visiting(self) -> str:
+        """How pseudo-code qualifies "for each point"."""
+        return {"cyclic": "", "shuffle": ", shuffled", "restart": ", from row 1"}[self.rule.order]

@@ -1,0 +1,109 @@
+"""The words that all descents share."""
+
+import numpy as np
+
+from linviz.data.dataset import counted
+from linviz.engine.descent import DescentState
+from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
+from linviz.narration.hints import Boundary, Change, Hint
+from linviz.narration.story import Equation, Finding, Fix, Story
+
+AUTOMATIC_RATE = Fix("Use the automatic rate", {"rate": "auto", "max_steps": "auto"})
+
+_WHY = {
+    "plain": "The gradient points uphill, so w takes a step the other way.",
+    "whitened": "The step is taken in whitened coordinates, where every direction has variance 1, so the "
+    "columns' units do not matter. P turns the gradient into them and back.",
+    "leap": "To finish sooner, the coordinates are now whitened by the criterion's own curvature H. "
+    "This is Newton's step, shortened if it overshoots.",
+}
+
+
+class DescentNarrator(ClassifierNarrator):
+    group = TWO_CLASS_FITS
+    question: str  # the headline of step 0,
+    purpose: str  # and its detail
+    definition: tuple[Equation, ...]  # of the criterion L
+    preparation = "y ← ±1, and x ← (1, x)"
+    gradient_formula: str
+
+    @property
+    def code(self) -> dict[str, str]:
+        return {
+            "start": self.preparation,
+            "repeat": "repeat",
+            "gradient": f"  g ← {self.gradient_formula}",
+            "update": "  w ← w − η g" if self.stepper.rate else "  w ← w − η P g    (P whitens)",
+            "until": "until g is zero",
+        }
+
+    def story(self, before: DescentState, state: DescentState) -> Story:
+        write, least = self.write, self.stepper.least
+        facts = (
+            *self.boundary_facts(state),
+            (
+                self.criterion_name,
+                write.change(before.criterion, state.criterion) if state.step else write(state.criterion),
+            ),
+            ("Least there can be", "0, never reached" if least is None else write(least)),
+            *self.error_facts(before, state),
+            ("Length of w", write(float(np.hypot.reduce(state.weights)))),
+        )
+        if not state.step:
+            return Story(
+                self.question, self.purpose, (*self.definition, self.equals("w", state.weights, "result")), facts=facts
+            )
+        formula = (
+            Equation("g", f"= {self.gradient_formula}"),
+            self.equals("", before.gradient, "cause"),
+            Equation("w", {"plain": "← w − η g", "whitened": "← w − η P g", "leap": "← w − H⁻¹ g"}[state.kind]),
+            *self.sum_of(before.weights, f"− {write.vector(before.weights - state.weights)}", state.weights),
+        )
+        if state.outcome == "converged":
+            return Story("The bottom is reached", _WHY[state.kind], formula, "until", facts)
+        if (fall := before.criterion - state.criterion) < -1e-12 * before.criterion:
+            detail = "The step was so long that it crossed the valley and went up the other side."
+            return Story(f"Overshot: L rises by {write(-fall)}", detail, formula, "update", facts)
+        return Story(f"Downhill: L falls by {write(max(fall, 0))}", _WHY[state.kind], formula, "update", facts)
+
+    def earlier_lines(self, before: DescentState, state: DescentState) -> list[Story]:
+        formula = self.story(before, state).formula
+        lines = [Story("Find the way uphill", "Every point adds its own pull to g.", formula[:2], "gradient")]
+        if state.outcome == "converged":
+            lines.append(Story("Step the other way", _WHY[state.kind], formula[2:], "update"))
+        return lines
+
+    def hints(self, before: DescentState, state: DescentState) -> list[Hint]:
+        hints: list[Hint] = [Boundary(self.stepper.optimum, "exact optimum", "exact")] if self.stepper.optimum else []
+        return [*hints, Change("− ηg" if self.stepper.rate else "step")] if state.step else hints
+
+    def ending(self, last: DescentState) -> Finding:
+        stepper, steps, L = self.stepper, counted(last.updates, "step"), self.write(last.criterion)
+        if last.outcome == "diverged":
+            return Finding(
+                f"Diverged after {steps}: the rate is too large, so each step overshoots more.", AUTOMATIC_RATE
+            )
+        if last.outcome == "converged" and stepper.no_direction_helps:
+            text = f"Converged after {steps}, but no direction helps: L is at its least, {L}, with no boundary at all."
+            return Finding(text, self.add_products())
+        if last.outcome == "converged":
+            return Finding(
+                f"Converged after {steps}: L is at its least, {L}, with {counted(self.errors(last), 'row')} wrong."
+            )
+        text = f"Out of steps after {last.updates:,}: L is {L}"
+        text += "." if stepper.least is None else f", and could be {self.write(stepper.least)}."
+        if stepper.rate and stepper.next(last).criterion > last.criterion * (1 + 1e-12):
+            text += " The rate is so large that steps overshoot."
+        return Finding(text, AUTOMATIC_RATE if stepper.rate or self.rule.max_steps != "auto" else None)
+
+    def findings(self, state: DescentState) -> list[Finding]:
+        found = [awkward] if self.stepper.rate and (awkward := self.awkward_units()) else []
+        if redundant := self.stepper.white.redundant:
+            spare = counted(redundant, "column is", "columns are")
+            found.append(Finding(f"{spare} constant or set by the others, so other weights give the same scores."))
+        return found
+
+    def automatic(self, state: DescentState) -> dict[str, str]:
+        stepper = self.stepper
+        rate = self.write(stepper.rate) if stepper.rate else "Newton" if state.kind == "leap" else "whitened"
+        return {"rate": rate, "start": self.write.vector(stepper.first.weights), "max_steps": f"{stepper.most_steps:,}"}

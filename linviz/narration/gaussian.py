@@ -1,0 +1,98 @@
+"""The words for linear discriminant analysis."""
+
+from typing import ClassVar
+
+from linviz.algorithms.gaussian import THINNEST
+from linviz.data.dataset import counted
+from linviz.engine.state import State
+from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
+from linviz.narration.hints import ClassGaussian, Hint
+from linviz.narration.story import Equation, Finding, Fix, Story, Table
+
+
+class GaussianNarrator(ClassifierNarrator):
+    group, summary = TWO_CLASS_FITS, "Models each class, then derives the boundary"
+    code: ClassVar = {
+        "start": "for each class",
+        "priors": "  p ← its share of the points",
+        "means": "  μ ← the mean of its points",
+        "covariance": "Σ ← covariance about those means",
+        "boundary": "a ← Σ⁻¹ (μ₊ − μ₋)",
+        "bias": "b ← log(p₊/p₋) − a · (μ₊ + μ₋)/2",
+    }
+
+    def status(self, state: State) -> str:
+        return (
+            super().status(state) if state.outcome else "Class {} is −, and class {} is +".format(*self.problem.classes)
+        )
+
+    def story(self, before: State, state: State) -> Story:
+        fit, (m, d) = self.stepper, self.problem.X.shape
+        if state.event == "start":
+            headline = "How was each class made?"
+            detail = "A generative rule never looks at mistakes. It describes each class, and the boundary follows."
+            formula = [Equation("P(x | class)", "= Gaussian(μ, Σ)"), Equation("goal:", "the likelier class for each x")]
+        elif state.event == "priors":
+            headline, detail = (
+                "Count each class",
+                "These shares are the priors: how likely each class is before x is seen.",
+            )
+            shares = zip("₋₊", fit.sizes, fit.priors, strict=True)
+            formula = [Equation(f"p{sign}", f"= {n:,} / {m:,} = {self.write(p)}", "result") for sign, n, p in shares]
+        elif state.event == "means":
+            headline, detail = "Find each class's centre", "Each bell is centred on the mean of its own points."
+            formula = [self.equals(f"μ{sign}", mean, "result") for sign, mean in zip("₋₊", fit.means, strict=True)]
+        elif state.event == "covariance":
+            headline = "Both classes share one shape"
+            detail = "Each point is measured from its own class's mean. Sharing one shape makes the score linear."
+            formula = [Equation("Σ", "= mean of (x − μ)(x − μ)ᵀ")]
+            for number, row in enumerate(fit.covariance[:3]):
+                formula.append(Equation("", f"{'  ' if number else '='} {self.write.vector(row)}", "result"))
+            if d > len(formula) - 1:
+                formula.append(Equation("", "   …"))
+        else:
+            return self._boundary(state)
+        return Story(headline, detail, tuple(formula), state.event)
+
+    def _boundary(self, state: State) -> Story:
+        model, (first, second) = self.stepper.model(state), self.stepper.means
+        words = "The boundary follows", "It runs where the bells, weighted by their priors, are equally high."
+        if not model.has_boundary:
+            words = "No boundary follows", "The two bells lie in the same place, so x says nothing of the class."
+        formula = (
+            self.equals("μ₊ − μ₋", second - first, "cause"),
+            Equation("a", "= Σ⁻¹ (μ₊ − μ₋)"),
+            self.equals("", model.weights, "result"),
+            Equation("b", "= log(p₊/p₋) − a · (μ₊ + μ₋)/2"),
+            Equation("", f"= {self.write(model.bias)}", "result"),
+        )
+        return Story(*words, formula, "boundary", self.facts(state, state))
+
+    def hints(self, before: State, state: State) -> list[Hint]:
+        fit, width = self.stepper, self.problem.points.shape[1]
+        if state.event in ("start", "priors"):
+            return []
+        covariance = fit.covariance if state.event != "means" and len(fit.covariance) == width else None
+        return [ClassGaussian(code, fit.means[code, :width], covariance) for code in (0, 1)]
+
+    def ending(self, last: State) -> Finding:
+        if not self.stepper.model(last).has_boundary:
+            text = "The classes have the same mean, so no direction helps and there is no boundary."
+            return Finding(text, self.add_products())
+        text = f"Done, with no search: the boundary gets {counted(self.errors(last), 'row')} wrong."
+        return Finding(text, Fix("Compare with Logistic", algorithm="logistic"))
+
+    def findings(self, state: State) -> list[Finding]:
+        text = "In one direction neither class varies at all, so Σ has no inverse: that direction decides."
+        return [Finding(text)] if state.outcome and self.stepper.thickness < THINNEST else []
+
+    def tables(self, state: State) -> list[Table]:
+        columns = (
+            map(str, self.problem.classes),
+            map(self.write, self.stepper.priors),
+            map(self.write.vector, self.stepper.means),
+        )
+        table = Table(
+            "Classes", ("Class", "Prior", "Mean"), tuple(zip(*columns, strict=True)), "The covariance has divisor m."
+        )
+        return [] if state.event in ("start", "priors") else [table]

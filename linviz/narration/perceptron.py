@@ -1,0 +1,122 @@
+"""The perceptron's words."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from linviz.data.dataset import counted
+from linviz.engine.row_by_row import RowState
+from linviz.engine.state import State
+from linviz.narration.classifier import RowNarrator
+from linviz.narration.hints import Boundary, Change, Hint
+from linviz.narration.story import Equation, Facts, Finding, Story
+
+
+class PerceptronNarrator(RowNarrator):
+    summary = "Corrects the boundary at each misclassified point"
+    after_update: ClassVar[dict[str, str]] = {}  # more lines of pseudo-code
+
+    @property
+    def code(self) -> dict[str, str]:
+        rule = self.rule
+        test = "w · z ≤ margin" if rule.margin else "w · z ≤ 0" if rule.ties == "mistake" else "z is misclassified"
+        return {
+            "start": self.flipping,
+            "repeat": "repeat",
+            "visit": f"  for each point z{self.visiting}",
+            "test": f"    if {test}",
+            "update": "      w ← w + η z; break" if rule.order == "restart" else "      w ← w + η z",
+            **self.after_update,
+            "until": "until a pass makes no correction",
+        }
+
+    def facts(self, before: Any, state: Any) -> Facts:
+        facts = [*self.boundary_facts(state)]
+        if (row := state.sample) is not None:
+            facts.append(
+                ("This point's w · z", self.write.change(*(self.signed_score(at, row) for at in (before, state))))
+            )
+        criterion = self.stepper.space.perceptron_criterion(state.weights[None])[0]
+        counts = (self.criterion_name, self.write(criterion)), ("Corrections in this epoch", f"{state.corrections:,}")
+        return (*facts, *self.error_facts(before, state), *counts)
+
+    def story(self, before: RowState, state: RowState) -> Story:
+        write, row = self.write, state.sample
+        if row is None:
+            return self.opening(state)
+        sign, x = self.problem.signs[row], np.r_[float(self.rule.bias), self.problem.X[row]]
+        signed_score = self.signed_score(before, row)
+        wanted = f"{'above' if sign > 0 else 'below'} {write(sign * self.rule.margin)}"
+        remedy = f"{'Adding' if sign > 0 else 'Subtracting'} it moves the score that way."
+        if not x.any():
+            remedy = "But it lies at the origin, where every score is 0 without a bias."
+        return Story(
+            self.headline(before, state),
+            f"It belongs to class {self.problem.classes[int(sign > 0)]}, so its score should be {wanted}. {remedy}",
+            (
+                Equation("z", f"= {'+' if sign > 0 else '−'}{write.vector(x)}", "cause"),
+                Equation("w · z", f"= {write(signed_score)}  ≤ {write(self.rule.margin)}"),
+                Equation("w", "← w + η z"),
+                *self.sum_of(before.weights, f"+ {write(self.rule.rate)} × {write.vector(sign * x)}", state.weights),
+            ),
+            "update",
+            self.facts(before, state),
+        )
+
+    def headline(self, before: RowState, state: RowState) -> str:
+        value = self.signed_score(before, state.cursor.row)
+        where = "on the wrong side" if value < 0 else "in the margin" if value > 0 else "on the boundary"
+        where = where if before.weights.any() else "not yet classified"
+        return f"{self.point(state.cursor.row)} {'was' if state.outcome else 'is'} {where}"
+
+    def opening(self, state: RowState) -> Story:
+        (first, second), x = self.problem.classes, "(1, x)" if self.rule.bias else "(0, x)"
+        return Story(
+            self.opening_headline(state),
+            f"The perceptron looks for a line with class {first} on one side and class {second} on the other. "
+            "It visits the points one by one, and learns only from mistakes.",
+            (
+                Equation("z", f"= −{x} for class {first}"),
+                Equation("z", f"= +{x} for class {second}"),
+                Equation("goal:", f"w · z > {self.write(self.rule.margin)} for every point"),
+                self.equals("w", state.weights, "result"),
+            ),
+            facts=self.facts(state, state),
+        )
+
+    def hints(self, before: RowState, state: RowState) -> list[Hint]:
+        return super().hints(before, state) + ([] if state.sample is None else [Change("+ ηz")])
+
+    def findings(self, state: RowState) -> list[Finding]:
+        if state.gave_up and self.rule.order != "shuffle" and (cycle := self.stepper.cycle(min(state.step, 20_000))):
+            first, step = cycle
+            text = f"The weights go round a cycle of {counted(step - first, 'correction')}"
+            return [*super().findings(state), Finding(f"{text}: step {step:,} repeats step {first:,}.")]
+        return super().findings(state)
+
+
+class TwoLinesNarrator(PerceptronNarrator):
+    """For a perceptron that learns with one line and predicts with another."""
+
+    remedy = None
+    purpose: str  # for step 0
+
+    def own_errors(self, state: State) -> int:
+        return int(self.stepper.learner(state).errors)
+
+    def error_facts(self, before: State, state: State) -> Facts:
+        return (("Errors of w", f"{self.own_errors(state):,}"), *super().error_facts(before, state))
+
+    def opening(self, state: RowState) -> Story:
+        return replace(super().opening(state), detail=self.purpose)
+
+    def hints(self, before: RowState, state: RowState) -> list[Hint]:
+        return [*super().hints(before, state), Boundary(self.stepper.model(state), self.model_name, "model")]
+
+    def ending(self, last: RowState) -> Finding:
+        ending = super().ending(last)
+        if not self.errors(last) and last.outcome == "converged":
+            return ending
+        text = f"The {self.model_name} gets {counted(self.errors(last), 'row')} wrong"
+        return replace(ending, text=f"{text}, and the last line {self.own_errors(last):,}. {ending.text}")

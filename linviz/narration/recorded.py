@@ -1,0 +1,131 @@
+"""The words for steps that the user's own code made."""
+
+import math
+from abc import abstractmethod
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from linviz.data.dataset import counted
+from linviz.engine.deflation import AxisState
+from linviz.engine.state import State
+from linviz.narration.classifier import ClassifierNarrator
+from linviz.narration.hints import Change, Hint
+from linviz.narration.narrator import Narrator
+from linviz.narration.story import Finding, Story
+from linviz.numerics.vectors import degrees_from, directions
+
+
+class RecordedNarrator(Narrator):
+    @abstractmethod
+    def describe(self, before: Any, state: Any) -> Story:
+        """The story of a step whose weights are finite. The formula and the line are added to it."""
+
+    @abstractmethod
+    def result(self, last: Any) -> str:
+        """Where the rule had got to when it ended of its own accord."""
+
+    @property
+    def code(self) -> dict[str, str]:
+        if not self.stepper.source:
+            return {
+                "start": "w ← the first recorded weights",
+                "repeat": "for each later row",
+                "update": "  w ← that row",
+            }
+        return {str(number): text for number, text in enumerate(self.stepper.source, 1)}
+
+    def story(self, before: State, state: State) -> Story:
+        finite = np.isfinite(state.weights).all()
+        story = (
+            self.describe(before, state)
+            if finite
+            else Story("The weights are no longer numbers", self.ending(state).text)
+        )
+        change = self.equals("old w", before.weights), self.equals("change", state.weights - before.weights, "cause")
+        formula = (*story.formula, *(change if state.step else ()), self.equals("w", state.weights, "result"))
+        if source := self.stepper.source:
+            return replace(
+                story, formula=formula, line=str(np.clip(self.stepper.source_lines[state.step], 1, len(source)))
+            )
+        return replace(story, formula=formula, line=state.event)
+
+    def explain(self, before: State, state: State) -> Story:
+        story = super().explain(before, state)
+        return story if np.isfinite(state.weights).all() else replace(story, status="Diverged")
+
+    @np.errstate(all="ignore")
+    def hints(self, before: State, state: State) -> list[Hint]:
+        change = state.weights - before.weights
+        return [Change("change")] if change.any() and np.isfinite(change).all() else []
+
+    def ending(self, last: State) -> Finding:
+        recording = self.stepper.recording
+        if recording.error:
+            return Finding(recording.error)
+        if recording.ending == "overflowed":
+            return Finding(f"Diverged: the weights overflowed or became NaN at step {last.step:,}.")
+        if recording.ending == "cut":
+            return Finding(f"Stopped at the limit, after {counted(last.step, 'step')}. The rule was still going.")
+        return Finding(f"Ended after {counted(last.step, 'step')}: {self.result(last)}.")
+
+
+class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
+    def describe(self, before: State, state: State) -> Story:
+        facts = self.facts(before, state)
+        if not state.step:
+            return Story(
+                "Your rule's start", "These are the first weights that it gave, with the bias first.", facts=facts
+            )
+        if np.array_equal(before.weights, state.weights):
+            return Story("The weights stay as they were", "This step changed nothing.", facts=facts)
+        if state.sample is None:
+            return Story("The weights change", "The change does not lie along any one point.", facts=facts)
+        z = self.stepper.space.flipped([state.sample])[0]
+        old, new = before.weights @ z, state.weights @ z
+        was = "on the wrong side" if old < 0 else "already on its own side" if old > 0 else "on the boundary"
+        detail = f"It was {was}, and its w · z {'rises' if new > old else 'does not rise'}."
+        facts = (*facts, ("This point's w · z", self.write.change(old, new)))
+        return Story(
+            f"{self.point(state.sample)} moves the weights", detail, (self.equals("z", z, "cause"),), facts=facts
+        )
+
+    def result(self, last: State) -> str:
+        if last.outcome == "converged":
+            return "every row is on its own side"
+        wrong = f"{counted(self.errors(last), 'row is', 'rows are')} still wrong"
+        return f"{wrong}, and no line separates these classes" if last.outcome == "not separable" else wrong
+
+
+class RecordedAxisNarrator(RecordedNarrator):
+    def status(self, state: AxisState) -> str:
+        return f"{state.variance / (self.stepper.cloud.total or 1):.1%} of the variance lies on the axis"
+
+    @property
+    def measure_titles(self) -> dict[str, str]:
+        return super().measure_titles | {"share": "Share of the variance"}
+
+    def describe(self, before: AxisState, state: AxisState) -> Story:
+        write = self.write
+        facts = (
+            (
+                "Variance along w",
+                write.change(before.variance, state.variance) if state.step else write(state.variance),
+            ),
+            ("Most there can be", write(state.covariance.best_variance)),
+            ("Angle to the exact answer", write.degrees(state.angle)),
+            ("Length of w", write(math.hypot(*state.weights))),
+        )
+        if not state.weights.any():
+            return Story("w is zero", "A zero vector has no direction, so there is no axis.", facts=facts)
+        if not state.step or not before.weights.any():
+            return Story("Your rule's start", "This is the first axis that it gave.", facts=facts)
+        turn = degrees_from(directions(state.weights), directions(before.weights)[None])
+        gain = (state.variance - before.variance) / (self.stepper.cloud.total or 1)
+        detail = f"The variance along it {'stays' if abs(gain) < 1e-14 else 'rises' if gain > 0 else 'falls'}."
+        return Story(f"The axis turns {write.degrees(round(turn, 10))}", detail, facts=facts)
+
+    def result(self, last: AxisState) -> str:
+        columns = " for standardised columns" if self.rule.standardise else ""
+        return f"the axis is {self.write.degrees(round(last.angle, 6))} from the exact answer{columns}"

@@ -1,0 +1,110 @@
+"""The words for the support vector machine."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from linviz.data.dataset import counted, listed
+from linviz.engine.state import State
+from linviz.engine.whole_batch import BatchState
+from linviz.models.linear import Linear
+from linviz.narration.classifier import TWO_CLASS_FITS
+from linviz.narration.hints import Band, Culprits, Hint, PointValues
+from linviz.narration.kernels import KernelNarrator
+from linviz.narration.story import Equation, Finding, Fix, Story
+
+
+class SVMNarrator(KernelNarrator):
+    group, summary, criterion_name = TWO_CLASS_FITS, "Finds the boundary with the widest margin", "Dual objective"
+    code: ClassVar = {
+        "start": "f(x) = b + Σ αⱼ yⱼ K(xⱼ, x)",
+        "repeat": "repeat",
+        "choose": "  i, j ← a pair that disagree on b",
+        "update": "  move αᵢ and αⱼ, within 0 and C",
+        "until": "until one b suits every point",
+    }
+
+    @property
+    def measure_titles(self) -> dict[str, str]:
+        return super().measure_titles | {"support": "Support vectors"}
+
+    def story(self, before: BatchState, state: BatchState) -> Story:
+        write, stepper = self.write, self.stepper
+        model, old, new = stepper.model(state), stepper.alphas(before), stepper.alphas(state)
+        objective = write.change(stepper.objective(before), stepper.objective(state)) if state.step else "0"
+        facts = [
+            *self.facts(before, state),
+            ("Support vectors", f"{np.count_nonzero(new):,}"),
+            (self.criterion_name, objective),
+        ]
+        if not state.step:
+            detail = (
+                "It looks for the widest empty strip between the classes. Each point's α is how hard it pushes "
+                "on the strip's edge, and no α may exceed C."
+            )
+            goal = Equation("goal:", "the least ½‖w‖² + C Σ ξ"), Equation("ξ", "= max(0, 1 − y f(x))")
+            return Story("Which margin is the widest?", detail, (self.kernel_formula, *goal), facts=tuple(facts))
+        rows = sorted(state.variables.last_pair)
+        formula = [Equation(self.alpha(row), f"= {write.change(old[row], new[row])}", "cause") for row in rows]
+        if isinstance(model, Linear):
+            formula.append(Equation("w", f"= Σ α y x = {write.vector(model.weights)}", "result"))
+            if model.has_boundary:
+                facts.insert(1, ("Margin's width 2/‖w‖", write(2 / math.hypot(*model.weights))))
+        formula.append(Equation("b", f"= {write(model.bias)}", "result"))
+        blocked = [
+            self.alpha(row) + (" meets C" if new[row] else " meets 0") for row in rows if new[row] in (0, self.rule.C)
+        ]
+        until = listed(blocked) if blocked else "the two agree on b"
+        detail = f"Two α move together, so that Σ α y stays 0. They go on until {until}."
+        return Story(
+            f"{self.alpha(rows[0])} and {self.alpha(rows[1])} change", detail, tuple(formula), "update", tuple(facts)
+        )
+
+    def earlier_lines(self, before: BatchState, state: BatchState) -> list[Story]:
+        (i, j), residual = before.variables.pair, before.variables.residual
+        # With the linear kernel the residuals are those of the centred rows, so b is moved back.
+        model, mean = self.stepper.model(before), self.problem.column_moments[0]
+        residual = residual - model.weights @ mean if isinstance(model, Linear) else residual
+        formula = (
+            Equation("b", f"≥ {self.write(residual[i])} for {self.point(i).lower()}", "cause"),
+            Equation("b", f"≤ {self.write(residual[j])} for {self.point(j).lower()}", "cause"),
+        )
+        return [
+            Story("Two points disagree on b", "No b suits both, so their α must change.", formula, "choose", row=int(i))
+        ]
+
+    def hints(self, before: BatchState, state: BatchState) -> list[Hint]:
+        alphas = self.stepper.alphas(state)
+        hints: list[Hint] = [Band(1.0), PointValues("α", alphas, "support vectors")] if state.step else []
+        if state.step and not state.outcome:
+            hints.append(Culprits(state.variables.last_pair, "this pair"))
+        return hints
+
+    def ending(self, last: BatchState) -> Finding:
+        steps, wrong = counted(last.updates, "step"), counted(self.errors(last), "row")
+        if last.gave_up:
+            text, awkward = f"Out of steps after {last.updates:,}, with {wrong} wrong.", self.awkward_units()
+            if self.rule.max_steps != "auto":
+                return Finding(text, Fix("Go on", {"max_steps": "auto"}))
+            return (
+                Finding(f"{text} {awkward.text}", awkward.fix)
+                if awkward
+                else Finding(f"{text} A smaller C ends sooner.")
+            )
+        if not self.stepper.model(last).has_boundary:
+            text = f"Converged after {steps}, but no direction helps: w is 0, so there is no boundary."
+            return Finding(text, Fix("Try the RBF kernel", {"kernel": "rbf"}))
+        support = counted(int(np.count_nonzero(self.stepper.alphas(last))), "support vector")
+        return Finding(f"Converged after {steps}: {support} hold the margin, with {wrong} wrong.")
+
+    def findings(self, state: BatchState) -> list[Finding]:
+        capped = int(np.count_nonzero(self.stepper.alphas(state) == self.rule.C))
+        text = f"{counted(capped, 'point has', 'points have')} α = C, and may lie inside the margin."
+        return [Finding(f"{text} A larger C allows less of that.")] if capped and state.outcome == "converged" else []
+
+    def why_slow(self) -> Finding | None:
+        return None if self.rule.kernel == "rbf" else self.awkward_units()
+
+    def automatic(self, state: State) -> dict[str, str]:
+        return super().automatic(state) | {"max_steps": f"{self.stepper.most_steps:,}"}

@@ -1,0 +1,146 @@
+"""The words that all teams share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.data.dataset import counted, listed
+from linviz.engine.mistakes import PATIENCE
+from linviz.engine.team import TeamState
+from linviz.models.linear import Linear
+from linviz.narration.classifier import GO_ON, MANY_CLASSES, ClassifierNarrator, RowNarrator
+from linviz.narration.hints import Boundary, Hint, Ignored
+from linviz.narration.perceptron import PerceptronNarrator
+from linviz.narration.story import Finding, Fix, LazyStories, Story, Table
+
+_MOST_SHOWN = 45  # members in a table
+_HOW_IT_ENDED = {"converged": "converged", "not separable": "no line: pocket", "limit": "limit: pocket"}
+
+
+def members_code(in_pairs: bool) -> dict[str, str]:
+    return {
+        "start": "for each pair of classes" if in_pairs else "for each class",
+        "begin": f"  z ← +(1, x) for {'one class' if in_pairs else 'its points'}",
+        "flip": f"  z ← −(1, x) for {'the other' if in_pairs else 'all the rest'}",
+        "test": "  while some z has w · z ≤ 0",
+        "update": "    w ← w + η z",
+        "join": "  keep w, or else its pocket",
+    }
+
+
+class TeamNarrator(ClassifierNarrator):
+    """A rule's pseudo-code goes on from `members_code`, and its last line is "combine"."""
+
+    group = MANY_CLASSES
+    question: str  # the headline of step 0,
+    purpose: str  # and its detail
+    remedy: Fix  # for members that no line can satisfy
+
+    def at_work(self, state: TeamState) -> RowNarrator:
+        return PerceptronNarrator(self.stepper.at_work(state), self.write)
+
+    def title_of(self, number: int) -> str:
+        return "{1} against {0}".format(*self.stepper.members[number - 1].problem.classes)
+
+    def story(self, before: TeamState, state: TeamState) -> Story:
+        member, inner = self.stepper.member(state), state.inner
+        if state.event == "update":
+            story = self.at_work(state).story(before.inner if before.epoch == state.epoch else inner, inner)
+            story = replace(story, line="update" if member else "combine")
+        else:
+            story = self._joining(state) if state.event == "join" else self.beginning(state)
+        facts = [("Learning", self.title_of(state.epoch)), *self.boundary_facts(state)]
+        if member and state.event != "join":
+            facts.append(("This member's errors", f"{member.learner(inner).errors:,} of {len(member.X):,}"))
+        return replace(story, facts=(*facts, *self.error_facts(before, state)))
+
+    @property
+    def _line(self) -> str:
+        return "line" if self.rule.bias else "line through the origin"
+
+    def status(self, state: TeamState) -> str:
+        status = f"Member {state.epoch} of {self.stepper.size}  ·  epoch {state.inner.epoch:,}"
+        return f"{status}  ·  the team gets {self.errors(state):,} of {len(self.problem.X):,} wrong"
+
+    def earlier_lines(self, before: TeamState, state: TeamState) -> Sequence[Story]:
+        member, visits = self.stepper.member(state), self.at_work(state).earlier_lines(before.inner, state.inner)
+
+        def visit(index: int) -> Story:
+            story = replace(visits[index], line="test" if member else "combine")
+            if story.row is None or member is None or member.rows is None:
+                return story
+            return replace(story, row=int(member.rows[story.row]))
+
+        return LazyStories(len(visits), visit)
+
+    def beginning(self, state: TeamState) -> Story:
+        story = self.at_work(state).story(state.inner, state.inner)
+        if not state.step:
+            return replace(story, headline=self.question, detail=self.purpose)
+        detail = f"This perceptron learns {self.title_of(state.epoch)}."
+        if self.stepper.member(state).rows is not None:
+            detail += " It does not look at the other classes."
+        return replace(
+            story, headline=f"Member {state.epoch} of {self.stepper.size} begins", detail=detail, line="begin"
+        )
+
+    def _joining(self, state: TeamState) -> Story:
+        learner, inner = self.stepper.at_work(state), state.inner
+        who = f"Member {state.epoch}" if self.stepper.member(state) else "The combiner"
+        corrections, model = counted(inner.updates, "correction"), learner.model(inner)
+        if inner.outcome == "converged":
+            headline, detail = f"{who} is done", f"After {corrections} it gets all of its own rows right."
+        else:
+            why = f"No {self._line} separates its rows" if inner.outcome == "not separable" else "It reached its limit"
+            headline = f"{who} uses its pocket"
+            detail = f"{why}. After {corrections} it contributes the best weights that it tested, with "
+            detail += f"{model.errors:,} of its {len(learner.X):,} rows wrong."
+        return Story(
+            headline, detail, (self.equals("w", model.parameters, "result"),), "combine" if state.outcome else "join"
+        )
+
+    def hints(self, before: TeamState, state: TeamState) -> list[Hint]:
+        team = self.stepper
+        joined = enumerate(team.joined(state.finished[: state.epoch if state.outcome else state.epoch - 1]))
+        hints: list[Hint] = [
+            Boundary(Linear(team.space, model.parameters), "", "member", team.members[k].class_code)
+            for k, model in joined
+        ]
+        if (member := team.member(state)) and not state.outcome:
+            if member.rows is not None:
+                hints.append(Ignored(np.flatnonzero(team.code_words[self.problem.codes, state.epoch - 1] == 0)))
+            if state.event == "update" and before.epoch == state.epoch:
+                hints += self.at_work(state).hints(before.inner, state.inner)
+        return hints
+
+    def ending(self, last: TeamState) -> Finding:
+        text = f"The team gets {counted(self.errors(last), 'row')} wrong, after {counted(last.updates, 'correction')}."
+        for outcome, what in (("not separable", f"No {self._line} exists for"), ("limit", "The limit was reached by")):
+            if names := [self.title_of(n) for n, end in enumerate(last.finished, 1) if end.outcome == outcome]:
+                text += f" {what} {listed(names, 3)}: the pocket's weights stand in."
+        if last.outcome != "limit":
+            return Finding(f"Converged. {text}") if last.outcome == "converged" else Finding(text, self.remedy)
+        if awkward := self.awkward_units():
+            return Finding(f"{text} {awkward.text}", awkward.fix)
+        return Finding(text, None if self.rule.max_epochs == "auto" else GO_ON)
+
+    def findings(self, state: TeamState) -> list[Finding]:
+        slow = any(end.epoch > PATIENCE for end in (*state.finished, state.inner))
+        found = [awkward] if slow and state.outcome != "limit" and (awkward := self.awkward_units()) else []
+        if state.outcome and (ties := int(np.count_nonzero(self.stepper.model(state).predict(self.problem.X) < 0))):
+            found.append(Finding(f"Classes tie at {counted(ties, 'row')}. A tie counts as an error."))
+        return found
+
+    def why_slow(self) -> Finding | None:
+        return self.awkward_units()
+
+    def tables(self, state: TeamState) -> list[Table]:
+        rows = tuple(
+            (self.title_of(k + 1), self.write.vector(model.parameters), _HOW_IT_ENDED[str(state.finished[k].outcome)])
+            for k, model in enumerate(self.stepper.joined(state.finished[:_MOST_SHOWN]))
+        )
+        return [Table("Members", ("", "Weights, bias first", "Ended"), rows)] if rows else []
+
+    def automatic(self, state: TeamState) -> dict[str, str]:
+        return PerceptronNarrator(self.stepper.members[0], self.write).automatic(state.inner)

@@ -1,0 +1,95 @@
+"""What the window exports, and where to."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QImage
+from PySide6.QtWidgets import QApplication
+
+from linviz.document.demo import Stop
+from linviz.document.privacy import anonymous
+from linviz.document.saving import SUFFIX
+from linviz.errors import InputError
+from linviz.export.request import FORMATS, Options, Steps
+from linviz.export.shots import Shot
+from linviz.files import file_stem
+from linviz.numerics.compiling import no_compiling
+from linviz.ui.host import Host
+from linviz.views.view import Overlay
+
+_MOST_COPIED_WIDTH = 3840  # the clipboard's picture is drawn and encoded on the GUI thread
+
+
+class Exports:
+    def __init__(self, host: Host, pins: Overlay) -> None:
+        self._host, self.session, self._pins = host, host.session, pins
+        self.kind, self.options = "png", Options()  # as last chosen
+
+    def _nothing_to_show(self) -> bool:
+        if self.session.run is None:
+            self._host.notice.say("There is no run to export yet. Add some points first.", bad=True)
+        return self.session.run is None
+
+    def picture(self, pixels: tuple[int, int], step: int | Stop | None = None, blanked: bool = False) -> QImage:
+        """Drawn at once, from the views that are on screen. A stop must be one of this run."""
+        from linviz.ui.export.slides import Slides
+
+        shown, stage = self.session.shown, self.session.stage
+        if isinstance(step, Stop):
+            shot = Shot(stage, replace(step.demo, title=shown.title), stop=step)
+        else:
+            demo = replace(shown, step=self.session.step if step is None else step)
+            shot = Shot(stage, demo, overlay=self._pins)
+        with no_compiling():
+            return Slides(self.options, raster=True).image(replace(shot, blanked=blanked), pixels)
+
+    def copy(self, step: int | None = None) -> None:
+        if not self._nothing_to_show():
+            width, height = self.options.pixels("png")
+            shrink = min(1, _MOST_COPIED_WIDTH / width)
+            image = self.picture((round(width * shrink), round(height * shrink)), step)
+            QApplication.clipboard().setImage(image)
+            self._host.notice.say(f"Copied a picture of {image.width()} × {image.height()} pixels.")
+
+    def ask_path(self, steps: Steps | None) -> Path | None:
+        demo, parts = self.session.shown, []
+        if self.kind == "csv":
+            parts.append(self.options.table)
+        elif self.kind == "pdf" and self.options.worksheet:
+            parts.append("worksheet")
+        elif self.kind in ("png", "svg") and steps is not None:
+            parts.append(f"step {steps.last}")
+        title = " ".join([demo.title or f"{demo.data.name.split('.')[0]} {demo.algorithm.name}", *parts])
+        return self._host.files.ask_path(
+            "Export", f"{FORMATS[self.kind].title} (*.{self.kind})", f"{file_stem(title)}.{self.kind}"
+        )
+
+    def write(self, path: Path, steps: Steps | None) -> None:
+        """In a worker, while the window goes on. The file shows the demo as it is now."""
+        from linviz.export.writing import export
+        from linviz.ui.export.stills import QtPainter
+
+        session, options, files = self.session, self.options, self._host.files
+        demo, run = replace(session.shown, step=session.step), session.run
+        if path.suffix.lower() == SUFFIX:
+            if (leave_out := files.ask_to_leave_out(path)) is None:
+                return
+            demo = anonymous(demo) if leave_out else demo
+        folder = QUrl.fromLocalFile(path.absolute().parent)
+        remedy = ("Open its folder", lambda: QDesktopServices.openUrl(folder))
+
+        def written(result: None) -> None:
+            self._host.notice.say(f"Exported “{path.name}”.", remedy=remedy)
+            files.export_ended(job, worked=True)
+
+        def failed(error: InputError) -> None:
+            self._host.notice.say(str(error), bad=True)
+            files.export_ended(job, worked=False)
+
+        job = session.workers.start(
+            "Exporting", lambda job: export(demo, path, options, steps, run, job.progress, QtPainter()), written, failed
+        )
+        files.export_began(job, path)

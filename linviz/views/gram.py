@@ -1,0 +1,48 @@
+"""The Gram matrix: all that a rule with a kernel sees of the rows."""
+
+from typing import Any
+
+import numpy as np
+
+from linviz.engine.run import Run
+from linviz.engine.state import Block
+from linviz.models.scorer import Scorer
+from linviz.views.aids import FLAT, named_ticks
+from linviz.views.geometry import corners
+from linviz.views.look import Look
+from linviz.views.marks import Box, Mark, Path, Picture, Text
+from linviz.views.view import Coordinates, Moment, View, Viewport
+
+_MOST_ROWS = 300
+
+
+class GramView(View[Scorer]):
+    needs, uses_overview = Scorer, False
+
+    @classmethod
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {"gram": "Gram matrix"} if run.stepper.gram is not None and len(run.stepper.gram) <= _MOST_ROWS else {}
+
+    def prepare(self, look: Look, overview: Block) -> None:
+        assert self.run.stepper.gram is not None
+        self._gram, data = self.run.stepper.gram, self.model.problem.data
+        self._rows = [data.row_number(row) for row in range(len(data.X))]
+        self._box: Box = (0, len(data.X), -len(data.X), 0)
+        self._picture = Picture(0.6 * self._gram / (np.abs(self._gram).max() or 1), self._box, "signed")
+
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        down = tuple((-place, name) for place, name in named_ticks(self._rows, 5 if aspect > FLAT else 15, 0.5))
+        note = "K for each pair of points: blue is positive, and orange is negative."
+        return Coordinates(
+            self._box, "point", "point", note=note, x_ticks=named_ticks(self._rows, 10, 0.5), y_ticks=down
+        )
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        marks: list[Mark] = [self._picture]
+        if (1 / viewport.pixel >= (8 * moment.look.digits + 16, 14)).all():
+            marks += [
+                Text((j + 0.5, -i - 0.5), moment.write(value), "ink") for (i, j), value in np.ndenumerate(self._gram)
+            ]
+        if (row := moment.state.sample) is not None:  # its score is a sum along this row
+            marks.append(Path(corners((0, len(self._gram), -row - 1, -row))[[0, 1, 2, 3, 0]], "cause", 2))
+        return marks
