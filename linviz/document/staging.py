@@ -23,7 +23,7 @@ from linviz.views.view import Moment, View, Viewport
 _FIRST_SLICE = 0.012  # seconds of running before anything is shown: enough for a small run to end
 _FEW_STATES, _MANY_STATES = 160, 1500  # in a first overview, and in the last
 _WORTH_REHEARSING = 500_000  # cells of data
-_OVERVIEW_WORK = 200_000_000  # cells of data that a overview's measures may read
+_OVERVIEW_WORK = 200_000_000  # cells of data that an overview's measures may read
 
 
 @dataclass(frozen=True, eq=False)

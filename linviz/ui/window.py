@@ -1,4 +1,4 @@
-"""The main window: it lays the panels out connects them to one session, and is the features' `Host`."""
+"""The main window: it lays the panels out, connects them to one session, and is the features' `Host`."""
 
 from __future__ import annotations
 

@@ -80,7 +80,7 @@ class AxisView3D(AxisView):
         model, origin = self.at(moment.state), cube.screen(np.zeros(3))
 
         def tip(vector: Floats, like: Floats) -> Floats:
-            """On the scale on which `like`, if it lay in these three columns, would extent half across the box."""
+            """On the scale on which `like`, if it lay in these three columns, would reach half across the box."""
             length = max(float(np.linalg.norm(self.axes @ like / cube.scale)), 1 / cube.scale.max())
             return cube.screen(self.axes @ vector * (0.55 / length))
 

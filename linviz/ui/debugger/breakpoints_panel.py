@@ -55,7 +55,7 @@ class BreakpointsPanel(QWidget):
         self._list = column(gap=0)
         self.kinds = combo("Kind of breakpoint", "What the new breakpoint stops on.", self.choose_kind)
         self.kinds.setFixedWidth(98)
-        self.choices = combo("Row or event", "Where the new breakpoint breakpoints.", lambda value: None)
+        self.choices = combo("Row or event", "Where the new breakpoint stops.", lambda value: None)
         self.field = expression_field("New breakpoint", "")
         self.choices.setSizePolicy(self.field.sizePolicy())  # it stands in for the field, and takes its room
         self.entry = Entry(self.field, self._add, "breakpoint", self.kinds, self.choices)

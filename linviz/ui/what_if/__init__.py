@@ -1,1 +1,1 @@
-"""What if: fork a run, pin runs and play them pins, and sweep an option."""
+"""What if: fork a run, pin runs and play them together, and sweep an option."""
