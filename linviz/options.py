@@ -1,13 +1,11 @@
 """Declared options. One declaration gives the Python keyword, the CLI setting, the form and the saved form."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, dataclass_transform
 
 import numpy as np
 
@@ -140,6 +138,8 @@ class Words(Kind):
 
 
 SEED = Number(whole=True, most=2**32 - 1)
+POSITIVE_OR_AUTO = Number(positive=True, words=("auto",))
+LIMIT = Number(1, 10**12, whole=True, words=("auto",))  # on steps or epochs
 
 
 @dataclass(frozen=True)
@@ -156,9 +156,13 @@ def option(default: Any, label: str, kind: Kind, help: str, group: str = "main")
     return field(default=default, metadata={"option": Option(label, kind, help, group, default)})
 
 
+@dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True, kw_only=True)
 class Configurable:
-    """A frozen dataclass whose fields are all options, checked when it is made."""
+    """Its fields are all options, checked when it is made. Each subclass becomes a frozen dataclass by itself."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
 
     def __post_init__(self) -> None:
         for name, declared in self.options().items():

@@ -1,4 +1,4 @@
-"""The rules, one to a file. A new one needs only its line in `ALGORITHMS`, whose order is the menu's."""
+"""The rules, one to a file. They are listed here in the menu's order."""
 
 from linviz.algorithms.averaged import Averaged
 from linviz.algorithms.batch import Batch
@@ -18,32 +18,13 @@ from linviz.algorithms.pocket import Pocket
 from linviz.algorithms.power import Power
 from linviz.algorithms.stacking import Stacking
 from linviz.algorithms.svm import SVM
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 from linviz.errors import InputError
 
-ALGORITHMS: dict[str, type[Algorithm]] = {
-    algorithm.name: algorithm
-    for algorithm in (
-        PCA,
-        Power,
-        Oja,
-        Perceptron,
-        Batch,
-        Pocket,
-        Averaged,
-        Dual,
-        LeastSquares,
-        Huber,
-        Logistic,
-        Gaussian,
-        SVM,
-        OneVsRest,
-        OneVsOne,
-        Kesler,
-        OneHot,
-        Stacking,
-    )
-}
+_AXES = PCA, Power, Oja
+_TWO_CLASSES = Perceptron, Batch, Pocket, Averaged, Dual, LeastSquares, Huber, Logistic, Gaussian, SVM
+_MANY_CLASSES = OneVsRest, OneVsOne, Kesler, OneHot, Stacking
+ALGORITHMS: dict[str, type[Algorithm]] = {rule.name: rule for rule in (*_AXES, *_TWO_CLASSES, *_MANY_CLASSES)}
 
 
 def named(name: str) -> Algorithm:

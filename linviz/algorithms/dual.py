@@ -8,7 +8,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -39,7 +39,6 @@ def visit(b_and_alphas: Any, G: Any, y: Any, i: int, rule: Settings) -> bool:
     return False
 
 
-@dataclass(frozen=True, kw_only=True)
 class Dual(KernelMethod, RowByRow):
     name, title = "dual", "Dual perceptron"
     example = SeparableSquare(points=30, seed=3)

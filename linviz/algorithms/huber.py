@@ -6,8 +6,6 @@
 array([-1.2,  0.8])
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from linviz.data.dataset import Floats
@@ -16,7 +14,6 @@ from linviz.engine.descent import Descent
 from linviz.options import Number, option
 
 
-@dataclass(frozen=True, kw_only=True)
 class Huber(Descent):
     name, title = "huber", "Huber"
     example = BlobsWithOutliers(seed=1)

@@ -6,7 +6,6 @@ A row is a mistake unless its true class c scores higher than its best rival r.
 array([ 1.,  2., -1., -2.,  0.,  0.])
 """
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from linviz.algorithms.pocket import Pocket, keep_the_best
@@ -42,7 +41,6 @@ def is_wrong(W: Any, X: Any, y: Any, i: int, rule: Settings) -> bool:
     return best_rival(W, X, i, y[i])[1] <= 0
 
 
-@dataclass(frozen=True, kw_only=True)
 class Kesler(Pocket):
     """It keeps a pocket, for data on which it has to give up."""
 

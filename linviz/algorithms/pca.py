@@ -8,7 +8,6 @@ array([[0.8, 0.6]])
 
 import math
 import sys
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from linviz.engine.deflation import AxisStepper
 from linviz.errors import OptionError
 from linviz.numerics.covariance import Covariance
 from linviz.numerics.vectors import central_differences
-from linviz.options import Choice, Number, Switch, option
+from linviz.options import LIMIT, POSITIVE_OR_AUTO, Choice, Number, Switch, option
 
 AUTO_RATE = 0.25  # over ‖C‖: the turn stays visible for about a dozen steps, in any units
 TEXTBOOK_RATE, TEXTBOOK_STEPS = 0.01, 10_000
@@ -34,7 +33,6 @@ def numerical_gradient(C: Covariance, w: Floats, times: float = 1, entries: int 
     return times * central_differences(C.variance, w, np.full(min(entries, len(w)), NUDGE))
 
 
-@dataclass(frozen=True, kw_only=True)
 class PCA(Ascent):
     name, title = "pca", "PCA by gradient ascent"
 
@@ -42,9 +40,7 @@ class PCA(Ascent):
         uphill = gradient if self.gradient == "analytic" else numerical_gradient
         return w + uphill(C, w, times=self.rate_for(C))  # w ← w + η∇f
 
-    rate: float | str = option(
-        "auto", "Rate η", Number(positive=True, words=("auto",)), "auto is 0.25 / ‖C‖, which suits any units."
-    )
+    rate: float | str = option("auto", "Rate η", POSITIVE_OR_AUTO, "auto is 0.25 / ‖C‖, which suits any units.")
     gradient: str = option(
         "analytic",
         "Gradient",
@@ -61,7 +57,7 @@ class PCA(Ascent):
     max_steps: int | str = option(
         "auto",
         "Step limit",
-        Number(1, 10**9, whole=True, words=("auto",)),
+        LIMIT,
         "For each axis. auto is 10,000 for a typed rate or the recipe, and otherwise none.",
         "more",
     )

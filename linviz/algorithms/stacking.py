@@ -8,7 +8,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,6 @@ from linviz.models.linear import ManyClasses
 from linviz.options import Choice, option
 
 
-@dataclass(frozen=True, kw_only=True)
 class Stacking(Team):
     name, title = "stacking", "Stacking"
     example = ClassesInARow(seed=2)
@@ -62,15 +60,10 @@ class StackingStepper(TeamStepper):
             return super().stepper_after(finished)
         if self._second is None:
             W, rule = np.array([model.parameters for model in self.joined(finished)]), self.rule
-            answers, names = (
-                np.ascontiguousarray(self.answers(W, self.X).T),
-                [subscripted("a", j + 1) for j in range(len(W))],
-            )
+            answers, names = self.answers(W, self.X).T.copy(), [subscripted("a", j + 1) for j in range(len(W))]
             data = Dataset(answers, names, self.problem.codes, self.problem.classes, row_numbers=self.data.row_numbers)
-            kesler, problem = (
-                Kesler(rate=rule.rate, order=rule.order, max_epochs=rule.max_epochs, seed=rule.seed),
-                Problem(data),
-            )
+            kesler = Kesler(rate=rule.rate, order=rule.order, max_epochs=rule.max_epochs, seed=rule.seed)
+            problem = Problem(data)
             self._second = RowStepper(kesler, problem, kesler.units(problem, by_class=True), self.size)
         return self._second
 

@@ -12,7 +12,6 @@ array([-2. ,  0.5,  0.5])
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +27,7 @@ from linviz.models.linear import Linear
 from linviz.models.scorer import Scorer
 from linviz.numerics.row_arithmetic import copy_into
 from linviz.numerics.whitening import NOISE
-from linviz.options import Number, option
+from linviz.options import LIMIT, Number, option
 
 TOLERANCE = 1e-6  # in scores, where the margin is 1
 MOST_WORK = 5_000_000_000  # steps × rows
@@ -82,16 +81,13 @@ def distance(K: Any, i: int, j: int) -> Any:
     return max(K[len(K) - 1, i] + K[len(K) - 1, j] - 2 * K[i, j], _FLAT)
 
 
-@dataclass(frozen=True, kw_only=True)
 class SVM(KernelMethod):
     name, title = "svm", "Support vector machine"
     example = Blobs(points=40, seed=1)
     look, update = staticmethod(choose_pair), staticmethod(change_pair)
 
     C: float = option(1.0, "Penalty C", Number(positive=True, most=1e12), "The price of a point inside the margin.")
-    max_steps: int | str = option(
-        "auto", "Step limit", Number(1, 10**12, whole=True, words=("auto",)), "auto is some seconds of work.", "more"
-    )
+    max_steps: int | str = option("auto", "Step limit", LIMIT, "auto is some seconds of work.", "more")
 
     def stepper(self, data: Dataset) -> SVMStepper:
         return SVMStepper(self, self.problem(data))

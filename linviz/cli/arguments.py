@@ -1,7 +1,5 @@
 """The arguments that several commands share, and what they mean."""
 
-from __future__ import annotations
-
 import argparse
 import csv
 from typing import Any, NoReturn
@@ -10,7 +8,7 @@ from linviz.algorithms import ALGORITHMS, named
 from linviz.data.dataset import Dataset
 from linviz.data.generators import Generator
 from linviz.data.reading import load
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 from linviz.errors import InputError
 
 _DATA_OPTIONS = ("label", "columns", "names", "classes", "sheet", "header", "decimal")
@@ -40,13 +38,8 @@ def add_data_arguments(parser: Parser) -> None:
 def add_algorithm_arguments(parser: Parser) -> None:
     parser.add_argument("algorithm", metavar="ALGORITHM", help=", ".join(ALGORITHMS))
     add_data_arguments(parser)
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="an option; “linviz options” lists them",
-    )
+    how = "an option; “linviz options” lists them"
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=how)
 
 
 def chosen_algorithm(arguments: argparse.Namespace) -> Algorithm:

@@ -57,10 +57,7 @@ def _finite(value: Any) -> Any:
 def _in_words(run: Run) -> str:
     result, last, write = run.result(), run[-1], Numbers(digits=7, entries=12)
     words = narrator(run, write)
-    lines = [
-        f"{run.data.name}: {counted(result['rows'], 'row')} of {listed(result['columns'])}",
-        *result["notes"],
-    ]
+    lines = [f"{run.data.name}: {counted(result['rows'], 'row')} of {listed(result['columns'])}", *result["notes"]]
     lines += ["", words.ending(last).text, *(found.text for found in words.findings(last))]
     if "errors" in result:
         lines.append(f"Classes: {listed(result['classes'])}")

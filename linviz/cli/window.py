@@ -12,9 +12,8 @@ from linviz.algorithms.pca import PCA
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
 from linviz.document import interpreter
 from linviz.document.changes import opening
-from linviz.document.saving import SUFFIX
+from linviz.document.saving import SUFFIX, KnownVersions
 from linviz.document.staging import start_run
-from linviz.document.versions import KnownVersions
 from linviz.errors import InputError
 from linviz.numerics.other_process import permit_processes
 from linviz.system import window_obstacle
@@ -22,9 +21,8 @@ from linviz.system import window_obstacle
 
 def describe(parser: Parser) -> None:
     add_data_arguments(parser)
-    parser.add_argument(
-        "--desktop", action="store_true", help="there is no console, so report a bad file in the window"
-    )
+    why = "there is no console, so report a bad file in the window"
+    parser.add_argument("--desktop", action="store_true", help=why)
 
 
 def keep_the_window_responsive() -> None:
@@ -53,10 +51,9 @@ def perform(arguments: argparse.Namespace) -> int:
     interpreter.borrow()  # this stops the collector: nothing that start-up makes is garbage
     from PySide6.QtCore import QTimer
 
-    from linviz.ui.app import application, open_window, wait_until_closed
+    from linviz.ui.app import FinderFiles, application, open_window, wait_until_closed
     from linviz.ui.files.source import Source
     from linviz.ui.help_menu.errors import ErrorReporter
-    from linviz.ui.help_menu.finder import FinderFiles
 
     app = application()
     errors = ErrorReporter()

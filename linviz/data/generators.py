@@ -1,8 +1,5 @@
 """Made-up data, each set with a size, a noise and a seed."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -18,7 +15,6 @@ def _noise(default: float, help: str, most: float = 1e6) -> Any:
     return option(default, "Noise", Number(most=most), help)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Generator(Configurable):
     name: ClassVar[str]
     title: ClassVar[str]
@@ -31,7 +27,6 @@ class Generator(Configurable):
         return Dataset.of(*self.sample(), name=self.title)
 
 
-@dataclass(frozen=True, kw_only=True)
 class RandomPoints(Generator):
     points: int = option(100, "Points", Number(2, 5_000_000, whole=True), "How many points to make.")
     noise: float = _noise(1, "The standard deviation of the scatter.")
@@ -50,7 +45,6 @@ class RandomPoints(Generator):
         return centres[blob] + random.normal(0, self.noise, (self.points, centres.shape[1])), blob
 
 
-@dataclass(frozen=True, kw_only=True)
 class NoisyLine(RandomPoints):
     name, title, labelled = "noisy-line", "Noisy line", False
     noise: float = _noise(10, "The standard deviation of the scatter about y = 0.75x + 3.")
@@ -60,7 +54,6 @@ class NoisyLine(RandomPoints):
         return np.column_stack([x, 0.75 * x + 3 + random.normal(0, self.noise, self.points)]), None
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExactLine(NoisyLine):
     name, title = "exact-line", "Noise-free line"
     noise: float = _noise(0, "The standard deviation of the scatter about y = 0.75x + 3.")
@@ -73,7 +66,6 @@ class RoundCloud(RandomPoints):
         return self._around([[3, 2]], random)[0], None
 
 
-@dataclass(frozen=True, kw_only=True)
 class LineWithOutlier(NoisyLine):
     name, title = "outlier-line", "Line with an outlier"
     noise: float = _noise(5, "The standard deviation of the scatter about y = 0.75x + 3.")
@@ -84,7 +76,6 @@ class LineWithOutlier(NoisyLine):
         return X, None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Pancake(RandomPoints):
     name, title, labelled = "pancake", "Pancake in 3-D", False
     noise: float = _noise(0.4, "The thickness of the pancake.")
@@ -94,7 +85,6 @@ class Pancake(RandomPoints):
         return random.normal(0, [4, 2, self.noise], (self.points, 3)) @ axes + [6, 5, 4], None
 
 
-@dataclass(frozen=True, kw_only=True)
 class SeparableSquare(RandomPoints):
     name, title = "square", "Separable square"
     noise: float = _noise(0, "The share of the labels that are flipped, from 0 to 0.5.", most=0.5)
@@ -109,7 +99,6 @@ class SeparableCube(SeparableSquare):
     name, title, normal = "cube", "Separable cube in 3-D", (0.7, 0.6, -0.3)
 
 
-@dataclass(frozen=True, kw_only=True)
 class NumberLine(RandomPoints):
     name, title = "number-line", "Two classes on a line"
     points: int = option(10, "Points", Number(2, 5_000_000, whole=True), "How many points to make.")
@@ -134,7 +123,6 @@ class TiltedBlobs(RandomPoints):
         return X @ [[1.3, 0.9], [-0.3, 0.4]], y
 
 
-@dataclass(frozen=True, kw_only=True)
 class BlobsWithOutliers(RandomPoints):
     name, title = "outlier-blobs", "Blobs with outliers"
     noise: float = _noise(0.55, "The standard deviation of each class.")
@@ -145,7 +133,6 @@ class BlobsWithOutliers(RandomPoints):
         return X, y
 
 
-@dataclass(frozen=True, kw_only=True)
 class ManyClasses(RandomPoints):
     name, title = "many-classes", "Several classes"
     noise: float = _noise(0.6, "The standard deviation of each class.")
@@ -157,7 +144,6 @@ class ManyClasses(RandomPoints):
         return self._around(circle * 0.75 * self.classes + [0.8, 0.4], random)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ClassesInARow(RandomPoints):
     name, title = "classes-in-a-row", "Three classes in a row"
     noise: float = _noise(0.5, "The standard deviation of each class.")
@@ -166,7 +152,6 @@ class ClassesInARow(RandomPoints):
         return self._around([[-2.2, -1.2], [0.6, 0.6], [3.4, 2]], random)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Rings(RandomPoints):
     name, title = "rings", "Rings"
     noise: float = _noise(0.15, "The standard deviation of each point's radius.")
@@ -178,7 +163,6 @@ class Rings(RandomPoints):
         return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]), y
 
 
-@dataclass(frozen=True, kw_only=True)
 class And(RandomPoints):
     name, title = "and", "AND"
     truth: ClassVar[tuple[int, ...]] = (0, 0, 0, 1)
@@ -199,11 +183,7 @@ class Xor(And):
     name, title, truth = "xor", "XOR", (0, 1, 1, 0)
 
 
-GENERATORS: dict[str, type[Generator]] = {
-    generator.name: generator
-    for generator in (
-        *(NoisyLine, ExactLine, RoundCloud, LineWithOutlier, Pancake),
-        *(SeparableSquare, Blobs, And, Or, Xor, Rings, TiltedBlobs, BlobsWithOutliers, NumberLine, SeparableCube),
-        *(ManyClasses, ClassesInARow),
-    )
-}
+_CLOUDS = NoisyLine, ExactLine, RoundCloud, LineWithOutlier, Pancake
+_TWO_CLASSES = SeparableSquare, Blobs, And, Or, Xor, Rings, TiltedBlobs, BlobsWithOutliers, NumberLine, SeparableCube
+_IN_MENU_ORDER = *_CLOUDS, *_TWO_CLASSES, ManyClasses, ClassesInARow
+GENERATORS: dict[str, type[Generator]] = {generator.name: generator for generator in _IN_MENU_ORDER}

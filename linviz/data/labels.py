@@ -1,7 +1,5 @@
 """Labels as people give them, and the order of their classes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -17,19 +15,9 @@ Label = str | int | float
 # (negative, positive), in the spelling that `loose` gives.
 _SIGNS = (
     *((minus, "+") for minus in "-–—"),
-    ("minus", "plus"),
-    ("-ve", "+ve"),
-    ("neg", "pos"),
-    ("negative", "positive"),
-    ("negativ", "positiv"),
-    ("no", "yes"),
-    ("n", "y"),
-    ("false", "true"),
-    ("f", "t"),
-    ("nein", "ja"),
-    ("nee", "ja"),
-    ("non", "oui"),
-    ("нет", "да"),
+    *(("minus", "plus"), ("-ve", "+ve"), ("neg", "pos"), ("negative", "positive"), ("negativ", "positiv")),
+    *(("no", "yes"), ("n", "y"), ("false", "true"), ("f", "t")),
+    *(("nein", "ja"), ("nee", "ja"), ("non", "oui"), ("нет", "да")),
 )
 _NOT_A_LABEL = ("", "nan", "NaN", "<NA>")  # what numpy and pandas make of a gap when they turn it into text
 

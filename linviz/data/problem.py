@@ -1,7 +1,5 @@
 """The numbers that a classifier really learns from."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

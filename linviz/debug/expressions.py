@@ -3,8 +3,6 @@
 Every value is a float, one for each step, and there are no loops, so the work is bounded by the length of the text.
 """
 
-from __future__ import annotations
-
 import ast
 import difflib
 import re
@@ -32,34 +30,13 @@ def true(values: Any) -> Bools:
     return np.asarray(np.abs(values) > 0)
 
 
-_OPERATORS = {
-    ast.Add: np.add,
-    ast.Sub: np.subtract,
-    ast.Mult: np.multiply,
-    ast.Div: np.divide,
-    ast.FloorDiv: np.floor_divide,
-    ast.Mod: np.mod,
-    ast.Pow: np.power,
-    ast.USub: np.negative,
-    ast.UAdd: np.positive,
-    ast.Not: lambda values: ~true(values),
-    ast.Eq: np.equal,
-    ast.NotEq: np.not_equal,
-    ast.Lt: np.less,
-    ast.LtE: np.less_equal,
-    ast.Gt: np.greater,
-    ast.GtE: np.greater_equal,
-}
-FUNCTIONS: dict[str, np.ufunc] = {
-    "abs": np.abs,
-    "sqrt": np.sqrt,
-    "log": np.log,
-    "exp": np.exp,
-    "sign": np.sign,
-    "round": np.rint,
-    "min": np.minimum,
-    "max": np.maximum,
-}
+_SUMS = {ast.Add: np.add, ast.Sub: np.subtract, ast.USub: np.negative, ast.UAdd: np.positive}
+_PRODUCTS = {ast.Mult: np.multiply, ast.Div: np.divide, ast.FloorDiv: np.floor_divide, ast.Mod: np.mod}
+_ORDER = {ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal}
+_TRUTH = {ast.Eq: np.equal, ast.NotEq: np.not_equal, ast.Not: lambda values: ~true(values)}
+_OPERATORS: dict[Any, Any] = {**_SUMS, **_PRODUCTS, ast.Pow: np.power, **_ORDER, **_TRUTH}
+FUNCTIONS: dict[str, np.ufunc] = {name: getattr(np, name) for name in ("abs", "sqrt", "log", "exp", "sign")}
+FUNCTIONS |= {"round": np.rint, "min": np.minimum, "max": np.maximum}
 
 
 def row_numbers(stepper: Stepper[Any], block: Block) -> Floats:
@@ -70,11 +47,9 @@ def row_numbers(stepper: Stepper[Any], block: Block) -> Floats:
 
 def quantities(stepper: Stepper[Any]) -> dict[str, Measure]:
     """Every name that an expression may use, apart from w."""
-    return stepper.measures() | {
-        "step": lambda block: block.step.astype(float),
-        **dict.fromkeys(("epoch", stepper.chapter or "epoch"), lambda block: block.epoch.astype(float)),
-        "row": partial(row_numbers, stepper),
-    }
+    epochs = dict.fromkeys(("epoch", stepper.chapter or "epoch"), lambda block: block.epoch.astype(float))
+    places: dict[str, Measure] = {"step": lambda block: block.step.astype(float), **epochs}
+    return stepper.measures() | places | {"row": partial(row_numbers, stepper)}
 
 
 def vocabulary(run: Run) -> str:
@@ -88,9 +63,8 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
     def __init__(self, value_of: Callable[[str], Floats], weights: Floats) -> None:
         super().__init__(_OPERATORS, FUNCTIONS, lambda node: value_of(node.id))
         self._weights = weights
-        self.nodes: dict[type, Callable[[Any], Any]] = {
-            node: self.nodes[node] for node in (ast.Name, ast.UnaryOp, ast.BinOp)
-        } | {
+        kept = {node: self.nodes[node] for node in (ast.Name, ast.UnaryOp, ast.BinOp)}
+        self.nodes: dict[type, Callable[[Any], Any]] = kept | {
             ast.Constant: self._number,
             ast.BoolOp: self._joined,
             ast.Compare: self._compared,
@@ -115,9 +89,8 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         if any(type(op) not in _OPERATORS for op in node.ops):
             raise InputError("Compare with <, <=, ==, !=, >= or >.")
         pairs = pairwise(map(self._eval, (node.left, *node.comparators)))
-        return reduce(
-            np.logical_and, [self.operators[type(op)](*pair) for op, pair in zip(node.ops, pairs, strict=True)]
-        )
+        truths = [self.operators[type(op)](*pair) for op, pair in zip(node.ops, pairs, strict=True)]
+        return reduce(np.logical_and, truths)
 
     def _called(self, node: ast.Call) -> Any:
         name = ast.unparse(node.func)
@@ -147,9 +120,8 @@ class Expression:
         try:
             self._evaluate(self._check_name, np.zeros((1, run.newest.weights.size)))
         except InvalidExpression:
-            raise InputError(
-                "Only numbers, names, + − * / // % **, comparisons, and, or, not and functions can be used."
-            ) from None
+            allowed = "numbers, names, + − * / // % **, comparisons, and, or, not and functions"
+            raise InputError(f"Only {allowed} can be used.") from None
 
     def _check_name(self, name: str) -> Floats:
         if name in self._quantities:

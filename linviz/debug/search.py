@@ -1,7 +1,5 @@
 """Where breakpoints are hit. The run is searched a page at a time, in any order, and no page twice."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.data.dataset import Ints
-from linviz.debug.triggers import Pulse, Trigger, lead_up, lit_line
+from linviz.debug.breakpoints import Pulse, Trigger, lead_up, lit_line
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.errors import Progress, unwatched
@@ -50,9 +48,8 @@ def stretch(run: Run, first: int, last: int, pulse: Pulse) -> Block:
     for block in run.blocks(first, last, page_size(run)):
         pulse()
         blocks.append(block)
-    step, weights, sample, epoch = (
-        np.concatenate([getattr(block, name) for block in blocks]) for name in ("step", "weights", "sample", "epoch")
-    )
+    fields = zip(*((block.step, block.weights, block.sample, block.epoch) for block in blocks), strict=True)
+    step, weights, sample, epoch = map(np.concatenate, fields)
     states = [state for block in blocks for state in block.states]
     return Block(step, weights, sample, epoch, states if len(states) == len(step) else ())
 

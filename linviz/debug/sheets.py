@@ -1,7 +1,5 @@
 """What Inspect shows, as tables whose rows are made only when they are asked for."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -75,13 +73,8 @@ def variables_sheet(run: Run, step: int) -> Sheet:
             name, new, old = f"{name}[{', '.join(map(str, at))}]", new[at].item(), old[at].item() if had else None  # type: ignore[index]
         return name, new, None if str(new) == str(old) else "none" if old is None else old
 
-    return Sheet(
-        ("Name", "Value", "Was"),
-        starts[-1],
-        lambda first, end: [row(index) for index in range(first, end)],
-        "Values that this step changed are marked.",
-        lambda row: row[2] is not None,
-    )
+    header, note = ("Name", "Value", "Was"), "Values that this step changed are marked."
+    return Sheet(header, starts[-1], lambda *span: list(map(row, range(*span))), note, lambda row: row[2] is not None)
 
 
 _Column = tuple[Any, Callable[[Any], Cell]]  # a value for each row, and the cell that shows one

@@ -1,6 +1,4 @@
-"""Run an algorithm once for each value of one option."""
-
-from __future__ import annotations
+"""The few numbers by which finished runs are compared, and a run for each value of one option."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,15 +8,36 @@ from typing import Any
 import numpy as np
 
 from linviz.data.dataset import Dataset
-from linviz.debug.results import Result, result_of
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm, Run
+from linviz.engine.state import Outcome
 from linviz.errors import OptionError, Progress, unwatched
+from linviz.models.scorer import Scorer
 from linviz.models.subspace import Subspace
 from linviz.narration.story import Finding, Fix
 from linviz.options import Choice, Number, Option, Switch, Vector
 
 MOST_RUNS = 2_000
 RUNS = Number(2, MOST_RUNS, whole=True)
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    numbers: dict[str, float]  # by title; the count of updates comes first
+
+
+def result_of(run: Run, progress: Progress = unwatched) -> Result:
+    """Runs it to its end."""
+    last = run.finish(progress)
+    model = run.model(last)
+    numbers: dict[str, float] = {"Corrections" if run.stepper.counts_corrections else "Updates": last.updates}
+    if isinstance(model, Scorer):
+        numbers["Rows wrong"] = model.errors
+        if model.problem.test is not None:
+            numbers["Test rows wrong"] = model.test_errors
+    else:
+        numbers["Degrees off"] = max(model.angles, default=90)
+    return Result(run.outcome, numbers)
 
 
 @dataclass(frozen=True)

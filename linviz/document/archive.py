@@ -1,7 +1,5 @@
 """The container of a .linviz file: a zip of one JSON document and its arrays. Nothing in it is ever run."""
 
-from __future__ import annotations
-
 import json
 import zipfile
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Captions whose numbers come from the run: each {name} is replaced by plain substitution."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -61,16 +59,17 @@ def quantities(stage: Stage) -> dict[str, Quantity]:
     """What a caption about this stage may name."""
     if stage.run is None:
         return {}
-    stepper = stage.run.stepper
-    data = stepper.data
+    stepper, data = stage.run.stepper, stage.run.stepper.data
+
+    def point(state: Any) -> int | None:
+        return None if state.sample is None else data.row_number(state.sample)
+
     known = {
         "step": _count("The step", lambda state: state.step),
         "updates": _count("Updates so far", lambda state: state.updates),
         "epoch": _count(f"The {stepper.chapter or 'run'}", lambda state: state.epoch),
         "weights": Quantity("The weights w", lambda state, write: write.vector(state.weights)),
-        "point": _count(
-            "The point just learned from", lambda state: None if state.sample is None else data.row_number(state.sample)
-        ),
+        "point": _count("The point just learned from", point),
         "rows": _constant("Rows of data", len(data.X)),
         "columns": _constant("Columns of data", data.X.shape[1]),
     }

@@ -1,7 +1,5 @@
 """The changes that a user asks for, each with what must follow from it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,7 +10,7 @@ from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import REST, Dataset
 from linviz.data.generators import Generator
 from linviz.document.demo import END, Demo
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 from linviz.narration.story import Fix
 
 _TRANSFORMS = ("centre", "standardise", "lift", "scores", "held_out", "divisor")
@@ -38,6 +36,10 @@ def _restarted(demo: Demo, **changes: Any) -> Demo:
     return replace(demo, classes=demo.classes or classes[:2]) if len(classes) > 2 else demo
 
 
+def _on_its_example(demo: Demo, rule: Algorithm) -> Demo:
+    return _restarted(demo, data=rule.example.make(), algorithm=rule, generator=rule.example, classes=())
+
+
 def with_options(demo: Demo, settings: Mapping[str, Any]) -> Demo:
     algorithm = demo.algorithm.changed(settings)
     moves_points = any(name in ("centre", "standardise", "scores", "divisor") for name in settings)
@@ -49,15 +51,10 @@ def with_algorithm(demo: Demo, algorithm: Algorithm, keep_data: bool = False) ->
     """The data stays, with its transforms, unless it is only the old algorithm's example or will not do."""
     only_example = demo.generator == demo.algorithm.example and not keep_data
     if only_example or (algorithm.needs_labels and demo.data.codes is None):
-        return _restarted(
-            demo, data=algorithm.example.make(), algorithm=algorithm, generator=algorithm.example, classes=()
-        )
-    old = demo.algorithm
-    kept = {
-        name: getattr(old, name)
-        for name in _TRANSFORMS
-        if name in algorithm.options() and name in old.options() and getattr(old, name) != old.options()[name].default
-    }
+        return _on_its_example(demo, algorithm)
+    old, options = demo.algorithm.settings(), demo.algorithm.options()
+    shared = [name for name in _TRANSFORMS if name in algorithm.options() and name in old]
+    kept = {name: old[name] for name in shared if old[name] != options[name].default}
     return _restarted(demo, algorithm=algorithm.changed(kept))
 
 
@@ -74,7 +71,7 @@ def with_rule(demo: Demo, rule: Algorithm) -> Demo:
     """For trying the user's own rule: the data on screen stays if a rule of that kind can learn from it."""
     unsuited = len(demo.data.X) < 2 or (rule.needs_labels and len(demo.data.classes_in_use) < 2)
     if unsuited or (demo.generator == demo.algorithm.example and demo.algorithm.needs_labels != rule.needs_labels):
-        return _restarted(demo, data=rule.example.make(), algorithm=rule, generator=rule.example, classes=())
+        return _on_its_example(demo, rule)
     return _restarted(demo, algorithm=rule)
 
 

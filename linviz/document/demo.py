@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from linviz.data.dataset import Dataset, Label
 from linviz.data.generators import Generator
 from linviz.debug.breakpoints import Breakpoint
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 from linviz.views.look import Look
 
 END = -1  # as a step: the last one, however long the run turns out to be

@@ -1,7 +1,5 @@
 """The lessons that ship with linviz. Each is a TOML file in resources/lessons; docs/teaching.md has the format."""
 
-from __future__ import annotations
-
 import tomllib
 from dataclasses import dataclass, replace
 from typing import Any

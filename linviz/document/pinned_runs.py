@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.debug.results import Result, result_of
+from linviz.debug.sweeps import Result, result_of
 from linviz.document.demo import PIN_NAMES, Demo, Pin
 from linviz.document.pinning import origin, other_pins
 from linviz.document.staging import Stage, start_run
 from linviz.engine.run import Run
 from linviz.errors import Progress, unwatched
 from linviz.numerics.compiling import no_compiling
-from linviz.views import chosen_views, offered_views
+from linviz.views import chosen_views, make_view
 from linviz.views.look import Look
 from linviz.views.marks import Mark
 from linviz.views.other_run import model_at, other_run_marks
@@ -48,8 +48,7 @@ class FinishedRun:
         if earlier and earlier.demo.look.layout == look.layout:
             view = earlier.views["main"]
         else:
-            name = chosen_views(run, look)["main"]
-            view = offered_views(run)[name][1](name, run, look, overview)
+            view = make_view(chosen_views(run, look)["main"], run, look, overview)
         name, measure = next(iter(run.stepper.measures().items()))
         stage = Stage(replace(demo, look=look), run, {"main": view}, overview, complete=True)
         return cls(run, stage, result, name, np.column_stack([overview.step, measure(overview)]).astype(float))
@@ -85,7 +84,7 @@ class PinnedRuns:
         if moment.state is None:
             return 0
         step = int(moment.state.step)
-        ended = moment.state.outcome is not None and moment.t == 1 and not moment.hurried
+        ended = moment.ended and not moment.hurried
         return origin(self.demo) + step + (round(self.steps_beyond(step) * self.overtime) if ended else 0)
 
     def moment(self, pin: Pin, live: Moment) -> Moment | None:

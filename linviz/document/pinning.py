@@ -1,7 +1,5 @@
 """Pin a run, fork it, and line the runs up on one clock."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
@@ -36,9 +34,8 @@ def unpinned(demo: Demo, name: str) -> Demo:
     """Its name is free again, so its forks must stop using it."""
 
     def orphaned(child: Demo) -> Demo:
-        return (
-            replace(child, fork=replace(child.fork, parent="")) if child.fork and child.fork.parent == name else child
-        )
+        fork = child.fork
+        return replace(child, fork=replace(fork, parent="")) if fork and fork.parent == name else child
 
     return replace(orphaned(demo), pins=tuple(Pin(p.name, orphaned(p.demo)) for p in demo.pins if p.name != name))
 
@@ -61,12 +58,8 @@ def forked(demo: Demo, run: Run, state: State) -> Demo:
         raise InputError("These weights have overflowed. Fork at an earlier step.")
     start = run.stepper.as_start(state)
     demo, parent = pinned(demo)
-    return replace(
-        demo,
-        algorithm=algorithm.changed({"start": start}),
-        fork=Fork(parent.name, state.step, state.step + origin(demo)),
-        step=min(state.step, algorithm.preamble),
-    )
+    fork, step = Fork(parent.name, state.step, state.step + origin(demo)), min(state.step, algorithm.preamble)
+    return replace(demo, algorithm=algorithm.changed({"start": start}), fork=fork, step=step)
 
 
 def origin(demo: Demo) -> int:
@@ -85,9 +78,8 @@ def differences(demo: Demo, others: list[Demo]) -> str:
     for name, option in algorithm.options().items():
         value = getattr(algorithm, name)
         rivals = [other for other in others if name != "start" or other.fork is None]
-        if any(getattr(other.algorithm, name, value) != value for other in rivals) and not (
-            name == "start" and demo.fork
-        ):
+        inherited = name == "start" and demo.fork
+        if not inherited and any(getattr(other.algorithm, name, value) != value for other in rivals):
             shown = tuple(float(f"{entry:.3g}") for entry in value[:4]) if isinstance(value, tuple) else value
             words.append(f"{name.replace('_', ' ')} {_spoken(option, shown)}")
     if demo.data.edited and any(other.data is not demo.data for other in others):

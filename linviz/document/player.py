@@ -1,7 +1,5 @@
 """Playback. It follows the clock and drops frames, and it hurries over steps that cannot be seen."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from typing import Protocol

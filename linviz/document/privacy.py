@@ -1,7 +1,5 @@
 """A demo gets handed out. This is what it may hold about people, and how to leave that out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +12,7 @@ from linviz.data.edits import DRAWING
 from linviz.data.reading.spelling import quoted
 from linviz.debug.rules import RecordedRule
 from linviz.document.demo import Demo, Pin
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 
 
 def notes_to_save(data: Dataset) -> list[str]:

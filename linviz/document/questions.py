@@ -1,7 +1,5 @@
 """Predict, then reveal: what a stop asks of the class, and how a prediction compares with the real run."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -90,10 +88,8 @@ class NextPoint(Question):
         # Of a user's own rule, nothing tells whose turn comes when.
         if not (stepper.rate_and_margin and stepper.predicts_with_weights):
             return Verdict(f"{answer} You chose point {look.row:,}.", False)
-        margin, signed_score = (
-            stepper.rate_and_margin[1],
-            model.space.signed_scores(model.parameters[None], [picked])[0, 0],
-        )
+        margin = stepper.rate_and_margin[1]
+        signed_score = model.space.signed_scores(model.parameters[None], [picked])[0, 0]
         if model.wrong[picked]:
             why = f"is wrong{' too' if model.wrong[row] else ''}, but its turn comes later"
         elif margin and signed_score <= margin:
@@ -148,11 +144,8 @@ class FinalLine(Question):
             return Verdict(answer)
         yours = int(model.space.count_errors(guess[None])[0])
         text = f"Your line misclassifies {counted(yours, 'row')}"
-        text += (
-            f". {answer}"
-            if lineless
-            else f", and the run's {errors:,}.{self._apart(Linear(model.space, guess), model)}"
-        )
+        apart = self._apart(Linear(model.space, guess), model) if not lineless else ""
+        text += f". {answer}" if lineless else f", and the run's {errors:,}.{apart}"
         return Verdict(text, yours <= errors)  # many lines are as good as the run's own
 
     def _apart(self, guess: Linear, model: TwoClasses) -> str:

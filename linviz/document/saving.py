@@ -1,8 +1,8 @@
 """Demos to and from .linviz files. docs/demos.md describes the format."""
 
-from __future__ import annotations
-
+import threading
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from linviz.debug.rules import RecordedRule
 from linviz.document.archive import read_archive, write_archive
 from linviz.document.demo import END, PIN_NAMES, Demo, Fork, Pin, Stop
 from linviz.document.privacy import notes_to_save
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 from linviz.errors import InputError, TooLarge
 from linviz.views.look import Look
 
@@ -103,9 +103,7 @@ def _read_demo(saved: dict[str, Any], tables: dict[int, Dataset], rules: dict[in
         watches=tuple(_texts(saved["watches"])),
         title=_checked(saved["title"], str),
         stops=tuple(
-            Stop(
-                _read_demo(stop["demo"], tables, rules), _checked(stop["caption"], str), _checked(stop["question"], str)
-            )
+            Stop(_read_demo(stop["demo"], tables, rules), *_texts([stop["caption"], stop["question"]]))
             for stop in saved["stops"]
         ),
         fork=None if saved["fork"] is None else _read_fork(saved["fork"]),
@@ -189,3 +187,45 @@ def _whole_numbers(array: Any, rows: int) -> Any:
 
 def _is_box(zoom: Any) -> bool:
     return len(zoom) == 4 and 1e-300 < zoom[1] - zoom[0] < 1e300 and 1e-300 < zoom[3] - zoom[2] < 1e300
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class KnownVersions:
+    """The files that one window has opened or saved, each as it was then. Any thread may call it.
+
+    If someone else has changed one since, saving loses neither version.
+    """
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, tuple[int, int] | None] = {}
+        self._lock = threading.Lock()
+
+    def open(self, path: Path) -> Demo:
+        stamp = _stamp(path)  # first, so that a change during the reading is noticed too
+        demo = open_demo(path)
+        with self._lock:
+            self._stamps[path.resolve()] = stamp
+        return demo
+
+    def save(self, demo: Demo, path: Path) -> Path:
+        """Return where it went: beside `path`, if that has changed since it was opened or saved here."""
+        with self._lock:
+            now = _stamp(path)
+            if now is not None and self._stamps.get(path.resolve(), now) != now:
+                copies = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+                path = next(copy for copy in copies if not copy.exists())
+            save_demo(demo, path)
+            self._stamps[path.resolve()] = _stamp(path)
+            return path
+
+    def forget(self, path: Path) -> None:
+        """For a file that the user has chosen to replace, whatever it holds."""
+        with self._lock:
+            self._stamps.pop(path.resolve(), None)

@@ -1,7 +1,5 @@
 """The demo that a window shows, and the one way to change it. Widgets hold no truth: they follow this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -10,7 +8,7 @@ from linviz.document.demo import END, Demo
 from linviz.document.events import EventLoop, Signal
 from linviz.document.history import History
 from linviz.document.staging import Stage, bare_stage, stages, start_run
-from linviz.document.workers import Job, Workers
+from linviz.document.workers import Job, JobSlot, Workers
 from linviz.engine.run import Run
 from linviz.errors import InputError, OptionError, Progress
 from linviz.numerics.compiling import no_compiling
@@ -55,7 +53,7 @@ class Session:
         self._target = demo.step  # may lie beyond what is known so far
         self._tween: tuple[int, float] | None = None
         self._moments: dict[int, Moment] = {}
-        self._job: Job | None = None
+        self._job = JobSlot(self.workers, self._fail)
         self._pending: _Request | None = None  # asked for, but not yet on stage
         self._queued: _Request | None = None  # a drag's next frame
         self._glances: dict[str, Any] = {}  # changes to the look since `_pending` was asked for
@@ -149,7 +147,7 @@ class Session:
         """Put a demo on stage. A callable makes it in the worker. `then` is called if it is accepted."""
         request = _Request(wanted, kind, about, gesture, title, then)
         self._glances = {}
-        if gesture is not None and self._pending is not None and self._pending.gesture == gesture and self._working:
+        if gesture is not None and self._pending is not None and self._pending.gesture == gesture and self._job.busy:
             self._queued = request  # cancelling on every move of a drag would never show a frame
         else:
             self._begin(request)
@@ -171,16 +169,10 @@ class Session:
 
     def resume(self) -> None:
         """Go on with a run that is not yet complete, or was cancelled."""
-        if not self.stage.complete and not self._working:
+        if not self.stage.complete and not self._job.busy:
             self._begin(None)
 
-    @property
-    def _working(self) -> bool:
-        return self._job in self.workers.jobs
-
     def _begin(self, request: _Request | None) -> None:
-        if self._job is not None:
-            self._job.cancel()
         self._pending, self._queued = request, None
         earlier = self.stage
 
@@ -200,11 +192,11 @@ class Session:
             for stage in stages(demo, run, earlier, job.progress):
                 job.post(self._arrive, stage, resets)
 
-        self._job = self.workers.start(request.title if request else "Running", work, None, self._fail)
+        self._job.start(request.title if request else "Running", work)
         self._growing.start()
 
     def _fail(self, error: InputError) -> None:
-        request, self._pending, self._job = self._pending, None, None
+        request, self._pending, self._job.job = self._pending, None, None
         self.refused.emit(error)
         if self._queued is not None:
             self._begin(self._queued)
@@ -235,7 +227,7 @@ class Session:
             self._begin(self._queued)
 
     def _watch_growth(self) -> None:
-        if not self._working:
+        if not self._job.busy:
             self._growing.stop()
             if self._pending is not None:  # cancelled, so the forms go back to what is on stage
                 self._pending = self._queued = None

@@ -1,7 +1,5 @@
 """From a demo to everything that showing it needs. This is the slow part, so the window does it in a worker."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -15,9 +13,9 @@ from linviz.engine.state import Block
 from linviz.errors import InputError, Progress, unwatched
 from linviz.narration import narrator
 from linviz.narration.story import Finding
-from linviz.views import chosen_views, offered_views
-from linviz.views.bare import BareView
+from linviz.views import chosen_views, make_view
 from linviz.views.look import Look
+from linviz.views.scatter import BareView
 from linviz.views.view import Moment, View, Viewport
 
 _FIRST_SLICE = 0.012  # seconds of running before anything is shown: enough for a small run to end
@@ -99,12 +97,8 @@ def _rehearse(stage: Stage) -> None:
 def _staged(demo: Demo, run: Run, overview: Block, earlier: Stage | None) -> Stage:
     reusable: dict[str, View[Any]] = {}
     if earlier is not None and earlier.run is run and earlier.demo.look.layout[3:] == demo.look.layout[3:]:
-        reusable = {
-            view.name: view for view in earlier.views.values() if earlier.overview is overview or not view.uses_overview
-        }
-    offered = offered_views(run)
-    views = {
-        slot: reusable.get(name) or offered[name][1](name, run, demo.look, overview)
-        for slot, name in chosen_views(run, demo.look).items()
-    }
+        same_overview = earlier.overview is overview
+        reusable = {view.name: view for view in earlier.views.values() if same_overview or not view.uses_overview}
+    names = chosen_views(run, demo.look)
+    views = {slot: reusable.get(name) or make_view(name, run, demo.look, overview) for slot, name in names.items()}
     return Stage(demo, run, views, overview)

@@ -35,6 +35,11 @@ class Job:
         self._workers.deliver(lambda: self.cancelled or action(*arguments))
 
 
+Work = Callable[[Job], Any]
+Done = Callable[[Any], object]
+Failed = Callable[[InputError], object]
+
+
 class Workers:
     def __init__(self, loop: EventLoop) -> None:
         self.changed = Signal()  # a job began or ended
@@ -46,14 +51,7 @@ class Workers:
     def jobs(self) -> list[Job]:
         return [job for job in self._threads if not job.cancelled]
 
-    def start(
-        self,
-        title: str,
-        work: Callable[[Job], Any],
-        done: Callable[[Any], object] | None,
-        failed: Callable[[InputError], object],
-        must_finish: bool = False,
-    ) -> Job:
+    def start(self, title: str, work: Work, done: Done | None, failed: Failed, must_finish: bool = False) -> Job:
         """`work` must touch no widget. `done` gets its result and `failed` its refusal, on the GUI thread."""
         job = Job(title, self, must_finish)
 
@@ -98,6 +96,48 @@ class Workers:
         for job, thread in list(self._threads.items()):
             thread.join(None if job.must_finish else max(0, deadline - time.monotonic()))
             self._forget(job)
+
+
+class JobSlot:
+    """Holds one job. Starting another cancels it."""
+
+    def __init__(self, workers: Workers, failed: Failed) -> None:
+        self._workers, self._failed = workers, failed
+        self.job: Job | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self.job in self._workers.jobs
+
+    def start(self, title: str, work: Work, done: Done | None = None) -> None:
+        self.cancel()
+        self.job = self._workers.start(title, work, done, self._failed)
+
+    def cancel(self) -> None:
+        if self.job is not None:
+            self.job.cancel()
+
+
+class LatestJob(JobSlot):
+    """Of the work that is asked for while it is busy, only the last is done. So playback builds up no queue."""
+
+    def __init__(self, workers: Workers, failed: Failed) -> None:
+        super().__init__(workers, failed)
+        self._waiting: tuple[Callable[[], Any], Done] | None = None
+        workers.changed.connect(self._go_on)
+
+    def ask(self, work: Callable[[], Any], done: Done) -> None:
+        self._waiting = work, done
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if self._waiting is not None and not self.busy:
+            (work, done), self._waiting = self._waiting, None
+            self.job = self._workers.start("", lambda job: work(), done, self._failed)
+
+    def cancel(self) -> None:
+        self._waiting = None
+        super().cancel()
 
 
 def _raise(error: Exception) -> None:

@@ -1,7 +1,5 @@
 """The driver for rules that multiply an axis by one matrix over and over, such as gradient ascent."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from linviz.data.dataset import Dataset, Floats
@@ -13,7 +11,6 @@ SETTLED = 1e-12  # ‖Cw − f·w‖ as a share of f
 _MOST_LEAPS = 60  # 2⁶⁰ steps tell apart any two variances that floating point can
 
 
-@dataclass(frozen=True, kw_only=True)
 class Ascent(AxisFinder):
     def update(self, C: Covariance, w: Floats) -> Floats:
         """One step from w. The driver then brings it back to length 1."""

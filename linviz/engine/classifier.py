@@ -1,6 +1,5 @@
 """What every classifier has: transforms, errors and a report."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, counted, listed
 from linviz.data.problem import Problem
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 from linviz.engine.state import Block
 from linviz.engine.stepper import Measure, S, Stepper
 from linviz.errors import InputError, OptionError
@@ -20,7 +19,6 @@ from linviz.options import SEED, Number, Switch, option
 MOST_CLASSES = 100
 
 
-@dataclass(frozen=True, kw_only=True)
 class Classifier(Algorithm):
     needs_labels = True
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, counted
 from linviz.data.generators import NoisyLine
-from linviz.engine.algorithm import Algorithm
+from linviz.engine.run import Algorithm
 from linviz.engine.state import Outcome, State
 from linviz.engine.stepper import Measure, Stepper
 from linviz.errors import InputError, OptionError
@@ -21,7 +21,6 @@ from linviz.options import SEED, Choice, Number, Switch, Vector, option
 MOST_MATRIX_CELLS = 250_000_000  # a covariance is kept for each component
 
 
-@dataclass(frozen=True, kw_only=True)
 class AxisFinder(Algorithm):
     example = NoisyLine(seed=1)
     close_enough: ClassVar[float] = 0.01  # degrees from the exact axis that count as having found it
@@ -162,9 +161,8 @@ class AxisStepper(Stepper[AxisState]):
     def learned(self, state: AxisState) -> Subspace:
         found = state.components, state.variances, tuple(result.angle for result in state.results)
         unnormalised = state.unnormalised if state.repeats == 1 else None
-        return Subspace(
-            self.cloud, self.starts, state.covariance, state.weights, state.epoch, *found, state.variance, unnormalised
-        )
+        sought = state.covariance, state.weights, state.epoch
+        return Subspace(self.cloud, self.starts, *sought, *found, state.variance, unnormalised)
 
     def measures(self) -> dict[str, Measure]:
         return {

@@ -18,7 +18,7 @@ from linviz.models.linear import Linear, ManyClasses
 from linviz.models.scorer import Scorer
 from linviz.numerics.vectors import central_differences
 from linviz.numerics.whitening import NOISE, Whitening
-from linviz.options import Number, Vector, option
+from linviz.options import LIMIT, POSITIVE_OR_AUTO, Vector, option
 
 GENTLE_STEPS = 30  # of an automatic run, before it leaps
 AUTO_STEPS, TYPED_STEPS = 1_000, 10_000
@@ -27,7 +27,6 @@ BLOWN_UP = 1e12  # times the first criterion
 _NUDGE = 1e-5  # of a score, in the gradient check
 
 
-@dataclass(frozen=True, kw_only=True)
 class Descent(Classifier):
     """A rule gives the loss of a score, with its first and second derivatives. Scores have a row for each output."""
 
@@ -37,7 +36,7 @@ class Descent(Classifier):
     rate: float | str = option(
         "auto",
         "Rate η",
-        Number(positive=True, words=("auto",)),
+        POSITIVE_OR_AUTO,
         "auto steps in whitened coordinates. A number is plain descent on the data as given.",
     )
     start: str | tuple[float, ...] = option(
@@ -47,11 +46,7 @@ class Descent(Classifier):
         "zeros, random, or numbers with the bias first. auto is a poor guess, or zeros with a typed rate.",
     )
     max_steps: int | str = option(
-        "auto",
-        "Step limit",
-        Number(1, 10**9, whole=True, words=("auto",)),
-        "auto is 10,000 for a typed rate, and otherwise 1,000.",
-        "more",
+        "auto", "Step limit", LIMIT, "auto is 10,000 for a typed rate, and otherwise 1,000.", "more"
     )
 
     def loss(self, scores: Floats, y: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """The options of a rule that learns through a kernel."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from linviz.data.dataset import Dataset, Floats, frozen
@@ -9,18 +7,17 @@ from linviz.data.problem import Problem
 from linviz.engine.classifier import Classifier
 from linviz.errors import InputError, TooLarge
 from linviz.models.kernels import MOST_KERNEL_ROWS, Kernel
-from linviz.options import Choice, Number, option
+from linviz.options import POSITIVE_OR_AUTO, Choice, Number, option
 
 _KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class KernelMethod(Classifier):
     kernel: str = option("linear", "Kernel", Choice(_KERNELS), "x·x′, or (γ x·x′ + 1) to a power, or exp(−γ‖x − x′‖²).")
     gamma: float | str = option(
         "auto",
         "Kernel's γ",
-        Number(positive=True, words=("auto",)),
+        POSITIVE_OR_AUTO,
         "auto is 1 for a polynomial. For RBF it is 1 / (columns × the variance of all the values).",
         "more",
     )

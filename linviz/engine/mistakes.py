@@ -1,7 +1,6 @@
 """Rules that correct mistakes, one row at a time or all at once: their options, and when they give up."""
 
 import math
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from linviz.models.linear import Linear
 from linviz.models.weight_space import WeightSpace
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units, choose_units
-from linviz.options import Number, Switch, Vector, option
+from linviz.options import LIMIT, Number, Switch, Vector, option
 
 PATIENCE = 100  # epochs before an automatic run asks whether it can ever stop
 
@@ -37,7 +36,6 @@ class Settings(NamedTuple):
     tie: int  # the y for which a score of exactly 0 is right; 0 for neither
 
 
-@dataclass(frozen=True, kw_only=True)
 class MistakeDriven(Classifier):
     # Enough for the sonar returns, and for wine in its own units.
     work_limits: ClassVar = WorkLimits(30_000_000_000, 30_000_000_000, 30_000_000_000)
@@ -51,7 +49,7 @@ class MistakeDriven(Classifier):
     max_epochs: int | str = option(
         "auto",
         "Epoch limit",
-        Number(1, 10**12, whole=True, words=("auto",)),
+        LIMIT,
         "auto goes on while a line exists, and stops after 100 epochs if none does.",
         "more",
     )

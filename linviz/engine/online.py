@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from linviz.numerics.compiling import CompiledLoop
 from linviz.numerics.covariance import Covariance
 from linviz.numerics.row_arithmetic import dot
 from linviz.numerics.vectors import unit
-from linviz.options import Number, option
+from linviz.options import LIMIT, POSITIVE_OR_AUTO, option
 
 SETTLED = 1e-3  # ‖Cw − f·w‖ as a share of the gap: about 0.06°
 TYPED_EPOCHS = 100
@@ -36,17 +36,14 @@ def rate_at(schedule: Any, t: int) -> Any:
     return steady + falling / (t + delay)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Online(AxisFinder):
     close_enough = 1.0
 
-    rate: float | str = option(
-        "auto", "Rate η", Number(positive=True, words=("auto",)), "auto falls like 1 / t, and suits any units."
-    )
+    rate: float | str = option("auto", "Rate η", POSITIVE_OR_AUTO, "auto falls like 1 / t, and suits any units.")
     max_epochs: int | str = option(
         "auto",
         "Epoch limit",
-        Number(1, 10**9, whole=True, words=("auto",)),
+        LIMIT,
         "For each axis. auto is 100 for a typed rate, and otherwise a few seconds of work.",
         "more",
     )
@@ -146,9 +143,8 @@ class OnlineStepper(AxisStepper):
         spacing = 2 ** max(0, epoch.bit_length() - 4)
         judged = min(math.ceil(epoch / spacing) * spacing, most) * m
         inputs = X, (self.cloud.shift, self.cloud.scale, state.components), tuple(self.schedules[state.epoch])
-        turns, blown = _online_loop(self.rule.visit)(
-            *inputs, state.turns, min(judged, state.turns + steps), w, w.copy()
-        )
+        last = min(judged, state.turns + steps)
+        turns, blown = _online_loop(self.rule.visit)(*inputs, state.turns, last, w, w.copy())
         axis = unit(w) if w.any() else w
         after = replace(state.turned(turns - state.turns, axis, w, sample=(turns - 1) % m), weights=w)
         if blown or turns < judged:

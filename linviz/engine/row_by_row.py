@@ -35,7 +35,6 @@ def _do_nothing(w: Any, X: Any, y: Any, rule: Settings, memory: Any, lasted: int
     return 0
 
 
-@dataclass(frozen=True, kw_only=True)
 class RowByRow(MistakeDriven):
     """`visit` and `after_update` are compiled, so they use only loops, numbers and arrays, and make no array."""
 
@@ -93,10 +92,8 @@ class RowStepper(MistakeStepper[RowState]):
         """A rule of many classes says how many `learners` share its work."""
         super().__init__(rule, problem, units)
         m, d = units.X.shape
-        self._loop, self._first_memory = (
-            row_loop(type(rule).visit, type(rule).after_update),
-            rule.first_memory(units.start),
-        )
+        self._loop = row_loop(type(rule).visit, type(rule).after_update)
+        self._first_memory = rule.first_memory(units.start)
         self._cost = (d + 8) * (len(units.start) if self.by_class else 1)  # of a visit
         self._order = np.zeros(m + 2 if rule.order == "shuffle" else 0, np.int64)
         self._no_trail = np.empty((0, *units.start.shape)), np.empty((0, 2), np.int64)
@@ -155,17 +152,10 @@ class RowStepper(MistakeStepper[RowState]):
             last_visit, most_work = min(self.rule.max_epochs * m, _ENDLESS), _ENDLESS
         else:  # the loop must return wherever `outcome` has a say
             last_visit = PATIENCE * m if cursor.next_visit < PATIENCE * m else _ENDLESS
-            most_work = -(
-                -min(mark for mark in (*self.limits, _ENDLESS) if mark > cursor.work * self._cost) // self._cost
-            )
-        plan = (
-            self.rule.order == "restart",
-            self._every if remember else 0,
-            self._every_epochs,
-            steps,
-            last_visit,
-            most_work,
-        )
+            next_limit = min(mark for mark in (*self.limits, _ENDLESS) if mark > cursor.work * self._cost)
+            most_work = -(-next_limit // self._cost)
+        every = self._every if remember else 0
+        plan = self.rule.order == "restart", every, self._every_epochs, steps, last_visit, most_work
         w, order, memory = state.w.copy(), self._order.copy(), copies(state.memory)
         arrays = (w, np.empty_like(w), order, *(trail or self._no_trail))
         made, at = self._loop(self.units.X, self.y, self.settings, plan, tuple(cursor), arrays, memory)

@@ -1,4 +1,4 @@
-"""A run: every state of an algorithm on some data, computed when asked for and never all kept."""
+"""An algorithm, and its run: every state on some data, computed when asked for and never all kept."""
 
 from __future__ import annotations
 
@@ -6,22 +6,47 @@ import operator
 import sys
 import threading
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from typing import Any, ClassVar, SupportsIndex, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from linviz.data.dataset import Dataset
+from linviz.data.dataset import Dataset, Label
+from linviz.data.generators import Generator
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Stepper
 from linviz.errors import Progress, unwatched
-
-if TYPE_CHECKING:
-    from linviz.engine.algorithm import Algorithm
+from linviz.options import Configurable
 
 _step_of = operator.attrgetter("step")
 _epoch_of = operator.attrgetter("epoch")
+
+
+class Algorithm(Configurable):
+    """A declaration: a name, options, example data, and a way to make its stepper."""
+
+    name: ClassVar[str]  # on the command line and in demos
+    title: ClassVar[str]
+    example: ClassVar[Generator]
+    needs_labels: ClassVar[bool] = False
+    many_classes: ClassVar[bool] = False  # or else a classifier takes just two
+
+    @property
+    def preamble(self) -> int:
+        """How many steps come before the first that can move the weights."""
+        return 0
+
+    def stepper(self, data: Dataset) -> Stepper[Any]:
+        raise NotImplementedError
+
+    def run(self, X: ArrayLike | Dataset, y: ArrayLike | None = None, *, classes: Sequence[Label] | None = None) -> Run:
+        """A lazy run on arrays, or on what `linviz.load` returned. `classes` picks and orders the classes."""
+        data = Dataset.given(X, y)
+        if classes is not None:
+            data = data.with_classes(classes)
+        return Run(self, data, self.stepper(data))
 
 
 class Run:

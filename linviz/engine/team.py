@@ -20,7 +20,6 @@ from linviz.models.weight_space import WeightSpace
 from linviz.numerics.units import Units
 
 
-@dataclass(frozen=True, kw_only=True)
 class Team(RowByRow):
     many_classes = True
     member: ClassVar[type[RowByRow]]  # the rule by which each learns
@@ -139,11 +138,8 @@ class TeamStepper(ClassifierStepper[TeamState]):
         return self.rule.model(self, state, np.array(rows))
 
     def learner(self, state: TeamState) -> TwoClasses | None:
-        return (
-            Linear(self.space, state.weights[: self.X.shape[1] + 1])
-            if self.member(state) and not state.outcome
-            else None
-        )
+        learning = self.member(state) and not state.outcome
+        return Linear(self.space, state.weights[: self.X.shape[1] + 1]) if learning else None
 
     def measures(self) -> dict[str, Measure]:
         return super().measures() | {"member": lambda block: block.epoch.astype(float)}

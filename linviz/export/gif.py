@@ -1,7 +1,5 @@
 """A film as a GIF. It is written frame by frame, each holding only the pixels that changed, in one palette."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

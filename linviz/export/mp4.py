@@ -1,7 +1,5 @@
 """A film as H.264 in MP4, in the form that slide programs and browsers play."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 import sys
@@ -56,6 +54,5 @@ def write_mp4(path: Path, film: Film, progress: Progress) -> None:
         if encoder.returncode or not whole:
             complaints.seek(0)
             said = complaints.readline(300).decode(errors="replace").strip().rstrip(".")
-            raise InputError(
-                f"ffmpeg could not write the video: {said or f'it ended with status {encoder.returncode}'}."
-            )
+            reason = said or f"it ended with status {encoder.returncode}"
+            raise InputError(f"ffmpeg could not write the video: {reason}.")

@@ -1,9 +1,6 @@
 """What to export: the formats, their options, and the steps."""
 
-from __future__ import annotations
-
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +29,6 @@ FORMATS = {
 SLIDE = (960, 540)  # at scale 1
 
 
-@dataclass(frozen=True, kw_only=True)
 class Options(Configurable):
     """Each is a group of its own, because each format shows another few."""
 

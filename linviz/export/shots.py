@@ -1,10 +1,9 @@
-"""A shot is one step of one run with its words: what a picture, a page or a part of a film shows."""
-
-from __future__ import annotations
+"""A shot is one step of one run with its words, and a slide is what a picture, a page or the presenter shows."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from linviz.document.captions import UNKNOWN, caption_text, without_numbers
@@ -14,7 +13,6 @@ from linviz.document.questions import Question, posed
 from linviz.document.staging import Stage, final_stage
 from linviz.engine.run import Run
 from linviz.errors import InputError, Progress
-from linviz.export.slide import Slide
 from linviz.models.scorer import Scorer
 from linviz.narration import narrator
 from linviz.narration.numbers import Numbers
@@ -24,6 +22,23 @@ from linviz.views.view import CAUSE_SHOWN, Moment, Overlay
 
 BLANK = "______"
 _COUNT = re.compile(r"(?<![\w.])\d[\d,.]*")
+
+
+@dataclass(frozen=True)
+class Slide:
+    """The headline is at the top and the caption at the bottom. The rest of the words go beside the large plot."""
+
+    story: Story  # its detail, facts and lit line are shown if it has them and they fit
+    caption: str
+    plots: Mapping[str, str]  # by slot, each with its title or ""
+    footer: tuple[str, str]  # left and right
+    remark: str = ""
+    code: Mapping[str, str] = field(default_factory=dict)
+    headline_colour: str = "ink"
+    footer_colour: str = "muted"
+    # Room is kept for these, so that the plots stand still from step to step.
+    longest_caption: str = "\n"
+    formula_lines: int = 0
 
 
 class _Blanks(Numbers):
@@ -75,9 +90,8 @@ class Shot:
         if self.stop is None:
             return ""
         if self.blanked:
-            return UNKNOWN.join(
-                without_numbers(part).replace(UNKNOWN, BLANK) for part in self.stop.caption.split(UNKNOWN)
-            )
+            parts = self.stop.caption.split(UNKNOWN)
+            return UNKNOWN.join(without_numbers(part).replace(UNKNOWN, BLANK) for part in parts)
         return caption_text(self.stop, self.stage)
 
     @property

@@ -1,7 +1,5 @@
 """A run as CSV: its trace, its PCA scores or its predictions, with every number at full precision."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Export a demo to a file. The window and the command line both call this."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -85,9 +83,8 @@ def _shots(
         return stop_shots(demo, progress)
     run = run or start_run(demo)
     if kind in MOST_STEPS:
-        return step_shots(
-            demo, run, (steps or Steps()).within(run, MOST_STEPS[kind], f"one {kind.upper()}", progress), progress
-        )
+        span = (steps or Steps()).within(run, MOST_STEPS[kind], f"one {kind.upper()}", progress)
+        return step_shots(demo, run, span, progress)
     step = _last_step(demo, run, steps, progress)
     return step_shots(demo, run, range(step, step + 1), progress)
 

@@ -1,7 +1,5 @@
 """The words that all axis finders share: preparation, endings and the table of results."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from dataclasses import replace
 
@@ -9,9 +7,8 @@ import numpy as np
 
 from linviz.data.dataset import counted, listed, subscripted
 from linviz.engine.deflation import AxisResult, AxisState
-from linviz.narration.hints import Change, Hint
 from linviz.narration.narrator import Narrator
-from linviz.narration.story import Equation, Finding, Fix, Story, Table
+from linviz.narration.story import Change, Equation, Finding, Fix, Hint, Story, Table
 from linviz.numerics.covariance import Cloud
 from linviz.numerics.vectors import degrees_off
 
@@ -69,12 +66,8 @@ class AxisNarrator(Narrator):
     @property
     def code(self) -> dict[str, str]:
         inner = {name: f"  {text}" for name, text in self.inner_loop.items()}
-        return {
-            "start": f"X ← {self._prepared}",
-            "component": "for each component",
-            **inner,
-            "deflate": "  X ← X − (X w) wᵀ",
-        }
+        start = {"start": f"X ← {self._prepared}", "component": "for each component"}
+        return start | inner | {"deflate": "  X ← X − (X w) wᵀ"}
 
     @property
     def measure_titles(self) -> dict[str, str]:
@@ -124,31 +117,22 @@ class AxisNarrator(Narrator):
     def _preparation(self, before: AxisState, state: AxisState) -> Story:
         w = self.equals("w", state.weights, "result")
         if state.event == "start":
-            return Story(
-                "Which way is the spread widest?",
-                "PCA looks for the axis along which the points vary most. It starts from a guess, and turns it.",
-                (Equation("f(w)", f"= ‖X w‖² / {self.divisor}"), Equation("goal:", "the largest f(w) with ‖w‖ = 1"), w),
-            )
+            detail = "PCA looks for the axis along which the points vary most. It starts from a guess, and turns it."
+            goal = Equation("f(w)", f"= ‖X w‖² / {self.divisor}"), Equation("goal:", "the largest f(w) with ‖w‖ = 1")
+            return Story("Which way is the spread widest?", detail, (*goal, w))
         if state.event == "centre":
             return self._centring()
         if state.event == "deflate":
-            return Story(
-                f"Axis {before.epoch} is taken out of the data",
+            detail = (
                 "Each point loses its part along that axis. What is left lies at right angles to it, "
-                "and the search starts again from a new guess.",
-                (
-                    self.equals(subscripted("w", before.epoch), state.components[-1], "cause"),
-                    Equation("X", "← X − (X {0}) {0}ᵀ".format(subscripted("w", before.epoch))),
-                    w._replace(left="new w"),
-                ),
-                "deflate",
+                "and the search starts again from a new guess."
             )
-        return Story(
-            "No variance is left",
-            "There is nothing more to climb. The basis is completed with an axis at right angles to the others.",
-            (Equation("f(w)", "= 0 for every w"), w),
-            "component",
-        )
+            name = subscripted("w", before.epoch)
+            taken = self.equals(name, state.components[-1], "cause"), Equation("X", f"← X − (X {name}) {name}ᵀ")
+            formula = *taken, w._replace(left="new w")
+            return Story(f"Axis {before.epoch} is taken out of the data", detail, formula, "deflate")
+        detail = "There is nothing more to climb. The basis is completed with an axis at right angles to the others."
+        return Story("No variance is left", detail, (Equation("f(w)", "= 0 for every w"), w), "component")
 
     def _centring(self) -> Story:
         formula, sentences, headline = [], [], "The cloud slides to the origin"
@@ -213,10 +197,7 @@ class AxisNarrator(Narrator):
         )
         turned = [name for name, v in zip(names, state.results, strict=False) if v.reversed and not v.tied]
         signs = f"The exact solver gives {listed(turned)} the other sign. w and −w are the same axis." if turned else ""
-        tables = [
-            Table("Axes", ("", "Direction", "Off by"), directions, signs),
-            self._variance_table(state, names),
-        ]
+        tables = [Table("Axes", ("", "Direction", "Off by"), directions, signs), self._variance_table(state, names)]
         if len(axes) > 1:
             shown = axes[:4]
             dots = np.round(shown @ shown.T, 12)

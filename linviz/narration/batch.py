@@ -5,8 +5,7 @@ import numpy as np
 from linviz.data.dataset import Ints, counted, listed
 from linviz.engine.whole_batch import BatchState
 from linviz.narration.classifier import MistakeNarrator
-from linviz.narration.hints import Change, Culprits, Hint
-from linviz.narration.story import Equation, Finding, Story
+from linviz.narration.story import Change, Culprits, Equation, Finding, Hint, Story
 
 
 class BatchNarrator(MistakeNarrator):
@@ -25,22 +24,15 @@ class BatchNarrator(MistakeNarrator):
     def story(self, before: BatchState, state: BatchState) -> Story:
         write, total = self.write, self.stepper.total(before)
         old, new = self.stepper.space.perceptron_criterion(np.array([before.weights, state.weights]))
-        facts = (
-            *self.facts(before, state),
-            (self.criterion_name, write.change(old, new) if state.step else write(new)),
-        )
+        facts = *self.facts(before, state), (self.criterion_name, self.changing(old, new, state))
         if not state.step:
             detail = (
                 "The batch rule looks at every point before it moves. The sum of the mistakes points straight "
                 "downhill on the criterion Jp."
             )
             criterion = Equation("Jp(w)", "= Σ −w · z over the mistakes"), Equation("∇Jp", "= −Σ z")
-            return Story(
-                self.opening_headline(state),
-                detail,
-                (*criterion, self.equals("w", state.weights, "result")),
-                facts=facts,
-            )
+            w = self.equals("w", state.weights, "result")
+            return Story(self.opening_headline(state), detail, (*criterion, w), facts=facts)
         if not total.any():
             line = "line" if self.rule.bias else "line through the origin"
             detail = f"Their z cancel exactly, so w cannot move. No {line} can put them all on the right side."
@@ -50,18 +42,16 @@ class BatchNarrator(MistakeNarrator):
             detail = "Their z are added up, and the sum is added to w: one step of gradient descent on Jp."
         numbers = self.sum_of(before.weights, f"+ {write(self.rule.rate)} × {write.vector(total)}", state.weights)
         formula = (self.equals("Σ z", total, "cause"), Equation("w", "← w + η Σ z"), *numbers)
-        return Story(
-            f"{counted(before.variables.mistakes[0], 'mistake')} in one correction", detail, formula, "update", facts
-        )
+        headline = f"{counted(before.variables.mistakes[0], 'mistake')} in one correction"
+        return Story(headline, detail, formula, "update", facts)
 
     def earlier_lines(self, before: BatchState, state: BatchState) -> list[Story]:
         rows = self._mistakes(before)
         numbers = listed(f"{self.stepper.data.row_number(row):,}" for row in rows[:8])
         numbers = f"The first are {numbers}." if len(rows) > 8 else f"M holds {numbers}."
         formula = Equation("|M|", f"= {len(rows):,}"), self.equals("Σ z", self.stepper.total(before), "cause")
-        return [
-            Story("Collect the mistakes", f"Every point is tested against the same w. {numbers}", formula, "collect")
-        ]
+        detail = f"Every point is tested against the same w. {numbers}"
+        return [Story("Collect the mistakes", detail, formula, "collect")]
 
     def _mistakes(self, state: BatchState) -> Ints:
         W, space = state.weights[None], self.stepper.space

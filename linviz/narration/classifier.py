@@ -11,9 +11,8 @@ from linviz.engine.row_by_row import RowState
 from linviz.engine.row_loop import Visits
 from linviz.engine.state import State
 from linviz.models.linear import Linear
-from linviz.narration.hints import Band, Hint
 from linviz.narration.narrator import Narrator
-from linviz.narration.story import Equation, Facts, Finding, Fix, LazyStories, Story, Table
+from linviz.narration.story import Band, Equation, Facts, Finding, Fix, Hint, LazyStories, Story, Table
 from linviz.numerics.row_arithmetic import score
 
 TWO_CLASSES, TWO_CLASS_FITS = "Two classes: correcting mistakes", "Two classes: fitting a model"
@@ -61,6 +60,11 @@ class ClassifierNarrator(Narrator):
             return Finding("Some columns vary far more or less than 1, which slows learning.", CENTRE_AND_SCALE)
         return None
 
+    def at_the_limit(self, text: str) -> Finding:
+        if awkward := self.awkward_units():
+            return Finding(f"{text} {awkward.text}", awkward.fix)
+        return Finding(text, None if self.rule.max_epochs == "auto" else GO_ON)
+
     def add_products(self) -> Fix | None:
         """For data on which a straight boundary is no use."""
         return None if self.problem.lift else ADD_PRODUCTS
@@ -101,9 +105,7 @@ class MistakeNarrator(ClassifierNarrator):
         text = f"Stopped at the limit, after {counted(last.epoch, 'epoch')}."
         if self.stepper.separation.separator is not None:
             text += " A line exists, so the rule would stop in the end."
-        if awkward := self.awkward_units():
-            return Finding(f"{text} {awkward.text}", awkward.fix)
-        return Finding(text, None if self.rule.max_epochs == "auto" else GO_ON)
+        return self.at_the_limit(text)
 
     def _where_the_rows_are(self, last: State) -> str:
         if self.rule.tie_class >= 0 and (tied := int((self.stepper.learner(last).scores(self.problem.X) == 0).sum())):
@@ -122,9 +124,8 @@ class MistakeNarrator(ClassifierNarrator):
             found.append(awkward)
         if self.rule.rate != 1 and not self.rule.margin and self.rule.start == "zeros":
             text = "From a zero start the rate only rescales w: the boundaries are those of rate 1."
-            found.append(
-                Finding(text, Fix("Start at random", {"start": "random"}) if "start" in self.rule.options() else None)
-            )
+            at_random = Fix("Start at random", {"start": "random"}) if "start" in self.rule.options() else None
+            found.append(Finding(text, at_random))
         return found
 
     def why_slow(self) -> Finding | None:
@@ -137,6 +138,8 @@ class MistakeNarrator(ClassifierNarrator):
 class RowNarrator(MistakeNarrator):
     """For a rule that visits the rows. Its pseudo-code has lines called "test" and "until"."""
 
+    tested, changed = "w · z", "w"
+
     def signed_score(self, state: RowState, row: int) -> float:
         """w·z, just as the loop sees it."""
         units = self.stepper.units
@@ -144,29 +147,20 @@ class RowNarrator(MistakeNarrator):
 
     def earlier_lines(self, before: Any, state: Any) -> Sequence[Story]:
         visits = Visits(before.cursor, len(self.problem.X), self.rule.order)
-        return LazyStories(
-            visits.count, lambda index: self._visit(before, visits.row(index), index == visits.count - 1)
-        )
+        last = visits.count - 1
+        return LazyStories(visits.count, lambda index: self._visit(before, visits.row(index), index == last))
 
     def _visit(self, before: RowState, row: int | None, fails: bool) -> Story:
         if row is None:
             return Story("The pass ends", "This pass made a correction, so the points are visited again.", line="until")
         value, margin = self.signed_score(before, row), self.rule.margin
         relation = "≤" if fails else ">" if value > margin else "="  # `ties` may let a score of 0 pass
-        test = Equation(
-            self.tested, f"= {self.write(value)}  {relation} {self.write(margin)}", "cause" if fails else "result"
-        )
-        return Story(
-            f"{self.point(row)} {'fails the test' if fails else 'is already right'}",
-            f"So {self.changed} must be corrected."
-            if fails
-            else f"So {self.changed} stays as it is, and the next point is visited.",
-            (self.equals("x", self.problem.X[row]), self.equals(self.changed, self.shown(before)), test),
-            "test",
-            row=row,
-        )
-
-    tested, changed = "w · z", "w"
+        result = f"= {self.write(value)}  {relation} {self.write(margin)}"
+        test = Equation(self.tested, result, "cause" if fails else "result")
+        formula = self.equals("x", self.problem.X[row]), self.equals(self.changed, self.shown(before)), test
+        headline = f"{self.point(row)} {'fails the test' if fails else 'is already right'}"
+        fate = "must be corrected" if fails else "stays as it is, and the next point is visited"
+        return Story(headline, f"So {self.changed} {fate}.", formula, "test", row=row)
 
     def shown(self, state: RowState) -> Floats:
         """The numbers of what is `changed`."""

@@ -5,8 +5,7 @@ import numpy as np
 from linviz.data.dataset import counted
 from linviz.engine.descent import DescentState
 from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
-from linviz.narration.hints import Boundary, Change, Hint
-from linviz.narration.story import Equation, Finding, Fix, Story
+from linviz.narration.story import Boundary, Change, Equation, Finding, Fix, Hint, Story
 
 AUTOMATIC_RATE = Fix("Use the automatic rate", {"rate": "auto", "max_steps": "auto"})
 
@@ -41,18 +40,14 @@ class DescentNarrator(ClassifierNarrator):
         write, least = self.write, self.stepper.least
         facts = (
             *self.boundary_facts(state),
-            (
-                self.criterion_name,
-                write.change(before.criterion, state.criterion) if state.step else write(state.criterion),
-            ),
+            (self.criterion_name, self.changing(before.criterion, state.criterion, state)),
             ("Least there can be", "0, never reached" if least is None else write(least)),
             *self.error_facts(before, state),
             ("Length of w", write(float(np.hypot.reduce(state.weights)))),
         )
         if not state.step:
-            return Story(
-                self.question, self.purpose, (*self.definition, self.equals("w", state.weights, "result")), facts=facts
-            )
+            w = self.equals("w", state.weights, "result")
+            return Story(self.question, self.purpose, (*self.definition, w), facts=facts)
         formula = (
             Equation("g", f"= {self.gradient_formula}"),
             self.equals("", before.gradient, "cause"),
@@ -80,16 +75,14 @@ class DescentNarrator(ClassifierNarrator):
     def ending(self, last: DescentState) -> Finding:
         stepper, steps, L = self.stepper, counted(last.updates, "step"), self.write(last.criterion)
         if last.outcome == "diverged":
-            return Finding(
-                f"Diverged after {steps}: the rate is too large, so each step overshoots more.", AUTOMATIC_RATE
-            )
+            text = f"Diverged after {steps}: the rate is too large, so each step overshoots more."
+            return Finding(text, AUTOMATIC_RATE)
         if last.outcome == "converged" and stepper.no_direction_helps:
             text = f"Converged after {steps}, but no direction helps: L is at its least, {L}, with no boundary at all."
             return Finding(text, self.add_products())
         if last.outcome == "converged":
-            return Finding(
-                f"Converged after {steps}: L is at its least, {L}, with {counted(self.errors(last), 'row')} wrong."
-            )
+            wrong = counted(self.errors(last), "row")
+            return Finding(f"Converged after {steps}: L is at its least, {L}, with {wrong} wrong.")
         text = f"Out of steps after {last.updates:,}: L is {L}"
         text += "." if stepper.least is None else f", and could be {self.write(stepper.least)}."
         if stepper.rate and stepper.next(last).criterion > last.criterion * (1 + 1e-12):

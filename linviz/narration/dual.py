@@ -7,10 +7,9 @@ import numpy as np
 from linviz.data.dataset import Floats
 from linviz.engine.row_by_row import RowState
 from linviz.models.linear import Linear
-from linviz.narration.hints import Hint, PointValues
 from linviz.narration.kernels import KernelNarrator
 from linviz.narration.perceptron import PerceptronNarrator
-from linviz.narration.story import Equation, Facts, Finding, Fix, Story
+from linviz.narration.story import Equation, Facts, Finding, Fix, Hint, PointValues, Story
 
 
 class DualNarrator(KernelNarrator, PerceptronNarrator):

@@ -6,8 +6,7 @@ from linviz.algorithms.gaussian import THINNEST
 from linviz.data.dataset import counted
 from linviz.engine.state import State
 from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
-from linviz.narration.hints import ClassGaussian, Hint
-from linviz.narration.story import Equation, Finding, Fix, Story, Table
+from linviz.narration.story import ClassGaussian, Equation, Finding, Fix, Hint, Story, Table
 
 
 class GaussianNarrator(ClassifierNarrator):
@@ -22,9 +21,8 @@ class GaussianNarrator(ClassifierNarrator):
     }
 
     def status(self, state: State) -> str:
-        return (
-            super().status(state) if state.outcome else "Class {} is −, and class {} is +".format(*self.problem.classes)
-        )
+        signs = "Class {} is −, and class {} is +".format(*self.problem.classes)
+        return super().status(state) if state.outcome else signs
 
     def story(self, before: State, state: State) -> Story:
         fit, (m, d) = self.stepper, self.problem.X.shape
@@ -33,10 +31,8 @@ class GaussianNarrator(ClassifierNarrator):
             detail = "A generative rule never looks at mistakes. It describes each class, and the boundary follows."
             formula = [Equation("P(x | class)", "= Gaussian(μ, Σ)"), Equation("goal:", "the likelier class for each x")]
         elif state.event == "priors":
-            headline, detail = (
-                "Count each class",
-                "These shares are the priors: how likely each class is before x is seen.",
-            )
+            headline = "Count each class"
+            detail = "These shares are the priors: how likely each class is before x is seen."
             shares = zip("₋₊", fit.sizes, fit.priors, strict=True)
             formula = [Equation(f"p{sign}", f"= {n:,} / {m:,} = {self.write(p)}", "result") for sign, n, p in shares]
         elif state.event == "means":
@@ -87,12 +83,7 @@ class GaussianNarrator(ClassifierNarrator):
         return [Finding(text)] if state.outcome and self.stepper.thickness < THINNEST else []
 
     def tables(self, state: State) -> list[Table]:
-        columns = (
-            map(str, self.problem.classes),
-            map(self.write, self.stepper.priors),
-            map(self.write.vector, self.stepper.means),
-        )
-        table = Table(
-            "Classes", ("Class", "Prior", "Mean"), tuple(zip(*columns, strict=True)), "The covariance has divisor m."
-        )
+        columns = zip(self.problem.classes, self.stepper.priors, self.stepper.means, strict=True)
+        rows = tuple((str(name), self.write(prior), self.write.vector(mean)) for name, prior, mean in columns)
+        table = Table("Classes", ("Class", "Prior", "Mean"), rows, "The covariance has divisor m.")
         return [] if state.event in ("start", "priors") else [table]

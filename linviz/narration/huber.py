@@ -5,8 +5,7 @@ import numpy as np
 from linviz.data.dataset import Ints, counted
 from linviz.engine.descent import DescentState
 from linviz.narration.descent import DescentNarrator
-from linviz.narration.hints import Culprits, Hint
-from linviz.narration.story import Equation, Finding, Fix
+from linviz.narration.story import Culprits, Equation, Finding, Fix, Hint
 
 
 class HuberNarrator(DescentNarrator):

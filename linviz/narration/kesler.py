@@ -9,12 +9,15 @@ from linviz.algorithms.kesler import best_rival
 from linviz.data.dataset import counted
 from linviz.engine.row_by_row import RowState
 from linviz.narration.classifier import MANY_CLASSES, RowNarrator
-from linviz.narration.hints import Hint
-from linviz.narration.story import Equation, Finding, Story, Table
+from linviz.narration.story import Equation, Finding, Hint, Story, Table
 
 
 class KeslerNarrator(RowNarrator):
     group, summary = MANY_CLASSES, "One perceptron on all the classes' weights, stacked"
+    purpose = (
+        "Each class has its own weights, and the highest score wins. Stacked into one long vector, they "
+        "learn just as a two-class perceptron does."
+    )
     code: ClassVar = {
         "start": "repeat",
         "visit": "  for each point x, of class c",
@@ -34,17 +37,9 @@ class KeslerNarrator(RowNarrator):
     def story(self, before: RowState, state: RowState) -> Story:
         facts = (*self.error_facts(before, state), ("Corrections in this epoch", f"{state.corrections:,}"))
         if (row := state.sample) is None:
-            return Story(
-                "All classes in one stacked vector",
-                "Each class has its own weights, and the highest score wins. Stacked into one long vector, they "
-                "learn just as a two-class perceptron does.",
-                (
-                    Equation("w", "= {} blocks of {:,} weights".format(*state.w.shape)),
-                    self.equals("", state.weights, "result"),
-                    Equation("goal:", "the true class scores highest"),
-                ),
-                facts=facts,
-            )
+            blocks_of = Equation("w", "= {} blocks of {:,} weights".format(*state.w.shape))
+            goal = self.equals("", state.weights, "result"), Equation("goal:", "the true class scores highest")
+            return Story("All classes in one stacked vector", self.purpose, (blocks_of, *goal), facts=facts)
         c, r, names = int(self.problem.codes[row]), self._rival(before, row)[0], self.problem.classes
         new, value = state.weights.reshape(state.w.shape), self.signed_score(before, row)
         blocks = ["+x" if k == c else "−x" if k == r else "0" for k in range(len(new))]

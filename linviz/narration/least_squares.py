@@ -14,11 +14,8 @@ class LeastSquaresNarrator(DescentNarrator):
 
     def findings(self, state: DescentState) -> list[Finding]:
         found = super().findings(state)
-        if (
-            state.outcome == "converged"
-            and self.errors(state)
-            and self.stepper.space.separation().separator is not None
-        ):
+        settled_wrong = state.outcome == "converged" and self.errors(state)
+        if settled_wrong and self.stepper.space.separation().separator is not None:
             text = "A line with no errors exists, but least squares also punishes scores for being too right."
             found.append(Finding(text, Fix("Try Logistic", algorithm="logistic")))
         return found

@@ -30,9 +30,8 @@ class LogisticNarrator(DescentNarrator):
         return replace(story, headline="All are right, yet w moves on", detail=detail)
 
     def ending(self, last: DescentState) -> Finding:
-        text = (
-            f"Stopped after {counted(last.updates, 'step')}: a line separates the classes, so ‖w‖ would grow for ever."
-        )
+        steps = counted(last.updates, "step")
+        text = f"Stopped after {steps}: a line separates the classes, so ‖w‖ would grow for ever."
         return super().ending(last) if self.errors(last) else Finding(text)
 
     def findings(self, state: DescentState) -> list[Finding]:

@@ -8,9 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.narration.hints import Hint
 from linviz.narration.numbers import Numbers
-from linviz.narration.story import Equation, Finding, LazyStories, Role, Story, Table
+from linviz.narration.story import Equation, Finding, Hint, LazyStories, Role, Story, Table
 
 _MEASURES = {
     "errors": "Misclassified rows",
@@ -96,6 +95,10 @@ class Narrator(ABC):
 
     def equals(self, left: str, vector: Floats, role: Role = "plain") -> Equation:
         return Equation(left, f"= {self.write.vector(vector)}", role)
+
+    def changing(self, before: float, now: float, state: Any) -> str:
+        """A number's change in this step, or its value at the start."""
+        return self.write.change(before, now) if state.step else self.write(now)
 
     def sum_of(self, old: Floats, change: str, new: Floats) -> tuple[Equation, ...]:
         """The numbers of an update, one under another."""

@@ -30,25 +30,14 @@ class OjaNarrator(AxisNarrator):
         assert state.sample is not None
         write, X, x, length = self.write, self.stepper.data.X, state.weights.copy(), math.hypot(*state.weights)
         prepare(x, X, state.sample, self.cloud.shift, self.cloud.scale, state.components[: state.epoch - 1])
-        return Story(
-            "w blows up"
-            if state.outcome == "diverged"
-            else f"{self.point(state.sample)} turns it {self.turned_by(before, state)}",
-            "The point pulls w toward its own line, by its score s. "
-            + ("The term −s²w keeps the length near 1." if abs(length - 1) < 0.5 else "But w is far from length 1."),
-            (
-                self.equals("x", x, "cause"),
-                Equation("s", f"= w · x = {write(float(before.weights @ x))}"),
-                Equation("w", "← w + η s (x − s w)"),
-                *self.sum_of(before.weights, f"+ {write.vector(state.weights - before.weights)}", state.weights),
-            ),
-            "update",
-            (
-                ("Rate η", self.automatic(state)["rate"]),
-                ("Length of w", write(length)),
-                ("Epoch", f"{(state.turns - 1) // len(X) + 1:,}"),
-            ),
-        )
+        turned = f"{self.point(state.sample)} turns it {self.turned_by(before, state)}"
+        kept = "The term −s²w keeps the length near 1." if abs(length - 1) < 0.5 else "But w is far from length 1."
+        detail = f"The point pulls w toward its own line, by its score s. {kept}"
+        score = self.equals("x", x, "cause"), Equation("s", f"= w · x = {write(float(before.weights @ x))}")
+        numbers = self.sum_of(before.weights, f"+ {write.vector(state.weights - before.weights)}", state.weights)
+        formula, epoch = (*score, Equation("w", "← w + η s (x − s w)"), *numbers), (state.turns - 1) // len(X) + 1
+        facts = ("Rate η", self.automatic(state)["rate"]), ("Length of w", write(length)), ("Epoch", f"{epoch:,}")
+        return Story("w blows up" if state.outcome == "diverged" else turned, detail, formula, "update", facts)
 
     def ending(self, last: AxisState) -> Finding:
         text = f"Diverged after {counted(last.updates, 'update')}: η‖x‖² is too large, so each step overshoots more."

@@ -35,22 +35,15 @@ class PCANarrator(AxisNarrator):
         change = f"+ {self.write.vector(state.unnormalised - before.weights)}"
         step = (Equation("w", "← w + η ∇f"), *self.sum_of(before.weights, change, state.unnormalised))
         detail = f"The step is η = {self.write(self.rule.rate_for(state.covariance))} times the gradient."
-        return [
-            Story(
-                "Find the way uphill", self._uphill, (Equation("∇f", how), self.equals("", slope, "cause")), "gradient"
-            ),
-            Story("Step along the gradient", detail, step, "step"),
-        ]
+        uphill = Equation("∇f", how), self.equals("", slope, "cause")
+        first = Story("Find the way uphill", self._uphill, uphill, "gradient")
+        return [first, Story("Step along the gradient", detail, step, "step")]
 
     def turn(self, before: AxisState, state: AxisState) -> Story:
         assert state.unnormalised is not None
         write = self.write
-        facts = (
-            (
-                "∇f by differences",
-                write.vector(numerical_gradient(state.covariance, before.weights, entries=write.entries + 2)),
-            ),
-        )
+        numerical = numerical_gradient(state.covariance, before.weights, entries=write.entries + 2)
+        facts = (("∇f by differences", write.vector(numerical)),)
         if state.repeats > 1:
             return replace(self.leap(before, state, "(I + 2ηC)"), facts=facts)
         first, second = self.turn_lines(before, state)

@@ -9,8 +9,7 @@ from linviz.data.dataset import counted
 from linviz.engine.row_by_row import RowState
 from linviz.engine.state import State
 from linviz.narration.classifier import RowNarrator
-from linviz.narration.hints import Boundary, Change, Hint
-from linviz.narration.story import Equation, Facts, Finding, Story
+from linviz.narration.story import Boundary, Change, Equation, Facts, Finding, Hint, Story
 
 
 class PerceptronNarrator(RowNarrator):
@@ -34,9 +33,8 @@ class PerceptronNarrator(RowNarrator):
     def facts(self, before: Any, state: Any) -> Facts:
         facts = [*self.boundary_facts(state)]
         if (row := state.sample) is not None:
-            facts.append(
-                ("This point's w · z", self.write.change(*(self.signed_score(at, row) for at in (before, state))))
-            )
+            change = self.write.change(self.signed_score(before, row), self.signed_score(state, row))
+            facts.append(("This point's w · z", change))
         criterion = self.stepper.space.perceptron_criterion(state.weights[None])[0]
         counts = (self.criterion_name, self.write(criterion)), ("Corrections in this epoch", f"{state.corrections:,}")
         return (*facts, *self.error_facts(before, state), *counts)
@@ -51,18 +49,14 @@ class PerceptronNarrator(RowNarrator):
         remedy = f"{'Adding' if sign > 0 else 'Subtracting'} it moves the score that way."
         if not x.any():
             remedy = "But it lies at the origin, where every score is 0 without a bias."
-        return Story(
-            self.headline(before, state),
-            f"It belongs to class {self.problem.classes[int(sign > 0)]}, so its score should be {wanted}. {remedy}",
-            (
-                Equation("z", f"= {'+' if sign > 0 else '−'}{write.vector(x)}", "cause"),
-                Equation("w · z", f"= {write(signed_score)}  ≤ {write(self.rule.margin)}"),
-                Equation("w", "← w + η z"),
-                *self.sum_of(before.weights, f"+ {write(self.rule.rate)} × {write.vector(sign * x)}", state.weights),
-            ),
-            "update",
-            self.facts(before, state),
+        detail = f"It belongs to class {self.problem.classes[int(sign > 0)]}, so its score should be {wanted}. {remedy}"
+        formula = (
+            Equation("z", f"= {'+' if sign > 0 else '−'}{write.vector(x)}", "cause"),
+            Equation("w · z", f"= {write(signed_score)}  ≤ {write(self.rule.margin)}"),
+            Equation("w", "← w + η z"),
+            *self.sum_of(before.weights, f"+ {write(self.rule.rate)} × {write.vector(sign * x)}", state.weights),
         )
+        return Story(self.headline(before, state), detail, formula, "update", self.facts(before, state))
 
     def headline(self, before: RowState, state: RowState) -> str:
         value = self.signed_score(before, state.cursor.row)
@@ -72,18 +66,14 @@ class PerceptronNarrator(RowNarrator):
 
     def opening(self, state: RowState) -> Story:
         (first, second), x = self.problem.classes, "(1, x)" if self.rule.bias else "(0, x)"
-        return Story(
-            self.opening_headline(state),
+        detail = (
             f"The perceptron looks for a line with class {first} on one side and class {second} on the other. "
-            "It visits the points one by one, and learns only from mistakes.",
-            (
-                Equation("z", f"= −{x} for class {first}"),
-                Equation("z", f"= +{x} for class {second}"),
-                Equation("goal:", f"w · z > {self.write(self.rule.margin)} for every point"),
-                self.equals("w", state.weights, "result"),
-            ),
-            facts=self.facts(state, state),
+            "It visits the points one by one, and learns only from mistakes."
         )
+        flips = Equation("z", f"= −{x} for class {first}"), Equation("z", f"= +{x} for class {second}")
+        goal = Equation("goal:", f"w · z > {self.write(self.rule.margin)} for every point")
+        formula = *flips, goal, self.equals("w", state.weights, "result")
+        return Story(self.opening_headline(state), detail, formula, facts=self.facts(state, state))
 
     def hints(self, before: RowState, state: RowState) -> list[Hint]:
         return super().hints(before, state) + ([] if state.sample is None else [Change("+ ηz")])

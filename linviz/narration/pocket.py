@@ -19,9 +19,8 @@ class PocketNarrator(TwoLinesNarrator):
         visits, after = super().earlier_lines(before, state), [super().story(before, state)]
         if (best := self.errors(state)) < (record := self.errors(before)):
             test = Equation("J(w)", f"= {best:,}  < {record:,}", "cause")
-            after.append(
-                Story("It beats the pocket", "The corrected line is tried on every point.", (test,), "compare")
-            )
+            detail = "The corrected line is tried on every point."
+            after.append(Story("It beats the pocket", detail, (test,), "compare"))
         count = len(visits)
         return LazyStories(count + len(after), lambda index: visits[index] if index < count else after[index - count])
 
@@ -32,10 +31,6 @@ class PocketNarrator(TwoLinesNarrator):
         if best == record:
             test = Equation("J(w)", f"= {self.own_errors(state):,}  ≥ {record:,}: not kept")
             return replace(story, formula=(*story.formula, test), line="compare")
-        return Story(
-            f"A new best: {counted(best, 'error')}",
-            f"{story.headline}. The corrected line makes fewer errors than any before, so it is pocketed.",
-            (*story.formula, Equation("J(w)", f"= {best:,}  < {record:,}: kept", "result")),
-            "keep",
-            story.facts,
-        )
+        detail = f"{story.headline}. The corrected line makes fewer errors than any before, so it is pocketed."
+        formula = *story.formula, Equation("J(w)", f"= {best:,}  < {record:,}: kept", "result")
+        return Story(f"A new best: {counted(best, 'error')}", detail, formula, "keep", story.facts)

@@ -19,10 +19,8 @@ class PowerNarrator(AxisNarrator):
     }
 
     def turn_lines(self, before: AxisState, state: AxisState) -> list[Story]:
-        formula = (
-            Equation("v", f"← C {self.write.vector(before.weights)}"),
-            self.equals("", state.covariance.times(before.weights), "cause"),
-        )
+        product = self.equals("", state.covariance.times(before.weights), "cause")
+        formula = Equation("v", f"← C {self.write.vector(before.weights)}"), product
         detail = f"C stretches w most where the {spread_name(self.cloud)} is largest."
         return [Story("Multiply by the covariance", detail, formula, "multiply")]
 
@@ -30,10 +28,6 @@ class PowerNarrator(AxisNarrator):
         if state.repeats > 1:
             return self.leap(before, state, "C")
         (product,), length = self.turn_lines(before, state), math.hypot(*state.covariance.times(before.weights))
-        formula = (
-            *product.formula,
-            Equation("w", f"← v / {self.write(length)}"),
-            self.equals("", state.weights, "result"),
-        )
+        shrunk = Equation("w", f"← v / {self.write(length)}"), self.equals("", state.weights, "result")
         detail = f"{product.detail} Then w is brought back to length 1."
-        return Story(f"The axis turns {self.turned_by(before, state)}", detail, formula, "update")
+        return Story(f"The axis turns {self.turned_by(before, state)}", detail, (*product.formula, *shrunk), "update")

@@ -11,9 +11,8 @@ from linviz.data.dataset import counted
 from linviz.engine.deflation import AxisState
 from linviz.engine.state import State
 from linviz.narration.classifier import ClassifierNarrator
-from linviz.narration.hints import Change, Hint
 from linviz.narration.narrator import Narrator
-from linviz.narration.story import Finding, Story
+from linviz.narration.story import Change, Finding, Hint, Story
 from linviz.numerics.vectors import degrees_from, directions
 
 
@@ -29,27 +28,20 @@ class RecordedNarrator(Narrator):
     @property
     def code(self) -> dict[str, str]:
         if not self.stepper.source:
-            return {
-                "start": "w ← the first recorded weights",
-                "repeat": "for each later row",
-                "update": "  w ← that row",
-            }
+            loop = {"repeat": "for each later row", "update": "  w ← that row"}
+            return {"start": "w ← the first recorded weights"} | loop
         return {str(number): text for number, text in enumerate(self.stepper.source, 1)}
 
     def story(self, before: State, state: State) -> Story:
-        finite = np.isfinite(state.weights).all()
-        story = (
-            self.describe(before, state)
-            if finite
-            else Story("The weights are no longer numbers", self.ending(state).text)
-        )
+        if np.isfinite(state.weights).all():
+            story = self.describe(before, state)
+        else:
+            story = Story("The weights are no longer numbers", self.ending(state).text)
         change = self.equals("old w", before.weights), self.equals("change", state.weights - before.weights, "cause")
         formula = (*story.formula, *(change if state.step else ()), self.equals("w", state.weights, "result"))
-        if source := self.stepper.source:
-            return replace(
-                story, formula=formula, line=str(np.clip(self.stepper.source_lines[state.step], 1, len(source)))
-            )
-        return replace(story, formula=formula, line=state.event)
+        source = self.stepper.source
+        line = str(np.clip(self.stepper.source_lines[state.step], 1, len(source))) if source else state.event
+        return replace(story, formula=formula, line=line)
 
     def explain(self, before: State, state: State) -> Story:
         story = super().explain(before, state)
@@ -75,9 +67,8 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
     def describe(self, before: State, state: State) -> Story:
         facts = self.facts(before, state)
         if not state.step:
-            return Story(
-                "Your rule's start", "These are the first weights that it gave, with the bias first.", facts=facts
-            )
+            detail = "These are the first weights that it gave, with the bias first."
+            return Story("Your rule's start", detail, facts=facts)
         if np.array_equal(before.weights, state.weights):
             return Story("The weights stay as they were", "This step changed nothing.", facts=facts)
         if state.sample is None:
@@ -87,9 +78,8 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
         was = "on the wrong side" if old < 0 else "already on its own side" if old > 0 else "on the boundary"
         detail = f"It was {was}, and its w · z {'rises' if new > old else 'does not rise'}."
         facts = (*facts, ("This point's w · z", self.write.change(old, new)))
-        return Story(
-            f"{self.point(state.sample)} moves the weights", detail, (self.equals("z", z, "cause"),), facts=facts
-        )
+        formula = (self.equals("z", z, "cause"),)
+        return Story(f"{self.point(state.sample)} moves the weights", detail, formula, facts=facts)
 
     def result(self, last: State) -> str:
         if last.outcome == "converged":
@@ -109,10 +99,7 @@ class RecordedAxisNarrator(RecordedNarrator):
     def describe(self, before: AxisState, state: AxisState) -> Story:
         write = self.write
         facts = (
-            (
-                "Variance along w",
-                write.change(before.variance, state.variance) if state.step else write(state.variance),
-            ),
+            ("Variance along w", self.changing(before.variance, state.variance, state)),
             ("Most there can be", write(state.covariance.best_variance)),
             ("Angle to the exact answer", write.degrees(state.angle)),
             ("Length of w", write(math.hypot(*state.weights))),

@@ -1,8 +1,14 @@
-"""The words that go with a step. Every string is plain text: it may hold names from the user's file."""
+"""The words that go with a step, and the hints for drawing it. Views know these kinds, never an algorithm's name.
+
+Every string is plain text: it may hold names from the user's file. Points are in the space of `Problem.points`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
+
+from linviz.data.dataset import Floats, Ints
+from linviz.models.linear import Linear
 
 # A role picks a colour, the same in the formula as in the plot.
 Role = Literal["plain", "cause", "result"]
@@ -64,3 +70,63 @@ class Table:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary:
+    """Another line: the exact answer, the model that predicts, or a member of a team."""
+
+    model: Linear
+    label: str
+    role: Literal["exact", "model", "member"]
+    class_code: int | None = None  # gives a member its class's colour
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The strip in which the learning line's score is within ±margin."""
+
+    margin: float
+
+
+@dataclass(frozen=True, eq=False)
+class Culprits:
+    """The rows that together caused this update."""
+
+    rows: Ints
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """Draw the vector that was added to the weights."""
+
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class PointValues:
+    """A number for each row, such as its α. With a `label`, the rows where it is not 0 are ringed."""
+
+    name: str
+    values: Floats
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class ClassGaussian:
+    """A class's Gaussian: its mean, and ellipses once the covariance is known."""
+
+    class_code: int
+    mean: Floats
+    covariance: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Ignored:
+    """The rows that the member now learning does not look at."""
+
+    rows: Ints
+
+
+Hint = Boundary | Band | Culprits | Change | PointValues | ClassGaussian | Ignored

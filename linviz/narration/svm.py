@@ -10,9 +10,8 @@ from linviz.engine.state import State
 from linviz.engine.whole_batch import BatchState
 from linviz.models.linear import Linear
 from linviz.narration.classifier import TWO_CLASS_FITS
-from linviz.narration.hints import Band, Culprits, Hint, PointValues
 from linviz.narration.kernels import KernelNarrator
-from linviz.narration.story import Equation, Finding, Fix, Story
+from linviz.narration.story import Band, Culprits, Equation, Finding, Fix, Hint, PointValues, Story
 
 
 class SVMNarrator(KernelNarrator):

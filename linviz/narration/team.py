@@ -9,10 +9,9 @@ from linviz.data.dataset import counted, listed
 from linviz.engine.mistakes import PATIENCE
 from linviz.engine.team import TeamState
 from linviz.models.linear import Linear
-from linviz.narration.classifier import GO_ON, MANY_CLASSES, ClassifierNarrator, RowNarrator
-from linviz.narration.hints import Boundary, Hint, Ignored
+from linviz.narration.classifier import MANY_CLASSES, ClassifierNarrator, RowNarrator
 from linviz.narration.perceptron import PerceptronNarrator
-from linviz.narration.story import Finding, Fix, LazyStories, Story, Table
+from linviz.narration.story import Boundary, Finding, Fix, Hint, Ignored, LazyStories, Story, Table
 
 _MOST_SHOWN = 45  # members in a table
 _HOW_IT_ENDED = {"converged": "converged", "not separable": "no line: pocket", "limit": "limit: pocket"}
@@ -81,9 +80,8 @@ class TeamNarrator(ClassifierNarrator):
         detail = f"This perceptron learns {self.title_of(state.epoch)}."
         if self.stepper.member(state).rows is not None:
             detail += " It does not look at the other classes."
-        return replace(
-            story, headline=f"Member {state.epoch} of {self.stepper.size} begins", detail=detail, line="begin"
-        )
+        headline = f"Member {state.epoch} of {self.stepper.size} begins"
+        return replace(story, headline=headline, detail=detail, line="begin")
 
     def _joining(self, state: TeamState) -> Story:
         learner, inner = self.stepper.at_work(state), state.inner
@@ -96,9 +94,8 @@ class TeamNarrator(ClassifierNarrator):
             headline = f"{who} uses its pocket"
             detail = f"{why}. After {corrections} it contributes the best weights that it tested, with "
             detail += f"{model.errors:,} of its {len(learner.X):,} rows wrong."
-        return Story(
-            headline, detail, (self.equals("w", model.parameters, "result"),), "combine" if state.outcome else "join"
-        )
+        formula = (self.equals("w", model.parameters, "result"),)
+        return Story(headline, detail, formula, "combine" if state.outcome else "join")
 
     def hints(self, before: TeamState, state: TeamState) -> list[Hint]:
         team = self.stepper
@@ -121,9 +118,7 @@ class TeamNarrator(ClassifierNarrator):
                 text += f" {what} {listed(names, 3)}: the pocket's weights stand in."
         if last.outcome != "limit":
             return Finding(f"Converged. {text}") if last.outcome == "converged" else Finding(text, self.remedy)
-        if awkward := self.awkward_units():
-            return Finding(f"{text} {awkward.text}", awkward.fix)
-        return Finding(text, None if self.rule.max_epochs == "auto" else GO_ON)
+        return self.at_the_limit(text)
 
     def findings(self, state: TeamState) -> list[Finding]:
         slow = any(end.epoch > PATIENCE for end in (*state.finished, state.inner))

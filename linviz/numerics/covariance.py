@@ -1,7 +1,5 @@
 """The data as PCA sees it: centred, perhaps standardised, and summed up in a covariance."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

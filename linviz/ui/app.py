@@ -1,11 +1,12 @@
 """Open a window, as a program of its own or from someone else's Python."""
 
-from __future__ import annotations
-
 import locale
 import sys
+from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEvent, QEventLoop, QObject
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from linviz.algorithms.pca import PCA
@@ -55,3 +56,19 @@ def show_run(run: Run | None, block: bool) -> MainWindow:
     elif shell is not None and not getattr(shell, "active_eventloop", None):
         shell.enable_gui("qt")
     return window
+
+
+class FinderFiles(QObject):
+    """An event filter for the application. macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, parent: QObject, open_file: Callable[[Path], object]) -> None:
+        super().__init__(parent)
+        self._open = open_file
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent) or not event.file():
+            return False
+        # Cocoa may also send the script that Python was started with.
+        if Path(event.file()) != Path(sys.argv[0]).absolute():
+            self._open(Path(event.file()))
+        return True

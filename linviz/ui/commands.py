@@ -1,7 +1,5 @@
 """The Edit, Run and View menus."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -112,14 +110,8 @@ def add_view_menu(host: Host, panels: Mapping[str, QWidget], set_theme: Callable
     for name, key in (("exact", "X"), ("future", "U")):
         switch = partial(lambda name, on: session.set_look(**{name: on}), name)
         add(name, options[name].label, key, options[name].help, switch, True)
-    add(
-        "motion",
-        "Motion",
-        "",
-        "Ease from step to step. Off, each step appears at once.",
-        set_motion,
-        host.player.motion,
-    )
+    tip = "Ease from step to step. Off, each step appears at once."
+    add("motion", "Motion", "", tip, set_motion, host.player.motion)
     add("more digits", "More digits", "Ctrl+]", "Show numbers with one more digit.", partial(digits, 1))
     add("fewer digits", "Fewer digits", "Ctrl+[", "Show numbers with one digit fewer.", partial(digits, -1))
     menus.separate("View")

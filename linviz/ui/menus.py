@@ -1,7 +1,5 @@
 """The menu bar. Every action is here with its shortcut and tooltip; a feature adds its own with `add`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -9,6 +7,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from linviz.ui.widgets import plain_item, plain_tip
+
+Act = Callable[..., object]
 
 
 class Menus:
@@ -25,40 +25,29 @@ class Menus:
             self._menus[path].setToolTipsVisible(True)
         return self._menus[path]
 
-    def add(
-        self,
-        path: str,
-        name: str,
-        text: str,
-        keys: str,
-        tip: str,
-        act: Callable[..., object],
-        checked: bool | None = None,
-    ) -> QAction:
-        """`keys` are parted by spaces. With `checked` the action is a switch, and `act` gets its new state."""
+    def add(self, path: str, name: str, text: str, keys: str, tip: str, act: Act, on: bool | None = None) -> QAction:
+        """`keys` are parted by spaces. With `on` the action is a switch, and `act` gets its new state."""
         action = self.actions[name] = QAction(plain_item(text), self._window)
         action.setObjectName(name)
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(plain_tip(f"{tip} ({shortcut})" if shortcut else tip))
-        if checked is None:
+        if on is None:
             action.triggered.connect(lambda: act())
         else:
             action.setCheckable(True)
-            action.setChecked(checked)
+            action.setChecked(on)
             action.triggered.connect(lambda: act(action.isChecked()))
         self.menu(path).addAction(action)
         self._window.addAction(action)  # so that the shortcut works while the menu bar is hidden
         return action
 
-    def add_choices(
-        self, path: str, name: str, choices: Mapping[str, tuple[str, str, str]], act: Callable[[str], object]
-    ) -> None:
+    def add_choices(self, path: str, name: str, choices: Mapping[str, tuple[str, str, str]], act: Act) -> None:
         """One of several, each (text, keys, tip). Their actions are called `name:value`."""
         group = QActionGroup(self._window)
         for value, (text, keys, tip) in choices.items():
             choose = partial(lambda value, checked: act(value), value)
-            group.addAction(self.add(path, f"{name}:{value}", text, keys, tip, choose, checked=False))
+            group.addAction(self.add(path, f"{name}:{value}", text, keys, tip, choose, on=False))
 
     def check(self, name: str, value: object) -> None:
         """Show which of several is chosen."""

@@ -1,4 +1,4 @@
-"""The widget that shows one view. A pyqtgraph ViewBox holds its range, and pans and zooms it."""
+"""The widgets that show one view. In a `Plot`, a pyqtgraph ViewBox holds the range, and pans and zooms it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,7 @@ from linviz.data.dataset import Floats
 from linviz.document.session import Session
 from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.widgets import current_theme
+from linviz.ui.widgets import current_theme, describe
 from linviz.views.marks import Box
 from linviz.views.scatter import Scatter
 from linviz.views.view import Overlay, View
@@ -84,11 +84,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return self._figure
 
     def _zoom(self) -> Box | None:
-        if (
-            self.held is not None
-            and isinstance(self.view, Scatter)
-            and (surface := self.view.surface(self.session.moment()))
-        ):
+        view = self.view
+        if self.held is not None and isinstance(view, Scatter) and (surface := view.surface(self.session.moment())):
             (left, bottom), (right, top) = surface.plot_units(np.reshape(self.held, (2, 2)).T)
             return left, right, bottom, top
         return self.session.look.box if self.slot == "main" else None
@@ -155,20 +152,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def place(self, xy: Floats) -> QPointF:
         """The place in the widget of the plot's coordinates."""
         assert self.figure is not None
-        return (
-            QPointF(*Canvas(QPainter(), current_theme(), self.figure.area, self.figure.viewport.box).pixels(xy))
-            * self.magnify
-        )
+        canvas = Canvas(QPainter(), current_theme(), self.figure.area, self.figure.viewport.box)
+        return QPointF(*canvas.pixels(xy)) * self.magnify
 
     def inside(self, position: QPointF) -> bool:
         return self.figure is not None and self.figure.area.contains(position / self.magnify)
 
     def _seek(self, event: QMouseEvent) -> Drag | None:
         def seek(position: QPointF, done: bool) -> bool:
-            view, figure = self.view, self.figure
-            step = (
-                view.step_at(self.session.moment(), self.units(position), figure.viewport) if view and figure else None
-            )
+            view, figure, moment = self.view, self.figure, self.session.moment()
+            step = view.step_at(moment, self.units(position), figure.viewport) if view and figure else None
             if step is not None:
                 self.sought.emit(min(max(step, 0), self.session.known))
             return step is not None
@@ -212,3 +205,28 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._figure = None
         super().resizeEvent(event)
+
+
+class ChartWidget(QWidget):
+    """Of something other than the run on stage. `make` is asked at each paint, so a hidden chart costs nothing."""
+
+    clicked = Signal(object)  # a place in the plot's own units
+
+    def __init__(self, name: str, tip: str, make: Callable[[QRectF], Figure | None]) -> None:
+        super().__init__()
+        self._make, self._cache = make, FrameCache()
+        describe(self, name, tip)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    @property
+    def figure(self) -> Figure | None:
+        return self._make(QRectF(self.rect()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (figure := self.figure) is not None:
+            with QPainter(self) as painter:
+                figure.paint(painter, current_theme(), self._cache)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (figure := self.figure) is not None:
+            self.clicked.emit(figure.units(event.position()))

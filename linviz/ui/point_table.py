@@ -1,13 +1,11 @@
 """A table in which points are typed. Its last row is always empty, for the next one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemDelegate, QDialog, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QDialog, QTableView, QWidget
 
 from linviz.data import edits
 from linviz.data.dataset import Dataset, Label
@@ -15,7 +13,7 @@ from linviz.document.changes import with_edit
 from linviz.document.session import Session
 from linviz.errors import TooLarge
 from linviz.options import Number
-from linviz.ui.widgets import button, column, current_theme, describe, label, row
+from linviz.ui.widgets import button, cell_table, column, current_theme, label, row
 
 _VALUE = Number(least=-1e140, most=1e140)
 _Role = Qt.ItemDataRole
@@ -28,9 +26,9 @@ def _typed_label(text: str, data: Dataset) -> Label:
         number = _VALUE.parse(text)
     except ValueError:
         return text
-    return (
-        text if any(isinstance(name, str) for name in data.classes) else int(number) if number.is_integer() else number
-    )
+    if any(isinstance(name, str) for name in data.classes):
+        return text
+    return int(number) if number.is_integer() else number
 
 
 class _Points(QAbstractTableModel):
@@ -121,15 +119,9 @@ class PointTable(QDialog):
         self.setWindowTitle("Points")
         self._session = session
         self.points = _Points(self, session)
-        self.table = QTableView()
-        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.table.verticalHeader().setDefaultSectionSize(26)
-        self.table.horizontalHeader().setDefaultSectionSize(92)
-        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.table = cell_table("Points", 92, 26)
         self.table.setModel(self.points)
         self.table.setCurrentIndex(self.points.index(len(self.points.shown.X), 0))
-        describe(self.table, "Points", "")
         self.table.itemDelegate().closeEditor.connect(self._enter_moves_on)
         self.problem = label(style="error", wrap=True)
         self.points.complained.connect(self.problem.setText)

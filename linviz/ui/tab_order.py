@@ -1,7 +1,5 @@
 """Tab follows the layout. Qt's own order is that of creation, and forms and tabs are built late."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """What the mouse does to the points: move, draw, spray, erase, relabel and guess."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -130,11 +128,8 @@ class Tools(QObject):
     def _near(self, view: Scatter[Any], position: QPointF, radius: float) -> Ints:
         """The rows within so many pixels, the nearest first."""
         assert self.plot.figure is not None
-        xy, at, pixel = (
-            view.positions(self.session.moment(True)),
-            self.plot.units(position),
-            self.plot.figure.viewport.pixel,
-        )
+        xy, at = view.positions(self.session.moment(True)), self.plot.units(position)
+        pixel = self.plot.figure.viewport.pixel
         rows = np.flatnonzero(np.abs(xy[:, 0] - at[0]) < radius * pixel[0])
         distances = np.hypot(*((xy[rows] - at) / pixel).T)
         within = distances < radius

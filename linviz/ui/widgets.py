@@ -1,37 +1,32 @@
 """Small makers of widgets, so that all have a name, a tooltip, and text that stays plain."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Callable, Collection
+from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
-    QHBoxLayout,
+    QHeaderView,
     QLabel,
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QVBoxLayout,
+    QTableView,
     QWidget,
 )
 
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.theme import Theme
 
-MOVING_KEYS = (
-    Qt.Key.Key_Left,
-    Qt.Key.Key_Right,
-    Qt.Key.Key_Home,
-    Qt.Key.Key_End,
-    Qt.Key.Key_PageUp,
-    Qt.Key.Key_PageDown,
-)
+_Key = Qt.Key
+MOVING_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End, _Key.Key_PageUp, _Key.Key_PageDown)
+W = TypeVar("W", bound=QWidget)
 
 
 def current_theme() -> Theme:
@@ -48,9 +43,10 @@ def plain_item(text: str) -> str:
     return " ".join(text.replace("&", "&&").split())
 
 
-def describe(widget: QWidget, name: str, tip: str) -> None:
+def describe(widget: W, name: str, tip: str) -> W:
     widget.setAccessibleName(name)
     widget.setToolTip(plain_tip(tip))
+    return widget
 
 
 class _KeepsKeys(QObject):
@@ -75,22 +71,55 @@ def reach_by_tab(widget: QWidget) -> None:
     keep_keys(widget, (Qt.Key.Key_Space,))
 
 
-def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
-    """`style` is a name in resources/style.qss."""
-    made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
-    made.setObjectName(style)
+def sized(widget: W, width: int = 0, height: int = 0) -> W:
+    """Fix either side."""
+    if width:
+        widget.setFixedWidth(width)
+    if height:
+        widget.setFixedHeight(height)
+    return widget
+
+
+def label(text: str = "", style: str = "", wrap: bool = False, **properties: Any) -> QLabel:
+    """`style` is a name in resources/style.qss. Here and below, `properties` are Qt's own."""
     if wrap:
-        made.setMinimumWidth(1)  # one long word must not widen the panel
-    return made
+        properties["minimumWidth"] = 1  # one long word must not widen the panel
+    return QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText, objectName=style, **properties)  # type: ignore[call-overload,no-any-return]
 
 
-def button(text: str, tip: str, clicked: Callable[[], object], style: str = "") -> QPushButton:
-    made = QPushButton(plain_item(text), autoDefault=False)
-    made.setObjectName(style)
-    describe(made, text, tip)
+def put(shown: QLabel, text: str, most: int = 4000) -> None:
+    """An empty label takes no room. A long text is cut short, and is whole in the tooltip."""
+    shown.setText(text if len(text) < most else text[:most] + "…")
+    shown.setToolTip(plain_tip(text[:4000]) if len(text) >= most else "")
+    shown.setVisible(bool(text))
+
+
+def button(text: str, tip: str, clicked: Callable[[], object], style: str = "", **properties: Any) -> QPushButton:
+    properties["objectName"] = style
+    made = describe(QPushButton(plain_item(text), autoDefault=False, **properties), text, tip)
     reach_by_tab(made)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def action_button(text: str, action: QAction, style: str = "", **properties: Any) -> QPushButton:
+    made = button(text, "", action.trigger, style, **properties)
+    made.setToolTip(action.toolTip())
+    return made
+
+
+def check_box(text: str, name: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    box = describe(QCheckBox(text), name, tip)
+    reach_by_tab(box)
+    box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box
+
+
+def delayed(parent: QObject, milliseconds: int, action: Callable[[], object]) -> QTimer:
+    """It acts once, this long after it was last started."""
+    timer = QTimer(parent, interval=milliseconds, singleShot=True)
+    timer.timeout.connect(action)
+    return timer
 
 
 def rename(made: QPushButton, text: str) -> None:
@@ -98,9 +127,9 @@ def rename(made: QPushButton, text: str) -> None:
     made.setAccessibleName(text)
 
 
-def combo(name: str, tip: str, chosen: Callable[[object], object], style: str = "") -> QComboBox:
+def combo(name: str, tip: str, chosen: Callable[[object], object], style: str = "", letters: int = 4) -> QComboBox:
     """`chosen` gets the item's data, and only when the user chose it."""
-    made = QComboBox(maxVisibleItems=30, minimumContentsLength=4)
+    made = QComboBox(maxVisibleItems=30, minimumContentsLength=letters)
     made.setObjectName(style)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     describe(made, name, tip)
@@ -121,6 +150,17 @@ def fill(box: QComboBox, items: Collection[tuple[str, object]], current: object)
     box.setCurrentIndex(box.findData(current))
 
 
+def cell_table(name: str, width: int, height: int) -> QTableView:
+    """With cells of this size."""
+    table = describe(QTableView(), name, "")
+    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    table.verticalHeader().setDefaultSectionSize(height)
+    table.horizontalHeader().setDefaultSectionSize(width)
+    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+    return table
+
+
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet looks at."""
     if bool(widget.property(name)) != bool(value):
@@ -129,29 +169,36 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.style().polish(widget)
 
 
-def _laid_out(layout: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], gap: int, margin: int) -> None:
+class Grow(NamedTuple):
+    """The item of a row or a column that takes the spare room."""
+
+    item: QWidget | QBoxLayout
+
+
+Item = QWidget | QBoxLayout | Grow | None  # None is empty space that grows
+Margin = int | tuple[int, int, int, int]  # left, top, right and bottom
+
+
+def _laid_out(layout: QBoxLayout, items: tuple[Item, ...], gap: int, margin: Margin) -> QBoxLayout:
     layout.setSpacing(gap)
-    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setContentsMargins(*(margin,) * 4 if isinstance(margin, int) else margin)
     for item in items:
-        if item is None:
+        part, stretch = (item.item, 1) if isinstance(item, Grow) else (item, 0)
+        if part is None:
             layout.addStretch(1)
-        elif isinstance(item, QWidget):
-            layout.addWidget(item)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, stretch)
         else:
-            layout.addLayout(item)
-
-
-def row(*items: QWidget | QBoxLayout | None, gap: int = 6, margin: int = 0) -> QHBoxLayout:
-    """None is a stretch."""
-    layout = QHBoxLayout()
-    _laid_out(layout, items, gap, margin)
+            layout.addLayout(part, stretch)
     return layout
 
 
-def column(*items: QWidget | QBoxLayout | None, gap: int = 6, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _laid_out(layout, items, gap, margin)
-    return layout
+def row(*items: Item, gap: int = 6, margin: Margin = 0) -> QBoxLayout:
+    return _laid_out(QBoxLayout(QBoxLayout.Direction.LeftToRight), items, gap, margin)
+
+
+def column(*items: Item, gap: int = 6, margin: Margin = 0) -> QBoxLayout:
+    return _laid_out(QBoxLayout(QBoxLayout.Direction.TopToBottom), items, gap, margin)
 
 
 def framed(layout: QBoxLayout, style: str = "clear") -> QFrame:
@@ -179,7 +226,21 @@ def empty(layout: QBoxLayout) -> None:
             widget.deleteLater()
 
 
-class LazyPage(QWidget):
+class Page(QWidget):
+    """It does no work while it is out of sight, and catches up when it is shown."""
+
+    def follow(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+
+class LazyPage(Page):
     """A tab whose content is made when it is first shown, which keeps launch quick."""
 
     def __init__(self, make: Callable[[], QWidget]) -> None:
@@ -187,13 +248,10 @@ class LazyPage(QWidget):
         self._make, self._body = make, column()
         self.setLayout(self._body)
 
-    def make(self) -> None:
+    def refresh(self) -> None:
         if self._body.isEmpty():
             self._body.addWidget(content := self._make())
             content.show()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.make()
 
 
 class Painted(QWidget):

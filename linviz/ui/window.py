@@ -1,7 +1,5 @@
 """The main window: it lays the panels out, connects them to one session, and is the features' `Host`."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from PySide6.QtCore import QByteArray, Qt, Signal
@@ -18,7 +16,7 @@ from linviz.ui.appearance import apply_theme
 from linviz.ui.commands import add_edit_menu, add_run_menu, add_view_menu
 from linviz.ui.debugger.debugger import Debugger
 from linviz.ui.event_loop import QtLoop
-from linviz.ui.export.menu import ExportMenu
+from linviz.ui.export.exports import Exports
 from linviz.ui.files.documents import Documents
 from linviz.ui.help_menu.menu import add_help_menu
 from linviz.ui.lessons.lessons_menu import Lessons
@@ -33,7 +31,7 @@ from linviz.ui.point_table import PointTable
 from linviz.ui.settings import settings
 from linviz.ui.tab_order import order_as_laid_out
 from linviz.ui.what_if.compare import Compare
-from linviz.ui.widgets import MOVING_KEYS, column, framed, keep_keys, row
+from linviz.ui.widgets import MOVING_KEYS, Grow, column, framed, keep_keys, row
 
 
 def _splitter(direction: Qt.Orientation, parts: dict[QWidget, int], stretchy: int | None = None) -> QSplitter:
@@ -79,8 +77,7 @@ class MainWindow(QMainWindow):
         self.tabs.tabBar().setAccessibleName("Tabs of the right panel")
         keep_keys(self.tabs.tabBar(), MOVING_KEYS)
         self.tabs.addTab(self.explain, "Explain")
-        self._right = column(self.tabs, margin=1)
-        self._right.setStretchFactor(self.tabs, 1)
+        self._right = column(Grow(self.tabs), margin=1)
         self.right_panel = framed(self._right, "card")
         self._table: PointTable | None = None
         self.files.table_wanted.connect(self.show_table)
@@ -95,7 +92,7 @@ class MainWindow(QMainWindow):
         self.compare = Compare(self)
         self.own_rule = OwnRule(self)
         self.lessons = Lessons(self)
-        self.exports = ExportMenu(self, self.compare.pins.overlay)
+        self.exports = Exports(self, self.compare.pins.overlay)
         add_help_menu(self)
         self.menus.separate("File")
         self.menus.add("File", "quit", "Quit", "Ctrl+Q", "Close linviz.", self.close)

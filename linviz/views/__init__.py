@@ -3,6 +3,7 @@
 from typing import Any
 
 from linviz.engine.run import Run
+from linviz.engine.state import Block
 from linviz.engine.stepper import Model
 from linviz.models.linear import ManyClasses
 from linviz.models.scorer import TwoClasses
@@ -14,11 +15,10 @@ from linviz.views.bars import LoadingsView, ScreeView, WeightBarsView
 from linviz.views.boundary import BoundaryView
 from linviz.views.boundary_3d import BoundaryView3D
 from linviz.views.by_angle import AngleView
-from linviz.views.by_step import EpochsView, MeasureView
+from linviz.views.by_step import EpochsView, HeldOutView, MeasureView
 from linviz.views.confusion import ConfusionView
 from linviz.views.flip import FlipView, FlipView3D
 from linviz.views.gram import GramView
-from linviz.views.held_out import HeldOutView
 from linviz.views.images import AxisImagesView, RebuiltImagesView
 from linviz.views.landscape import LandscapeView
 from linviz.views.look import SLOTS, Look
@@ -28,32 +28,11 @@ from linviz.views.view import View
 from linviz.views.weight_space import WeightSpaceView
 
 # The menu's order. A plot with no usual view gets the first that the run is offered.
-VIEWS: tuple[type[View[Any]], ...] = (
-    AcrossView,
-    BoundaryView,
-    AxisView,
-    BoundaryView3D,
-    AxisView3D,
-    ScoresView,
-    ReconstructionView,
-    AxisImagesView,
-    RebuiltImagesView,
-    LoadingsView,
-    ScreeView,
-    AngleView,
-    FlipView,
-    FlipView3D,
-    WeightSpaceView,
-    LandscapeView,
-    ProofView,
-    MarginView,
-    WeightBarsView,
-    ConfusionView,
-    GramView,
-    HeldOutView,
-    EpochsView,
-    MeasureView,
-)
+_OF_THE_ROWS = AcrossView, BoundaryView, AxisView, BoundaryView3D, AxisView3D
+_OF_AXES = ScoresView, ReconstructionView, AxisImagesView, RebuiltImagesView, LoadingsView, ScreeView, AngleView
+_OF_WEIGHTS = FlipView, FlipView3D, WeightSpaceView, LandscapeView, ProofView, MarginView, WeightBarsView
+_OF_RESULTS = ConfusionView, GramView, HeldOutView, EpochsView, MeasureView
+VIEWS: tuple[type[View[Any]], ...] = (*_OF_THE_ROWS, *_OF_AXES, *_OF_WEIGHTS, *_OF_RESULTS)
 
 
 def _usual(model: Model) -> dict[str, tuple[str, ...]]:
@@ -73,6 +52,10 @@ def _usual(model: Model) -> dict[str, tuple[str, ...]]:
 def offered_views(run: Run) -> dict[str, tuple[str, type[View[Any]]]]:
     """The title and class of every view that can show this run, by name."""
     return {name: (title, view) for view in VIEWS for name, title in view.offered(run).items()}
+
+
+def make_view(name: str, run: Run, look: Look, overview: Block) -> View[Any]:
+    return offered_views(run)[name][1](name, run, look, overview)
 
 
 def chosen_views(run: Run, look: Look) -> dict[str, str]:

@@ -1,7 +1,5 @@
 """The plane spanned by w and the main direction across it, in which every point is on its true side."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -10,14 +8,12 @@ from linviz.data.dataset import Floats
 from linviz.engine.run import Run
 from linviz.models.linear import Linear
 from linviz.models.scorer import TwoClasses
-from linviz.views.aids import Memo
 from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import widened
-from linviz.views.look import Look
 from linviz.views.marks import Mark
 from linviz.views.plane import Plane
 from linviz.views.scatter import main_axes, thinned
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import Coordinates, Memo, Moment, Viewport
 
 
 class AcrossView(BoundaryView):
@@ -27,7 +23,7 @@ class AcrossView(BoundaryView):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"across": "Along and across w"} if model.problem.points.shape[1] > 2 and not model.problem.lift else {}
 
-    def _lay_out(self, look: Look) -> None:
+    def _lay_out(self) -> None:
         points = self.problem.points
         self.columns, self._few = (), thinned(*points.shape)
         self._axes = main_axes(points, 6)

@@ -1,7 +1,5 @@
 """The main picture of PCA: the cloud, the axis turning uphill, and the collapse along it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -10,14 +8,12 @@ import numpy as np
 
 from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
-from linviz.engine.state import Block, State
+from linviz.engine.state import State
 from linviz.models.subspace import Subspace
 from linviz.narration.axes import spread_name
-from linviz.narration.hints import Change
+from linviz.narration.story import Change
 from linviz.numerics.vectors import directions, in_parts, unit, without
-from linviz.views.aids import Memo
 from linviz.views.geometry import axis_lines, blend, box_around, circle, corners, eased, line_through, size, widened
-from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
 from linviz.views.scatter import (
     UNEQUAL,
@@ -30,7 +26,7 @@ from linviz.views.scatter import (
     thinned,
     wants_equal,
 )
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import Coordinates, Memo, Moment, Viewport
 
 _ORIGIN = np.zeros(2)
 _NOWHERE = np.empty((0, 2))
@@ -50,16 +46,16 @@ class AxisView(Scatter[Subspace]):
         wide = len(model.axis) > 2
         return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and axis"}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         self.data, self.cloud = self.run.stepper.data, self.model.cloud
         self.width = self.guess_size = self.data.X.shape[1]
         self._few = thinned(*self.data.X.shape)
         self._few_placed = self.cloud.place(self.data.X[self._few])
         self._left: Memo[Floats] = Memo()
-        self._lay_out(look)
+        self._lay_out()
 
-    def _lay_out(self, look: Look) -> None:
-        self.columns = shown_columns(look, self.width) if self.name == "data" else ()
+    def _lay_out(self) -> None:
+        self.columns = shown_columns(self.look, self.width) if self.name == "data" else ()
         self.axes = column_axes(self.columns, self.width) if self.columns else self.cloud.whole.exact_axes[:2]
         self._placed = self._seen(self.axes)
         if self.columns:
@@ -69,13 +65,13 @@ class AxisView(Scatter[Subspace]):
         box = box_around(self._placed, 0.06 if len(self._placed) > 20 else 0.2)
         across, up = max(-box[0], box[1]), max(-box[2], box[3])
         self._box: Box = (-across, across, -up, up) if self.cloud.shift.any() else _with_origin(box)
-        self._equal = self.width > 1 and wants_equal(look, self._box)
+        self._equal = self.width > 1 and wants_equal(self.look, self._box)
         self._raw_box = box_around(self._raw)
         both = box_around(np.vstack([corners(self._raw_box), corners(self._box)]), 0)
         self._far_mean = self._raw[0] - self._placed[0] * self._raw_scale()
         if (size(both) < 3.5 * size(self._raw_box)).all() and (size(both) < 6 * size(self._box)).all():
             self._raw_box, self._far_mean = both, _ORIGIN  # near enough for the slide to be seen whole
-        self._raw_equal = self.width > 1 and wants_equal(look, self._raw_box)
+        self._raw_equal = self.width > 1 and wants_equal(self.look, self._raw_box)
 
     def _raw_scale(self) -> Floats:
         return np.asarray(self.axes @ self.cloud.scale if self.columns else np.ones(2))
@@ -246,10 +242,8 @@ class AxisView(Scatter[Subspace]):
         old, new = tip(moment.before.weights), tip(moment.before.weights + change)
         labels = [hint.label for hint in self.narrator.hints(moment.before, moment.state) if isinstance(hint, Change)]
         text = "".join(labels) if moment.added else ""
-        marks += [
-            Arrow(_ORIGIN, old, "muted"),
-            Arrow(old, old + (new - old) * moment.added, "cause", text=text, root=_ORIGIN),
-        ]
+        marks.append(Arrow(_ORIGIN, old, "muted"))
+        marks.append(Arrow(old, old + (new - old) * moment.added, "cause", text=text, root=_ORIGIN))
         if moment.moved > 0:
             # Out to where the step led, then back to the circle.
             swing, shrink = eased(moment.t, 0.5, 0.75), eased(moment.t, 0.75)

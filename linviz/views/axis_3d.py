@@ -1,7 +1,5 @@
 """PCA in three columns, which can be turned."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 
@@ -9,13 +7,11 @@ import numpy as np
 
 from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
-from linviz.views.aids import Memo, sample_note, sentences
 from linviz.views.axis import FOUND, AxisView
 from linviz.views.cube import Cube, bounds_around
-from linviz.views.look import Look
 from linviz.views.marks import Arrow, Mark, Points, Rings, Segments
 from linviz.views.scatter import column_axes, shown_columns
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import Coordinates, Memo, Moment, Viewport, sample_note, sentences
 
 
 class AxisView3D(AxisView):
@@ -27,8 +23,8 @@ class AxisView3D(AxisView):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"3d": "Three columns, in 3-D"} if len(model.axis) > 2 else {}
 
-    def _lay_out(self, look: Look) -> None:
-        self.columns = shown_columns(look, self.width, 3)
+    def _lay_out(self) -> None:
+        self.columns = shown_columns(self.look, self.width, 3)
         self.axes = column_axes(self.columns, self.width)
         self._placed, self._raw = self._seen(self.axes), self.data.X[:, self.columns]
         self._bounds, self._raw_bounds = bounds_around(self._placed), bounds_around(self._raw)

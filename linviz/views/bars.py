@@ -1,23 +1,18 @@
 """Vectors as bars: PCA's loadings, its variances, and a classifier's weights."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np
 
 from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
-from linviz.engine.state import Block
 from linviz.models.linear import Linear, ManyClasses
 from linviz.models.scorer import Scorer
 from linviz.models.subspace import Subspace
 from linviz.narration.axes import spread_name
-from linviz.views.aids import FLAT, named_ticks
 from linviz.views.basis import present_axis, signed_like
-from linviz.views.look import Look
 from linviz.views.marks import Arrow, Bars, Colour, Mark, Path, Segments, Text
-from linviz.views.view import Coordinates, Moment, View, Viewport
+from linviz.views.view import FLAT, Coordinates, Moment, View, Viewport, named_ticks
 
 _WIDTH = 0.72
 _MOST_BARS = 200  # more are drawn as lines, and only the tallest in each stretch
@@ -61,9 +56,9 @@ class LoadingsView(View[Subspace]):
     needs, title_names_x = Subspace, True
     offers: ClassVar = {"loadings": "Loadings by column"}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         exact = self.model.cloud.whole.exact_axes[: self.model.count]
-        self._extent, self._names = 1.2 * max(_largest(overview.weights), _largest(exact)), self.run.data.columns
+        self._extent, self._names = 1.2 * max(_largest(self.overview.weights), _largest(exact)), self.run.data.columns
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         box = (-0.7, len(self._names) - 0.3, -self._extent, self._extent)
@@ -87,7 +82,7 @@ class ScreeView(View[Subspace]):
     needs, uses_overview, title_names_x = Subspace, False, True
     offers: ClassVar = {"scree": "Scree plot: variance by axis"}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         cloud, self._count = self.model.cloud, self.model.count
         self._total = cloud.whole.measured_total or 1.0  # about the origin, if the data is not centred
         self._exact = cloud.whole.exact_variances[: max(_SCREE, self._count)]
@@ -130,13 +125,11 @@ class WeightBarsView(View[Scorer]):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"bars": "Weights by column" if isinstance(model, Linear) else "Stacked weights, vector by vector"}
 
-    def prepare(self, look: Look, overview: Block) -> None:
-        self._extent = 1.25 * max(_largest(self._vectors(state)) for state in overview.states)
-        last = self.at(overview.states[-1])  # a team grows, and has its room from the start
-        self._shape, self._by_class = (
-            np.atleast_2d(last.parameters).shape,
-            isinstance(last, ManyClasses) and last.by_class,
-        )
+    def prepare(self) -> None:
+        self._extent = 1.25 * max(_largest(self._vectors(state)) for state in self.overview.states)
+        last = self.at(self.overview.states[-1])  # a team grows, and has its room from the start
+        self._shape = np.atleast_2d(last.parameters).shape
+        self._by_class = isinstance(last, ManyClasses) and last.by_class
 
     def _vectors(self, state: Any) -> Floats:
         return np.atleast_2d(self.at(state).parameters)
@@ -149,9 +142,8 @@ class WeightBarsView(View[Scorer]):
             return Coordinates(box, "column", "weight", x_ticks=named_ticks(["bias", *problem.names], most))
         names = problem.classes if self._by_class else range(1, count + 1)
         ticks = tuple((place * (size + 1) + (size - 1) / 2, name) for place, name in named_ticks(names, most))
-        return Coordinates(
-            box, f"{'class' if self._by_class else 'member'}, each with its bias first", "weight", x_ticks=ticks
-        )
+        label = f"{'class' if self._by_class else 'member'}, each with its bias first"
+        return Coordinates(box, label, "weight", x_ticks=ticks)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         old, new = self._vectors(moment.before), self._vectors(moment.state)
@@ -165,11 +157,10 @@ class WeightBarsView(View[Scorer]):
         else:
             marks = [_bars(x.ravel(), now.ravel(), "accent")]
         marks.append(_floor(viewport))
-        if now.size <= 40 and np.isfinite([old, new]).all() and not (moment.state.outcome and moment.t == 1):
+        if now.size <= 40 and np.isfinite([old, new]).all() and not moment.ended:
             changes = zip(x.flat, old.flat, (old + (new - old) * moment.added).flat, strict=True)
-            marks += [
-                Arrow((at, start), (at, end), "cause", 2 if viewport.roomy else 1.4) for at, start, end in changes
-            ]
+            width = 2 if viewport.roomy else 1.4
+            marks += [Arrow((at, start), (at, end), "cause", width) for at, start, end in changes]
         if viewport.roomy and now.size <= 40:
             marks += _values(x.ravel(), now.ravel(), [moment.write(value) for value in now.flat], viewport)
         return marks

@@ -1,7 +1,5 @@
 """The axes that PCA has at a moment, and what they keep of the data."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from linviz.data.dataset import Floats, counted

@@ -1,21 +1,16 @@
 """The main picture of a classifier: its points, its boundary, and the correction that moves it."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np
 
 from linviz.data.dataset import Floats, counted
 from linviz.engine.run import Run
-from linviz.engine.state import Block
 from linviz.models.linear import Linear
 from linviz.models.scorer import Scorer, TwoClasses
-from linviz.narration.hints import Boundary, Change, Culprits, Hint, Ignored, PointValues
-from linviz.views.aids import Memo
+from linviz.narration.story import Boundary, Change, Culprits, Hint, Ignored, PointValues
 from linviz.views.classifier_marks import hint_marks, meeting_hulls
 from linviz.views.geometry import box_around, eased, middle, size, widened
-from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Mark, Path, Picture, Points, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.scatter import (
@@ -29,7 +24,7 @@ from linviz.views.scatter import (
     shown_columns,
     wants_equal,
 )
-from linviz.views.view import CAUSE_SHOWN, Coordinates, Moment, Viewport
+from linviz.views.view import CAUSE_SHOWN, Coordinates, Memo, Moment, Viewport
 
 _NORMAL = 72  # pixels: the length of the arrow for w
 
@@ -44,7 +39,7 @@ class BoundaryView(Scatter[Scorer]):
         wide = model.problem.points.shape[1] > 2
         return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and boundary"}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         self.space, self.problem = self.model.space, self.model.problem
         problem, self.data, self.two_classes = self.problem, self.problem.data, isinstance(self.model, TwoClasses)
         self.guess_size = problem.X.shape[1] + 1 if self.two_classes else 0
@@ -52,15 +47,15 @@ class BoundaryView(Scatter[Scorer]):
         self.mean = problem.column_moments[0][: self.width]
         self.test_points = None if problem.test is None else problem.place(problem.test.X)
         self._regions: Memo[Picture] = Memo()
-        self._lay_out(look)
+        self._lay_out()
 
     @property
     def column_names(self) -> list[str]:
         return self.problem.names[: self.width]
 
-    def _lay_out(self, look: Look) -> None:
+    def _lay_out(self) -> None:
         problem = self.problem
-        self.columns = shown_columns(look, self.width) if self.name == "data" else ()
+        self.columns = shown_columns(self.look, self.width) if self.name == "data" else ()
         if self.columns:
             axes = column_axes(self.columns, self.width)
             self.plane = Plane(problem, self.mean * (1 - axes.sum(axis=0)), axes)
@@ -75,7 +70,7 @@ class BoundaryView(Scatter[Scorer]):
             whole = box_around(np.vstack([self.xy, [0, 0]]), 0.25)
             if (size(whole) < 1.6 * size(self.box)).all():
                 self.box = whole
-        self.equal = self.width > 1 and wants_equal(look, self.box)
+        self.equal = self.width > 1 and wants_equal(self.look, self.box)
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         note = self.slice_note("the mean") if self.width > 2 else "" if self.equal or self.width == 1 else UNEQUAL
@@ -113,9 +108,8 @@ class BoundaryView(Scatter[Scorer]):
             (over if isinstance(hint, Boundary) else under).extend(hint_marks(hint, learner, plane, moment, viewport))
         marks = under + self._points(moment, plane, hints, viewport) + over + self.ghost(old, plane, viewport)
         if learner is not None:
-            marks.append(
-                Path(plane.contour(learner, viewport.box), "ink", 2.8 if viewport.roomy else 2, label="boundary")
-            )
+            line = plane.contour(learner, viewport.box)
+            marks.append(Path(line, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
             if viewport.roomy and plane.is_straight(learner):
                 marks += self._arrows(moment, plane, old, learner, hints, viewport)
         return marks + self._causes(moment, plane, hints, viewport) + self.picked(moment)
@@ -138,10 +132,8 @@ class BoundaryView(Scatter[Scorer]):
         wrong = model.wrong[rows]
         # Before any model exists every row counts as wrong, and ringing them all would only hide them.
         undecided = len(wrong) > 20 and wrong.all() and model.predict(self.problem.X[:20]).max() < 0
-        flagged = None if undecided else wrong
-        points = Points(
-            xy, codes, size=size, flagged=flagged, labels=class_labels(self.data), flag_label="misclassified"
-        )
+        flagged, labels = None if undecided else wrong, class_labels(self.data)
+        points = Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label="misclassified")
         marks: list[Mark] = [points]
         for hint in hints:
             if isinstance(hint, Ignored) and len(self.data.X) <= MOST_MARKERS:
@@ -174,9 +166,8 @@ class BoundaryView(Scatter[Scorer]):
         marks: list[Mark] = [] if handle is None else [Rings(handle[1][None], "accent", 9, 2)]
         if ends is None:
             if handle is not None:
-                marks.append(
-                    Text(handle[1], "Drag to aim a start, or press Space", "accent", (0.5, -0.9), bold=True, plate=True)
-                )
+                invitation = "Drag to aim a start, or press Space"
+                marks.append(Text(handle[1], invitation, "accent", (0.5, -0.9), bold=True, plate=True))
             return marks
         label = next((hint.label for hint in hints if isinstance(hint, Change)), None)
         if old is None or label is None:
@@ -205,10 +196,9 @@ class BoundaryView(Scatter[Scorer]):
         state, points, guess = moment.state, self.problem.points, self.guess(moment)
         marks: list[Mark] = []
         if guess is not None:
-            marks.append(
-                Path(plane.contour(Linear(self.space, guess), viewport.box), "guess", 3, "dash", label="your guess")
-            )
-        known = self.space.known_separation if self.two_classes and state.outcome and moment.t == 1 else None
+            line = plane.contour(Linear(self.space, guess), viewport.box)
+            marks.append(Path(line, "guess", 3, "dash", label="your guess"))
+        known = self.space.known_separation if self.two_classes and moment.ended else None
         if known is not None and known.witnesses is not None and state.outcome in ("not separable", "limit"):
             rows = known.witnesses
             return marks + meeting_hulls(plane.project(points[rows]), self.problem.codes[rows], self.proof_label)

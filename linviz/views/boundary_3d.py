@@ -12,17 +12,15 @@ from linviz.data.dataset import Floats
 from linviz.engine.run import Run
 from linviz.models.linear import Linear, ManyClasses
 from linviz.models.scorer import TwoClasses
-from linviz.narration.hints import Boundary, ClassGaussian
-from linviz.views.aids import Memo, sample_note, sentences
+from linviz.narration.story import Boundary, ClassGaussian
 from linviz.views.boundary import BoundaryView
 from linviz.views.classifier_marks import hint_marks
 from linviz.views.cube import Cube, bounds_around
 from linviz.views.geometry import clip
-from linviz.views.look import Look
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points
 from linviz.views.plane import Plane
 from linviz.views.scatter import column_axes, shown_columns, thinned
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import Coordinates, Memo, Moment, Viewport, sample_note, sentences
 
 _MOST_WALLED = 5  # classes between which the borders are drawn
 
@@ -58,9 +56,9 @@ class BoundaryView3D(BoundaryView):
     def column_names(self) -> list[str]:
         return self.problem.names
 
-    def _lay_out(self, look: Look) -> None:
+    def _lay_out(self) -> None:
         X = self.problem.X
-        self.columns = shown_columns(look, X.shape[1], 3)
+        self.columns = shown_columns(self.look, X.shape[1], 3)
         self.picks = column_axes(self.columns, X.shape[1])
         self.slice_origin = self.problem.column_moments[0] * (1 - self.picks.sum(axis=0))
         names = self.problem.point_names + self.problem.names[self.width :]
@@ -98,7 +96,7 @@ class BoundaryView3D(BoundaryView):
             member = isinstance(hint, Boundary) and hint.role == "member"  # many outlines only tangle
             if not member and not (isinstance(hint, ClassGaussian) and self.problem.lift):
                 marks += hint_marks(hint, learner, solid, moment, viewport)
-        if viewport.roomy and not (moment.state.outcome and moment.t == 1):
+        if viewport.roomy and not moment.ended:
             marks += self.ghost(old, solid, viewport)
         return marks + self._causes(moment, solid, hints, viewport) + self.picked(moment)
 

@@ -1,7 +1,5 @@
 """The hill that PCA climbs: the variance in each direction of a plane."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

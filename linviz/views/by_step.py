@@ -1,7 +1,5 @@
 """Small plots of one number as the run goes on."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -13,9 +11,8 @@ from linviz.models.scorer import Scorer
 from linviz.models.subspace import Subspace
 from linviz.narration import narrator
 from linviz.views.geometry import GAP, box_around
-from linviz.views.look import Look
 from linviz.views.marks import Bars, Box, Colour, Mark, Path, Points, Still, Text
-from linviz.views.view import Coordinates, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport, caption
 
 
 def curve_box(x: Floats, y: Floats) -> Box:
@@ -47,16 +44,16 @@ class MeasureView(View[Any]):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {name: f"{title} by step" for name, title in narrator(run).measure_titles.items()}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         self._measure = self.run.stepper.measures()[self.name]
-        values = self._measure(overview)
+        values = self._measure(self.overview)
         # A start that gets every row wrong would flatten all that follows it.
         skipped = int(len(values) > 20 and values[0] > 3 * values[1:].max() > 0)
-        self._box = curve_box(overview.step[skipped:].astype(float), values[skipped:])
-        new_axes = np.flatnonzero(np.diff(overview.epoch)) + 1 if isinstance(self.model, Subspace) else ()
-        self._curve = Curve(overview.step.astype(float), values, breaks=new_axes)
-        self._thinned = len(overview.step) <= overview.step[-1]
-        self._values = dict(zip(overview.step.tolist(), values.tolist(), strict=True))
+        self._box = curve_box(self.overview.step[skipped:].astype(float), values[skipped:])
+        new_axes = np.flatnonzero(np.diff(self.overview.epoch)) + 1 if isinstance(self.model, Subspace) else ()
+        self._curve = Curve(self.overview.step.astype(float), values, breaks=new_axes)
+        self._thinned = len(self.overview.step) <= self.overview.step[-1]
+        self._values = dict(zip(self.overview.step.tolist(), values.tolist(), strict=True))
 
     def value(self, state: Any) -> float:
         if state.step in self._values:
@@ -86,8 +83,8 @@ class EpochsView(View[Scorer]):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"epochs": "Corrections by epoch"} if run.stepper.counts_corrections else {}
 
-    def prepare(self, look: Look, overview: Block) -> None:
-        states: Any = overview.states
+    def prepare(self) -> None:
+        states: Any = self.overview.states
         counts = {state.epoch - 1: state.corrections_before for state in states if state.epoch > 1}
         counts[states[-1].epoch] = states[-1].corrections
         epochs, heights = np.array(list(counts.items()), float).T
@@ -119,3 +116,50 @@ class EpochsView(View[Scorer]):
 
     def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int:
         return self.run.epoch_start(round(xy[0]))
+
+
+_SETS: tuple[tuple[str, str, Colour], ...] = (("errors", "training", "accent"), ("test_errors", "test", "ink"))
+
+
+class HeldOutView(View[Scorer]):
+    """The error rate on rows that were held out, beside the rate on those that were learned from."""
+
+    needs, by_step, title_names_x = Scorer, True, True
+
+    @classmethod
+    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+        return {} if model.problem.test is None else {"test": "Training and test error by step"}
+
+    def prepare(self) -> None:
+        self._sizes = len(self.model.problem.X), len(self.run.data.X) - len(self.model.problem.X)
+        self._counts = [MeasureView(measure, self.run, self.look, self.overview) for measure, _, _ in _SETS]
+        steps, rates = (
+            self.overview.step.astype(float),
+            np.array([self.rates(state) for state in self.overview.states]).T,
+        )
+        self._curves = [Curve(steps, rate, colour) for rate, (_, _, colour) in zip(rates, _SETS, strict=True)]
+        # A zero start gets every row wrong, and room for that would flatten the rest.
+        first = int(len(steps) > 1 and not self.overview.weights[0].any())
+        self._box = curve_box(steps[first:], rates.max(axis=0)[first:])
+
+    def rates(self, state: Any) -> list[float]:
+        """In per cent: of the training rows, and of the test rows."""
+        return [100 * count.value(state) / size for count, size in zip(self._counts, self._sizes, strict=True)]
+
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        return Coordinates(self._box, self._counts[0].coordinates(moment, aspect).x_label, "% wrong", whole_x=True)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        new = self.rates(moment.state)
+        old = self.rates(moment.before) if moment.moved < 1 else new
+        marks: list[Mark] = []
+        for place, ((_, label, colour), curve) in enumerate(zip(_SETS, self._curves, strict=True)):
+            marks += curve.marks(moment, moment.step, old[place] + (new[place] - old[place]) * moment.moved)
+            rate = (new if moment.shown is moment.state else old)[place]
+            marks.append(caption(viewport, f"{label} {moment.write(rate)}%", colour, place))
+        # Both faint futures go under both curves, and the captions over all.
+        return sorted(marks, key=lambda mark: 2 if isinstance(mark, Text) else not _is_future(mark))
+
+
+def _is_future(mark: Mark) -> bool:
+    return isinstance(mark, Still) and mark.until is None

@@ -1,13 +1,11 @@
 """Charts of many runs at once: their curves on one clock, and the results of a sweep."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data.dataset import Bools, Floats
 from linviz.narration.numbers import Numbers
 from linviz.views.by_step import curve_box
 from linviz.views.geometry import box_around
@@ -85,28 +83,20 @@ class Histogram(SweepChart):
 class ByValue(SweepChart):
     """Runs that did not converge are hollow. `names` stands in for values that are not numbers."""
 
-    def __init__(
-        self,
-        option: str,
-        x: Floats,
-        results: Floats,
-        converged: Sequence[bool],
-        ratios: bool,
-        names: Sequence[str],
-    ) -> None:
+    def __init__(self, title: str, x: Floats, y: Floats, converged: Bools, ratios: bool, names: list[str]) -> None:
         x = np.log10(x) if ratios else x
-        self.places = np.column_stack([x, results])
+        self.places = np.column_stack([x, y])
         left, right, _, _ = box_around(self.places, 0.06)
         ticks = tuple(zip(x.tolist(), names, strict=True)) if names else None
         marks: list[Mark] = [Path(self.places, "faint", 1.6)]
         if names:
-            left, right, marks = -0.5, x[-1] + 0.5, [Bars(x, results, 0.5, alpha=0.25)]
+            left, right, marks = -0.5, x[-1] + 0.5, [Bars(x, y, 0.5, alpha=0.25)]
         elif ratios:
             powers = np.arange(math.ceil(left), right, math.ceil((right - left) / 5))
             ticks = tuple((float(p), Numbers()(10.0**p)) for p in (powers if len(powers) > 1 else x[[0, -1]]))
-        good, size = np.array(converged), 8 if len(x) < 60 else 4
-        for rows, hollow in ((good, False), (~good, True)):
+        size = 8 if len(x) < 60 else 4
+        for rows, hollow in ((converged, False), (~converged, True)):
             if rows.any():
                 marks.append(Points(self.places[rows], colour="accent", size=size, hollow=hollow))
-        box = (left, right, *curve_box(x, results)[2:])
-        super().__init__("Sweep", Coordinates(box, option, x_ticks=ticks), marks)
+        box = (left, right, *curve_box(x, y)[2:])
+        super().__init__("Sweep", Coordinates(box, title, x_ticks=ticks), marks)

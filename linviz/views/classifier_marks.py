@@ -1,13 +1,11 @@
 """A classifier's hints and evidence, as marks in a plane."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from linviz.data.dataset import Floats, Ints
 from linviz.models.scorer import TwoClasses
-from linviz.narration.hints import Band, Boundary, ClassGaussian, Hint, PointValues
 from linviz.narration.numbers import Numbers
+from linviz.narration.story import Band, Boundary, ClassGaussian, Hint, PointValues
 from linviz.views.geometry import around_middle, circle, joined
 from linviz.views.marks import Mark, Path, Rings, Text
 from linviz.views.plane import Plane
@@ -28,17 +26,15 @@ def hint_marks(hint: Hint, learner: TwoClasses | None, plane: Plane, moment: Mom
         return [Path(xy, "muted" if hint.class_code is None else hint.class_code, 1.3, "dash", alpha=0.8)]
     if isinstance(hint, Band) and learner is not None:
         levels = (-hint.margin, hint.margin)
-        marks: list[Mark] = [
-            Path(plane.contour(learner, box, level), "accent", 1.2, label="margin") for level in levels
-        ]
+        edges = [Path(plane.contour(learner, box, level), "accent", 1.2, label="margin") for level in levels]
         # Filling by the even-odd rule leaves just the strip between the two sides.
-        return [Path(joined(plane.side(learner, box, 1, level) for level in levels), "accent", 0, fill=0.12), *marks]
+        return [Path(joined(plane.side(learner, box, 1, level) for level in levels), "accent", 0, fill=0.12), *edges]
     if isinstance(hint, PointValues):
         return _values(hint, plane.project(plane.problem.points), moment.write, viewport)
     if isinstance(hint, ClassGaussian):
         width = plane.axes.shape[1]
         centre = plane.project(hint.mean[None, :width])
-        marks = [Rings(centre, hint.class_code, 6, 3.5)]
+        marks: list[Mark] = [Rings(centre, hint.class_code, 6, 3.5)]
         if hint.covariance is not None:
             variances, axes = np.linalg.eigh(plane.axes @ hint.covariance[:width, :width] @ plane.axes.T)
             ellipse = circle() * np.sqrt(np.maximum(variances, 0)) @ axes.T
@@ -68,11 +64,8 @@ def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -
 
 def meeting_hulls(xy: Floats, codes: Ints, label: str = "") -> list[Mark]:
     """The few rows which prove that no line exists, each class's joined up."""
-    hulls = [(int(code), _hull(xy[codes == code])) for code in np.unique(codes)]
-    return [
-        *(Path(hull, code, 2.5, fill=0.25) for code, hull in hulls),
-        Rings(xy[:0] if len(xy) > _MOST_RINGED else xy, "cause", 12, 2.5, label=label),
-    ]
+    hulls = [Path(_hull(xy[codes == code]), int(code), 2.5, fill=0.25) for code in np.unique(codes)]
+    return [*hulls, Rings(xy[:0] if len(xy) > _MOST_RINGED else xy, "cause", 12, 2.5, label=label)]
 
 
 def _hull(xy: Floats) -> Floats:

@@ -1,20 +1,15 @@
 """How many rows of each class are taken for each class."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 
 from linviz.data.dataset import Ints
 from linviz.engine.run import Run
-from linviz.engine.state import Block
 from linviz.models.scorer import Scorer
-from linviz.views.aids import FLAT, Memo, named_ticks
-from linviz.views.look import Look
 from linviz.views.marks import Mark, Picture, Segments, Still, Text
 from linviz.views.scatter import thinned
-from linviz.views.view import Coordinates, Moment, View, Viewport
+from linviz.views.view import FLAT, Coordinates, Memo, Moment, View, Viewport, named_ticks
 
 
 class ConfusionView(View[Scorer]):
@@ -25,7 +20,7 @@ class ConfusionView(View[Scorer]):
         tested = {} if model.problem.test is None else {"test-confusion": "Confusion matrix of test rows"}
         return {"confusion": "Confusion matrix"} | tested
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         problem = self.model.problem
         self._X, self._classes = problem.X, problem.classes
         self._codes: Ints = problem.codes

@@ -1,20 +1,17 @@
 """A box in three dimensions, seen from the look's angle. Its axes are across, up and depth."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.views.aids import FLAT, sentences
 from linviz.views.geometry import around_middle, box_around, widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Segments, Text
 from linviz.views.scatter import UNEQUAL
 from linviz.views.ticks import round_ticks
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import FLAT, Coordinates, Moment, Viewport, sentences
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _EDGES = np.array([(corner, corner + bit) for bit in (4, 2, 1) for corner in range(8) if not corner & bit])
@@ -104,9 +101,8 @@ class Cube:
                 if 0.05 < (share := (value - low) / (high - low)) < 0.95:  # at a corner, two axes' numbers would meet
                     marks.append(Text(start + (end - start) * share + 6 * out, label, align=align))
             name = f"{_short(names[axis])}  ({remark})" if remark else _short(names[axis])
-            marks.append(
-                Text((start + end) / 2 + (26 + 12 * abs(side[0])) * out, name, "muted", align, bold=True, plate=True)
-            )
+            place = (start + end) / 2 + (26 + 12 * abs(side[0])) * out
+            marks.append(Text(place, name, "muted", align, bold=True, plate=True))
         return marks
 
     def origin_lines(self) -> list[Mark]:

@@ -1,7 +1,5 @@
 """Augment and flip: each row becomes z = ±(1, x), and the task is to put every z on one side."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -9,7 +7,6 @@ import numpy as np
 from linviz.data.dataset import Floats
 from linviz.engine.run import Run
 from linviz.models.linear import Linear
-from linviz.views.aids import Memo, sample_note, sentences
 from linviz.views.boundary import BoundaryView
 from linviz.views.boundary_3d import veil
 from linviz.views.cube import Cube
@@ -17,7 +14,7 @@ from linviz.views.geometry import axis_lines, clip, corners, eased, widened
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Segments
 from linviz.views.scatter import UNEQUAL, class_labels, marker_size, thinned, wants_equal
-from linviz.views.view import VECTOR_SHOWN, Coordinates, Moment, Viewport
+from linviz.views.view import VECTOR_SHOWN, Coordinates, Memo, Moment, Viewport, sample_note, sentences
 
 _MOST_RAYS = 60
 
@@ -31,7 +28,7 @@ class FlipView(BoundaryView):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"flip": "Augment and flip"} if model.problem.X.shape[1] == cls.features else {}
 
-    def _lay_out(self, look: Look) -> None:
+    def _lay_out(self) -> None:
         problem = self.problem
         self.columns, self.guess_size = (), 0
         self._order = [1, 0, 2][: self.features + 1]  # of the weights, on the plot's axes
@@ -45,7 +42,7 @@ class FlipView(BoundaryView):
         self._positions: Memo[Floats] = Memo()
         across, up = self._extent[:2]
         self.box = (-across, across, -1.3 * up, 1.3 * up)
-        self.equal = wants_equal(look, self.box)
+        self.equal = wants_equal(self.look, self.box)
 
     def flipped_share(self, moment: Moment) -> float:
         state = moment.state
@@ -120,7 +117,7 @@ class FlipView(BoundaryView):
         if not 0 < longest < np.inf:
             return []
         origin, tip, joint, end = self._screen(vectors * (0.7 / longest), moment.look)
-        if old is None or (moment.state.outcome and moment.t == 1):
+        if old is None or moment.ended:
             return [Arrow(origin, tip, text="w")]
         added = Arrow(joint, joint + (end - joint) * moment.added, "cause")
         return [Arrow(origin, joint, "muted", 1.8), added, Arrow(origin, tip, text="w")]

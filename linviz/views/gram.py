@@ -5,13 +5,10 @@ from typing import Any
 import numpy as np
 
 from linviz.engine.run import Run
-from linviz.engine.state import Block
 from linviz.models.scorer import Scorer
-from linviz.views.aids import FLAT, named_ticks
 from linviz.views.geometry import corners
-from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Text
-from linviz.views.view import Coordinates, Moment, View, Viewport
+from linviz.views.view import FLAT, Coordinates, Moment, View, Viewport, named_ticks
 
 _MOST_ROWS = 300
 
@@ -23,7 +20,7 @@ class GramView(View[Scorer]):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"gram": "Gram matrix"} if run.stepper.gram is not None and len(run.stepper.gram) <= _MOST_ROWS else {}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         assert self.run.stepper.gram is not None
         self._gram, data = self.run.stepper.gram, self.model.problem.data
         self._rows = [data.row_number(row) for row in range(len(data.X))]

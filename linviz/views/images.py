@@ -1,22 +1,18 @@
 """Where each row is a picture, so is an axis, and so is a row that is rebuilt."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
-from linviz.engine.state import Block
 from linviz.models.subspace import Subspace
 from linviz.numerics.vectors import directions
-from linviz.views.aids import FLAT, Memo
 from linviz.views.basis import basis, kept_by, present_axis, signed_like
 from linviz.views.geometry import corners, joined, widened
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Text
-from linviz.views.view import Coordinates, Moment, View, Viewport
+from linviz.views.view import FLAT, Coordinates, Memo, Moment, View, Viewport
 
 _MOST_AXES = 24
 _PAIRS = 10  # of a row and its rebuilt self, at most
@@ -33,7 +29,7 @@ class _ImagesView(View[Subspace]):
         shape = run.data.image_shape
         return cls.offers if shape is not None and shape[0] * shape[1] == len(model.axis) else {}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         assert self.run.data.image_shape is not None
         self.shape = self.run.data.image_shape
         self._pitch = self.shape[0] + max(1, round(self.shape[0] * self.below)), self.shape[1] + 1
@@ -118,8 +114,8 @@ class AxisImagesView(_ImagesView):
 class RebuiltImagesView(_ImagesView):
     offers: ClassVar = {"rebuilt-images": "Images rebuilt from the axes"}
 
-    def prepare(self, look: Look, overview: Block) -> None:
-        super().prepare(look, overview)
+    def prepare(self) -> None:
+        super().prepare()
         data = self.run.data
         firsts = [] if data.codes is None else np.unique(data.codes, return_index=True)[1].tolist()
         self._rows = list(dict.fromkeys([*firsts, *range(min(len(data.X), _PAIRS))]))[:_PAIRS]

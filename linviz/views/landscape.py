@@ -1,7 +1,5 @@
 """A criterion as a landscape over a slice of weight space, with the path of w on it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 
@@ -9,14 +7,11 @@ import numpy as np
 
 from linviz.data.dataset import Floats
 from linviz.engine.run import Run
-from linviz.engine.state import Block
 from linviz.narration import narrator
-from linviz.views.aids import Memo, caption, sample_note, sentences
 from linviz.views.geometry import joined, widened
-from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Still
 from linviz.views.scatter import UNEQUAL
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import Coordinates, Memo, Moment, Viewport, caption, sample_note, sentences
 from linviz.views.weight_slice import SliceView
 
 ERRORS, JP, SQUARED, OWN = "landscape-errors", "landscape-jp", "landscape-squared", "landscape"
@@ -34,8 +29,8 @@ class LandscapeView(SliceView):
         criteria = _CRITERIA | ({} if run.stepper.loss is None else {OWN: narrator(run).criterion_name})
         return {name: f"Landscape: {title[0].lower()}{title[1:]}" for name, title in criteria.items()}
 
-    def prepare(self, look: Look, overview: Block) -> None:
-        super().prepare(look, overview)
+    def prepare(self) -> None:
+        super().prepare()
         self._symbol = {ERRORS: "J", JP: "Jp"}.get(self.name, "L")
         self._ground: Memo[tuple[Mark, ...]] = Memo()
         self._height: Memo[float] = Memo()
@@ -111,9 +106,8 @@ class LandscapeView(SliceView):
         equal = moment.look.scales == "equal"
         lesson = f"Stronger colour is higher{_LESSONS.get(self.name, '')}."
         note = sentences(lesson, self.where, sampled, "" if equal else UNEQUAL)
-        return Coordinates(
-            widened(self.box, aspect) if equal else self.box, self.labels[0], self.labels[1], equal, note
-        )
+        box = widened(self.box, aspect) if equal else self.box
+        return Coordinates(box, self.labels[0], self.labels[1], equal, note)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks = [Still(self._land(viewport.box)), *self.path_marks(moment, viewport)]

@@ -1,7 +1,5 @@
 """How a demo is being looked at. None of it changes the run."""
 
-from dataclasses import dataclass
-
 from linviz.options import Choice, Configurable, Number, Switch, Vector, Words, option
 from linviz.views.marks import Box
 
@@ -9,7 +7,6 @@ SLOTS = ("main", "left", "right")
 _COLUMN = Number(whole=True, most=10**9)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Look(Configurable):
     main: str = option("auto", "Large plot", Words(), "The view's name.")
     left: str = option("auto", "Left plot", Words(), "The view's name.")

@@ -1,7 +1,5 @@
 """Another run's boundary or axis, drawn in the view of this one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -17,21 +15,20 @@ from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import line_through, middle, size
 from linviz.views.marks import MOST_MARKERS, Colour, Mark, Path, Rings, Text
 from linviz.views.plane import Plane
+from linviz.views.scatter import Scatter
 from linviz.views.view import Moment, View, Viewport
 
 _OF_THE_DATA = ("data", "principal", "across", "margin")  # the views that are a plane through the rows
 
 
 def can_overlay(view: View[Any], other: Run) -> bool:
-    if (
-        view.name not in _OF_THE_DATA
-        or not isinstance(view, BoundaryView | AxisView)
-        or other.data.columns != view.data.columns
-    ):
+    plane_through_rows = view.name in _OF_THE_DATA
+    if not plane_through_rows or not isinstance(view, Scatter) or other.data.columns != view.data.columns:
         return False
     model = other.first_model
     if isinstance(view, AxisView):
         return isinstance(model, Subspace) and np.array_equal(model.cloud.scale != 1, view.cloud.scale != 1)
+    assert isinstance(view, BoundaryView)
     movable = isinstance(model, Linear) and not model.problem.lift
     return movable or (isinstance(model, TwoClasses) and _placed_alike(view.problem, model.problem))
 
@@ -45,20 +42,11 @@ def model_at(run: Run, moment: Moment) -> Any:
 
 @np.errstate(all="ignore")
 def other_run_marks(
-    view: View[Any],
-    moment: Moment,
-    viewport: Viewport,
-    other: Run,
-    model: Any,
-    name: str,
-    colour: Colour,
-    place: int = 0,
+    view: View[Any], moment: Moment, viewport: Viewport, other: Run, model: Any, name: str, colour: Colour, place: int
 ) -> list[Mark]:
     """A dashed line with its name on it. Lines with different `place` have their names apart."""
-    if (
-        not can_overlay(view, other)
-        or not directions(model.axis if isinstance(view, AxisView) else model.parameters).any()
-    ):
+    numbers = model.axis if isinstance(model, Subspace) else model.parameters
+    if not can_overlay(view, other) or not directions(numbers).any():
         return []
     marks: list[Mark] = []
     if isinstance(view, AxisView):

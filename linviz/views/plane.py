@@ -1,7 +1,5 @@
 """A plane through a classifier's data, and what a model looks like in it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, TypeGuard
 

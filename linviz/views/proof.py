@@ -1,7 +1,5 @@
 """The convergence proof, running live: the distance that must fall, and the separator that it is measured from."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -10,21 +8,18 @@ import numpy as np
 
 from linviz.data.dataset import Floats, Ints, counted
 from linviz.engine.run import Run
-from linviz.engine.state import Block
 from linviz.models.linear import Linear
 from linviz.models.weight_space import WeightSpace
 from linviz.numerics.separability import widest_margin
 from linviz.numerics.vectors import unit, without
-from linviz.views.aids import caption, sentences
 from linviz.views.boundary import BoundaryView
 from linviz.views.by_step import Curve
 from linviz.views.classifier_marks import meeting_hulls
 from linviz.views.geometry import box_around, middle
-from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.scatter import main_axes, wants_equal
-from linviz.views.view import Coordinates, Moment, View, Viewport
+from linviz.views.view import Coordinates, Moment, View, Viewport, caption, sentences
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +67,7 @@ class ProofView(View[Linear]):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"proof": "The proof: distance by step"} if run.stepper.rate_and_margin else {}
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         assert self.run.stepper.rate_and_margin is not None
         self.rate, self.least_score = self.run.stepper.rate_and_margin
         self.margin = margin = margin_of(self.model.space)
@@ -80,9 +75,9 @@ class ProofView(View[Linear]):
             return
         self.alpha = (margin.beta_squared + self.least_score / self.rate) / margin.gamma
         self._target = self.alpha * margin.separator
-        steps, distances = overview.step.astype(float), self.distances(overview.weights)
+        steps, distances = self.overview.step.astype(float), self.distances(self.overview.weights)
         self.bound = float(distances[0]) / margin.beta_squared
-        self._last = overview.states[-1]
+        self._last = self.overview.states[-1]
         # A bound that is far off would squeeze the run into a corner.
         end = self.bound if self.bound <= 4 * max(steps[-1], 1) else max(steps[-1], 1)
         self.guarantee = np.array([[0, distances[0]], [end, distances[0] - end * margin.beta_squared]])
@@ -110,11 +105,8 @@ class ProofView(View[Linear]):
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         if self.margin is None:
-            centre = middle(viewport.box)
-            return [
-                Text(centre, _why_not(self.model.space), "ink", (0.5, 1.1), bold=True),
-                Text(centre, "So the proof promises nothing.", align=(0.5, -0.1)),
-            ]
+            why = Text(middle(viewport.box), _why_not(self.model.space), "ink", (0.5, 1.1), bold=True)
+            return [why, Text(why.xy, "So the proof promises nothing.", align=(0.5, -0.1))]
         old, new = self.distances(np.array([moment.before.weights, moment.state.weights]))
         made = counted(moment.shown.step, "correction")
         if moment.look.future and self._last.outcome == "converged" and moment.shown.step < self._last.step:
@@ -139,10 +131,10 @@ class MarginView(BoundaryView):
     def titles(cls, run: Run, model: Any) -> dict[str, str]:
         return {"margin": "Widest margin"}
 
-    def _lay_out(self, look: Look) -> None:
+    def _lay_out(self) -> None:
         # The plane is first that of the plain view which the data would have.
         name, self.name = self.name, "data" if self.width <= 2 else "principal"
-        super()._lay_out(look)
+        super()._lay_out()
         self.name, self.margin = name, margin_of(self.space)
         if self.margin is not None and self.width > 2 and not self.problem.lift:
             along = unit(Linear(self.space, self.margin.separator).weights)
@@ -152,7 +144,7 @@ class MarginView(BoundaryView):
             self.names = ["along ŵ, from the mean", "across ŵ"]
             self.xy = self.plane.project(self.problem.points)
             self.box = box_around(self.xy)
-            self.equal = wants_equal(look, self.box)
+            self.equal = wants_equal(self.look, self.box)
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         coordinates = super().coordinates(moment, aspect)

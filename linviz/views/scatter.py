@@ -9,10 +9,10 @@ import numpy as np
 from linviz.data.dataset import Dataset, Floats
 from linviz.data.moments import principal_axes
 from linviz.narration.numbers import Numbers
-from linviz.views.geometry import suits_equal_scales
+from linviz.views.geometry import box_around, suits_equal_scales, widened
 from linviz.views.look import Look
-from linviz.views.marks import Box, Mark, Rings
-from linviz.views.view import M, Moment, View, Viewport
+from linviz.views.marks import Box, Mark, Points, Rings
+from linviz.views.view import Coordinates, M, Moment, View, Viewport
 
 UNEQUAL = "The scales differ, so right angles do not look right."
 _MOST_MOVING = 40_000  # points that are moved in every frame
@@ -76,9 +76,8 @@ def marker_size(rows: int, viewport: Viewport) -> float:
 
 def class_labels(data: Dataset) -> tuple[str, ...]:
     few = len(data.classes) <= 4
-    return tuple(
-        f"class {name}".replace("-", "−") if few and not isinstance(name, str) else str(name) for name in data.classes
-    )
+    numbered = [name for name in data.classes if few and not isinstance(name, str)]
+    return tuple(f"class {name}".replace("-", "−") if name in numbered else str(name) for name in data.classes)
 
 
 class Scatter(View[M]):
@@ -147,3 +146,33 @@ class Scatter(View[M]):
         if row is None:
             return []
         return [Rings(self.positions(moment)[[row]], "guess", 11, 2, text=f"row {moment.look.row:,}")]
+
+
+_BLANK = (-0.5, 5.5, -0.5, 5.5)  # room for a textbook's small whole numbers
+
+
+class BareView(Scatter[None]):
+    """The rows alone, while they are too few for any algorithm."""
+
+    def __init__(self, data: Dataset, look: Look) -> None:
+        self.name, self.title, self.data = "data", "Data", data
+        width = data.X.shape[1]
+        self.columns = shown_columns(look, width)
+        self._xy = data.X @ column_axes(self.columns, width).T
+        self._box = box_around(self._xy) if len(data.X) > 1 else _BLANK
+        self._equal = wants_equal(look, self._box)
+
+    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
+        names = [self.data.columns[column] for column in self.columns] + [""]
+        return Coordinates(widened(self._box, aspect) if self._equal else self._box, names[0], names[1], self._equal)
+
+    def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        size = marker_size(len(self._xy), viewport)
+        return [Points(self._xy, self.data.codes, size=size, labels=class_labels(self.data)), *self.picked(moment)]
+
+    def positions(self, moment: Moment) -> Floats:
+        return self._xy
+
+    def surface(self, moment: Moment) -> Surface:
+        width = self.data.X.shape[1]
+        return Surface.of(self.columns, np.zeros(width), np.ones(width))

@@ -1,7 +1,5 @@
 """What PCA makes of the rows: their scores, and the rows rebuilt from those."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -11,14 +9,12 @@ from linviz.data.dataset import Floats
 from linviz.engine.run import Run
 from linviz.narration.axes import spread_name
 from linviz.numerics.vectors import directions, without
-from linviz.views.aids import Memo, caption, sample_note, sentences
 from linviz.views.axis import AxisView
 from linviz.views.basis import basis, kept_by
 from linviz.views.geometry import axis_lines, blend, box_around, widened
-from linviz.views.look import Look
 from linviz.views.marks import Mark, Points, Segments
 from linviz.views.scatter import UNEQUAL, class_labels, column_axes, marker_size, shown_columns, wants_equal
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import Coordinates, Memo, Moment, Viewport, caption, sample_note, sentences
 
 _MOST_LINKS = 300  # lines from rows to their rebuilt places
 
@@ -35,7 +31,7 @@ class _MappedView(AxisView):
     def basis(self, moment: Moment) -> Floats:
         return basis(moment, self.at(moment.shown))
 
-    def _lay_out(self, look: Look) -> None:
+    def _lay_out(self) -> None:
         self.guess_size = 0
         self._seen_few: Memo[Floats] = Memo()
         self._positions: Memo[Floats] = Memo()
@@ -61,8 +57,8 @@ class _MappedView(AxisView):
 class ScoresView(_MappedView):
     offers: ClassVar = {"scores": "Scores"}
 
-    def _lay_out(self, look: Look) -> None:
-        super()._lay_out(look)
+    def _lay_out(self) -> None:
+        super()._lay_out()
         self._flat = self.model.count == 1
         rows, exact = self._few_placed, self.cloud.whole.exact_axes
         if not self.cloud.shift.any():  # uncentred, the first axis heads for the mean
@@ -72,7 +68,7 @@ class ScoresView(_MappedView):
         up = float(extent[-1]) if extent[-1] > 1e-9 * across else across
         # Until the first axis is taken out, the second score can be as large as the first.
         self._wide_box, self._box = (-across, across, -across, across), (-across, across, -up, up)
-        self._equal = not self._flat and wants_equal(look, self._box)
+        self._equal = not self._flat and wants_equal(self.look, self._box)
 
     def mapping(self, moment: Moment) -> Floats:
         axes = self.basis(moment)[:2]
@@ -102,13 +98,13 @@ class ReconstructionView(_MappedView):
 
     offers: ClassVar = {"reconstruction": "Rows rebuilt from the axes"}
 
-    def _lay_out(self, look: Look) -> None:
-        super()._lay_out(look)
-        self.columns = shown_columns(look, self.width)
+    def _lay_out(self) -> None:
+        super()._lay_out()
+        self.columns = shown_columns(self.look, self.width)
         self.axes = column_axes(self.columns, self.width)
         self._originals = self._few_placed @ self.axes.T
         self._box = box_around(self._originals, 0.15)
-        self._equal = self.width > 1 and wants_equal(look, self._box)
+        self._equal = self.width > 1 and wants_equal(self.look, self._box)
 
     def mapping(self, moment: Moment) -> Floats:
         def rebuilding(at: Moment) -> Floats:

@@ -1,8 +1,6 @@
 """A view turns a moment of a run into marks. It knows nothing of Qt, so the window and exports share it."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -15,7 +13,7 @@ from linviz.narration import narrator
 from linviz.narration.numbers import Numbers
 from linviz.views.geometry import eased, size
 from linviz.views.look import Look
-from linviz.views.marks import Box, Mark
+from linviz.views.marks import Box, Colour, Mark, Text
 
 # A step tells its story in three parts: the cause, the vector that is added, and the move.
 CAUSE_SHOWN, VECTOR_SHOWN = 0.25, 0.5
@@ -58,6 +56,11 @@ class Moment:
         if self.moved == 1 or not alike or not np.isfinite(self.state.weights).all():
             return np.asarray(self.shown.weights)
         return np.asarray(self.before.weights + (self.state.weights - self.before.weights) * self.moved)
+
+    @property
+    def ended(self) -> bool:
+        """The last step has been told, and the picture is the result."""
+        return self.state.outcome is not None and self.t == 1
 
     @property
     def write(self) -> Numbers:
@@ -116,9 +119,10 @@ class View(Generic[M]):
         self.name, self.title, self.run, self.narrator = name, self.offered(run).get(name, name), run, narrator(run)
         self.model: M = run.first_model  # for what is the same at every step
         self.at: Callable[[Any], M] = run.model  # gives the model of a state
-        self.prepare(look, overview)
+        self.look, self.overview = look, overview  # as they were when it was made: a moment has the present ones
+        self.prepare()
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         pass
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
@@ -134,3 +138,41 @@ class View(Generic[M]):
 
 
 Overlay = Callable[[View[Any], Moment, Viewport], list[Mark]]  # marks that go over those of a view
+
+
+FLAT = 2.3  # `coordinates` knows only its aspect, and a plot flatter than this is most likely a small one
+_SPACING = 18  # pixels from one caption to the next
+
+
+class Memo(Generic[M]):
+    """Keeps one result for as long as its key stays the same, so that the painter can keep its image too."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, M] | None = None
+
+    def get(self, key: object, make: Callable[[], M]) -> M:
+        kept = self._kept
+        if kept is None or kept[0] != key:
+            self._kept = kept = key, make()
+        return kept[1]
+
+
+def caption(viewport: Viewport, text: str, colour: Colour = "ink", place: int = 0, right: bool = True) -> Text:
+    """Words in a top corner. Unlike a note, they show in a small plot too."""
+    inset = np.array([-1 if right else 1, -1]) * (9 if viewport.roomy else 3) - (0, place * _SPACING)
+    corner = np.array([viewport.box[right], viewport.box[3]])
+    return Text(corner + inset * viewport.pixel, text, colour, (float(right), 0), bold=viewport.roomy, plate=True)
+
+
+def named_ticks(names: Sequence[object], most: int, first: float = 0) -> Ticks:
+    """A tick for each name, one unit apart, or for every so many of them."""
+    every = -(-len(names) // most)
+    return tuple((first + place, str(names[place])) for place in range(0, len(names), every))
+
+
+def sample_note(shown: int, rows: int) -> str:
+    return f"Drawn from an even sample of {shown:,} of the {rows:,} rows." if shown < rows else ""
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))

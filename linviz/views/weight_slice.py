@@ -1,19 +1,15 @@
 """A plane through the origin of weight space, with the path of w on it."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from linviz.data.dataset import Floats
 from linviz.engine.state import Block
 from linviz.models.linear import Linear
 from linviz.numerics.vectors import unit, without
-from linviz.views.aids import Memo
 from linviz.views.geometry import box_around
-from linviz.views.look import Look
 from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Still
 from linviz.views.scatter import thinned
-from linviz.views.view import Moment, View, Viewport
+from linviz.views.view import Memo, Moment, View, Viewport
 
 _LIVE = 48  # the newest pieces of the path, at most, are drawn afresh; the rest is kept as an image
 _NEAR = 16  # pixels from the path within which a click leads to a step
@@ -24,10 +20,10 @@ class SliceView(View[Linear]):
 
     needs = Linear
 
-    def prepare(self, look: Look, overview: Block) -> None:
+    def prepare(self) -> None:
         self.space, self.problem = self.model.space, self.model.problem
-        sound = np.abs(overview.weights).max(axis=1) < 1e140
-        self.steps, W = overview.step[sound], overview.weights[sound]
+        sound = np.abs(self.overview.weights).max(axis=1) < 1e140
+        self.steps, W = self.overview.step[sound], self.overview.weights[sound]
         self.optimum = None if self.run.stepper.optimum is None else self.run.stepper.optimum.parameters
         Z = self.space.flipped(thinned(*self.problem.X.shape))
         free = list(range(not self.space.has_bias, W.shape[1]))
@@ -39,7 +35,7 @@ class SliceView(View[Linear]):
             self.labels = [f"weight of {self.problem.names[place - 1]}" if place else "bias" for place in places]
             self.where = "This is all of weight space."
         else:
-            goal, aim = self._goal(overview, W)
+            goal, aim = self._goal(self.overview, W)
             self.axes = _plane_through(aim, W, Z)
             self.labels = [f"along {goal}", "across it"]
             off = np.abs(W - W @ self.axes.T @ self.axes).max(initial=0) > 1e-6 * np.abs(W).max(initial=0)

@@ -1,19 +1,14 @@
 """Weight space: each row is a constraint, and the solutions are the wedge that meets them all."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.engine.state import Block
-from linviz.views.aids import Memo, sentences
 from linviz.views.geometry import clip, corners, line_through, widened
-from linviz.views.look import Look
 from linviz.views.marks import Arrow, Box, Mark, Path, Segments, Still
 from linviz.views.scatter import UNEQUAL, class_labels, wants_equal
-from linviz.views.view import Coordinates, Moment, Viewport
+from linviz.views.view import Coordinates, Memo, Moment, Viewport, sentences
 from linviz.views.weight_slice import SliceView
 
 _MOST_LINES = 120
@@ -33,11 +28,11 @@ def tightest(rows: Floats) -> Floats | None:
 class WeightSpaceView(SliceView):
     offers: ClassVar = {"weights": "Weight space"}
 
-    def prepare(self, look: Look, overview: Block) -> None:
-        super().prepare(look, overview)
+    def prepare(self) -> None:
+        super().prepare()
         self._walls = tightest(self._constraints(slice(None)))  # of every row, or the wedge would be too wide
         self._drawn = slice(None, None, -(-len(self.problem.X) // _MOST_LINES))
-        self._equal = wants_equal(look, self.box)
+        self._equal = wants_equal(self.look, self.box)
         self._ground: Memo[tuple[Mark, ...]] = Memo()
 
     def _constraints(self, rows: Any) -> Floats:
@@ -83,7 +78,7 @@ class WeightSpaceView(SliceView):
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         exact, state, box = moment.look.exact, moment.state, viewport.box
         marks: list[Mark] = [Still(self._ground.get((viewport, exact), lambda: self._make_ground(viewport, exact)))]
-        if state.sample is not None and not (state.outcome and moment.t == 1):
+        if state.sample is not None and not moment.ended:
             z = self._constraints([state.sample])[0]
             label = f"row {self.problem.data.row_number(state.sample):,}"
             marks.append(Path(clip(corners(box), -z)[0], "cause", 0, fill=0.06))

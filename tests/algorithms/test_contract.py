@@ -11,7 +11,7 @@ import pytest
 
 import linviz
 from linviz.narration import NARRATORS, narrator
-from linviz.narration.hints import Boundary, ClassGaussian, Culprits, Ignored, PointValues
+from linviz.narration.story import Boundary, ClassGaussian, Culprits, Ignored, PointValues
 
 ALL = list(linviz.ALGORITHMS.values())
 every_algorithm = pytest.mark.parametrize("rule", ALL, ids=lambda rule: rule.name)

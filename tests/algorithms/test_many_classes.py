@@ -5,8 +5,8 @@ from linviz import InputError, Kesler, OneHot, OneVsOne, OneVsRest, Perceptron, 
 from linviz.data.builtin import builtin
 from linviz.data.generators import ClassesInARow, ManyClasses
 from linviz.narration import narrator
-from linviz.narration.hints import Ignored
 from linviz.narration.numbers import Numbers
+from linviz.narration.story import Ignored
 
 write = Numbers()
 

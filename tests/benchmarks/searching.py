@@ -8,10 +8,9 @@ from measuring import ms, row, table, timed
 
 from linviz import Perceptron
 from linviz.data.generators import SeparableSquare
-from linviz.debug.breakpoints import Breakpoint
+from linviz.debug.breakpoints import Breakpoint, trigger
 from linviz.debug.search import Place, Search
 from linviz.debug.sweeps import sweep
-from linviz.debug.triggers import trigger
 from linviz.resources import resource
 
 

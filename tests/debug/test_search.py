@@ -4,10 +4,9 @@ from linviz.algorithms import ALGORITHMS, named
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Dataset
 from linviz.debug import search
-from linviz.debug.breakpoints import Breakpoint, line_of, on_line
+from linviz.debug.breakpoints import Breakpoint, lead_up, line_of, lit_line, on_line, trigger
 from linviz.debug.search import Place, Search
 from linviz.debug.sheets import gradient_sheet, rows_sheet, steps_sheet, variables_sheet
-from linviz.debug.triggers import lead_up, lit_line, trigger
 from linviz.errors import Cancelled, InputError
 from linviz.narration import narrator
 from linviz.narration.numbers import Numbers

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 import linviz
 from linviz.document.demo import Demo
+from linviz.ui.app import FinderFiles
 from linviz.ui.export.dialog import ExportDialog
 from linviz.ui.help_menu.errors import ErrorReporter, log_path
-from linviz.ui.help_menu.finder import FinderFiles
 from linviz.ui.help_menu.pages import HelpWindow
 
 

@@ -138,7 +138,7 @@ def test_a_pinned_run_with_only_a_bias_has_no_boundary():
 
     def words(*weights):
         where = shown.view, shown.moment, shown.viewport
-        return other_run_marks(*where, shown.run, shown.run.first_model.with_weights(np.array(weights)), "A", "ink")[
+        return other_run_marks(*where, shown.run, shown.run.first_model.with_weights(np.array(weights)), "A", "ink", 0)[
             -1
         ].text
 

@@ -4,8 +4,6 @@ Files need no console and never block, and each line is written at once, so it o
 A step is `[line, weights, changed variables]`. Other messages are objects with one key.
 """
 
-from __future__ import annotations
-
 import faulthandler
 import inspect
 import io

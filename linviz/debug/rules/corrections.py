@@ -1,7 +1,5 @@
 """Read a classifier's weights as corrections: which rows caused each move, and at what rate."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,8 +9,8 @@ import numpy as np
 
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data.dataset import Bools, Floats, Ints
-from linviz.debug.rules.mistake import Case
 from linviz.debug.rules.moves import ROUNDING, along, nearest
+from linviz.debug.rules.probes import Case
 from linviz.debug.rules.process import signs_of
 from linviz.numerics.separability import flipped
 from linviz.numerics.vectors import directions
@@ -160,9 +158,8 @@ class Corrections:
         """The row that the built-in rule corrects in place of this move, if any."""
         signed_scores = self.Z @ (self.after[move - 1] if move else self.W[0])
         wrong = np.flatnonzero((signed_scores < 0) | ((signed_scores == 0) & (self.signs != _TIE_SIGNS[ties])))
-        later = (
-            wrong[wrong > self.single.rows[move - 1]] if order == "cyclic" and 0 < move <= len(self.single) else wrong
-        )
+        goes_on = order == "cyclic" and 0 < move <= len(self.single)
+        later = wrong[wrong > self.single.rows[move - 1]] if goes_on else wrong
         return int(later[0] if len(later) else wrong[0]) if len(wrong) else None
 
     @cached_property

@@ -1,7 +1,5 @@
 """Run a rule on probes and on the user's data, and say whether it is right."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,9 +9,8 @@ import numpy as np
 from linviz.data.dataset import Dataset, Floats, counted
 from linviz.debug.rules.judge_axis import judge_axis
 from linviz.debug.rules.judge_classifier import judge_classifier
-from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow
 from linviz.debug.rules.playback import RecordedRule, check_data
-from linviz.debug.rules.probes import Probe, probes
+from linviz.debug.rules.probes import Case, Judgement, Mistake, Probe, overflow, probes
 from linviz.debug.rules.process import Limits, perform
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.running import LIMITS, kind_or_failure
@@ -23,6 +20,7 @@ from linviz.errors import Progress, unwatched
 
 _WIDTHS: dict[Kind, tuple[int, ...]] = {"classifier": (2, 1, 3), "pca": (2, 3, 4)}
 _WIDEST_PROBE = 64
+_RIGHT = {"pca": "It is a right way to find the first axis.", "classifier": "Every step is a right perceptron update."}
 _BROKEN = ("hung", "failed", "misshapen")
 
 
@@ -50,11 +48,9 @@ class Diagnosis:
         """What `linviz check --json` prints."""
         names = ("correct", "first_difference", "diagnosis", "message", "notes")
         numbers = {"yours": self.yours, "expected": self.expected}
-        return (
-            {name: getattr(self, name) for name in names}
-            | {name: None if value is None else _for_json(value) for name, value in numbers.items()}
-            | {"line": self.line, "data": self.data and self.data.name}
-        )
+        numbers_or_null = {name: None if value is None else _for_json(value) for name, value in numbers.items()}
+        place = {"line": self.line, "data": self.data and self.data.name}
+        return {name: getattr(self, name) for name in names} | numbers_or_null | place
 
     @property
     def line(self) -> int | None:
@@ -142,13 +138,9 @@ def _conclude(kind: Kind, cases: list[Case], counting: list[Case], notes: list[s
         notes += judgement.remarks
         notes += [f"On other data: {mistake.message}" for mistake in judgement.mistakes[:1]]
         if case.given and case.recording.ending == "cut":
-            notes.append(
-                f"It was still going at step {len(case.recording.weights) - 1:,}, and was followed no further."
-            )
-        message = (
-            "It is a right way to find the first axis." if kind == "pca" else "Every step is a right perceptron update."
-        )
-        return Diagnosis(message=message, notes=notes, **_evidence(case, judgement))
+            last = len(case.recording.weights) - 1
+            notes.append(f"It was still going at step {last:,}, and was followed no further.")
+        return Diagnosis(message=_RIGHT[kind], notes=notes, **_evidence(case, judgement))
     # If the same mistake shows on the user's own data, that is where they will want to see it.
     first = next((other for other in found if other.id == first.id != "unknown" and other.case.given), first)
     notes += [mistake.message for mistake in broken[:1] if mistake is not first]

@@ -1,17 +1,14 @@
 """Judge a PCA rule by its axes alone. Any way of turning is right if it ends on the first principal axis."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telling
 from linviz.debug.rules.moves import ROUNDING
 from linviz.debug.rules.played import CLOSE_ENOUGH
+from linviz.debug.rules.probes import Case, Judgement, Mistake, overflow, telling
 from linviz.debug.rules.turns import Scaling, Turns
-from linviz.engine.algorithm import Algorithm
 from linviz.narration.numbers import Numbers
 
 _SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall
@@ -28,23 +25,16 @@ def judge_axis(cases: list[Case]) -> Judgement:
     solves = _solves(runs) or _always_starts_square(runs)
     judges = [_Judge(run, run.standardised if scaled else run.centred, solves) for run in runs]
     raw = _most([judge.raw_scaling is not None for judge in judges if judge.run in general])
-    tests = (
-        *([_Judge.not_centred] if raw else []),
-        _Judge.wrong_answer if solves else _Judge.descent,
-        _Judge.growing,
-        _Judge.overflowing,
-        _Judge.not_unit,
-        _Judge.wrong_ending,
-    )
+    tests = [_Judge.not_centred] if raw else []
+    tests.append(_Judge.wrong_answer if solves else _Judge.descent)
+    tests += [_Judge.growing, _Judge.overflowing, _Judge.not_unit, _Judge.wrong_ending]
     mistakes = [mistake for test in tests for judge in judges for mistake in test(judge)]
     # Where no gradient fits the turns, one run may go downhill by chance. On most probes it is no chance.
     if _most([any(judge.descent()) for judge in judges if judge.run in general]):
         mistakes = [replace(each, on_any_data=True) if each.id == "wrong-sign" else each for each in mistakes]
     else:
         mistakes = [each for each in mistakes if each.id != "wrong-sign" or each.on_any_data]
-    references: dict[Case, Algorithm] = {
-        judge.run.case: judge.run.reference(judge.scaling, judge.gain) for judge in judges
-    }
+    references = {judge.run.case: judge.run.reference(judge.scaling, judge.gain) for judge in judges}
     remarks = ["It standardises the columns, so it is held to their first axis."] if scaled else []
     remarks += [remark for judge in judges for remark in judge.remarks()]
     return Judgement(mistakes, references, tuple(remarks))
@@ -62,9 +52,7 @@ def _solves(runs: list[Turns]) -> bool:
     if all(np.array_equal(run.W[-1], general[0].W[-1]) for run in general if run.W.shape[1] == general[0].W.shape[1]):
         return False  # a fixed start, whatever the data
     # One step of ascent turns once too, and a random start may never be turned. Neither comes from the exact axes.
-    return all(
-        any(run.lands_on(scaling) is not None or run.is_a_row(scaling) for scaling in run.scalings) for run in general
-    )
+    return all(any(run.lands_on(way) is not None or run.is_a_row(way) for way in run.scalings) for run in general)
 
 
 def _always_starts_square(runs: list[Turns]) -> bool:
@@ -95,9 +83,8 @@ class _Judge:
         self.first_turn = int(run.turning[0]) + 1 if len(run.turning) else 1
 
     def _mistake(self, name: str, step: int, message: str, on_any_data: bool = True) -> Mistake:
-        return Mistake(
-            name, self.run.case, step, message, self.run.expected(step, self.scaling, self.gain), on_any_data
-        )
+        expected = self.run.expected(step, self.scaling, self.gain)
+        return Mistake(name, self.run.case, step, message, expected, on_any_data)
 
     def not_centred(self) -> Iterator[Mistake]:
         if self.raw_scaling and self.purpose != "faint":

@@ -1,7 +1,5 @@
 """Judge a classifier by its weights alone. A mistake is named only if it explains every run of the rule."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -9,8 +7,8 @@ import numpy as np
 
 from linviz.data.dataset import counted
 from linviz.debug.rules.corrections import Corrections, Fit
-from linviz.debug.rules.mistake import Case, Judgement, Mistake, overflow, telling
 from linviz.debug.rules.passes import Passes, read_passes
+from linviz.debug.rules.probes import Case, Judgement, Mistake, overflow, telling
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.variants import (
     BIAS_PER_FEATURE,
@@ -35,9 +33,8 @@ def judge_classifier(cases: list[Case]) -> Judgement:
 
 def _never_idles(recording: Recording) -> bool:
     """It ended, and yielded only when the weights had changed."""
-    return len(recording.weights) == 1 or (
-        recording.ending == "finished" and bool(np.diff(recording.weights, axis=0).any(axis=1).all())
-    )
+    always_changed = bool(np.diff(recording.weights, axis=0).any(axis=1).all())
+    return len(recording.weights) == 1 or (recording.ending == "finished" and always_changed)
 
 
 class _Judge:
@@ -91,11 +88,8 @@ class _Judge:
                         return variant
         # The yield may be inside the loop over features too.
         whole = [Corrections(run.case, stride=run.Z.shape[1] - 1) for run in self.runs]
-        if any(map(len, whole)) and all(
-            len(run.one_by_one(BIAS_PER_FEATURE.pulls(run.Z))) == len(run) for run in whole
-        ):
-            return BIAS_PER_FEATURE
-        return None
+        explained = (len(run.one_by_one(BIAS_PER_FEATURE.pulls(run.Z))) == len(run) for run in whole)
+        return BIAS_PER_FEATURE if any(map(len, whole)) and all(explained) else None
 
     def _rate(self, run: Corrections) -> float:
         """The rate of the first move that has one, without its rounding."""

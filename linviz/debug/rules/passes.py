@@ -1,7 +1,5 @@
 """Read a classifier that yields once an epoch: which update, repeated over a pass, makes each of its moves."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from itertools import product
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -18,9 +17,8 @@ from linviz.debug.rules.played import PlayedAxis, PlayedClassifier
 from linviz.debug.rules.process import Limits
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.source import Kind
-from linviz.engine.algorithm import Algorithm
 from linviz.engine.deflation import AxisFinder
-from linviz.engine.run import Run
+from linviz.engine.run import Algorithm, Run
 from linviz.errors import InputError
 from linviz.options import Option
 
@@ -37,7 +35,6 @@ def check_data(kind: Kind, data: Dataset) -> None:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class RecordedRule(Algorithm):
     """It has no options and is not in the menu. Make one with `of`."""
 

@@ -93,14 +93,9 @@ class PlayedClassifier(Played[State], ClassifierStepper[State]):
 
     def state(self, step: int) -> State:
         sample = int(self._samples(np.array([step]))[0]) if step else -1
-        return State(
-            step=step,
-            event="update" if step else "start",
-            weights=self.recording.weights[step],
-            sample=None if sample < 0 else sample,
-            updates=step,
-            outcome=self.forced_outcome or self._outcome if step == self.last_step else None,
-        )
+        outcome = self.forced_outcome or self._outcome if step == self.last_step else None
+        state = State(step=step, event="update" if step else "start", weights=self.recording.weights[step])
+        return replace(state, sample=None if sample < 0 else sample, updates=step, outcome=outcome)
 
     def trace(self, state: State, steps: int) -> tuple[Block, State]:
         last = self.advance(state, min(steps, 1 + 2**22 // self.X.size))
@@ -149,9 +144,8 @@ class PlayedAxis(Played[AxisState], AxisStepper):
             ended, best = "limit" if self.forced_outcome else "settled", C.best_axes
             result = AxisResult(state.angle, len(best) > 1, bool(axis @ best[0] < 0), ended)
             state = replace(state, components=axis[None], variances=np.array([state.variance]), results=(result,))
-        return replace(
-            state, outcome=self.forced_outcome or ("converged" if state.angle <= CLOSE_ENOUGH else "stalled")
-        )
+        own: Outcome = "converged" if state.angle <= CLOSE_ENOUGH else "stalled"
+        return replace(state, outcome=self.forced_outcome or own)
 
     def more_measures(self) -> dict[str, Measure]:
         return {"norm": lambda block: np.hypot.reduce(np.abs(block.weights), axis=1)}

@@ -1,5 +1,6 @@
-"""Small data on which each known mistake shows, and on which any right rule ends quickly."""
+"""What a judge is shown and what it finds. Probes are small data on which each known mistake shows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,7 +9,9 @@ from numpy.typing import ArrayLike
 
 from linviz.data.dataset import Dataset, Floats
 from linviz.debug.rules.process import Trial
+from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.source import Kind
+from linviz.engine.run import Algorithm
 
 # "given" is the user's data. "ending" is followed far enough to see a rule stop. A right rule may be slow on
 # "faint" and rough on "steep", since rates depend on units: they show only descent and overflow. "one-sided" has
@@ -82,3 +85,47 @@ def _clouds(width: int) -> list[Probe]:
 
 def _named(X: ArrayLike, y: ArrayLike | None = None) -> Dataset:
     return Dataset.of(X, y, name="Test data")
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    probe: Probe
+    recording: Recording
+
+    @property
+    def given(self) -> bool:
+        return self.probe.purpose == "given"
+
+    @property
+    def fair(self) -> bool:
+        """Whether a right rule must cope with it."""
+        return self.probe.purpose != "one-sided"
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    id: str
+    case: Case
+    step: int  # the first that differs; one past the last if the rule should have gone on
+    message: str
+    expected: Floats | None = None  # None if the reference has stopped
+    # False if it may come of a rate or a limit that suits the user's own data, though not the probes.
+    on_any_data: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    mistakes: list[Mistake]  # the one that best explains the others comes first
+    references: Mapping[Case, Algorithm]  # the built-in rule that is nearest to the user's
+    remarks: tuple[str, ...] = ()
+
+
+def overflow(case: Case, advice: str) -> Mistake:
+    step = len(case.recording.finite_weights)
+    message = f"The weights overflow or become NaN. {advice} {case.recording.error}".strip()
+    return Mistake("diverged", case, step, message, on_any_data=False)
+
+
+def telling(case: Case) -> tuple[bool, int]:
+    """Sorts the user's own data first, and then the easiest to follow with a pencil."""
+    return not case.given, case.probe.data.X.size

@@ -1,7 +1,5 @@
 """Run a rule in a child process, and collect what it did however that process ends."""
 
-from __future__ import annotations
-
 import json
 import math
 import os
@@ -14,7 +12,7 @@ import zlib
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -95,20 +93,11 @@ class _Collector:
     def end(self, ending: Ending, error: str, line: int) -> None:
         last_line = self.source.text.count("\n") + 1
         line = min(line, last_line)
-        self.recordings.append(
-            Recording(
-                title=self.source.path.name,
-                kind=self.kind,
-                weights=np.array(self.weights, float).reshape(len(self.lines), -1 if self.lines else 0),
-                lines=np.array(self.lines, int),
-                source=self.source.text,
-                histories=self.histories,
-                ending=ending,
-                error=error and (f"Line {line}: " if line else "") + error.removesuffix(".") + ".",
-                error_line=line,
-                printed=self.printed,
-            )
-        )
+        steps = np.array(self.weights, float).reshape(len(self.lines), -1 if self.lines else 0)
+        error = error and (f"Line {line}: " if line else "") + error.removesuffix(".") + "."
+        made = Recording(title=self.source.path.name, kind=self.kind, weights=steps, lines=np.array(self.lines, int))
+        made = replace(made, source=self.source.text, histories=self.histories, printed=self.printed)
+        self.recordings.append(replace(made, ending=ending, error=error, error_line=line))
         self.loaded = False
         self._begin()
 

@@ -1,7 +1,5 @@
 """Read a PCA rule's axes as turns: which matrix drives them, which way, and at what rate."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,9 +8,9 @@ import numpy as np
 
 from linviz.algorithms.pca import AUTO_RATE, PCA
 from linviz.data.dataset import Floats
-from linviz.debug.rules.mistake import Case
 from linviz.debug.rules.moves import ROUNDING
 from linviz.debug.rules.played import CLOSE_ENOUGH
+from linviz.debug.rules.probes import Case
 from linviz.numerics.covariance import Cloud, Covariance
 from linviz.numerics.vectors import degrees_from, directions
 
@@ -61,11 +59,8 @@ class Turns:
     def lands_on(self, scaling: Scaling) -> int | None:
         """The place of the exact axis on which it ends, if there is one."""
         place = int(np.abs(scaling.covariance.exact_axes @ self.U[-1]).argmax())
-        return (
-            place
-            if degrees_from(self.W[-1], scaling.covariance.exact_axes[place, None]) <= CLOSE_ENOUGH / 100
-            else None
-        )
+        off = degrees_from(self.W[-1], scaling.covariance.exact_axes[place, None])
+        return place if off <= CLOSE_ENOUGH / 100 else None
 
     def is_a_row(self, scaling: Scaling) -> bool:
         """Whether it ends on a row of the matrix whose columns are the exact axes, in any order and with any signs."""
@@ -83,9 +78,8 @@ class Turns:
 
     def closes_on(self, scaling: Scaling) -> bool:
         """The tangent of the angle to the answer keeps shrinking at its pace, whatever the wobble from row to row."""
-        first, middle, last = np.log(
-            np.tan(np.radians([self.off(scaling, step) for step in (0, len(self.W) // 2, -1)]))
-        )
+        angles = [self.off(scaling, step) for step in (0, len(self.W) // 2, -1)]
+        first, middle, last = np.log(np.tan(np.radians(angles)))
         return bool(middle - last > (first - middle) / 2 > 0)
 
     def gain(self, scaling: Scaling, until: float = np.inf) -> float | None:
@@ -144,9 +138,5 @@ class Turns:
 
     def reference(self, scaling: Scaling, gain: float | None) -> PCA:
         rate = abs(gain or 0) / (2 * scaling.covariance.norm or np.inf)
-        return PCA(
-            components=1,
-            standardise=scaling.standardised,
-            start=tuple(self.U[0]) if self.U[0].any() else "random",
-            rate=float(f"{rate:.7g}") if rate else "auto",
-        )
+        start, rounded = tuple(self.U[0]) if self.U[0].any() else "random", float(f"{rate:.7g}")
+        return PCA(components=1, standardise=scaling.standardised, start=start, rate=rounded or "auto")

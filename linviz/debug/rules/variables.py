@@ -13,13 +13,8 @@ MOST_VARIABLES, MOST_ENTRIES, MOST_CHARACTERS = 40, 12, 320
 class _Brief(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
-        self.maxlevel, self.maxlist, self.maxtuple, self.maxstring, self.maxother = (
-            2,
-            MOST_ENTRIES,
-            MOST_ENTRIES,
-            80,
-            80,
-        )
+        self.maxlevel, self.maxstring, self.maxother = 2, 80, 80
+        self.maxlist = self.maxtuple = MOST_ENTRIES
 
     def repr1(self, x: object, level: int) -> str:
         if isinstance(x, np.generic):

@@ -26,48 +26,24 @@ def _scaled(Z: Floats, bias: float, rest: float) -> Floats:
 
 
 RIGHT = Variant("", lambda Z: Z, "")
-BIAS_PER_FEATURE = Variant(
-    "bias-per-feature",
-    lambda Z: _scaled(Z, Z.shape[1] - 1, 1),
-    "The bias moves once for every feature, so it moves too far. Update it once, outside the loop over features.",
-)
+_TOO_FAR = "The bias moves once for every feature, so it moves too far. Update it once, outside the loop over features."
+BIAS_PER_FEATURE = Variant("bias-per-feature", lambda Z: _scaled(Z, Z.shape[1] - 1, 1), _TOO_FAR)
+_BACKWARD = "The update goes the wrong way, so each mistake gets worse. Add rate · y · (1, x) to the weights."
+_BIAS_BACKWARD = "The bias moves the wrong way. It must move with the label, like the other weights: b ← b + rate · y."
+_REST_BACKWARD = "The bias moves the right way, but the other weights go the wrong way. Add rate · y · x to them."
+_NO_BIAS = "The bias is never updated, so the boundary cannot shift. At each correction, also do b ← b + rate · y."
+_BIAS_LAST = "The bias comes last in what the rule yields. Yield it first, and then the other weights."
+_NO_LABEL = "The update ignores the label, so class −1 is pushed the wrong way. Multiply it by y."
+_BIAS_RISES = "The bias rises whatever the label, which is the wrong way for class −1. Use b ← b + rate · y."
 WRONG_UPDATES = (
-    Variant(
-        "wrong-sign",
-        lambda Z: -Z,
-        "The update goes the wrong way, so each mistake gets worse. Add rate · y · (1, x) to the weights.",
-    ),
-    Variant(
-        "wrong-sign",
-        lambda Z: _scaled(Z, -1, 1),
-        "The bias moves the wrong way. It must move with the label, like the other weights: b ← b + rate · y.",
-    ),
-    Variant(
-        "wrong-sign",
-        lambda Z: _scaled(Z, 1, -1),
-        "The bias moves the right way, but the other weights go the wrong way. Add rate · y · x to them.",
-    ),
-    Variant(
-        "no-bias",
-        lambda Z: _scaled(Z, 0, 1),
-        "The bias is never updated, so the boundary cannot shift. At each correction, also do b ← b + rate · y.",
-    ),
+    Variant("wrong-sign", lambda Z: -Z, _BACKWARD),
+    Variant("wrong-sign", lambda Z: _scaled(Z, -1, 1), _BIAS_BACKWARD),
+    Variant("wrong-sign", lambda Z: _scaled(Z, 1, -1), _REST_BACKWARD),
+    Variant("no-bias", lambda Z: _scaled(Z, 0, 1), _NO_BIAS),
     BIAS_PER_FEATURE,
-    Variant(
-        "unknown",
-        lambda Z: np.roll(Z, -1, axis=1),
-        "The bias comes last in what the rule yields. Yield it first, and then the other weights.",
-    ),
-    Variant(
-        "unknown",
-        lambda Z: Z * Z[:, :1],
-        "The update ignores the label, so class −1 is pushed the wrong way. Multiply it by y.",
-    ),
-    Variant(
-        "unknown",
-        lambda Z: _scaled(Z, 0, 1) + np.eye(1, Z.shape[1]),
-        "The bias rises whatever the label, which is the wrong way for class −1. Use b ← b + rate · y.",
-    ),
+    Variant("unknown", lambda Z: np.roll(Z, -1, axis=1), _BIAS_LAST),
+    Variant("unknown", lambda Z: Z * Z[:, :1], _NO_LABEL),
+    Variant("unknown", lambda Z: _scaled(Z, 0, 1) + np.eye(1, Z.shape[1]), _BIAS_RISES),
 )
 _ZERO_ONE = "Labels of 0 and 1 are mixed into a rule for −1 and +1: {}. Keep y and the prediction both at ±1."
 NEGATIVES_IGNORED = _ZERO_ONE.format("rows of class −1 never correct anything, as their update is times 0")

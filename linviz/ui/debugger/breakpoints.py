@@ -1,7 +1,5 @@
 """The demo's breakpoints at work: changing them, marking their hits, and pausing at them."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,11 +8,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint, on_line
+from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint, Trigger, on_line, trigger
 from linviz.debug.search import AT_REST, Hit, Search, Tally
-from linviz.debug.triggers import Trigger, trigger
 from linviz.document.player import Player
-from linviz.document.workers import Job
+from linviz.document.workers import Job, JobSlot
 from linviz.engine.run import Run
 from linviz.errors import InputError
 from linviz.narration import narrator
@@ -37,8 +34,7 @@ class Breakpoints(QObject):
         self.tally: Tally | None = None
         self._run: Run | None = None
         self._search: Search | None = None
-        self._marking: Job | None = None
-        self._seeking: Job | None = None
+        self._marking, self._seeking = (JobSlot(self.session.workers, self.session.refuse) for _ in range(2))
         self._continuing, self._owed = 0, 0  # the way of a Continue that is searching, and presses since it began
         # While playing: the hit to pause at, once it is found, and the step up to which there is none.
         self._ahead: Hit | None = None
@@ -59,7 +55,8 @@ class Breakpoints(QObject):
         active = [meaning for each, meaning in self.meanings.items() if each.enabled and isinstance(meaning, Trigger)]
         self._search = Search(run, active) if run is not None and active else None
         self.tally, self._way = None, 0
-        self._cancel(self._seeking, self._marking)
+        self._seeking.cancel()
+        self._marking.cancel()
         self.changed.emit()
         self.counted.emit()
         self._follow_player()
@@ -122,17 +119,10 @@ class Breakpoints(QObject):
         shown = np.array([row for row in found if row is not None], int)
         return [Rings(view.positions(moment)[shown], "error", 8.5, 2.5, label="breakpoint")] if len(shown) else []
 
-    def _cancel(self, *jobs: Job | None) -> None:
-        for job in filter(None, jobs):
-            job.cancel()
-
-    def _busy(self, job: Job | None) -> bool:
-        return job in self.session.workers.jobs
-
     def _mark(self) -> None:
         """Pages that were searched are kept, so beginning again loses nothing."""
         search, step = self._search, self.session.step
-        if search is None or self._busy(self._seeking) or (self.tally is not None and self.tally.complete):
+        if search is None or self._seeking.busy or (self.tally is not None and self.tally.complete):
             return
 
         def work(job: Job) -> Tally:
@@ -143,8 +133,7 @@ class Breakpoints(QObject):
                     job.post(self._count, tally)
             return tally
 
-        self._cancel(self._marking)
-        self._marking = self.session.workers.start("Marking the hits", work, self._count, self.session.refuse)
+        self._marking.start("Marking the hits", work, self._count)
 
     def _count(self, tally: Tally) -> None:
         self.tally = tally
@@ -153,17 +142,17 @@ class Breakpoints(QObject):
     def _seek(self, search: Search, way: int, found: Callable[[Hit | None], object]) -> None:
         """The search for the next hit has the processor to itself."""
         place, self._continuing = self._lines.place, 0
-        self._cancel(self._seeking, self._marking)
+        self._marking.cancel()
 
         def work(job: Job) -> Hit | None:
             return search.next_hit(place, way, job.progress, lambda step: job.post(setattr, self, "_clear", step))
 
         def done(hit: Hit | None) -> None:
-            self._seeking = None
+            self._seeking.job = None
             found(hit)
             self._mark()
 
-        self._seeking = self.session.workers.start("Looking for the next hit", work, done, self.session.refuse)
+        self._seeking.start("Looking for the next hit", work, done)
 
     def go_on(self, way: int, more: int = 0) -> None:
         """Jump to the next hit, or to the one before; and then to `more` further ones."""
@@ -176,9 +165,9 @@ class Breakpoints(QObject):
                 if self._owed:
                     self.go_on(way, self._owed - 1)
 
-        if self._seeking is not None and self._busy(self._seeking) and self._continuing == way:
+        if self._seeking.job is not None and self._seeking.busy and self._continuing == way:
             # Two quick presses mean two hits. A press during a long search is only impatience.
-            self._owed += time.monotonic() - self._seeking.began < 0.25
+            self._owed += time.monotonic() - self._seeking.job.began < 0.25
             return
         if self._search is None:
             self.said.emit("No breakpoint is in force. Click to the left of a line of pseudo-code, or press Ctrl+B.")
@@ -191,8 +180,8 @@ class Breakpoints(QObject):
 
     def _abandon_continue(self) -> None:
         """The user has gone elsewhere, and would not want to be pulled away."""
-        if not self._way and self._busy(self._seeking):
-            self._cancel(self._seeking)
+        if not self._way and self._seeking.busy:
+            self._seeking.cancel()
             self._mark()
 
     def _land(self, hit: Hit) -> None:
@@ -218,13 +207,13 @@ class Breakpoints(QObject):
     def cleared(self, step: int, goal: int) -> int:
         if not self._way or self._clear is None:
             return goal
-        if not self._busy(self._seeking):  # cancelled, so there is no telling where to stop
+        if not self._seeking.busy:  # cancelled, so there is no telling where to stop
             self._ahead = None
             return step
         return min(goal, max(step, self._clear)) if self._way > 0 else max(goal, min(step, self._clear))
 
     def barrier(self, step: int, goal: int) -> int | None:
-        if self._way and self._clear is not None and not self._busy(self._seeking):
+        if self._way and self._clear is not None and not self._seeking.busy:
             return step
         if self._way and self._ahead is not None and (goal - self._ahead.place.step) * self._way >= 0:
             return self._ahead.place.step

@@ -1,17 +1,14 @@
 """The Breakpoints tab."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
 
 from linviz.data.dataset import counted
-from linviz.debug.breakpoints import KINDS, Breakpoint, on_line, whole_number
+from linviz.debug.breakpoints import KINDS, Breakpoint, event_tests, on_line, title, whole_number
 from linviz.debug.expressions import vocabulary
 from linviz.debug.sheets import Row
-from linviz.debug.triggers import event_tests, title
 from linviz.document.player import Player
 from linviz.errors import InputError
 from linviz.narration import narrator
@@ -20,17 +17,18 @@ from linviz.ui.debugger.copying import pasteable
 from linviz.ui.debugger.entry import Entry, expression_field, listed_item
 from linviz.ui.debugger.watches import Watches
 from linviz.ui.widgets import (
+    Grow,
     button,
+    check_box,
     column,
     combo,
-    describe,
     empty,
     fill,
     framed,
     label,
-    reach_by_tab,
     row,
     scrolling,
+    sized,
 )
 
 _HELP = {
@@ -50,20 +48,17 @@ class BreakpointsPanel(QWidget):
         self._stale = True
         back = button("Previous hit", "Continue backward to a breakpoint. (Shift+F8)", partial(breakpoints.go_on, -1))
         on = button("Next hit", "Continue to a breakpoint. (F8)", partial(breakpoints.go_on, 1))
-        self.status = label(style="small", wrap=True)
-        self.status.setMinimumHeight(18)
+        self.status = label(style="small", wrap=True, minimumHeight=18)
         self._list = column(gap=0)
-        self.kinds = combo("Kind of breakpoint", "What the new breakpoint stops on.", self.choose_kind)
-        self.kinds.setFixedWidth(98)
+        self.kinds = sized(combo("Kind of breakpoint", "What the new breakpoint stops on.", self.choose_kind), 98)
         self.choices = combo("Row or event", "Where the new breakpoint stops.", lambda value: None)
         self.field = expression_field("New breakpoint", "")
         self.choices.setSizePolicy(self.field.sizePolicy())  # it stands in for the field, and takes its room
         self.entry = Entry(self.field, self._add, "breakpoint", self.kinds, self.choices)
         self._help = label(style="small", wrap=True)
         self.watches = Watches(player)
-        heading = label("BREAKPOINTS", "heading")
-        body = column(row(back, on), self.status, heading, self._list, self.entry, self._help, self.watches, None)
-        body.setContentsMargins(12, 10, 12, 10)
+        listing = label("BREAKPOINTS", "heading"), self._list, self.entry, self._help
+        body = column(row(back, on), self.status, *listing, self.watches, None, margin=(12, 10, 12, 10))
         self.setLayout(column(scrolling(body)))
         breakpoints.changed.connect(self._follow)
         breakpoints.counted.connect(self._count)
@@ -111,15 +106,12 @@ class BreakpointsPanel(QWidget):
         self.boxes, self._counts = {}, {}
         for each, meaning in self._breakpoints.meanings.items():
             name = title(each, self.session.run)
-            box = self.boxes[each] = QCheckBox()
+            tip, enable = "Untick it to keep it without stopping.", partial(self._breakpoints.enable, each)
+            box = self.boxes[each] = check_box("", name, tip, enable)
             box.setChecked(each.enabled)
-            describe(box, name, "Untick it to keep it without stopping.")
-            reach_by_tab(box)
-            box.clicked.connect(partial(self._enable, each))
             self._counts[each] = label(style="small")
             problem = meaning if isinstance(meaning, str) else ""
-            named = row(box, label(name, wrap=True), gap=0)
-            named.setStretch(1, 1)
+            named = row(box, Grow(label(name, wrap=True)), gap=0)
             remove = partial(self._breakpoints.remove, each)
             self._list.addWidget(listed_item(name, framed(named), self._counts[each], remove, problem))
         for box, had_focus in zip(self.boxes.values(), focused, strict=False):
@@ -127,9 +119,6 @@ class BreakpointsPanel(QWidget):
                 box.setFocus()
         self.choose_kind(self.kind)
         self.status.clear()
-
-    def _enable(self, breakpoint: Breakpoint, checked: bool = False) -> None:
-        self._breakpoints.enable(breakpoint, not breakpoint.enabled)
 
     def _count(self) -> None:
         tally = self._breakpoints.tally

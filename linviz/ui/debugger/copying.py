@@ -1,7 +1,5 @@
 """Tables as text for the clipboard."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from linviz.debug.sheets import Cell, Row, Sheet

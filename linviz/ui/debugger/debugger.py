@@ -1,7 +1,5 @@
 """The debugger's menus and tabs."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -25,9 +23,7 @@ class Debugger(QObject):
         host.add_tab("Inspect", self._inspect_tab)
         host.add_tab("Breakpoints", self._breakpoints_tab)
         self._plot.overlays += [self.breakpoints.overlay, self.lines.overlay]
-        host.main_card.tools.point_clicked.connect(
-            lambda: self.toggle_point() if self._breakpoints_tab.isVisible() else None
-        )
+        host.main_card.tools.point_clicked.connect(self._point_clicked)
         host.explain.code.gutter_clicked.connect(self.toggle_line)
         self.breakpoints.changed.connect(self._follow_breakpoints)
         self.breakpoints.counted.connect(self._follow_tally)
@@ -50,21 +46,9 @@ class Debugger(QObject):
         add("break on condition", "On a condition…", "Ctrl+B", "Stop wherever it is true.", self._ask_for_condition)
         add("clear breakpoints", "Remove all", "", "Remove every breakpoint.", self._remove_all)
         menus.separate("View")
-        add = partial(menus.add, "View")
-        add(
-            "inspect",
-            "Inspect",
-            "Ctrl+3",
-            "Variables, rows, steps and gradient.",
-            partial(self._host.show_tab, self._inspect_tab),
-        )
-        add(
-            "breakpoints",
-            "Breakpoints",
-            "Ctrl+4",
-            "Breakpoints and watches.",
-            partial(self._host.show_tab, self._breakpoints_tab),
-        )
+        add, show = partial(menus.add, "View"), self._host.show_tab
+        add("inspect", "Inspect", "Ctrl+3", "Variables, rows, steps and gradient.", partial(show, self._inspect_tab))
+        add("breakpoints", "Breakpoints", "Ctrl+4", "Breakpoints and watches.", partial(show, self._breakpoints_tab))
         menus.separate("Edit")
         menus.add("Edit", "copy panel", "Copy the right panel", "Ctrl+C", "Copy what its open tab shows.", self.copy)
 
@@ -95,7 +79,7 @@ class Debugger(QObject):
 
     def _ask_for_condition(self) -> None:
         self._host.show_tab(self._breakpoints_tab)
-        self._breakpoints_tab.make()
+        self._breakpoints_tab.refresh()
         self.panel.choose_kind("condition")
         self.panel.field.setFocus()
 
@@ -108,6 +92,10 @@ class Debugger(QObject):
             words, line = narrator(run), line or explain.story.line
             exact = line == explain.story.line or line in explain.code.dots
             self.breakpoints.toggle(on_line(words.code, line if exact else words.inside_loops(line)))
+
+    def _point_clicked(self) -> None:
+        if self._breakpoints_tab.isVisible():
+            self.toggle_point()
 
     def toggle_point(self) -> None:
         if self._session.look.row:

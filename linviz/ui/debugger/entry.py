@@ -1,7 +1,5 @@
 """What the lists of breakpoints and of watches share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget

@@ -1,7 +1,5 @@
 """The Inspect tab: the variables, the rows, the steps and the gradient check, one table at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
@@ -11,11 +9,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 from linviz.data.dataset import counted
 from linviz.debug.sheets import Row, Sheet, gradient_sheet, rows_sheet, steps_sheet, variables_sheet
 from linviz.document.player import Player
-from linviz.document.workers import Job
+from linviz.document.workers import Job, LatestJob
 from linviz.ui.debugger.copying import copied, copied_rows
-from linviz.ui.debugger.latest_job import LatestJob
 from linviz.ui.debugger.table import SheetTable, around
-from linviz.ui.widgets import button, column, label, row
+from linviz.ui.widgets import Grow, button, column, label, row
 
 _PAGES = {
     "Variables": "Every variable at this step, at full precision.",
@@ -33,16 +30,15 @@ class InspectPanel(QWidget):
         self._sort = (0, False)  # the rows' column, and whether it falls
         self._asked: tuple[object, ...] = ()  # what the table shows, or soon will
         self._listed: object = None  # the run that it shows, and how much of that was known
-        self._latest = LatestJob(self.session)
-        self.table = SheetTable(LatestJob(self.session))
+        self._latest = LatestJob(self.session.workers, self.session.refuse)
+        self.table = SheetTable(LatestJob(self.session.workers, self.session.refuse))
         self.note = label(style="small", wrap=True)
-        self.buttons = {name: button(name, tip, partial(self.choose, name)) for name, tip in _PAGES.items()}
-        for made in self.buttons.values():
-            made.setCheckable(True)
-            made.setMinimumWidth(1)
+        self.buttons = {
+            name: button(name, tip, partial(self.choose, name), checkable=True, minimumWidth=1)
+            for name, tip in _PAGES.items()
+        }
         copy = button("Copy", "Copy the whole table, for a spreadsheet. (Ctrl+C)", self.copy, "link")
-        foot = row(self.note, copy, gap=10)
-        foot.setStretchFactor(self.note, 1)
+        foot = row(Grow(self.note), copy, gap=10)
         self.setLayout(column(row(*self.buttons.values(), gap=3), self.table, foot, gap=8, margin=10))
         self.table.picked.connect(self._pick)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
@@ -56,7 +52,7 @@ class InspectPanel(QWidget):
         for name, made in self.buttons.items():  # Tab would skip all but one of a QButtonGroup
             made.setChecked(name == page)
         self.table.setAccessibleName(page)
-        self._latest.drop()
+        self._latest.cancel()
         self._asked = ()
         self.table.present(Sheet(), 0, [])
         self._follow()

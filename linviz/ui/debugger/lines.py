@@ -1,13 +1,11 @@
 """Stepping by one line of pseudo-code. Between two steps the plot keeps the earlier one's weights."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from linviz.debug.breakpoints import lead_up
 from linviz.debug.search import AT_REST, Place
-from linviz.debug.triggers import lead_up
 from linviz.document.player import Player
 from linviz.narration.numbers import Numbers
 from linviz.narration.story import Story

@@ -1,7 +1,5 @@
 """A table of any length. Only the rows near those in sight exist, and a worker makes them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -9,8 +7,8 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.debug.sheets import Cell, Row, Sheet
+from linviz.document.workers import LatestJob
 from linviz.narration.numbers import Numbers
-from linviz.ui.debugger.latest_job import LatestJob
 from linviz.ui.drawing.theme import font
 from linviz.ui.widgets import current_theme, keep_keys, plain_tip
 
@@ -103,7 +101,7 @@ class SheetTable(QTableView):
     def present(self, sheet: Sheet, first: int, rows: list[Row], exact: bool = False) -> None:
         """With `exact`, the second column shows every digit. Tooltips always do."""
         model, length = self._model, min(sheet.length, _MOST_ROWS)
-        self._latest.drop()
+        self._latest.cancel()
         if sheet.header != model.sheet.header or length < model.length:
             top = self.top if sheet.header == model.sheet.header else 0
             model.beginResetModel()
@@ -157,9 +155,8 @@ class SheetTable(QTableView):
         """The column that the rows are sorted by, and whether it falls."""
         column, falling = order or (-1, False)
         self.horizontalHeader().setSortIndicatorShown(order is not None)
-        self.horizontalHeader().setSortIndicator(
-            column, Qt.SortOrder.DescendingOrder if falling else Qt.SortOrder.AscendingOrder
-        )
+        way = Qt.SortOrder.DescendingOrder if falling else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(column, way)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):  # any other would search every row for what was typed

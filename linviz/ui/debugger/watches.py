@@ -1,27 +1,23 @@
 """Watch expressions: the value of each now, and a plot of one of them by step."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
 
 from linviz.debug.breakpoints import MOST_BREAKPOINTS
 from linviz.debug.expressions import Expression
 from linviz.debug.sheets import Row
 from linviz.document.player import Player
+from linviz.document.workers import LatestJob
 from linviz.engine.run import Run
 from linviz.engine.state import Block
 from linviz.errors import InputError
 from linviz.narration.numbers import Numbers
 from linviz.ui.debugger.entry import Entry, expression_field, listed_item
-from linviz.ui.debugger.latest_job import LatestJob
 from linviz.ui.plot import Plot
-from linviz.ui.widgets import button, column, empty, label
+from linviz.ui.widgets import Page, button, column, empty, label, sized
 from linviz.views.by_step import Curve, curve_box
 from linviz.views.marks import Mark
 from linviz.views.view import Coordinates, Moment, View, Viewport
@@ -55,7 +51,7 @@ class WatchPlot(Plot):
         return self.watched
 
 
-class Watches(QWidget):
+class Watches(Page):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.session = player.session
@@ -65,18 +61,17 @@ class Watches(QWidget):
         self._rows: dict[str, tuple[QPushButton, QLabel]] = {}
         self._listed: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
-        self._valuing, self._drawing = LatestJob(self.session), LatestJob(self.session)
+        self._valuing, self._drawing = (LatestJob(self.session.workers, self.session.refuse) for _ in range(2))
         self._list = column(gap=0)
         self.field = expression_field("New watch", "An expression, such as w[1] / w[2]")
         self.entry = Entry(self.field, lambda: self.add(self.field.text()), "watch")
-        self.plot = WatchPlot(self.session, "watch")
-        self.plot.setFixedHeight(130)
+        self.plot = sized(WatchPlot(self.session, "watch"), height=130)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot.sought.connect(player.jump)
         self._caption = label(style="small", wrap=True)
         self.setLayout(column(label("WATCHES", "heading"), self._list, self.entry, self._caption, self.plot))
-        self.session.changed.connect(self._follow)
-        self.session.stepped.connect(self._follow)
+        self.session.changed.connect(self.follow)
+        self.session.stepped.connect(self.follow)
         self.session.looked.connect(self._write_values)
 
     def add(self, text: str) -> None:
@@ -98,14 +93,9 @@ class Watches(QWidget):
 
     def _choose(self, text: str) -> None:
         self.plotted = text
-        self._follow()
+        self.follow()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
-
-    def _follow(self) -> None:
-        if not self.isVisible():
-            return
+    def refresh(self) -> None:
         run, step, watches = self.session.run, self.session.step, self.session.shown.watches[:MOST_BREAKPOINTS]
         if self._listed != (run, watches):
             self._listed = (run, watches)
@@ -121,14 +111,11 @@ class Watches(QWidget):
 
     def _list_them(self, watches: tuple[str, ...]) -> None:
         empty(self._list)
-        self._valuing.drop()
+        self._valuing.cancel()
         self._expressions, self._rows, self.values, self.plot.watched, self._drawn = {}, {}, {}, None, ()
         for text in dict.fromkeys(watches):
-            name, value, problem = (
-                button(text[:200], "Plot it by step.", partial(self._choose, text), "link"),
-                label(),
-                "",
-            )
+            name = button(text[:200], "Plot it by step.", partial(self._choose, text), "link")
+            value, problem = label(), ""
             try:
                 self._expressions[text] = self._checked(text)
             except InputError as error:
@@ -145,19 +132,17 @@ class Watches(QWidget):
         if self._drawn == (text, overview):
             return
         self._drawn = (text, overview)
-        self._drawing.drop()
+        self._drawing.cancel()
         if text is not None and run is not None and overview is not None:
-            work: Callable[[], WatchView] = partial(WatchView, text, self._expressions[text], run, overview)
-            self._caption.setText(
-                f"{text} by step" + (", sampled evenly" if len(overview.step) <= overview.step[-1] else "")
-            )
-            self._drawing.ask(work, self._take_view)
+            thinned = len(overview.step) <= overview.step[-1]
+            self._caption.setText(f"{text} by step, sampled evenly" if thinned else f"{text} by step")
+            self._drawing.ask(partial(WatchView, text, self._expressions[text], run, overview), self._take_view)
 
     def _take_view(self, view: WatchView) -> None:
         self.plot.watched = view
         self.plot.setAccessibleName(view.title)
         self.plot.refresh()
-        self._follow()
+        self.follow()
 
     def _take_values(self, step: int, values: dict[str, float]) -> None:
         self.values = values

@@ -1,7 +1,5 @@
 """A painter, with the way from a plot's units to its pixels."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

@@ -119,9 +119,8 @@ class Figure:
         metrics = QFontMetricsF(font(12))
         widths = [min(metrics.horizontalAdvance(label[:60]), 160) + 1 for label in entries]
         keys = [22 if isinstance(mark, Path) else 16 for mark, _ in entries.values()]
-        start = (
-            self.area.left() if sum(widths) + sum(keys) + 14 * len(keys) < self.area.width() else self.rect.left() + 12
-        )
+        fits = sum(widths) + sum(keys) + 14 * len(keys) < self.area.width()
+        start = self.area.left() if fits else self.rect.left() + 12
         gap = float(np.clip((self.area.right() - start - sum(widths) - sum(keys)) / max(1, len(keys)), 5, 14))
         x, y = start, self.area.top() - 14
         for (label, (mark, code)), width, key in zip(entries.items(), widths, keys, strict=True):

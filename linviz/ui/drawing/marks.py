@@ -1,7 +1,5 @@
 """Paint each kind of mark."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import replace

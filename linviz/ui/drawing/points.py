@@ -1,7 +1,5 @@
 """The one point layer: markers for small data, and binned pixels for large."""
 
-from __future__ import annotations
-
 import math
 from functools import cache, lru_cache
 from typing import Any

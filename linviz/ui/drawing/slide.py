@@ -5,7 +5,7 @@ import re
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from linviz.export.slide import Slide
+from linviz.export.shots import Slide
 from linviz.narration.story import Story
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.text import CODE_LINE, TABLE_ROW, formula_height, paint_code, paint_formula, paint_rows
@@ -17,9 +17,8 @@ _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
 
 
 def text_height(text: str, width: float, size: int, bold: bool = False) -> float:
-    return (
-        QFontMetricsF(font(size, bold)).boundingRect(QRectF(0, 0, width, 1e5), _WRAPPED, text).height() if text else 0
-    )
+    metrics = QFontMetricsF(font(size, bold))
+    return metrics.boundingRect(QRectF(0, 0, width, 1e5), _WRAPPED, text).height() if text else 0
 
 
 def paint_text(canvas: Canvas, rect: QRectF, text: str, size: int, colour: str = "ink", bold: bool = False) -> None:
@@ -78,13 +77,8 @@ class SlideLayout:
     def __init__(self, slide: Slide, page: QRectF) -> None:
         self.slide, self._page, margin = slide, page, margin_of_page(page)
         width = page.width() - 2 * margin
-        caption = (
-            min(
-                max(text_height(text[:4000], width, _CAPTION_TYPE) for text in (slide.longest_caption, slide.caption)),
-                0.2 * page.height(),
-            )
-            + 4
-        )
+        tallest = max(text_height(text[:4000], width, _CAPTION_TYPE) for text in (slide.longest_caption, slide.caption))
+        caption = min(tallest, 0.2 * page.height()) + 4
         self._headline = QRectF(margin, 2, width, _HEADLINE - 2)
         self.caption = QRectF(margin, page.height() - FOOTER - caption, width, caption)
         side, middle = min(0.39 * width, max(290, 0.37 * width)), self.caption.top() - _HEADLINE
@@ -97,10 +91,8 @@ class SlideLayout:
             self.plots[small[0]] = self._side.adjusted(-4, -3, 10, 2)
         elif len(small) == 2 and middle > 2 * _SMALL_PLOT:
             main.adjust(0, 0, 0, -_SMALL_PLOT)
-            for place, slot in enumerate(small):
-                self.plots[slot] = QRectF(
-                    main.left() + place * main.width() / 2, main.bottom(), main.width() / 2, _SMALL_PLOT
-                )
+            first = QRectF(main.left(), main.bottom(), main.width() / 2, _SMALL_PLOT)
+            self.plots |= {small[0]: first, small[1]: first.translated(first.width(), 0)}
         for slot, rect in self.plots.items():
             rect.adjust(0, _TITLE if slide.plots[slot] else 0, 0, 0)
 
@@ -109,13 +101,8 @@ class SlideLayout:
         paint_text(canvas, self._headline, story.headline, 22, slide.headline_colour, bold=True)
         paint_text(canvas, self.caption, slide.caption if with_caption else "", _CAPTION_TYPE)
         for slot, rect in self.plots.items():
-            paint_text(
-                canvas,
-                QRectF(rect.left() + 10, rect.top() - _TITLE, rect.width() - 20, _TITLE),
-                slide.plots[slot],
-                12,
-                bold=True,
-            )
+            above = QRectF(rect.left() + 10, rect.top() - _TITLE, rect.width() - 20, _TITLE)
+            paint_text(canvas, above, slide.plots[slot], 12, bold=True)
         if story.formula:
             self._paint_formula(canvas)
         side = Column(canvas, self._side)

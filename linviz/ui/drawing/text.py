@@ -1,7 +1,5 @@
 """Formulas, pseudo-code and tables. Each paints into a width, and has a height that is known beforehand."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt

@@ -1,7 +1,5 @@
 """Colours and type. One colour means one thing, in the plot, the formula and the pseudo-code."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
@@ -16,9 +16,11 @@ from linviz.export.mp4 import find_ffmpeg
 from linviz.export.request import FORMATS, Options, Steps
 from linviz.export.writing import MOST_STEPS
 from linviz.models.subspace import Subspace
-from linviz.ui.export.exports import Exports
 from linviz.ui.panels.form import OptionsForm
-from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, row
+from linviz.ui.widgets import Grow, Item, button, column, combo, describe, fill, framed, label, row, sized
+
+if TYPE_CHECKING:
+    from linviz.ui.export.exports import Exports
 
 _PREVIEW = (480, 270)
 _ABOUT = {
@@ -30,13 +32,8 @@ _ABOUT = {
 }
 
 
-def _titled(title: str, *fields: QWidget) -> QFrame:
-    name = label(title)
-    name.setFixedWidth(82)  # in line with the options' labels
-    layout = row(name, *fields)
-    for field in fields:
-        layout.setStretchFactor(field, int(field.focusPolicy() != Qt.FocusPolicy.NoFocus))
-    return framed(layout)
+def _titled(title: str, *fields: Item) -> QFrame:
+    return framed(row(sized(label(title), 82), *fields))  # in line with the options' labels
 
 
 class ExportDialog(QDialog):
@@ -51,20 +48,16 @@ class ExportDialog(QDialog):
         fill(self.scope, [(f"The lesson's {counted(len(stops), 'stop')}", "stops"), ("This run", "steps")], "stops")
         self.step = self._step_box("Step", self._session.step)
         self.first, self.last = self._step_box("First step", 0), self._step_box("Last step", self._session.known)
-        self._scope_row, self._step_row = _titled("Of", self.scope), _titled("Step", self.step)
-        self._range_row = _titled("Steps", self.first, label("to", "quiet"), self.last)
+        self._scope_row, self._step_row = _titled("Of", Grow(self.scope)), _titled("Step", Grow(self.step))
+        self._range_row = _titled("Steps", Grow(self.first), label("to", "quiet"), Grow(self.last))
         self.forms = {name: OptionsForm(name, self._set_option) for name in Options.options()}
-        self.preview = label(style="card")
-        self.preview.setAccessibleName("Preview")
+        self.preview = label(style="card", accessibleName="Preview", alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(_PREVIEW[0] + 10, _PREVIEW[1] + 10)
-        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.summary, self.problem = label(style="small", wrap=True), label(style="error", wrap=True)
         self.copy = button("Copy picture", "Put it on the clipboard.", self._copy)
-        self.go = button("Export…", "Choose the file, and write it.", self._export, "primary")
-        self.go.setDefault(True)
-        rows = (_titled("Format", self.formats), self._scope_row, self._step_row, self._range_row, *self.forms.values())
-        choices = framed(column(*rows, self.summary, self.problem, None, gap=7))
-        choices.setFixedWidth(310)
+        self.go = button("Export…", "Choose the file, and write it.", self._export, "primary", default=True)
+        rows = _titled("Format", Grow(self.formats)), self._scope_row, self._step_row, self._range_row
+        choices = sized(framed(column(*rows, *self.forms.values(), self.summary, self.problem, None, gap=7)), 310)
         buttons = row(self.copy, None, button("Cancel", "Export nothing.", self.reject), self.go)
         self.setLayout(column(row(column(self.preview, None), choices, gap=16), buttons, gap=12, margin=16))
         for box in (self.step, self.first, self.last):
@@ -82,8 +75,7 @@ class ExportDialog(QDialog):
         box = QSpinBox(maximum=min(self._session.known, 2**31 - 1))
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         box.setValue(min(value, box.maximum()))
-        describe(box, name, "Both the first step and the last are included.")
-        return box
+        return describe(box, name, "Both the first step and the last are included.")
 
     def _follow_growth(self) -> None:
         to_the_end = self.last.value() == self.last.maximum()

@@ -1,13 +1,12 @@
-"""What the window exports, and where to."""
-
-from __future__ import annotations
+"""Export and Copy picture, in the File menu: what the window exports, and where to."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from linviz.document.demo import Stop
 from linviz.document.privacy import anonymous
@@ -27,6 +26,21 @@ class Exports:
     def __init__(self, host: Host, pins: Overlay) -> None:
         self._host, self.session, self._pins = host, host.session, pins
         self.kind, self.options = "png", Options()  # as last chosen
+        add = partial(host.menus.add, "File")
+        host.menus.separate("File")
+        add("export", "Export…", "Ctrl+E", "Write a picture, pages, a film or a table.", self.ask)
+        add("copy picture", "Copy picture", "Ctrl+Shift+C", "Copy this step, to paste into a slide.", self.copy)
+
+    def ask(self) -> QDialog | None:
+        from linviz.ui.export.dialog import ExportDialog
+
+        if self._nothing_to_show():
+            return None
+        self._host.player.pause()
+        dialog = ExportDialog(self._host.window(), self)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+        return dialog
 
     def _nothing_to_show(self) -> bool:
         if self.session.run is None:
@@ -63,9 +77,8 @@ class Exports:
         elif self.kind in ("png", "svg") and steps is not None:
             parts.append(f"step {steps.last}")
         title = " ".join([demo.title or f"{demo.data.name.split('.')[0]} {demo.algorithm.name}", *parts])
-        return self._host.files.ask_path(
-            "Export", f"{FORMATS[self.kind].title} (*.{self.kind})", f"{file_stem(title)}.{self.kind}"
-        )
+        kinds = f"{FORMATS[self.kind].title} (*.{self.kind})"
+        return self._host.files.ask_path("Export", kinds, f"{file_stem(title)}.{self.kind}")
 
     def write(self, path: Path, steps: Steps | None) -> None:
         """In a worker, while the window goes on. The file shows the demo as it is now."""
@@ -89,7 +102,6 @@ class Exports:
             self._host.notice.say(str(error), bad=True)
             files.export_ended(job, worked=False)
 
-        job = session.workers.start(
-            "Exporting", lambda job: export(demo, path, options, steps, run, job.progress, QtPainter()), written, failed
-        )
+        work = partial(export, demo, path, options, steps, run, painter=QtPainter())
+        job = session.workers.start("Exporting", lambda job: work(job.progress), written, failed)
         files.export_began(job, path)

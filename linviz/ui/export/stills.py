@@ -1,7 +1,5 @@
 """PNG, SVG and PDF."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Work that exists nowhere else, a drawing or a lesson, is copied to disk as it changes."""
 
-from __future__ import annotations
-
 import secrets
 import threading
 import time
@@ -9,13 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject
 
 from linviz.document.demo import Demo
 from linviz.document.saving import SUFFIX, save_demo
 from linviz.document.session import Session
 from linviz.errors import InputError
 from linviz.ui.settings import own_folder
+from linviz.ui.widgets import delayed
 
 
 def _lock(path: Path) -> QLockFile | None:
@@ -36,8 +35,7 @@ class Autosave(QObject):
         self._lock: QLockFile | None = None
         self._writing = threading.Lock()
         self._warned = False
-        self._soon = QTimer(self, interval=700, singleShot=True)
-        self._soon.timeout.connect(self._keep)
+        self._soon = delayed(self, 700, self._keep)
         session.changed.receive(self._follow)
 
     def is_unsaved(self, demo: Demo) -> bool:

@@ -1,7 +1,5 @@
 """The File menu: opening by any route, and saving."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,9 +13,8 @@ from linviz.data.reading import SUFFIXES
 from linviz.document.changes import with_data
 from linviz.document.demo import Demo
 from linviz.document.privacy import anonymous, personal_contents
-from linviz.document.saving import SUFFIX, open_demo
+from linviz.document.saving import SUFFIX, KnownVersions, open_demo
 from linviz.document.session import Session
-from linviz.document.versions import KnownVersions
 from linviz.document.workers import Job
 from linviz.errors import InputError, Progress
 from linviz.files import ReadOnly, file_stem
@@ -83,14 +80,13 @@ class Documents(QObject):
         self.openers.get(path.suffix.lower(), lambda path: self._read(Source(path)))(path)
 
     def open_demo(self, path: Path) -> None:
-        self._session.change(
-            lambda progress: self.versions.open(path), "document", title="Opening", then=partial(self.opened, path)
-        )
+        then = partial(self.opened, path)
+        self._session.change(lambda progress: self.versions.open(path), "document", title="Opening", then=then)
 
-    def opened(self, path: Path) -> None:
-        """The demo on screen is the one in this file."""
+    def opened(self, path: Path, demo: Demo | None = None) -> None:
+        """This file holds the demo on screen, or the one that is given."""
         self.path = path
-        self.autosave.mark_saved(self._session.shown)
+        self.autosave.mark_saved(demo or self._session.shown)
         self._remember(path)
         self._retitle()
 
@@ -134,11 +130,9 @@ class Documents(QObject):
 
     def remedy(self, error: InputError) -> tuple[str, Callable[[], object]] | None:
         """What the message about a refusal can offer."""
-        if isinstance(error, ReadOnly):
-            return "Save demo as…", partial(self.save, True)
-        return (
-            ("Choose how to read it…", partial(self.review, error.source)) if isinstance(error, _NeedsReview) else None
-        )
+        if isinstance(error, _NeedsReview):
+            return "Choose how to read it…", partial(self.review, error.source)
+        return ("Save demo as…", partial(self.save, True)) if isinstance(error, ReadOnly) else None
 
     def review(self, source: Source | None = None) -> Preview | None:
         data = self._session.shown.data
@@ -150,9 +144,8 @@ class Documents(QObject):
 
         def use() -> None:
             assert preview.chosen is not None
-            self._session.change(
-                with_data(self._session.demo, preview.chosen), then=partial(self.came_from, preview.source)
-            )
+            demo = with_data(self._session.demo, preview.chosen)
+            self._session.change(demo, then=partial(self.came_from, preview.source))
 
         preview.accepted.connect(use)
         preview.finished.connect(preview.deleteLater)
@@ -193,10 +186,7 @@ class Documents(QObject):
             return self.versions.save(anonymous(at_step) if leave_out else at_step, path)
 
         def saved(written: Path) -> None:
-            self.path = written
-            self.autosave.mark_saved(demo)
-            self._remember(written)
-            self._retitle()
+            self.opened(written, demo)
             if written != path:  # the window stays open, so that this is read
                 text = f"“{path.name}” has been changed elsewhere, so both are kept. This one is “{written.name}”."
                 self._notice.say(text, bad=True)

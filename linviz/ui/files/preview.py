@@ -1,7 +1,5 @@
 """The preview of a table: what was understood, and the means to change it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,10 +9,24 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, 
 
 from linviz.data.dataset import Dataset, counted
 from linviz.data.reading import Layout, Table
-from linviz.document.workers import Job, Workers
+from linviz.document.workers import Job, JobSlot, Workers
 from linviz.errors import InputError
 from linviz.ui.files.source import Source
-from linviz.ui.widgets import button, column, combo, current_theme, describe, fill, framed, label, row
+from linviz.ui.widgets import (
+    Grow,
+    button,
+    cell_table,
+    column,
+    combo,
+    current_theme,
+    describe,
+    fill,
+    framed,
+    label,
+    put,
+    row,
+    sized,
+)
 
 _ROWS = 50
 _MOST_CLASSES = 200
@@ -64,70 +76,42 @@ class Preview(QDialog):
     def __init__(self, parent: QWidget, workers: Workers, source: Source) -> None:
         super().__init__(parent)
         self.setWindowTitle("How the data is read")
-        self.source, self._workers = source, workers
+        self.source, self._job = source, JobSlot(workers, self._show_problem)
         self.chosen: Dataset | None = None
         self._table: Table | None = None
         self._layout = Layout(False, (), None)
-        self._job: Job | None = None
         self.header = QCheckBox("The first row holds names")
         self.header.clicked.connect(self._set_header)
-        self.sheets = combo("Sheet", "The sheet of the workbook.", lambda name: self._reread(sheet=name, layout=None))
-        self.decimals = combo(
-            "Decimal mark", "How numbers are written.", lambda mark: self._reread(decimal=mark or None, layout=None)
-        )
-        self.sheets.setMinimumContentsLength(16)
-        self.decimals.setMinimumContentsLength(20)
-        self.cells = QTableView()
+        self.sheets = combo("Sheet", "The sheet of the workbook.", partial(self._reopen, "sheet"), letters=16)
+        self.decimals = combo("Decimal mark", "How numbers are written.", partial(self._reopen, "decimal"), letters=20)
+        self.cells = cell_table("The first rows", 118, 24)
         self.cells.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self.cells.setTabKeyNavigation(False)
-        self.cells.verticalHeader().setDefaultSectionSize(24)
-        self.cells.horizontalHeader().setDefaultSectionSize(118)
-        self.cells.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.cells.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.cells.setAccessibleName("The first rows")
-        self.roles = {
-            role: button(title, "Give the selected columns this role.", partial(self.set_role, role))
-            for role, title in _ROLES.items()
-        }
-        self.classes = QListWidget()
-        describe(self.classes, "Classes", "Untick a class to leave its rows out.")
+        tip = "Give the selected columns this role."
+        self.roles = {role: button(title, tip, partial(self.set_role, role)) for role, title in _ROLES.items()}
+        self.classes = describe(QListWidget(), "Classes", "Untick a class to leave its rows out.")
         self.classes.itemChanged.connect(self._set_classes)
-        self._class_list = framed(column(label("CLASSES", "heading"), self.classes))
-        self._class_list.setFixedWidth(170)
+        self._class_list = sized(framed(column(label("CLASSES", "heading"), self.classes)), 170)
         self.summary, self.problem = label(style="quiet", wrap=True), label(style="error", wrap=True)
-        self.use = button("Use this data", "Show the data as it is read here.", self.accept, "primary")
-        self.use.setDefault(True)
-        tables = row(self.cells, self._class_list, gap=10)
-        body = column(
-            row(self.header, None, self.sheets, self.decimals),
-            tables,
-            row(label("Make the selected columns:", "quiet"), *self.roles.values(), None),
-            self.summary,
-            self.problem,
-            row(None, button("Cancel", "Keep what is on screen.", self.reject), self.use),
-            gap=9,
-            margin=14,
-        )
-        body.setStretchFactor(tables, 1)
-        self.setLayout(body)
+        self.use = button("Use this data", "Show the data as it is read here.", self.accept, "primary", default=True)
+        top, tables = row(self.header, None, self.sheets, self.decimals), row(self.cells, self._class_list, gap=10)
+        roles = row(label("Make the selected columns:", "quiet"), *self.roles.values(), None)
+        buttons = row(None, button("Cancel", "Keep what is on screen.", self.reject), self.use)
+        self.setLayout(column(top, Grow(tables), roles, self.summary, self.problem, buttons, gap=9, margin=14))
         self.resize(900, 560)
-        self.finished.connect(self._cancel)
+        self.finished.connect(lambda: self._job.cancel())
         self._read()
 
-    def _cancel(self) -> None:
-        if self._job is not None:
-            self._job.cancel()
+    def _reopen(self, name: str, value: object) -> None:
+        """Another sheet or decimal mark gives other cells, so all is guessed again."""
+        self._table = None
+        self._reread(**{name: value or None}, layout=None, classes=None, asked={})
 
     def _reread(self, **changes: Any) -> None:
-        if "layout" in changes and "classes" not in changes:
-            changes["classes"] = None
-        if "sheet" in changes or "decimal" in changes:
-            self._table, changes["asked"] = None, {}
         self.source = replace(self.source, **changes)
         self._read()
 
     def _read(self) -> None:
-        self._cancel()
         self.chosen = None
         self.use.setEnabled(False)
         self.summary.setText("Reading…")
@@ -136,12 +120,11 @@ class Preview(QDialog):
         def work(job: Job) -> Dataset:
             table = known or source.table(job.progress)
             layout = source.layout or source.guess(table)
-            job.post(
-                self._show_table, table, layout, table.column_names(layout.header), table.preview(layout.header, _ROWS)
-            )
+            names, rows = table.column_names(layout.header), table.preview(layout.header, _ROWS)
+            job.post(self._show_table, table, layout, names, rows)
             return replace(source, layout=layout).data(table)
 
-        self._job = self._workers.start("Reading", work, self._show_data, self._show_problem)
+        self._job.start("Reading", work, self._show_data)
 
     def _show_table(self, table: Table, layout: Layout, names: list[str], rows: list[list[str]]) -> None:
         self._table, self._layout, self.source = table, layout, replace(self.source, layout=layout)
@@ -173,12 +156,10 @@ class Preview(QDialog):
 
     def _show_problem(self, error: InputError) -> None:
         self.summary.clear()
-        self.problem.setText(str(error))
-        self.problem.show()
+        put(self.problem, str(error))
 
     def _set_header(self) -> None:
-        self.source = replace(self.source, layout=None, classes=None, asked={"header": self.header.isChecked()})
-        self._read()
+        self._reread(layout=None, classes=None, asked={"header": self.header.isChecked()})
 
     def set_role(self, role: str) -> None:
         if self._table is None:
@@ -192,7 +173,7 @@ class Preview(QDialog):
             return min(chosen) if role == of and chosen else None if before in chosen else before
 
         label_column, names = holder("label", layout.label), holder("names", layout.names)
-        self._reread(layout=Layout(layout.header, tuple(sorted(features)), label_column, names))
+        self._reread(layout=Layout(layout.header, tuple(sorted(features)), label_column, names), classes=None)
 
     def _set_classes(self) -> None:
         items = [self.classes.item(place) for place in range(self.classes.count())]

@@ -1,7 +1,5 @@
 """The few questions that must be answered before a file is written or the window closes."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TypeVar
 

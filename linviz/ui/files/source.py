@@ -1,7 +1,5 @@
 """Where the data on screen came from, so that it can be read again in another way."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path

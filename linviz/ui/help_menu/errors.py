@@ -1,7 +1,5 @@
 """An unexpected error is logged and told in plain words. The window and its work stay open."""
 
-from __future__ import annotations
-
 import faulthandler
 import logging
 import platform

@@ -1,7 +1,5 @@
 """The Help window: every shortcut, and the credits and licences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from html import escape
 
@@ -45,9 +43,8 @@ def shortcuts_html(menus: QMenuBar) -> str:
 
 
 def credits_markdown() -> str:
-    libraries, data, font = (
-        resource(name).read_text("utf-8") for name in ("packaging/LIBRARIES.md", "data/CREDITS.md", "fonts/OFL.txt")
-    )
+    names = "packaging/LIBRARIES.md", "data/CREDITS.md", "fonts/OFL.txt"
+    libraries, data, font = (resource(name).read_text("utf-8") for name in names)
     return f"#{data}\n\n#{libraries}\n\n## The Inter typeface\n\n{font}"
 
 

@@ -1,16 +1,27 @@
 """Writing a lesson: its title, and each stop's caption, question and place. Every keystroke goes into the demo."""
 
-from __future__ import annotations
-
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from linviz.document.captions import FINAL, quantities, unknown_names
 from linviz.document.questions import QUESTIONS
 from linviz.ui.host import Host
 from linviz.ui.lessons.tour import Tour
-from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, plain_tip, row
+from linviz.ui.widgets import (
+    action_button,
+    button,
+    column,
+    combo,
+    describe,
+    fill,
+    framed,
+    label,
+    plain_tip,
+    put,
+    row,
+    sized,
+)
 
 
 class Editor(QWidget):
@@ -20,29 +31,20 @@ class Editor(QWidget):
         self.title = QLineEdit(placeholderText="The lesson's title", maxLength=200)
         describe(self.title, "Lesson title", "It also names the saved file.")
         self.title.textEdited.connect(lambda text: self._session.amend("lesson title", title=text))
-        self.caption = QPlainTextEdit(tabChangesFocus=True)
+        self.caption = sized(QPlainTextEdit(tabChangesFocus=True), height=52)
         describe(self.caption, "Caption", "What the class reads here. A name in braces becomes a number from the run.")
-        self.caption.setFixedHeight(52)
         self.caption.textChanged.connect(self._write)
-        self.numbers = combo("Insert a number", "Numbers that the run fills in.", self._insert)
+        self.numbers = sized(combo("Insert a number", "Numbers that the run fills in.", self._insert), 140)
         self.numbers.setPlaceholderText("Insert a number")
-        self.numbers.setFixedWidth(140)
-        self.question = combo("Question", "What the class predicts before it is shown.", self._ask)
-        self.question.setFixedWidth(230)
-        self.preview, self.problem = label(style="small"), label(style="error")
-        for line in (self.preview, self.problem):
-            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.question = sized(combo("Question", "What the class predicts before it is shown.", self._ask), 230)
+        self.preview, self.problem = label(style="small", minimumWidth=1), label(style="error", minimumWidth=1)
         self.buttons = {
-            name: button(name, tip, act, "link")
-            for name, tip, act in (
-                ("Retake", "Have this stop show what is on screen now.", tour.retake),
-                ("Earlier", "Move this stop before the one that precedes it.", partial(tour.move, -1)),
-                ("Later", "Move this stop after the one that follows it.", partial(tour.move, 1)),
-                ("Delete", "Remove this stop. Undo brings it back.", tour.delete),
-            )
+            "Retake": button("Retake", "Have this stop show what is on screen now.", tour.retake, "link"),
+            "Earlier": button("Earlier", "Move this stop up by one.", partial(tour.move, -1), "link"),
+            "Later": button("Later", "Move this stop down by one.", partial(tour.move, 1), "link"),
+            "Delete": button("Delete", "Remove this stop. Undo brings it back.", tour.delete, "link"),
         }
-        add = button("Add stop", "", host.menus.actions["add stop"].trigger)
-        add.setToolTip(host.menus.actions["add stop"].toolTip())
+        add = action_button("Add stop", host.menus.actions["add stop"])
         save = button("Save…", "Save the lesson as one file.", host.files.save)
         self.arranging = framed(row(add, None, *self.buttons.values(), None, save, gap=7))
         fields = row(self.title, self.question, self.numbers)
@@ -73,9 +75,8 @@ class Editor(QWidget):
             self.caption.blockSignals(True)
             self.caption.setPlainText(caption)
             self.caption.blockSignals(False)
-        self.caption.setPlaceholderText(
-            "Type a caption for this stop." if stop else "Set up what the class should see, then press Add stop."
-        )
+        first = "Set up what the class should see, then press Add stop."
+        self.caption.setPlaceholderText("Type a caption for this stop." if stop else first)
         for widget in (self.caption, self.numbers, self.question, *self.buttons.values()):
             widget.setEnabled(stop is not None)
         self.buttons["Earlier"].setEnabled(tour.index > 0)
@@ -88,8 +89,7 @@ class Editor(QWidget):
         fill(self.numbers, names, None)
         unknown = unknown_names(caption, tour.stage) if tour.stage else []
         problem = f"This run has no number called {{{unknown[0]}}}." if unknown else tour.obstacle
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
+        put(self.problem, problem)
         self.preview.setVisible(not problem)
         self.preview.setText("Reads: " + " ".join(tour.caption[:400].split()) if tour.caption != caption else " ")
         self.preview.setToolTip(plain_tip(tour.caption[:2000]))

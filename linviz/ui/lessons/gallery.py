@@ -1,7 +1,5 @@
 """The lessons that ship with linviz, each with a picture of one of its stops."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QWidget
 
 from linviz.document.lessons import Lesson, shipped_lessons
 from linviz.document.staging import Stage, final_stage
-from linviz.document.workers import Job, Workers
+from linviz.document.workers import Job, JobSlot, Workers
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.drawing.canvas import FrameCache
 from linviz.ui.drawing.figure import Figure
@@ -20,6 +18,10 @@ from linviz.ui.widgets import column, current_theme, describe, label, scrolling
 _COLUMNS = 4
 _CARD = QSize(232, 196)
 _REDUCED = 0.7  # a thumbnail's type, lines and markers
+_YOUR_OWN = (
+    "To make your own, set up a view and choose Lessons, Add this view as a stop. "
+    "Any lesson here can be edited and saved, too."
+)
 
 
 class Thumbnail(QWidget):
@@ -42,9 +44,7 @@ class Thumbnail(QWidget):
                 inside = QRectF(0, 0, self.width() / _REDUCED, self.height() / _REDUCED)
                 # The axes are laid out beyond the edges: at this size only the picture tells anything.
                 margins = Figure.of(view, moment, inside).area
-                rect = inside.adjusted(
-                    -margins.left(), -margins.top(), *(inside.bottomRight() - margins.bottomRight()).toTuple()
-                )
+                rect = QRectF(-margins.topLeft(), inside.bottomRight() * 2 - margins.bottomRight())
                 painter.scale(_REDUCED, _REDUCED)
                 Figure.of(view, moment, rect).paint(painter, theme, self._cache)
 
@@ -67,22 +67,14 @@ class Gallery(QDialog):
     def __init__(self, parent: QWidget, workers: Workers, chosen: Callable[[Lesson], object]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lessons")
-        self._workers, self._chosen = workers, chosen
-        self._job: Job | None = None
+        self._chosen, self._job = chosen, JobSlot(workers, lambda error: self.setWindowTitle(str(error)))
         self.cards = {lesson: Card(lesson) for lesson in shipped_lessons()}
         grid = QGridLayout()
         grid.setSpacing(10)
         for place, (lesson, card) in enumerate(self.cards.items()):
             grid.addWidget(card, *divmod(place, _COLUMNS))
             card.clicked.connect(partial(self._choose, lesson))
-        own = label(
-            "To make your own, set up a view and choose Lessons, Add this view as a stop. "
-            "Any lesson here can be edited and saved, too.",
-            "quiet",
-            wrap=True,
-        )
-        own.setMargin(14)
-        own.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        own = label(_YOUR_OWN, "quiet", wrap=True, margin=14, alignment=Qt.AlignmentFlag.AlignCenter)
         grid.addWidget(own, *divmod(len(self.cards), _COLUMNS))
         for place in range(_COLUMNS):
             grid.setColumnStretch(place, 1)
@@ -91,7 +83,7 @@ class Gallery(QDialog):
         self.setLayout(column(scrolling(body)))
         wanted = QSize((_CARD.width() + 26) * _COLUMNS, (_CARD.height() + 10) * grid.rowCount() + 18)
         self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(20, 50)))
-        self.finished.connect(lambda: self._job and self._job.cancel())
+        self.finished.connect(lambda: self._job.cancel())
         self.finished.connect(parent.activateWindow)  # there may be no window manager to hand the keys back
 
     def _choose(self, lesson: Lesson) -> None:
@@ -103,10 +95,9 @@ class Gallery(QDialog):
 
         def stage_covers(job: Job) -> None:
             for lesson, thumbnail in blank.items():
-                job.post(
-                    thumbnail.show_stage, final_stage(lesson.demo().stops[lesson.cover - 1].demo, None, job.progress)
-                )
+                cover = lesson.demo().stops[lesson.cover - 1].demo
+                job.post(thumbnail.show_stage, final_stage(cover, None, job.progress))
 
         self.open()
         self.activateWindow()
-        self._job = self._workers.start("", stage_covers, None, lambda error: self.setWindowTitle(str(error)))
+        self._job.start("", stage_covers)

@@ -1,7 +1,5 @@
 """The way from one stop to the next in the same run: a few seconds, however many steps lie between."""
 
-from __future__ import annotations
-
 import math
 from itertools import pairwise
 

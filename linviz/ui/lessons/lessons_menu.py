@@ -39,12 +39,10 @@ class Lessons(QObject):
         add("next stop", "Next stop", "Ctrl+PgDown", "Reveal the answer, or go on.", partial(tour.advance, 1))
         add("previous stop", "Previous stop", "Ctrl+PgUp", "Go back in the lesson.", partial(tour.advance, -1))
         self._host.menus.separate("Lessons")
-        add(
-            "add stop", "Add this view as a stop", "Ctrl+Shift+A", "Put what is on screen in the lesson.", self.add_stop
-        )
-        add(
-            "edit lesson", "Edit the lesson", "Ctrl+Shift+L", "Change captions, questions and order.", self._edit, False
-        )
+        tip = "Put what is on screen in the lesson."
+        add("add stop", "Add this view as a stop", "Ctrl+Shift+A", tip, self.add_stop)
+        tip = "Change captions, questions and order."
+        add("edit lesson", "Edit the lesson", "Ctrl+Shift+L", tip, self._edit, False)
         add("close lesson", "Close the lesson", "", "Keep what is on screen, without the stops.", self.close_lesson)
 
     def _add_presenter_actions(self) -> None:

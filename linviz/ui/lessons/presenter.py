@@ -1,7 +1,5 @@
 """Presenter mode: the window itself goes full screen, so every shortcut still works and the keyboard stays its own."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QEvent, QObject, Qt
 
 from linviz.ui.host import Host

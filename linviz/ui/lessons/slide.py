@@ -1,17 +1,17 @@
 """What the class sees. It is laid out on a small sheet and enlarged, so every screen shows the same proportions."""
 
-from PySide6.QtCore import QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from linviz.document.demo import Demo
-from linviz.export.slide import Slide
+from linviz.export.shots import Slide
 from linviz.narration.story import Story
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.slide import SlideLayout
 from linviz.ui.host import Host
 from linviz.ui.lessons.tour import Tour
-from linviz.ui.widgets import current_theme
+from linviz.ui.widgets import current_theme, delayed
 from linviz.views.scatter import Scatter
 
 _SHEET = (600, 450)  # the least that fits on the screen, at normal text size
@@ -30,8 +30,7 @@ class LiveSlide(QWidget):
         self.text_size = self.scale = 1.0
         self._message, self._formula_lines = "", len(host.explain.story.formula)
         self._layout = SlideLayout(self.content, QRectF(0, 0, *_SHEET))
-        self._fading = QTimer(self, singleShot=True, interval=7000)
-        self._fading.timeout.connect(lambda: self.say(""))
+        self._fading = delayed(self, 7000, lambda: self.say(""))
         self.hide()
         self._session.changed.receive(self._forget_lines)
         self._session.looked.connect(self.follow)
@@ -63,12 +62,8 @@ class LiveSlide(QWidget):
 
     @property
     def content(self) -> Slide:
-        tour, story, views, (headline, colour) = (
-            self._tour,
-            self._host.explain.story,
-            self._session.stage.views,
-            self.headline,
-        )
+        tour, story, views = self._tour, self._host.explain.story, self._session.stage.views
+        headline, colour = self.headline
         plots = {"main": "" if isinstance(views["main"], Scatter) else views["main"].title}
         # While a question is open the small plot could give the answer away.
         if self._host.menus.actions["small plots"].isChecked() and not tour.asking and "left" in views:
@@ -103,9 +98,8 @@ class LiveSlide(QWidget):
         old, old_scale, slide = self._layout, self.scale, self.content
         self.scale = self.text_size * min(self.width() / _SHEET[0], self.height() / _SHEET[1])
         self._layout = layout = SlideLayout(slide, QRectF(0, 0, self.width() / self.scale, self.height() / self.scale))
-        self.plot.put(
-            self._on_screen(layout.plots["main"]), self.scale * min(1, layout.plots["main"].height() / _FULL_PLOT)
-        )
+        main = layout.plots["main"]
+        self.plot.put(self._on_screen(main), self.scale * min(1, main.height() / _FULL_PLOT))
         self.small_plot.setVisible("left" in layout.plots)
         if "left" in layout.plots:
             self.small_plot.put(self._on_screen(layout.plots["left"]), 0.9 * self.scale)
@@ -124,6 +118,5 @@ class LiveSlide(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), current_theme().colour("paper"))
             painter.scale(self.scale, self.scale)
-            self._layout.paint(
-                Canvas(painter, current_theme()), event.region().intersects(self._on_screen(self._layout.caption))
-            )
+            with_caption = event.region().intersects(self._on_screen(self._layout.caption))
+            self._layout.paint(Canvas(painter, current_theme()), with_caption)

@@ -1,7 +1,5 @@
 """Where the window is in its lesson, and every way of moving through the stops or changing them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 
@@ -155,13 +153,9 @@ class Tour(QObject):
 
     def _press(self, event: QMouseEvent) -> Drag | None:
         question, plot = self.question, self._plot
-        answering = question is not None and self.asking and self.session.step == question.step
-        if (
-            question is None
-            or not answering
-            or event.button() != Qt.MouseButton.LeftButton
-            or not plot.inside(event.position())
-        ):
+        if question is None or not self.asking or self.session.step != question.step:
+            return None
+        if event.button() != Qt.MouseButton.LeftButton or not plot.inside(event.position()):
             return None
         start = plot.units(event.position())
 

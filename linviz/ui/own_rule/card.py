@@ -1,19 +1,17 @@
 """The verdict on the user's rule, above the tabs: the mistake in words, the numbers, the error and the prints."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from linviz.debug.rules import Recording
 from linviz.debug.rules.diagnosis import Diagnosis
 from linviz.narration.numbers import Numbers
 from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt
 from linviz.ui.panels.explain import Rows
-from linviz.ui.widgets import button, column, describe, framed, label, plain_tip, rename, restyle, row
+from linviz.ui.widgets import Grow, button, column, describe, framed, label, put, rename, restyle, row, sized
 
 Action = Callable[[], object]
 
@@ -46,21 +44,15 @@ class RuleCard(QFrame):
         self.prints = button("Prints", "Show or hide what the rule printed.", self._show_prints, "link")
         tip = f"It was still going. Record up to {IN_FULL.steps:,} steps."
         self.longer = button("Run longer", tip, run_longer, "link")
-        self.printed = QPlainTextEdit(readOnly=True)
-        self.printed.setFixedHeight(100)
+        self.printed = sized(QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap), height=100)
         self.printed.hide()
         self.printed.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.printed.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         describe(self.printed, "Printed text", "What the rule printed.")
         self._folding = button("Less", "Show more or less of the verdict.", self._fold, "link")
         links = row(self.go, self.back, self.edit, self.prints, self.longer, None, gap=10)
         self._body = framed(column(self.message, self.error, self.numbers, self.note, links, self.printed, gap=4))
-        top = row(self.title, self._folding)
-        top.setStretch(0, 1)
-        self._plate = framed(column(top, self._body, gap=2, margin=9), "notice")
-        layout = column(self._plate, margin=8)
-        layout.setContentsMargins(8, 8, 8, 0)
-        self.setLayout(layout)
+        self._plate = framed(column(row(Grow(self.title), self._folding), self._body, gap=2, margin=9), "notice")
+        self.setLayout(column(self._plate, margin=(8, 8, 8, 0)))
 
     def _fold(self) -> None:
         self._body.setHidden(not self._body.isHidden())
@@ -75,9 +67,9 @@ class RuleCard(QFrame):
         verdict, message, notes = _words(attempt, checking)
         error = _error(recording)
         self.title.setText(f"{recording.title[:60]}: {verdict}")
-        _put(self.message, "" if recording.error and message == recording.error else message)
-        _put(self.error, error)
-        _put(self.note, " ".join(note for note in notes if note != recording.error))
+        put(self.message, "" if recording.error and message == recording.error else message, 330)
+        put(self.error, error, 330)
+        put(self.note, " ".join(note for note in notes if note != recording.error), 330)
         restyle(self._plate, "bad", bool(error or (found and not found.correct)))
         rows = _compared(found, write) if found else ()
         self.numbers.show_rows(rows)
@@ -94,12 +86,6 @@ class RuleCard(QFrame):
         self.printed.setPlainText(recording.printed)
         if not recording.printed:
             self.printed.hide()
-
-
-def _put(shown: QLabel, text: str) -> None:
-    shown.setText(text if len(text) < 330 else text[:330] + "…")
-    shown.setToolTip(plain_tip(text[:4000]) if len(text) >= 330 else "")
-    shown.setVisible(bool(text))
 
 
 def _words(attempt: Attempt | None, checking: bool) -> tuple[str, str, list[str]]:
@@ -130,8 +116,6 @@ def _compared(found: Diagnosis, write: Numbers) -> tuple[tuple[str, str], ...]:
         finer = (Numbers(digits) for digits in range(write.digits, 18))
         write = next((more for more in finer if more.vector(yours) != more.vector(expected)), write)
     before = [(f"Step {step - 1:,}", write.vector(found.recording.weights[step - 1]))] if step else []
-    return (
-        *before,
-        (f"Your step {step:,}", "none: it has stopped" if yours is None else write.vector(yours)),
-        *([] if expected is None else [("Reference", write.vector(expected))]),
-    )
+    reference = [] if expected is None else [("Reference", write.vector(expected))]
+    your_step = f"Your step {step:,}", "none: it has stopped" if yours is None else write.vector(yours)
+    return *before, your_step, *reference

@@ -15,7 +15,7 @@ from PySide6.QtGui import QDesktopServices
 from linviz.debug.rules import Limits, RecordedRule, template
 from linviz.debug.rules.source import Kind
 from linviz.document.demo import Demo
-from linviz.document.workers import Job
+from linviz.document.workers import Job, JobSlot
 from linviz.errors import InputError
 from linviz.files import replacing
 from linviz.narration.numbers import Numbers
@@ -47,7 +47,7 @@ class OwnRule(QObject):
         self._attempts = Attempts()
         self.attempt: Attempt | None = None  # of the recording on stage
         self._failure: NoSteps | None = None  # the latest try, if it left nothing to put on stage
-        self._check: Job | None = None
+        self._check = JobSlot(self._session.workers, self._session.refuse)
         self._watch = Watch(self)
         self._watch.saved.connect(self.reload)
 
@@ -131,7 +131,7 @@ class OwnRule(QObject):
         self.attempt = attempt = self._attempts.of(demo)
         if not demo.same_run(before):
             self._failure = None
-        if attempt is not earlier and self._check is not None:
+        if attempt is not earlier:
             self._check.cancel()
         if attempt and attempt.path and not attempt.checked and self._session.run is not None:
             self._start_check(attempt, attempt.path, demo)
@@ -161,11 +161,11 @@ class OwnRule(QObject):
             self._session.redraw()
 
         attempt.checked = True
-        self._check = self._session.workers.start("Checking your rule", work, done, self._session.refuse)
+        self._check.start("Checking your rule", work, done)
 
     def _note_check_ended(self) -> None:
-        if self._check is not None and self._check not in self._session.workers.jobs:
-            self._check = None
+        if self._check.job is not None and not self._check.busy:
+            self._check.job = None
             self._present()
 
     def _present(self) -> None:
@@ -175,7 +175,7 @@ class OwnRule(QObject):
         if self._failure is not None:
             self.card.present(self._failure.recording, None, False, write)
         elif isinstance(algorithm, RecordedRule):
-            self.card.present(algorithm.recording, self.attempt, self._check is not None, write)
+            self.card.present(algorithm.recording, self.attempt, self._check.busy, write)
         elif "card" not in self.__dict__:
             return
         self.card.setVisible(self._failure is not None or self.attempt is not None)

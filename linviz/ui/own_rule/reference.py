@@ -1,7 +1,5 @@
 """The built-in rule, drawn over a faulty one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from linviz.numerics.compiling import no_compiling
@@ -26,6 +24,5 @@ def reference_marks(attempt: Attempt | None, view: View[Any], moment: Moment, vi
         with no_compiling():
             last = reference.epoch_start(2) - 1 if reference.stepper.restarts else reference.known
             weights = reference[min(step + reference.algorithm.preamble, last)].weights
-    return other_run_marks(
-        view, moment, viewport, reference, reference.first_model.with_weights(weights), name, "guess", 1
-    )
+    model = reference.first_model.with_weights(weights)
+    return other_run_marks(view, moment, viewport, reference, model, name, "guess", 1)

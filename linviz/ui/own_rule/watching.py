@@ -1,13 +1,12 @@
 """Notice when the rule's file is saved."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from linviz.debug.rules.source import Source
 from linviz.errors import InputError
+from linviz.ui.widgets import delayed
 
 
 class Watch(QObject):
@@ -18,10 +17,9 @@ class Watch(QObject):
         self._path: Path | None = None
         self._tried: str | None = None
         self._watcher = QFileSystemWatcher(self)
-        self._settling = QTimer(self, interval=120, singleShot=True)  # an editor saves in several moves
-        self._settling.timeout.connect(self._look)
-        self._watcher.fileChanged.connect(self._touch)
-        self._watcher.directoryChanged.connect(self._touch)
+        settling = delayed(self, 120, self._look)  # an editor saves in several moves
+        self._watcher.fileChanged.connect(lambda: settling.start())
+        self._watcher.directoryChanged.connect(lambda: settling.start())
 
     def follow(self, path: Path | None) -> None:
         """The folder too, because many editors save by replacing the file, which ends a watch on it."""
@@ -35,9 +33,6 @@ class Watch(QObject):
 
     def trying(self, path: Path) -> None:
         self._tried = _text(path)
-
-    def _touch(self) -> None:
-        self._settling.start()
 
     def _look(self) -> None:
         self.follow(self._path)

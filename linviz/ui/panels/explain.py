@@ -1,31 +1,23 @@
 """The Explain panel: this step in words, as a formula with its numbers, and as a line of pseudo-code."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from linviz.document.changes import with_fix
 from linviz.document.session import Session
 from linviz.narration import narrator
 from linviz.narration.story import Finding, Fix, Story, Table
-from linviz.ui.drawing.text import (
-    TABLE_ROW,
-    formula_height,
-    paint_formula,
-    paint_rows,
-)
+from linviz.ui.drawing.text import TABLE_ROW, formula_height, paint_formula, paint_rows
 from linviz.ui.panels.listing import Listing
 from linviz.ui.widgets import Painted, button, column, empty, framed, label, plain_tip, row, scrolling
 
 
 class Rows(Painted):
     def show_rows(self, rows: tuple[tuple[str, ...], ...], headed: bool = False) -> None:
-        self.present(
-            len(rows) * TABLE_ROW, "\n".join(map("  ".join, rows)), partial(paint_rows, rows=rows, headed=headed)
-        )
+        text = "\n".join(map("  ".join, rows))
+        self.present(len(rows) * TABLE_ROW, text, partial(paint_rows, rows=rows, headed=headed))
 
 
 def table_widget(table: Table) -> QFrame:
@@ -44,21 +36,18 @@ class ExplainPanel(QWidget):
         self.session = session
         self.story = Story("")
         self.headline = label(style="headline", wrap=True)
-        self.detail = label(style="quiet", wrap=True)
-        self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.detail.setMinimumHeight(50)  # room for three lines, so that what is below stands still
+        # It has room for three lines, so that what is below stands still.
+        self.detail = label(style="quiet", wrap=True, alignment=Qt.AlignmentFlag.AlignTop, minimumHeight=50)
         self.formula, self.code, self.facts = Painted("Formula"), Listing(), Rows("Now")
         self._ending, self._remarks, self._tables = column(), column(), column()
-        self._shown: dict[QVBoxLayout, object] = {}
+        self._shown: dict[QBoxLayout, object] = {}
         self._most_lines = 0
         self._now = label("NOW", "heading")
-        self._working = framed(
-            column(self.formula, label("ALGORITHM", "heading"), self.code, self._now, self.facts, gap=3)
-        )
+        working = self.formula, label("ALGORITHM", "heading"), self.code, self._now, self.facts
+        self._working = framed(column(*working, gap=3))
         self._last = label("THE LAST STEP", "heading")
         step = (self.headline, self.detail, self._working)
-        body = column(self._ending, self._last, *step, self._remarks, self._tables, None, gap=5)
-        body.setContentsMargins(12, 8, 12, 10)
+        body = column(self._ending, self._last, *step, self._remarks, self._tables, None, gap=5, margin=(12, 8, 12, 10))
         self._area = scrolling(body)
         self.setLayout(column(self._area))
         session.changed.connect(self._forget_sizes)
@@ -107,17 +96,14 @@ class ExplainPanel(QWidget):
         # The box keeps its size from step to step, so that the code under it stands still.
         on_the_way = 0 < self.session.step < self.session.known
         self._most_lines = max(self._most_lines if on_the_way else 0, len(story.formula))
-        self.formula.present(
-            formula_height(self._most_lines),
-            "\n".join(f"{line.left} {line.right}" for line in story.formula),
-            partial(paint_formula, formula=story.formula),
-        )
+        text = "\n".join(f"{line.left} {line.right}" for line in story.formula)
+        self.formula.present(formula_height(self._most_lines), text, partial(paint_formula, formula=story.formula))
         self.code.show_code({} if self.session.run is None else narrator(self.session.run).code, story.line)
         self._now.setVisible(bool(story.facts))
         self.facts.show_rows(story.facts)
         self.told.emit(story)
 
-    def _stack(self, layout: QVBoxLayout, items: tuple[Finding | Table | None, ...]) -> None:
+    def _stack(self, layout: QBoxLayout, items: tuple[Finding | Table | None, ...]) -> None:
         if self._shown.get(layout, ()) != items:
             self._shown[layout] = items
             empty(layout)
@@ -128,9 +114,8 @@ class ExplainPanel(QWidget):
     def _remark(self, finding: Finding) -> QFrame:
         layout = column(label(finding.text, wrap=True), gap=2, margin=9)
         if (fix := finding.fix) is not None:
-            layout.addLayout(
-                row(button(fix.label, "Make this change, and run again.", lambda: self._mend(fix), "link"), None)
-            )
+            mend = button(fix.label, "Make this change, and run again.", lambda: self._mend(fix), "link")
+            layout.addLayout(row(mend, None))
         return framed(layout, "ending" if finding is self.session.stage.ending else "remark")
 
     def _mend(self, fix: Fix) -> None:

@@ -1,17 +1,28 @@
 """A form built from declared options."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
 
 from linviz.errors import InputError, OptionError
 from linviz.options import Choice, Configurable, Option, Switch
-from linviz.ui.widgets import column, combo, describe, empty, fill, framed, label, reach_by_tab, restyle, row
+from linviz.ui.widgets import (
+    check_box,
+    column,
+    combo,
+    delayed,
+    describe,
+    empty,
+    fill,
+    framed,
+    label,
+    put,
+    restyle,
+    row,
+    sized,
+)
 
 _LABEL_WIDTH = 86
 
@@ -28,8 +39,7 @@ class OptionsForm(QWidget):
         self._errors: dict[str, QLabel] = {}
         self._rows = column(gap=5)
         self.setLayout(self._rows)
-        self._typing = QTimer(self, interval=400, singleShot=True)
-        self._typing.timeout.connect(self._commit_typed)
+        self._typing = delayed(self, 400, self._commit_typed)
         self._typed = ""  # the field that has text which is not yet applied
 
     def present(self, source: Configurable | None, automatic: Mapping[str, str] | None = None) -> None:
@@ -70,8 +80,7 @@ class OptionsForm(QWidget):
         return True
 
     def _complain(self, name: str, text: str) -> None:
-        self._errors[name].setText(text)
-        self._errors[name].setVisible(bool(text))
+        put(self._errors[name], text)
         restyle(self.fields[name], "bad", bool(text))
 
     def _build(self, options: dict[str, Option]) -> None:
@@ -81,28 +90,22 @@ class OptionsForm(QWidget):
         for name in sorted(options, key=lambda name: name != "rate"):
             option = options[name]
             field = self.fields[name] = self._field(name, option)
-            describe(field, option.label, option.help)
             if isinstance(field, QCheckBox):
                 self._rows.addWidget(field)
             else:
-                title = label(option.label)
-                title.setFixedWidth(_LABEL_WIDTH)
-                title.setToolTip(field.toolTip())
+                title = sized(label(option.label, toolTip=field.toolTip()), _LABEL_WIDTH)
                 self._rows.addWidget(framed(row(title, field, gap=2)))
             self._errors[name] = label(style="error", wrap=True)
             self._rows.addWidget(self._errors[name])
 
     def _field(self, name: str, option: Option) -> QWidget:
         if isinstance(option.kind, Switch):
-            box = QCheckBox(option.label)
-            reach_by_tab(box)
-            box.clicked.connect(lambda: self._commit(name, box.isChecked()))
-            return box
+            return check_box(option.label, option.label, option.help, partial(self._commit, name))
         if isinstance(option.kind, Choice):
             chooser = combo(option.label, option.help, partial(self._commit, name))
             fill(chooser, [(title, value) for value, title in option.kind.titles.items()], option.default)
             return chooser
-        edit = QLineEdit()
+        edit = describe(QLineEdit(), option.label, option.help)
         edit.textEdited.connect(lambda: self._note_typing(name))
         edit.editingFinished.connect(self._commit_typed)
         edit.returnPressed.connect(edit.clearFocus)  # so that Space plays again

@@ -1,7 +1,5 @@
 """The pseudo-code, or a rule's source, with a gutter for breakpoints. A long one scrolls to its lit line."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QWidget
 
-from linviz.ui.widgets import button, column, label, rename, restyle, row
+from linviz.ui.widgets import button, column, delayed, label, rename, restyle, row, sized
 
 
 class Notice(QFrame):
@@ -13,14 +13,12 @@ class Notice(QFrame):
         super().__init__(over)
         self.setObjectName("notice")
         self.text = label(wrap=True)
-        close = button("×", "Hide this message.", self.hide, "link")
+        close = sized(button("×", "Hide this message.", self.hide, "link"), 16)
         close.setAccessibleName("Hide the message")
-        close.setFixedWidth(16)
         self._remedy: Callable[[], object] | None = None
         self.remedy = button("Remedy", "", lambda: self._remedy and self._remedy(), "link")
         self.setLayout(row(column(self.text, row(self.remedy, None), gap=2), close, margin=10))
-        self._fading = QTimer(self, singleShot=True)
-        self._fading.timeout.connect(self.hide)
+        self._fading = delayed(self, 0, self.hide)
         over.installEventFilter(self)
         self.hide()
 

@@ -1,7 +1,5 @@
 """A plot under its title, which is also the menu of views. The large one has the tools."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
@@ -11,7 +9,7 @@ from linviz.document.player import Player
 from linviz.ui.drawing.theme import font
 from linviz.ui.plot import Plot
 from linviz.ui.tools import TOOLS, Tools
-from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, reach_by_tab, row
+from linviz.ui.widgets import Grow, button, column, combo, describe, fill, framed, label, reach_by_tab, row, sized
 from linviz.views import offered_views
 from linviz.views.scatter import Scatter
 
@@ -33,16 +31,13 @@ class PlotCard(QFrame):
         self.plot.sought.connect(player.jump)
         style = "title" if slot == "main" else "smallTitle"
         self.chooser = combo(f"View in the {slot} plot", "Choose what this plot shows.", self._choose, style)
-        self.header = row(self.chooser, None, gap=0)
-        self.header.setContentsMargins(6, 2, 4, 0)
-        self.body = column(self.header, self.plot, gap=0, margin=4)
-        self.body.setStretchFactor(self.plot, 1)
+        self.header = row(self.chooser, None, gap=0, margin=(6, 2, 4, 0))
+        self.body = column(self.header, Grow(self.plot), gap=0, margin=4)
         self.setLayout(self.body)
         self._titled: list[QWidget] = [self.chooser]  # shown only while there is a view
         if slot != "main":
-            enlarge = QToolButton()
+            enlarge = describe(QToolButton(), f"Enlarge the {slot} plot", "Swap this view with the large one.")
             enlarge.setText("Enlarge")
-            describe(enlarge, f"Enlarge the {slot} plot", "Swap this view with the large one.")
             reach_by_tab(enlarge)
             enlarge.clicked.connect(self.enlarge)
             self.header.addWidget(enlarge)
@@ -79,19 +74,14 @@ class MainCard(PlotCard):
         self._columns: list[tuple[QFrame, QComboBox]] = []
         for axis in "xyz":
             option = self.session.look.options()[axis]
-            box = combo(option.label, option.help, partial(self._show_column, axis))
+            box = combo(option.label, option.help, partial(self._show_column, axis), letters=11)
             self._columns.append((framed(row(label(option.label, "quiet"), box)), box))
-            box.setMinimumContentsLength(11)
-        self._pens = combo("Class to draw", "The class that new and relabelled points get.", self._choose_pen)
-        self._pens.setMinimumContentsLength(9)
+        self._pens = combo("Class to draw", "What new and relabelled points get.", self._choose_pen, letters=9)
         self._pen_group = framed(row(label("Class", "quiet"), self._pens))
         self.remark = label(style="quiet", wrap=True)
         self.adopt = button("Start from it", "Run the algorithm from your guess.", self._start_from_guess, "link")
-        parts = row(*(group for group, _ in self._columns), self._pen_group, self.remark, self.adopt, gap=12)
-        parts.setStretchFactor(self.remark, 1)
-        parts.setContentsMargins(12, 2, 10, 2)
-        self._bar = framed(parts)
-        self._bar.setFixedHeight(36)
+        groups = [group for group, _ in self._columns] + [self._pen_group]
+        self._bar = sized(framed(row(*groups, Grow(self.remark), self.adopt, gap=12, margin=(12, 2, 10, 2))), height=36)
         self.body.insertWidget(1, self._bar)
         self.tools.changed.connect(self._follow_tools)
         self.session.looked.connect(self._follow_tools)
@@ -131,9 +121,7 @@ class MainCard(PlotCard):
         self._pen_group.setVisible(drawing)
         if drawing:
             pens, data = self.tools.pens(), self.session.demo.data
-            titles = [
-                str(name) if name in data.classes or not place else f"{name} (new)" for place, name in enumerate(pens)
-            ]
+            titles = [f"{name} (new)" if at and name not in data.classes else str(name) for at, name in enumerate(pens)]
             fill(self._pens, [(title, place) for place, title in enumerate(titles[:100])], self.tools.pen % len(pens))
         guess = scatter.guess(self.session.moment()) if scatter else None
         if scatter is not None and guess is not None:

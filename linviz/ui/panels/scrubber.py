@@ -1,7 +1,5 @@
 """The timeline's slider, with a mark where each epoch or component begins."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The left panel: the algorithm, the data, and their options."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -21,7 +19,7 @@ from linviz.narration import NARRATORS, narrator
 from linviz.narration.numbers import Numbers
 from linviz.ui.panels.choosers import fill_groups
 from linviz.ui.panels.form import OptionsForm
-from linviz.ui.widgets import button, column, combo, fill, framed, label, plain_tip, row, scrolling
+from linviz.ui.widgets import button, column, combo, fill, framed, label, put, row, scrolling, sized
 
 _QUICK = {"pca": "PCA", "perceptron": "Perceptron"}
 _MOST_LISTED = 200  # classes in a menu
@@ -33,15 +31,12 @@ class Sidebar(QFrame):
         self.setObjectName("card")
         self.session = session
         self.quick = {
-            name: button(title, NARRATORS[name].summary, partial(self.choose_algorithm, name))
+            name: button(title, NARRATORS[name].summary, partial(self.choose_algorithm, name), checkable=True)
             for name, title in _QUICK.items()
         }
-        for quick in self.quick.values():
-            quick.setCheckable(True)
         self.algorithms = combo("Algorithm", "Choose the rule that learns.", self.choose_algorithm)
-        fill_groups(
-            self.algorithms, ((NARRATORS[n].group, a.title, NARRATORS[n].summary, n) for n, a in ALGORITHMS.items())
-        )
+        rules = [(words.group, ALGORITHMS[name].title, words.summary, name) for name, words in NARRATORS.items()]
+        fill_groups(self.algorithms, rules)
         self.sources = combo("Data", "Choose generated or built-in data.", self.choose_data)
         groups = {False: "For PCA", True: "With classes"}
         entries = [(groups[made.labelled], made.title, "", name) for name, made in GENERATORS.items()]
@@ -52,27 +47,20 @@ class Sidebar(QFrame):
             combo(f"Class {sign}", f"The class whose score should be {word}.", partial(self._choose_class, side))
             for side, (sign, word) in enumerate((("−1", "negative"), ("+1", "positive")))
         ]
-        titles = [label(box.accessibleName()) for box in self.sides]
-        for title in titles:
-            title.setFixedWidth(86)
-        self._classes = framed(column(*(row(*pair, gap=2) for pair in zip(titles, self.sides, strict=True)), gap=5))
+        sides = [row(sized(label(box.accessibleName()), 86), box, gap=2) for box in self.sides]
+        self._classes = framed(column(*sides, gap=5))
         self.notes = label(style="small", wrap=True)
         self._review = button("Columns and header…", "See how the data was read, and change it.", review, "link")
         self._more = button("", "Show or hide the rarer options.", lambda: self.fold(self._folded.isVisible()), "link")
         self._more.setAccessibleName("More options")
         self._folded = framed(column(self.forms["more"]))
         self._transforms = label("TRANSFORM", "heading")
-        body = column(
-            *(label("ALGORITHM", "heading"), row(*self.quick.values()), self.algorithms, self.forms["main"]),
-            *(self._more, self._folded),
-            *(label("DATA", "heading"), self.sources, self.generator_form, self._classes, self.notes, self._review),
-            row(
-                button("Open…", "Open a data file or a demo.", open_file),
-                button("Draw", "Start from an empty plot, and draw or type your own points.", self.draw),
-            ),
-            *(self._transforms, self.forms["transform"], None),
-        )
-        body.setContentsMargins(11, 4, 11, 10)
+        open_button = button("Open…", "Open a data file or a demo.", open_file)
+        draw_button = button("Draw", "Start from an empty plot, and draw or type your own points.", self.draw)
+        rule = label("ALGORITHM", "heading"), row(*self.quick.values()), self.algorithms, self.forms["main"]
+        data = label("DATA", "heading"), self.sources, self.generator_form, self._classes, self.notes, self._review
+        rest = row(open_button, draw_button), self._transforms, self.forms["transform"], None
+        body = column(*rule, self._more, self._folded, *data, *rest, margin=(11, 4, 11, 10))
         self.setLayout(column(scrolling(body), margin=1))
         self.fold(True)
         session.changed.connect(self._follow)
@@ -153,10 +141,7 @@ class Sidebar(QFrame):
         self._transforms.setVisible(bool(self.forms["transform"].fields))
         data = demo.data
         size = f"{counted(len(data.X), 'row')}, {counted(len(data.columns), 'column')}."
-        text = " ".join([size, *data.notes, data.credit]).strip()
-        self.notes.setText(text if len(text) < 400 else text[:400] + "…")
-        self.notes.setToolTip(plain_tip(text[:4000]))
-        self.notes.setVisible(demo.generator is None)
+        put(self.notes, " ".join([size, *data.notes, data.credit]).strip() if demo.generator is None else "", 400)
         self._review.setVisible(demo.generator is None and not data.edited)
         self._follow_step()
 
@@ -167,9 +152,8 @@ class Sidebar(QFrame):
         self.algorithms.setPlaceholderText(demo.algorithm.title)
         self.algorithms.setCurrentIndex(self.algorithms.findData(demo.algorithm.name))
         data = demo.data
-        self.sources.setPlaceholderText(
-            f"{data.name} (edited)" if data.edited and data.name != edits.DRAWING else data.name
-        )
+        edited = data.edited and data.name != edits.DRAWING
+        self.sources.setPlaceholderText(f"{data.name} (edited)" if edited else data.name)
         built_in = next((name for name, title in BUILTIN.items() if title == data.name and not data.edited), "")
         self.sources.setCurrentIndex(self.sources.findData(demo.generator.name if demo.generator else built_in or "?"))
         choosing = takes_two_classes(demo.algorithm) and len(data.classes) > 2

@@ -1,20 +1,18 @@
 """The bar along the bottom: transport buttons, the slider, the status line and progress."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from linviz.document.player import SPEEDS, Player
 from linviz.narration.story import Story
 from linviz.ui.drawing.icons import icon
 from linviz.ui.panels.scrubber import Scrubber
-from linviz.ui.widgets import button, column, combo, current_theme, fill, framed, label, row
+from linviz.ui.widgets import Grow, action_button, button, column, combo, current_theme, fill, framed, label, row, sized
 
 _CAPTIONS = {"start": "Start", "back": "Back", "play": "Play", "step": "Step", "end": "End"}
 
@@ -27,34 +25,22 @@ class Timeline(QFrame):
         self.buttons, self._captions = {}, {}
         transport = row(gap=5)
         for name, caption in _CAPTIONS.items():
-            made = self.buttons[name] = button("", "", actions[name].trigger, "primary" if name == "play" else "")
+            made = action_button("", actions[name], "primary" if name == "play" else "", iconSize=QSize(16, 16))
             made.setAccessibleName(caption)
-            made.setToolTip(actions[name].toolTip())
-            made.setFixedSize(58 if name == "play" else 42, 32)
-            made.setIconSize(QSize(16, 16))
-            self._captions[name] = label(caption, "small")
-            self._captions[name].setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self.buttons[name] = sized(made, 58 if name == "play" else 42, 32)
+            self._captions[name] = label(caption, "small", alignment=Qt.AlignmentFlag.AlignCenter)
             transport.addLayout(column(made, self._captions[name], gap=2))
         self.scrubber = Scrubber(player)
-        self.counter = label(style="strong")
-        self.counter.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.status = label(style="small")
-        self.status.setIndent(8)
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.status.setFixedHeight(20)
-        self.speeds = combo("Speed", "From one step in five seconds to as fast as it goes.", self._choose_speed)
-        self.speeds.setFixedWidth(136)
-        self._task, self._bar = label(style="small"), QProgressBar(textVisible=False, maximum=0)
-        self._bar.setFixedWidth(110)
+        self.counter = label(style="strong", alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.status = sized(label(style="small", indent=8, minimumWidth=1), height=20)
+        self.speeds = sized(combo("Speed", "From one step in five seconds to full speed.", self._choose_speed), 136)
+        self._task, self._bar = label(style="small"), sized(QProgressBar(textVisible=False, maximum=0), 110)
         self._bar.setAccessibleName("Progress")
-        self.busy = framed(row(self._task, self._bar, button("Cancel", "Stop this work.", self.cancel, "link")))
-        self.busy.setFixedHeight(22)
+        cancel = button("Cancel", "Stop this work.", self.cancel, "link")
+        self.busy = sized(framed(row(self._task, self._bar, cancel)), height=22)
         self.busy.hide()
-        below = row(self.status, self.busy)
-        below.setStretchFactor(self.status, 1)
-        layout = row(transport, column(row(self.scrubber, self.counter, self.speeds, gap=10), below, gap=0), gap=16)
-        layout.setContentsMargins(11, 7, 11, 4)
-        self.setLayout(layout)
+        right = column(row(self.scrubber, self.counter, self.speeds, gap=10), row(Grow(self.status), self.busy), gap=0)
+        self.setLayout(row(transport, right, gap=16, margin=(11, 7, 11, 4)))
         self.setFixedHeight(66)
 
         self._watching = QTimer(self, interval=150)

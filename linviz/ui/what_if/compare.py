@@ -5,14 +5,11 @@ from __future__ import annotations
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
-
 from linviz.document.pinning import fork_words
 from linviz.ui.host import Host
 from linviz.ui.what_if.pins import Pins
 from linviz.ui.what_if.side_by_side import SideBySide
-from linviz.ui.widgets import button, column, label, row, scrolling
+from linviz.ui.widgets import Page, button, column, label, put, row, scrolling
 
 if TYPE_CHECKING:
     from linviz.ui.what_if.runs_page import RunsPage
@@ -24,14 +21,13 @@ _PAGES = {
 }
 
 
-class Compare(QWidget):
+class Compare(Page):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.setAccessibleName("Compare")
         self._host, self._page = host, "runs"
-        self._switches = {name: button(*words, partial(self._turn_to, name)) for name, words in _PAGES.items()}
-        self._body = column(row(*self._switches.values()), gap=10)
-        self._body.setContentsMargins(12, 8, 12, 10)
+        self._switches = {name: button(*_PAGES[name], partial(self._turn_to, name), checkable=True) for name in _PAGES}
+        self._body = column(row(*self._switches.values()), gap=10, margin=(12, 8, 12, 10))
         self.setLayout(column(scrolling(self._body)))
         self.pins = pins = Pins(self, host.player, lambda: self.isVisible() and self._page == "runs")
         self.beside = SideBySide(host.main_card, pins)
@@ -44,14 +40,7 @@ class Compare(QWidget):
         add = partial(host.menus.add, "Compare")
         add("fork", "Fork here", "Ctrl+K", "Pin this run, and start another from this step's weights.", pins.fork)
         add("pin", "Pin this run", "Ctrl+P", "Keep it, to compare others with.", pins.pin)
-        add(
-            "side by side",
-            "Side by side",
-            "Ctrl+D",
-            "Give each pinned run a plot of its own.",
-            pins.set_side_by_side,
-            False,
-        )
+        add("side by side", "Side by side", "Ctrl+D", "Give each pin its own plot.", pins.set_side_by_side, False)
         host.menus.separate("Compare")
         add("sweep", "Sweep", "Ctrl+Shift+W", "Run many seeds, or many values of one option.", self.begin_sweep)
         add("compare", "Show the Compare tab", "Ctrl+5", "Forks, pins and sweeps.", partial(host.show_tab, self))
@@ -77,12 +66,10 @@ class Compare(QWidget):
     def _follow(self) -> None:
         demo = self._host.session.shown
         self._host.menus.actions["side by side"].setChecked(demo.side_by_side)
-        self.fork_note.setText(
-            f"This run was {fork_words(demo.fork)}, and counts its own steps from 0." if demo.fork else ""
-        )
-        self.fork_note.setVisible(demo.fork is not None)
+        note = f"This run was {fork_words(demo.fork)}, and counts its own steps from 0." if demo.fork else ""
+        put(self.fork_note, note)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def refresh(self) -> None:
         self._turn_to(self._page)
 
     def _turn_to(self, page: str, show: bool = False) -> None:
@@ -90,7 +77,6 @@ class Compare(QWidget):
             self._host.show_tab(self)
         self._page = page
         for name, switch in self._switches.items():
-            switch.setCheckable(True)
             switch.setChecked(name == page)
         self.runs.setVisible(page == "runs")
         self.sweep.setVisible(page == "sweep")

@@ -1,7 +1,5 @@
 """Pin and fork runs, and keep the pinned ones computed and in time with the run on stage."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -113,13 +111,14 @@ class Pins(QObject):
             self.arrived.emit()
             self.session.redraw()
 
+        def work(job: Job) -> FinishedRun:
+            return FinishedRun.of(entry.demo, look, earlier, job.progress)
+
         look = self.session.look
         if entry.job is not None:
             entry.job.cancel()
         entry.layout, entry.problem = look.layout, ""
-        entry.job = self.session.workers.start(
-            "Comparing", lambda job: FinishedRun.of(entry.demo, look, earlier, job.progress), finish, finish
-        )
+        entry.job = self.session.workers.start("Comparing", work, finish, finish)
 
     def _note_cancelled(self) -> None:
         for entry in self._entries:

@@ -1,16 +1,14 @@
 """The pinned runs: a table of their results, and their curves on one clock."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QLabel, QWidget
 
 from linviz.data.dataset import Floats
-from linviz.debug.results import Result
+from linviz.debug.sweeps import Result
 from linviz.document.demo import Demo, Pin
 from linviz.document.pinned_runs import PIN_COLOURS
 from linviz.document.pinning import differences, origin, other_pins, pin_of
@@ -18,9 +16,22 @@ from linviz.narration import narrator
 from linviz.narration.numbers import Numbers
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.what_if.chart import ChartWidget
+from linviz.ui.plot import ChartWidget
 from linviz.ui.what_if.pins import Pins
-from linviz.ui.widgets import button, column, current_theme, describe, empty, framed, label, reach_by_tab, row
+from linviz.ui.widgets import (
+    Grow,
+    Page,
+    button,
+    check_box,
+    column,
+    current_theme,
+    empty,
+    framed,
+    label,
+    put,
+    row,
+    sized,
+)
 from linviz.views.charts import Curves
 from linviz.views.marks import Colour
 from linviz.views.other_run import can_overlay
@@ -31,52 +42,42 @@ _INVITATION = (
 )
 
 
-class RunsPage(QWidget):
+class RunsPage(Page):
     def __init__(self, pins: Pins) -> None:
         super().__init__()
         self._session, self._pins = pins.session, pins
         self._curves: Curves | None = None
         self.cells: list[tuple[str, ...]] = []  # the table of results, with its header
-        self.beside = QCheckBox("Side by side")
-        describe(self.beside, "Side by side", "Give each pinned run a plot of its own. (Ctrl+D)")
-        reach_by_tab(self.beside)
-        self.beside.clicked.connect(pins.set_side_by_side)
+        tip = "Give each pinned run a plot of its own. (Ctrl+D)"
+        self.beside = check_box("Side by side", "Side by side", tip, pins.set_side_by_side)
         self.hint, self.caveat = label(style="small", wrap=True), label(style="small", wrap=True)
         self._table, self._title = column(), label(style="heading")
-        self.chart = ChartWidget("Curves of the runs", "Click to go to that step.", self._figure, 120)
+        self.chart = sized(ChartWidget("Curves of the runs", "Click to go to that step.", self._figure), height=120)
         self.chart.clicked.connect(self._seek)
         copy = button("Copy", "Copy the table, for a spreadsheet.", self._copy, "link")
-        results = row(label("RESULTS", "heading"), None, copy)
-        self._comparison = framed(
-            column(results, self._table, self.beside, self.caveat, self._title, self.chart, gap=3)
-        )
-        actions = row(
-            button("Fork here", "Pin this run, and start another from this step's weights. (Ctrl+K)", pins.fork),
-            button("Pin this run", "Keep it, to compare others with. (Ctrl+P)", pins.pin),
-        )
-        self.setLayout(column(actions, self.hint, self._comparison, None))
-        self._session.changed.connect(self._follow)
+        results = row(label("RESULTS", "heading"), None, copy), self._table, self.beside, self.caveat
+        self._comparison = framed(column(*results, self._title, self.chart, gap=3))
+        fork = button("Fork here", "Pin this run, and start another from this step's weights. (Ctrl+K)", pins.fork)
+        pin = button("Pin this run", "Keep it, to compare others with. (Ctrl+P)", pins.pin)
+        self.setLayout(column(row(fork, pin), self.hint, self._comparison, None))
+        self._session.changed.connect(self.follow)
         self._session.moved.connect(self.chart.update)
-        self._pins.arrived.connect(self._follow)
+        self._pins.arrived.connect(self.follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._pins.follow()
-        self._follow()
+        self.follow()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:  # the pins' names take the theme's colours
-            self._follow()
+            self.follow()
 
-    def _follow(self) -> None:
-        if not self.isVisible():
-            return
+    def refresh(self) -> None:
         demo = self._session.shown
-        self.hint.setText(self._hint(demo))
-        self.hint.setVisible(bool(self.hint.text()))
+        put(self.hint, self._hint(demo))
         self._comparison.setVisible(bool(demo.pins))
         self.beside.setChecked(demo.side_by_side)
-        self.caveat.setText(self._caveat(demo))
-        self.caveat.setVisible(bool(self.caveat.text()))
+        put(self.caveat, self._caveat(demo))
         runs: list[tuple[Pin | None, Demo]] = [(pin, pin.demo) for pin in demo.pins]
         if pin_of(demo) is None:
             runs.append((None, demo))
@@ -139,8 +140,7 @@ class RunsPage(QWidget):
             grid.addWidget(self._name(pin), top + 1, 0)
             for place, text in enumerate([*shown, ending], 1):
                 grid.addWidget(label(text), top + 1, place, Qt.AlignmentFlag.AlignRight)
-            detail = row(label(f"{words}. {problem}" if problem else words, "small", wrap=True), gap=8)
-            detail.setStretch(0, 1)
+            detail = row(Grow(label(f"{words}. {problem}" if problem else words, "small", wrap=True)), gap=8)
             for link in self._links(pin) if pin else ():
                 detail.addWidget(link, 0, Qt.AlignmentFlag.AlignTop)
             grid.addLayout(detail, top + 2, 0, 1, len(titles) + 2)

@@ -1,7 +1,5 @@
 """Each pinned run in a plot of its own, beside the large one."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QRectF
@@ -13,9 +11,9 @@ from linviz.document.pinning import differences, other_pins, pin_of
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.panels.plot_card import MainCard
-from linviz.ui.what_if.chart import ChartWidget
+from linviz.ui.plot import ChartWidget
 from linviz.ui.what_if.pins import Pins
-from linviz.ui.widgets import Painted, column, framed
+from linviz.ui.widgets import Grow, Painted, column, framed
 
 
 class SideBySide(QObject):
@@ -60,9 +58,7 @@ class SideBySide(QObject):
             across = 3 if len(self._shown) in (2, 4) else 2
             plots: list[QWidget] = [plot, *self.charts]
             for index, (pin, shown) in enumerate(zip([None, *self._shown], plots, strict=True)):
-                cell = column(self._caption(pin), gap=0)
-                cell.addWidget(shown, 1)
-                grid.addWidget(framed(cell), *divmod(index, across))
+                grid.addWidget(framed(column(self._caption(pin), Grow(shown), gap=0)), *divmod(index, across))
                 grid.setColumnStretch(index % across, 1)
                 grid.setRowStretch(index // across, 1)
             for pin, chart in zip(self._shown, self.charts, strict=True):

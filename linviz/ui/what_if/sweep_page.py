@@ -1,7 +1,5 @@
 """Sweep one option or the seed, and plot what comes of it."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from dataclasses import replace
@@ -10,35 +8,33 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from linviz.data.dataset import Floats, counted
-from linviz.debug.results import Result
-from linviz.debug.sweeps import RUNS, Trial, every_value, spaced, sweep, sweepable, usual_range, without_chance
+from linviz.debug.sweeps import RUNS, Result, Trial, every_value, spaced, sweep, sweepable, usual_range, without_chance
 from linviz.document.changes import with_earlier_run, with_options
 from linviz.document.demo import END, Demo
 from linviz.document.session import Session
-from linviz.document.workers import Job
+from linviz.document.workers import Job, JobSlot
 from linviz.errors import InputError
 from linviz.narration.numbers import Numbers
 from linviz.narration.story import Finding, Fix
 from linviz.options import Choice, Number
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.what_if.chart import ChartWidget
+from linviz.ui.plot import ChartWidget
 from linviz.ui.what_if.runs_page import written
-from linviz.ui.widgets import button, column, combo, describe, fill, framed, label, rename, row
+from linviz.ui.widgets import Grow, Page, button, column, combo, describe, fill, framed, label, put, rename, row, sized
 from linviz.views.charts import ByValue, Histogram, SweepChart
 
 
-class SweepPage(QWidget):
+class SweepPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._name = "seed"  # of the option in the form
         self._form_of: tuple[object, ...] = ()
-        self._job: Job | None = None
+        self._job = JobSlot(session.workers, self._complain)
         self._fix: Fix | None = None
         self._swept: tuple[Demo, str, int] | None = None  # the run, option and number of values behind `trials`
         self.trials: list[Trial] = []
@@ -47,12 +43,10 @@ class SweepPage(QWidget):
         self.view: SweepChart | None = None
 
         self.option = combo("Option to sweep", "What changes from run to run.", self._choose_option)
-        self.start = button("Sweep", "Run once for each value. (Ctrl+Shift+W)", self.toggle, "primary")
-        self.start.setFixedWidth(76)
-        self.fields = {name: QLineEdit() for name in ("From", "To", "Runs")}
-        tips = ("The first value.", "The last value.", "How many runs, up to 2,000.")
-        for (name, field), tip in zip(self.fields.items(), tips, strict=True):
-            describe(field, name, tip)
+        self.start = sized(button("Sweep", "Run once for each value. (Ctrl+Shift+W)", self.toggle, "primary"), 76)
+        tips = {"From": "The first value.", "To": "The last value.", "Runs": "How many runs, up to 2,000."}
+        self.fields = {name: describe(QLineEdit(), name, tip) for name, tip in tips.items()}
+        for field in self.fields.values():
             field.returnPressed.connect(self.begin)
             field.returnPressed.connect(field.clearFocus)
         self._range = framed(row(*(part for n, f in self.fields.items() for part in (label(n, "quiet"), f)), gap=4))
@@ -61,7 +55,9 @@ class SweepPage(QWidget):
         self._advice = framed(column(self.remark, row(self.mend, None), gap=2, margin=9), "ending")
 
         self.measure = combo("Result to plot", "What the chart shows of each run.", self._choose_measure, "smallTitle")
-        self.chart = ChartWidget("Results of the sweep", "Click a result to open that run.", self._figure, 210)
+        self.chart = sized(
+            ChartWidget("Results of the sweep", "Click a result to open that run.", self._figure), 0, 210
+        )
         self.chart.clicked.connect(self._open_at)
         self.summary, self.detail = label(style="strong", wrap=True), label(style="small", wrap=True)
         links = [
@@ -71,25 +67,19 @@ class SweepPage(QWidget):
         copy = button("Copy", "Copy every result, for a spreadsheet.", self._copy, "link")
         opening = row(label("Open", "quiet"), *links, None, copy, gap=10)
         self._results = framed(column(self.measure, self.chart, self.summary, self.detail, opening, gap=3))
-        top = row(label("Vary", "quiet"), self.option, self.start)
-        top.setStretch(1, 1)
+        top = row(label("Vary", "quiet"), Grow(self.option), self.start)
         self.setLayout(column(top, self._range, self.error, self._advice, self._results, None))
         for part in (self.error, self._advice, self._results):
             part.hide()
-        session.changed.connect(self._follow)
+        session.changed.connect(self.follow)
         session.workers.changed.connect(self._follow_work)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
-
-    def _follow(self) -> None:
-        if not self.isVisible():
-            return
+    def refresh(self) -> None:
         algorithm = self._session.shown.algorithm
         options = sweepable(algorithm)
         self._name = self._name if self._name in options else next(iter(options), "")
         fill(self.option, [(option.label, name) for name, option in options.items()], self._name)
-        self.start.setEnabled(bool(options) or self._job is not None)
+        self.start.setEnabled(bool(options) or self._job.busy)
         numeric = bool(options) and isinstance(options[self._name].kind, Number)
         self._range.setVisible(numeric)
         self._advice.hide()
@@ -102,11 +92,10 @@ class SweepPage(QWidget):
 
     def _choose_option(self, name: object) -> None:
         self._name = str(name)
-        self._follow()
+        self.follow()
 
     def _complain(self, problem: object) -> None:
-        self.error.setText(str(problem))
-        self.error.setVisible(bool(str(problem)))
+        put(self.error, str(problem))
 
     def _values(self, demo: Demo) -> list[Any]:
         option = demo.algorithm.options()[self._name]
@@ -121,14 +110,11 @@ class SweepPage(QWidget):
         return spaced(kind, *typed)
 
     def toggle(self) -> None:
-        if self._job is None:
-            self.begin()
-        else:
-            self._job.cancel()
-            self._follow_work()
+        (self._job.cancel if self._job.busy else self.begin)()
+        self._follow_work()
 
     def begin(self) -> None:
-        self._follow()
+        self.follow()
         demo, name = self._session.demo, self._name
         if name not in demo.algorithm.options():
             return
@@ -149,16 +135,12 @@ class SweepPage(QWidget):
                     job.post(self._receive, (demo, name, len(values)), trials[:])
                     told = time.monotonic()
 
-        if self._job is not None:
-            self._job.cancel()
         self._results.hide()
-        self._job = self._session.workers.start("Sweeping", work, None, self._complain)
+        self._job.start("Sweeping", work)
         self._follow_work()
 
     def _follow_work(self) -> None:
-        if self._job not in self._session.workers.jobs:
-            self._job = None
-        self.start.setText("Stop" if self._job else "Sweep")
+        self.start.setText("Stop" if self._job.busy else "Sweep")
 
     def _advise(self, finding: Finding) -> None:
         self._fix = finding.fix
@@ -197,12 +179,9 @@ class SweepPage(QWidget):
         self._measure = str(title)
         (demo, name, total), numbers, write = self._swept, self._numbers(), Numbers(self._session.look.digits)
         option, values = demo.algorithm.options()[name], [value for value, _ in self._done]
-        ends = [
-            min(r.numbers[self._measure] for _, r in self._done),
-            max(r.numbers[self._measure] for _, r in self._done),
-        ]
+        ends = [end(result.numbers[self._measure] for _, result in self._done) for end in (min, max)]
         spread = f"from {written(ends[0], write)} to {written(ends[1], write)}"
-        converged = [result.outcome == "converged" for _, result in self._done]
+        converged = np.array([result.outcome == "converged" for _, result in self._done])
         if name == "seed":
             self.view = Histogram(self._measure, numbers)
             self.summary.setText(f"Mean {write(numbers.mean())}, deviation {write(numbers.std())}, {spread}")
