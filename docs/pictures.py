@@ -11,7 +11,7 @@ from linviz.document.demo import Demo
 from linviz.export.request import Options, Steps
 from linviz.export.writing import export
 from linviz.ui.app import application, open_window
-from linviz.ui.export.stills import QtPainter
+from linviz.ui.export.painter import QtPainter
 
 PICTURES = Path(__file__).resolve().parent / "pictures"
 

@@ -139,7 +139,6 @@ class Words(Kind):
 
 SEED = Number(whole=True, most=2**32 - 1)
 POSITIVE_OR_AUTO = Number(positive=True, words=("auto",))
-LIMIT = Number(1, 10**12, whole=True, words=("auto",))  # on steps or epochs
 
 
 @dataclass(frozen=True)
@@ -154,6 +153,15 @@ class Option:
 def option(default: Any, label: str, kind: Kind, help: str, group: str = "main") -> Any:
     """Declare a field of a `Configurable`."""
     return field(default=default, metadata={"option": Option(label, kind, help, group, default)})
+
+
+def rate_option(help: str) -> Any:
+    return option("auto", "Rate η", POSITIVE_OR_AUTO, help)
+
+
+def limit_option(label: str, help: str, most: int = 10**9) -> Any:
+    """On steps or epochs."""
+    return option("auto", label, Number(1, most, whole=True, words=("auto",)), help, "more")
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)

@@ -17,11 +17,12 @@ from linviz.engine.deflation import AxisStepper
 from linviz.errors import OptionError
 from linviz.numerics.covariance import Covariance
 from linviz.numerics.vectors import central_differences
-from linviz.options import LIMIT, POSITIVE_OR_AUTO, Choice, Number, Switch, option
+from linviz.options import Choice, Number, Switch, limit_option, option, rate_option
 
 AUTO_RATE = 0.25  # over ‖C‖: the turn stays visible for about a dozen steps, in any units
 TEXTBOOK_RATE, TEXTBOOK_STEPS = 0.01, 10_000
 NUDGE = 1e-4  # ε of the gradient check
+_GRADIENTS = Choice({"analytic": "Analytic", "numerical": "Numerical"})
 
 
 def gradient(C: Covariance, w: Floats, times: float = 1) -> Floats:
@@ -40,13 +41,9 @@ class PCA(Ascent):
         uphill = gradient if self.gradient == "analytic" else numerical_gradient
         return w + uphill(C, w, times=self.rate_for(C))  # w ← w + η∇f
 
-    rate: float | str = option("auto", "Rate η", POSITIVE_OR_AUTO, "auto is 0.25 / ‖C‖, which suits any units.")
+    rate: float | str = rate_option("auto is 0.25 / ‖C‖, which suits any units.")
     gradient: str = option(
-        "analytic",
-        "Gradient",
-        Choice({"analytic": "Analytic", "numerical": "Numerical"}),
-        "Whether the formula or the gradient check drives the ascent.",
-        "more",
+        "analytic", "Gradient", _GRADIENTS, "Whether the formula or the gradient check drives the ascent.", "more"
     )
     textbook: bool = option(
         False, "Textbook recipe", Switch(), "η = 0.01, and stop when f changes by less than ε.", "more"
@@ -54,12 +51,8 @@ class PCA(Ascent):
     epsilon: float = option(
         1e-8, "Recipe's ε", Number(positive=True), "The recipe stops on a smaller change in f.", "more"
     )
-    max_steps: int | str = option(
-        "auto",
-        "Step limit",
-        LIMIT,
-        "For each axis. auto is 10,000 for a typed rate or the recipe, and otherwise none.",
-        "more",
+    max_steps: int | str = limit_option(
+        "Step limit", "For each axis. auto is 10,000 for a typed rate or the recipe, and otherwise none."
     )
 
     @property

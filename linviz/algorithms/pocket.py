@@ -16,7 +16,7 @@ from linviz.data.dataset import Floats, Ints
 from linviz.data.generators import Blobs, Generator
 from linviz.engine.mistakes import Settings, WorkLimits
 from linviz.engine.row_by_row import RowState, RowStepper
-from linviz.models.shortlist import fewest_errors
+from linviz.models.weight_space import fewest_errors
 from linviz.numerics.row_arithmetic import copy_into, score
 
 

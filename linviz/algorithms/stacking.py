@@ -25,6 +25,8 @@ from linviz.engine.team import Team, TeamState, TeamStepper
 from linviz.models.linear import ManyClasses
 from linviz.options import Choice, option
 
+_MEMBERS = Choice({"pairs": "Each pair", "rest": "Each class"})
+
 
 class Stacking(Team):
     name, title = "stacking", "Stacking"
@@ -32,10 +34,7 @@ class Stacking(Team):
     member = Pocket
 
     members: str = option(
-        "pairs",
-        "Members",
-        Choice({"pairs": "Each pair", "rest": "Each class"}),
-        "A perceptron for each pair of classes, or for each class against the rest.",
+        "pairs", "Members", _MEMBERS, "A perceptron for each pair of classes, or for each class against the rest."
     )
 
     def code_words(self, problem: Problem) -> Floats:

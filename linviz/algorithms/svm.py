@@ -27,7 +27,7 @@ from linviz.models.linear import Linear
 from linviz.models.scorer import Scorer
 from linviz.numerics.row_arithmetic import copy_into
 from linviz.numerics.whitening import NOISE
-from linviz.options import LIMIT, Number, option
+from linviz.options import Number, limit_option, option
 
 TOLERANCE = 1e-6  # in scores, where the margin is 1
 MOST_WORK = 5_000_000_000  # steps × rows
@@ -87,7 +87,7 @@ class SVM(KernelMethod):
     look, update = staticmethod(choose_pair), staticmethod(change_pair)
 
     C: float = option(1.0, "Penalty C", Number(positive=True, most=1e12), "The price of a point inside the margin.")
-    max_steps: int | str = option("auto", "Step limit", LIMIT, "auto is some seconds of work.", "more")
+    max_steps: int | str = limit_option("Step limit", "auto is some seconds of work.", 10**12)
 
     def stepper(self, data: Dataset) -> SVMStepper:
         return SVMStepper(self, self.problem(data))

@@ -93,7 +93,7 @@ def _qt_painter() -> Painter:
         raise InputError(advice(packages))
     from PySide6.QtWidgets import QApplication
 
-    from linviz.ui.export.stills import QtPainter
+    from linviz.ui.export.painter import QtPainter
 
     if QApplication.instance() is None:
         QApplication(["linviz", "-platform", "offscreen"])

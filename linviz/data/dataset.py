@@ -137,13 +137,10 @@ class Dataset:
 
     def take(self, rows: Ints) -> Dataset:
         """Some of the rows, each still known by its number in the file."""
-        return replace(
-            self,
-            X=self.X.take(rows, axis=0),
-            codes=None if self.codes is None else self.codes.take(rows),
-            row_numbers=rows + 1 if self.row_numbers is None else self.row_numbers.take(rows),
-            row_names=None if self.row_names is None else [self.row_names[row] for row in rows],
-        )
+        codes = None if self.codes is None else self.codes.take(rows)
+        numbers = rows + 1 if self.row_numbers is None else self.row_numbers.take(rows)
+        names = None if self.row_names is None else [self.row_names[row] for row in rows]
+        return replace(self, X=self.X.take(rows, axis=0), codes=codes, row_numbers=numbers, row_names=names)
 
     def drawn_from(self, whole: Dataset) -> Dataset:
         """These columns of `whole` keep its credit. They are a picture only if they are all there."""

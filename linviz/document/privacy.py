@@ -76,14 +76,9 @@ def anonymous(demo: Demo) -> Demo:
     def cleared(part: Demo) -> Demo:
         # A line's breakpoint means nothing once the lines are gone.
         kept = [point for point in part.breakpoints if point.kind != "line" or not _has_source(part.algorithm)]
-        return replace(
-            part,
-            data=unnamed(part.data),
-            algorithm=steps_only(part.algorithm),
-            left_drawing=None,
-            breakpoints=tuple(kept),
-            stops=tuple(replace(stop, demo=cleared(stop.demo)) for stop in part.stops),
-            pins=tuple(Pin(pin.name, cleared(pin.demo)) for pin in part.pins),
-        )
+        stops = tuple(replace(stop, demo=cleared(stop.demo)) for stop in part.stops)
+        pins = tuple(Pin(pin.name, cleared(pin.demo)) for pin in part.pins)
+        part = replace(part, data=unnamed(part.data), algorithm=steps_only(part.algorithm), left_drawing=None)
+        return replace(part, breakpoints=tuple(kept), stops=stops, pins=pins)
 
     return cleared(replace(demo, left_drawing=None) if _carries_other_data(demo) else demo.as_saved())

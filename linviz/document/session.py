@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from linviz.document.demo import END, Demo
+from linviz.document.demo import END, Demo, History
 from linviz.document.events import EventLoop, Signal
-from linviz.document.history import History
 from linviz.document.staging import Stage, bare_stage, stages, start_run
 from linviz.document.workers import Job, JobSlot, Workers
 from linviz.engine.run import Run

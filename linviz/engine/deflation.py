@@ -19,6 +19,7 @@ from linviz.numerics.vectors import degrees_from, degrees_off, unit, without
 from linviz.options import SEED, Choice, Number, Switch, Vector, option
 
 MOST_MATRIX_CELLS = 250_000_000  # a covariance is kept for each component
+_DIVISORS = Choice({"m": "m", "m-1": "m − 1"})
 
 
 class AxisFinder(Algorithm):
@@ -36,11 +37,7 @@ class AxisFinder(Algorithm):
         "auto", "Components", Number(1, whole=True, words=("auto",)), "How many axes to find; auto is 2."
     )
     divisor: str = option(
-        "m",
-        "Divisor",
-        Choice({"m": "m", "m-1": "m − 1"}),
-        "m, or m-1 as in R: what variances and standardising divide by, for m rows.",
-        "more",
+        "m", "Divisor", _DIVISORS, "m, or m-1 as in R: what variances and standardising divide by, for m rows.", "more"
     )
     seed: int = option(0, "Seed", SEED, "For the random starts.", "more")
 

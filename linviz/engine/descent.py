@@ -18,7 +18,7 @@ from linviz.models.linear import Linear, ManyClasses
 from linviz.models.scorer import Scorer
 from linviz.numerics.vectors import central_differences
 from linviz.numerics.whitening import NOISE, Whitening
-from linviz.options import LIMIT, POSITIVE_OR_AUTO, Vector, option
+from linviz.options import Vector, limit_option, option, rate_option
 
 GENTLE_STEPS = 30  # of an automatic run, before it leaps
 AUTO_STEPS, TYPED_STEPS = 1_000, 10_000
@@ -33,11 +33,8 @@ class Descent(Classifier):
     gentle_rate: ClassVar[float]  # of an automatic run, in whitened coordinates, times m
     is_squared_error: ClassVar[bool] = False
 
-    rate: float | str = option(
-        "auto",
-        "Rate η",
-        POSITIVE_OR_AUTO,
-        "auto steps in whitened coordinates. A number is plain descent on the data as given.",
+    rate: float | str = rate_option(
+        "auto steps in whitened coordinates. A number is plain descent on the data as given."
     )
     start: str | tuple[float, ...] = option(
         "auto",
@@ -45,9 +42,7 @@ class Descent(Classifier):
         Vector(("auto", "zeros", "random")),
         "zeros, random, or numbers with the bias first. auto is a poor guess, or zeros with a typed rate.",
     )
-    max_steps: int | str = option(
-        "auto", "Step limit", LIMIT, "auto is 10,000 for a typed rate, and otherwise 1,000.", "more"
-    )
+    max_steps: int | str = limit_option("Step limit", "auto is 10,000 for a typed rate, and otherwise 1,000.")
 
     def loss(self, scores: Floats, y: Floats) -> Floats:
         raise NotImplementedError
@@ -225,18 +220,10 @@ class DescentStepper(ClassifierStepper[DescentState]):
             outcome = "limit"
         if outcome == "converged" and step:
             here = self._cleaned(here)
-        return DescentState(
-            step=step,
-            event="update" if step else "start",
-            weights=here.weights.ravel(),
-            updates=step,
-            outcome=outcome,
-            criterion=criterion,
-            gradient=np.column_stack([here.slopes.sum(axis=1), here.slopes @ self.X]).ravel(),
-            steepness=steepness,
-            kind="plain" if self.rate else "whitened" if step <= GENTLE_STEPS else "leap",
-            coordinates=here.coordinates,
-        )
+        gradient = np.column_stack([here.slopes.sum(axis=1), here.slopes @ self.X]).ravel()
+        kind = "plain" if self.rate else "whitened" if step <= GENTLE_STEPS else "leap"
+        found = {"criterion": criterion, "gradient": gradient, "steepness": steepness, "coordinates": here.coordinates}
+        return DescentState.after(step, here.weights.ravel(), outcome, kind=kind, **found)
 
     def learned(self, state: DescentState) -> Scorer:
         if self.rule.many_classes:

@@ -15,7 +15,7 @@ from linviz.models.linear import Linear
 from linviz.models.weight_space import WeightSpace
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units, choose_units
-from linviz.options import LIMIT, Number, Switch, Vector, option
+from linviz.options import Number, Switch, Vector, limit_option, option
 
 PATIENCE = 100  # epochs before an automatic run asks whether it can ever stop
 
@@ -46,12 +46,8 @@ class MistakeDriven(Classifier):
     )
     bias: bool = option(True, "Bias", Switch(), "Without it, the boundary passes through the origin.", "more")
     margin: float = option(0.0, "Margin", Number(most=1e140), "Correct a row until w·z exceeds this.", "more")
-    max_epochs: int | str = option(
-        "auto",
-        "Epoch limit",
-        LIMIT,
-        "auto goes on while a line exists, and stops after 100 epochs if none does.",
-        "more",
+    max_epochs: int | str = limit_option(
+        "Epoch limit", "auto goes on while a line exists, and stops after 100 epochs if none does.", 10**12
     )
 
     @property

@@ -16,7 +16,7 @@ from linviz.numerics.compiling import CompiledLoop
 from linviz.numerics.covariance import Covariance
 from linviz.numerics.row_arithmetic import dot
 from linviz.numerics.vectors import unit
-from linviz.options import LIMIT, POSITIVE_OR_AUTO, option
+from linviz.options import limit_option, rate_option
 
 SETTLED = 1e-3  # ‖Cw − f·w‖ as a share of the gap: about 0.06°
 TYPED_EPOCHS = 100
@@ -39,13 +39,9 @@ def rate_at(schedule: Any, t: int) -> Any:
 class Online(AxisFinder):
     close_enough = 1.0
 
-    rate: float | str = option("auto", "Rate η", POSITIVE_OR_AUTO, "auto falls like 1 / t, and suits any units.")
-    max_epochs: int | str = option(
-        "auto",
-        "Epoch limit",
-        LIMIT,
-        "For each axis. auto is 100 for a typed rate, and otherwise a few seconds of work.",
-        "more",
+    rate: float | str = rate_option("auto falls like 1 / t, and suits any units.")
+    max_epochs: int | str = limit_option(
+        "Epoch limit", "For each axis. auto is 100 for a typed rate, and otherwise a few seconds of work."
     )
 
     @staticmethod

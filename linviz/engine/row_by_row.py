@@ -111,7 +111,7 @@ class RowStepper(MistakeStepper[RowState]):
     def start(self) -> RowState:
         cursor = Cursor(key=int(np.random.default_rng([self.rule.seed, 2]).integers(1, RANDOM_MODULUS)))
         w, memory = self.units.start, self._first_memory
-        return self._correct(RowState(step=0, event="start", weights=w, w=w, cursor=cursor, memory=memory), 0)
+        return self._correct(RowState.after(0, w, None, w=w, cursor=cursor, memory=memory), 0)
 
     def advance(self, state: RowState, steps: int) -> RowState:
         after = self._correct(state, steps)
@@ -160,18 +160,9 @@ class RowStepper(MistakeStepper[RowState]):
         arrays = (w, np.empty_like(w), order, *(trail or self._no_trail))
         made, at = self._loop(self.units.X, self.y, self.settings, plan, tuple(cursor), arrays, memory)
         self._order, cursor = order, Cursor(*at)  # saves shuffling again if the next call is in the same pass
-        return RowState(
-            step=state.step + made,
-            event="update" if made else "start",
-            weights=self.weights_of(w).ravel(),
-            sample=cursor.row if made else None,
-            epoch=cursor.epoch,
-            updates=state.step + made,
-            outcome=self.outcome(cursor.next_row < 0, cursor.next_visit // m + 1, cursor.work * self._cost),
-            cursor=cursor,
-            w=w,
-            memory=memory,
-        )
+        outcome = self.outcome(cursor.next_row < 0, cursor.next_visit // m + 1, cursor.work * self._cost)
+        place = {"sample": cursor.row if made else None, "epoch": cursor.epoch, "cursor": cursor}
+        return RowState.after(state.step + made, self.weights_of(w).ravel(), outcome, w=w, memory=memory, **place)
 
     def cycle(self, steps: int) -> tuple[int, int] | None:
         """Two steps with the same weights after the same row, which can only lead round again."""

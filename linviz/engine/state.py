@@ -30,6 +30,12 @@ class State:
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
 
+    @classmethod
+    def after(cls, updates: int, weights: Floats, outcome: Outcome | None, **more: Any) -> Self:
+        """For a rule whose every step but the start is an update."""
+        event = "update" if updates else "start"
+        return cls(step=updates, event=event, weights=weights, updates=updates, outcome=outcome, **more)
+
     @property
     def gave_up(self) -> bool:
         return self.outcome not in (None, "converged")
@@ -61,13 +67,9 @@ class Block:
 
     @classmethod
     def of(cls, states: Sequence[State]) -> Block:
-        return cls(
-            np.array([state.step for state in states]),
-            np.array([state.weights for state in states]),
-            np.array([-1 if state.sample is None else state.sample for state in states]),
-            np.array([state.epoch for state in states]),
-            states,
-        )
+        steps, weights = np.array([state.step for state in states]), np.array([state.weights for state in states])
+        samples = np.array([-1 if state.sample is None else state.sample for state in states])
+        return cls(steps, weights, samples, np.array([state.epoch for state in states]), states)
 
     def field(self, name: str) -> Floats:
         return np.array([getattr(state, name) for state in self.states], dtype=float)

@@ -65,15 +65,8 @@ class WholeBatchStepper(ClassifierStepper[BatchState]):
         variables = copies(variables)
         made, done = _batch_loop(self.rule.look, self.rule.update)(*self.inputs, variables, steps, self.cost)
         step += made
-        return BatchState(
-            step=step,
-            event="update" if step else "start",
-            weights=self.weights_of(variables),
-            epoch=max(step, 1) if self.chapter else 1,
-            updates=step,
-            outcome=self.ending(step, done),
-            variables=variables,
-        )
+        outcome, epoch = self.ending(step, done), max(step, 1) if self.chapter else 1
+        return BatchState.after(step, self.weights_of(variables), outcome, epoch=epoch, variables=variables)
 
 
 class MistakeSums(NamedTuple):

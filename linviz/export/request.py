@@ -27,43 +27,18 @@ FORMATS = {
     "linviz": Format("Demo (.linviz)", ()),
 }
 SLIDE = (960, 540)  # at scale 1
+_LAYOUTS = Choice({"slide": "Plot and explanation", "plot": "Plot alone", "all": "All plots and explanation"})
+_TABLES = Choice({"trace": "Trace: a row for each step", "scores": "PCA scores", "predictions": "Predictions"})
+_SCALE, _SPEED = Number(0.1, 16, words=("auto",)), Number(0.1, 10_000, words=("auto",))
 
 
 class Options(Configurable):
-    """Each is a group of its own, because each format shows another few."""
-
-    layout: str = option(
-        "slide",
-        "Show",
-        Choice({"slide": "Plot and explanation", "plot": "Plot alone", "all": "All plots and explanation"}),
-        "What each picture holds.",
-        "layout",
-    )
-    theme: str = option("light", "Theme", Choice({"light": "Light", "dark": "Dark"}), "The colours.", "theme")
-    scale: float | str = option(
-        "auto",
-        "Scale",
-        Number(0.1, 16, words=("auto",)),
-        "Times 960 × 540 pixels; auto is 1 for GIF, or else 2.",
-        "scale",
-    )
-    speed: float | str = option(
-        "auto",
-        "Speed",
-        Number(0.1, 10_000, words=("auto",)),
-        "As in the window; auto is 1, or faster to end within 30 seconds.",
-        "speed",
-    )
-    worksheet: bool = option(
-        False, "Worksheet", Switch(), "Leave the numbers blank, and add an answer key.", "worksheet"
-    )
-    table: str = option(
-        "trace",
-        "Table",
-        Choice({"trace": "Trace: a row for each step", "scores": "PCA scores", "predictions": "Predictions"}),
-        "The trace has a row for each step, and the others one for each point.",
-        "table",
-    )
+    layout: str = option("slide", "Show", _LAYOUTS, "What each picture holds.")
+    theme: str = option("light", "Theme", Choice({"light": "Light", "dark": "Dark"}), "The colours.")
+    scale: float | str = option("auto", "Scale", _SCALE, "Times 960 × 540 pixels; auto is 1 for GIF, or else 2.")
+    speed: float | str = option("auto", "Speed", _SPEED, "As in the window; auto is 1, or faster to end in 30 seconds.")
+    worksheet: bool = option(False, "Worksheet", Switch(), "Leave the numbers blank, and add an answer key.")
+    table: str = option("trace", "Table", _TABLES, "The trace has a row for each step, the others one for each point.")
 
     def pixels(self, kind: str) -> tuple[int, int]:
         scale = FORMATS[kind].scale if isinstance(self.scale, str) else self.scale

@@ -168,13 +168,6 @@ class Cloud:
     def _covariance(self, matrix: Floats, variances: Floats, axes: Floats, best: Floats, used_up: bool) -> Covariance:
         largest = float(np.abs(matrix).max()) or 1.0
         norm = float(np.linalg.norm(matrix / largest))
-        return Covariance(
-            scaled=matrix / largest / (norm or 1),
-            norm=0.0 if used_up else largest * norm,
-            basis=self._basis,
-            exact_variances=variances * (not used_up),
-            exact_axes=axes,
-            best_axes=best,
-            measured_total=float(matrix.trace()),
-            used_up=used_up,
-        )
+        scaled, norm = matrix / largest / (norm or 1), 0.0 if used_up else largest * norm
+        variances = np.zeros_like(variances) if used_up else variances
+        return Covariance(scaled, norm, self._basis, variances, axes, best, float(matrix.trace()), used_up)

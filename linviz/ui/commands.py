@@ -10,12 +10,11 @@ from linviz.document.changes import with_scores_classified
 from linviz.document.demo import END
 from linviz.models.subspace import Subspace
 from linviz.narration import NARRATORS
-from linviz.options import Choice
 from linviz.ui.appearance import THEMES
 from linviz.ui.host import Host
 from linviz.ui.panels.plot_card import tool_button
 from linviz.ui.tools import TOOLS
-from linviz.views.look import Look
+from linviz.views.look import SCALES, Look
 
 
 def add_edit_menu(host: Host, show_table: Callable[[], object]) -> None:
@@ -102,9 +101,7 @@ def add_view_menu(host: Host, panels: Mapping[str, QWidget], set_theme: Callable
     add("zoom in", "Zoom in", "+ =", "Look closer.", partial(host.main_card.plot.zoom_by, 0.8))
     add("zoom out", "Zoom out", "-", "Look from further away.", partial(host.main_card.plot.zoom_by, 1.25))
     add("turn", "Turn the 3-D view", "T", "Turn it by 15°. Dragging turns it too.", partial(turn, 15))
-    scales = options["scales"]
-    assert isinstance(scales.kind, Choice)
-    choices = {value: (title, "", scales.help) for value, title in scales.kind.titles.items()}
+    choices = {value: (title, "", options["scales"].help) for value, title in SCALES.items()}
     menus.add_choices("View/Scales", "scales", choices, lambda value: session.set_look(scales=value, zoom="fit"))
     menus.separate("View")
     for name, key in (("exact", "X"), ("future", "U")):

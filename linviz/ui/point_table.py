@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemDelegate, QDialog, QTableView, QWidget
 
@@ -13,7 +13,8 @@ from linviz.document.changes import with_edit
 from linviz.document.session import Session
 from linviz.errors import TooLarge
 from linviz.options import Number
-from linviz.ui.widgets import button, cell_table, column, current_theme, label, row
+from linviz.ui.layouts import column, row
+from linviz.ui.widgets import Cells, button, cell_table, current_theme, label
 
 _VALUE = Number(least=-1e140, most=1e140)
 _Role = Qt.ItemDataRole
@@ -31,39 +32,33 @@ def _typed_label(text: str, data: Dataset) -> Label:
     return int(number) if number.is_integer() else number
 
 
-class _Points(QAbstractTableModel):
+class _Points(Cells):
     complained = Signal(str)
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self._session = session
-        self.shown = session.demo.data
+        self._show(session.demo.data)
         self._draft: dict[int, Any] = {}  # the cells of the last row, until they are all there
         session.changed.connect(self._follow)
 
     def _follow(self) -> None:
         if self._session.demo.data is not self.shown:
             self.beginResetModel()
-            self.shown, self._draft = self._session.demo.data, {}
+            self._draft = {}
+            self._show(self._session.demo.data)
             self.endResetModel()
             self.complained.emit("")
 
-    def rowCount(self, parent: Any = None) -> int:
-        return len(self.shown.X) + 1
-
-    def columnCount(self, parent: Any = None) -> int:
-        return len(self.shown.columns) + (self.shown.codes is not None)
+    def _show(self, data: Dataset) -> None:
+        self.shown, self.length = data, len(data.X) + 1
+        self.names = data.columns if data.codes is None else [*data.columns, data.label]
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        data = self.shown
-        if role != _Role.DisplayRole:
-            return None
-        if orientation == Qt.Orientation.Horizontal:
-            return data.columns[section] if section < len(data.columns) else data.label
-        return f"{data.row_number(section):,}" if section < len(data.X) else "new"
+    def row_name(self, row: int) -> str:
+        return f"{self.shown.row_number(row):,}" if row < len(self.shown.X) else "new"
 
     def data(self, index: Any, role: int = _Role.DisplayRole) -> Any:
         data, row, place = self.shown, index.row(), index.column()
@@ -109,7 +104,7 @@ class _Points(QAbstractTableModel):
         return True
 
     def _commit(self, data: Dataset) -> None:
-        self.shown = edits.tidied(data)
+        self._show(edits.tidied(data))
         self._session.change(with_edit(self._session.demo, self.shown), "edit", gesture=object())
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -16,7 +16,7 @@ from linviz.document.changes import with_edit, with_options
 from linviz.document.demo import Demo
 from linviz.errors import TooLarge
 from linviz.ui.plot import Drag, Plot
-from linviz.ui.widgets import plain_tip
+from linviz.ui.widgets import delayed, plain_tip
 from linviz.views.marks import MOST_MARKERS
 from linviz.views.scatter import Scatter, Surface
 
@@ -43,8 +43,7 @@ class Tools(QObject):
         self.pen = 0  # the place in `pens` of the class that is drawn
         self._random = np.random.default_rng(0)
         self._hovered = QPointF()
-        self._resting = QTimer(self, interval=150, singleShot=True)
-        self._resting.timeout.connect(self._show_tip)
+        self._resting = delayed(self, 150, self._show_tip)
         plot.tools.insert(0, self._press)
         plot.hovered.connect(self._hover)
         self.session.changed.receive(self._let_go)
@@ -74,12 +73,8 @@ class Tools(QObject):
 
     def _press(self, event: QMouseEvent) -> Drag | None:
         view, position = self.plot.view, event.position()
-        other = event.button() == Qt.MouseButton.RightButton
-        if (
-            not isinstance(view, Scatter)
-            or event.button() == Qt.MouseButton.MiddleButton
-            or not self.plot.inside(position)
-        ):
+        other, middle = event.button() == Qt.MouseButton.RightButton, event.button() == Qt.MouseButton.MiddleButton
+        if not isinstance(view, Scatter) or middle or not self.plot.inside(position):
             return None
         if self.tool == "move":
             return None if other else self._grab(view, position)

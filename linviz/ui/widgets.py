@@ -1,32 +1,28 @@
 """Small makers of widgets, so that all have a name, a tooltip, and text that stays plain."""
 
 import html
-from collections.abc import Callable, Collection
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QFrame,
     QHeaderView,
     QLabel,
     QPushButton,
-    QScrollArea,
-    QSizePolicy,
     QTableView,
     QWidget,
 )
 
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.theme import Theme
+from linviz.ui.layouts import W, column
 
 _Key = Qt.Key
 MOVING_KEYS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End, _Key.Key_PageUp, _Key.Key_PageDown)
-W = TypeVar("W", bound=QWidget)
 
 
 def current_theme() -> Theme:
@@ -69,15 +65,6 @@ def reach_by_tab(widget: QWidget) -> None:
     """A click leaves Space meaning Play. Someone who tabs to the widget presses it with Space."""
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     keep_keys(widget, (Qt.Key.Key_Space,))
-
-
-def sized(widget: W, width: int = 0, height: int = 0) -> W:
-    """Fix either side."""
-    if width:
-        widget.setFixedWidth(width)
-    if height:
-        widget.setFixedHeight(height)
-    return widget
 
 
 def label(text: str = "", style: str = "", wrap: bool = False, **properties: Any) -> QLabel:
@@ -169,61 +156,26 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.style().polish(widget)
 
 
-class Grow(NamedTuple):
-    """The item of a row or a column that takes the spare room."""
+class Cells(QAbstractTableModel):
+    """A table with a name for each column. A subclass gives the `data`."""
 
-    item: QWidget | QBoxLayout
+    def __init__(self, parent: QWidget, names: Sequence[str] = (), length: int = 0) -> None:
+        super().__init__(parent)
+        self.names, self.length = names, length
 
+    def row_name(self, row: int) -> str:
+        return ""
 
-Item = QWidget | QBoxLayout | Grow | None  # None is empty space that grows
-Margin = int | tuple[int, int, int, int]  # left, top, right and bottom
+    def rowCount(self, parent: Any = None) -> int:
+        return self.length
 
+    def columnCount(self, parent: Any = None) -> int:
+        return len(self.names)
 
-def _laid_out(layout: QBoxLayout, items: tuple[Item, ...], gap: int, margin: Margin) -> QBoxLayout:
-    layout.setSpacing(gap)
-    layout.setContentsMargins(*(margin,) * 4 if isinstance(margin, int) else margin)
-    for item in items:
-        part, stretch = (item.item, 1) if isinstance(item, Grow) else (item, 0)
-        if part is None:
-            layout.addStretch(1)
-        elif isinstance(part, QWidget):
-            layout.addWidget(part, stretch)
-        else:
-            layout.addLayout(part, stretch)
-    return layout
-
-
-def row(*items: Item, gap: int = 6, margin: Margin = 0) -> QBoxLayout:
-    return _laid_out(QBoxLayout(QBoxLayout.Direction.LeftToRight), items, gap, margin)
-
-
-def column(*items: Item, gap: int = 6, margin: Margin = 0) -> QBoxLayout:
-    return _laid_out(QBoxLayout(QBoxLayout.Direction.TopToBottom), items, gap, margin)
-
-
-def framed(layout: QBoxLayout, style: str = "clear") -> QFrame:
-    frame = QFrame()
-    frame.setObjectName(style)
-    frame.setLayout(layout)
-    return frame
-
-
-def scrolling(layout: QBoxLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.viewport().setObjectName("clear")
-    content = framed(layout)
-    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    area.setWidget(content)
-    return area
-
-
-def empty(layout: QBoxLayout) -> None:
-    while (item := layout.takeAt(0)) is not None:
-        if (widget := item.widget()) is not None:
-            widget.hide()
-            widget.deleteLater()
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        return self.names[section] if orientation == Qt.Orientation.Horizontal else self.row_name(section)
 
 
 class Page(QWidget):

@@ -19,6 +19,7 @@ from linviz.ui.event_loop import QtLoop
 from linviz.ui.export.exports import Exports
 from linviz.ui.files.documents import Documents
 from linviz.ui.help_menu.menu import add_help_menu
+from linviz.ui.layouts import Grow, column, framed, row
 from linviz.ui.lessons.lessons_menu import Lessons
 from linviz.ui.menus import Menus
 from linviz.ui.own_rule.own_rule import OwnRule
@@ -31,7 +32,7 @@ from linviz.ui.point_table import PointTable
 from linviz.ui.settings import settings
 from linviz.ui.tab_order import order_as_laid_out
 from linviz.ui.what_if.compare import Compare
-from linviz.ui.widgets import MOVING_KEYS, Grow, column, framed, keep_keys, row
+from linviz.ui.widgets import MOVING_KEYS, keep_keys
 
 
 def _splitter(direction: Qt.Orientation, parts: dict[QWidget, int], stretchy: int | None = None) -> QSplitter:

@@ -15,17 +15,7 @@ from linviz.narration.story import Change
 from linviz.numerics.vectors import directions, in_parts, unit, without
 from linviz.views.geometry import axis_lines, blend, box_around, circle, corners, eased, line_through, size, widened
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
-from linviz.views.scatter import (
-    UNEQUAL,
-    Scatter,
-    Surface,
-    class_labels,
-    column_axes,
-    marker_size,
-    shown_columns,
-    thinned,
-    wants_equal,
-)
+from linviz.views.scatter import UNEQUAL, Scatter, Surface, class_labels, column_axes, thinned
 from linviz.views.view import Coordinates, Memo, Moment, Viewport
 
 _ORIGIN = np.zeros(2)
@@ -55,7 +45,7 @@ class AxisView(Scatter[Subspace]):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        self.columns = shown_columns(self.look, self.width) if self.name == "data" else ()
+        self.columns = self.look.columns(self.width) if self.name == "data" else ()
         self.axes = column_axes(self.columns, self.width) if self.columns else self.cloud.whole.exact_axes[:2]
         self._placed = self._seen(self.axes)
         if self.columns:
@@ -65,13 +55,13 @@ class AxisView(Scatter[Subspace]):
         box = box_around(self._placed, 0.06 if len(self._placed) > 20 else 0.2)
         across, up = max(-box[0], box[1]), max(-box[2], box[3])
         self._box: Box = (-across, across, -up, up) if self.cloud.shift.any() else _with_origin(box)
-        self._equal = self.width > 1 and wants_equal(self.look, self._box)
+        self._equal = self.width > 1 and self.look.wants_equal(self._box)
         self._raw_box = box_around(self._raw)
         both = box_around(np.vstack([corners(self._raw_box), corners(self._box)]), 0)
         self._far_mean = self._raw[0] - self._placed[0] * self._raw_scale()
         if (size(both) < 3.5 * size(self._raw_box)).all() and (size(both) < 6 * size(self._box)).all():
             self._raw_box, self._far_mean = both, _ORIGIN  # near enough for the slide to be seen whole
-        self._raw_equal = self.width > 1 and wants_equal(self.look, self._raw_box)
+        self._raw_equal = self.width > 1 and self.look.wants_equal(self._raw_box)
 
     def _raw_scale(self) -> Floats:
         return np.asarray(self.axes @ self.cloud.scale if self.columns else np.ones(2))
@@ -115,7 +105,7 @@ class AxisView(Scatter[Subspace]):
 
     def _cloud(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         slid, state, few = self._slid(moment), moment.state, self._few
-        codes, dot = self.data.codes, marker_size(len(self._raw), viewport)
+        codes, dot = self.data.codes, viewport.marker_size(len(self._raw))
         labels = class_labels(self.data) or ("points",)
         few_codes = None if codes is None else codes[few]
         if slid == 0:

@@ -10,7 +10,7 @@ from linviz.engine.run import Run
 from linviz.views.axis import FOUND, AxisView
 from linviz.views.cube import Cube, bounds_around
 from linviz.views.marks import Arrow, Mark, Points, Rings, Segments
-from linviz.views.scatter import column_axes, shown_columns
+from linviz.views.scatter import column_axes
 from linviz.views.view import Coordinates, Memo, Moment, Viewport, sample_note, sentences
 
 
@@ -24,7 +24,7 @@ class AxisView3D(AxisView):
         return {"3d": "Three columns, in 3-D"} if len(model.axis) > 2 else {}
 
     def _lay_out(self) -> None:
-        self.columns = shown_columns(self.look, self.width, 3)
+        self.columns = self.look.columns(self.width, 3)
         self.axes = column_axes(self.columns, self.width)
         self._placed, self._raw = self._seen(self.axes), self.data.X[:, self.columns]
         self._bounds, self._raw_bounds = bounds_around(self._placed), bounds_around(self._raw)

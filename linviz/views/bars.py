@@ -10,8 +10,8 @@ from linviz.models.linear import Linear, ManyClasses
 from linviz.models.scorer import Scorer
 from linviz.models.subspace import Subspace
 from linviz.narration.axes import spread_name
-from linviz.views.basis import present_axis, signed_like
 from linviz.views.marks import Arrow, Bars, Colour, Mark, Path, Segments, Text
+from linviz.views.scores import present_axis, signed_like
 from linviz.views.view import FLAT, Coordinates, Moment, View, Viewport, named_ticks
 
 _WIDTH = 0.72

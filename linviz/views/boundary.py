@@ -13,17 +13,7 @@ from linviz.views.classifier_marks import hint_marks, meeting_hulls
 from linviz.views.geometry import box_around, eased, middle, size, widened
 from linviz.views.marks import MOST_MARKERS, Arrow, Mark, Path, Picture, Points, Rings, Text
 from linviz.views.plane import Plane
-from linviz.views.scatter import (
-    UNEQUAL,
-    Scatter,
-    Surface,
-    class_labels,
-    column_axes,
-    main_axes,
-    marker_size,
-    shown_columns,
-    wants_equal,
-)
+from linviz.views.scatter import UNEQUAL, Scatter, Surface, class_labels, column_axes, main_axes
 from linviz.views.view import CAUSE_SHOWN, Coordinates, Memo, Moment, Viewport
 
 _NORMAL = 72  # pixels: the length of the arrow for w
@@ -55,7 +45,7 @@ class BoundaryView(Scatter[Scorer]):
 
     def _lay_out(self) -> None:
         problem = self.problem
-        self.columns = shown_columns(self.look, self.width) if self.name == "data" else ()
+        self.columns = self.look.columns(self.width) if self.name == "data" else ()
         if self.columns:
             axes = column_axes(self.columns, self.width)
             self.plane = Plane(problem, self.mean * (1 - axes.sum(axis=0)), axes)
@@ -70,7 +60,7 @@ class BoundaryView(Scatter[Scorer]):
             whole = box_around(np.vstack([self.xy, [0, 0]]), 0.25)
             if (size(whole) < 1.6 * size(self.box)).all():
                 self.box = whole
-        self.equal = self.width > 1 and wants_equal(self.look, self.box)
+        self.equal = self.width > 1 and self.look.wants_equal(self.box)
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         note = self.slice_note("the mean") if self.width > 2 else "" if self.equal or self.width == 1 else UNEQUAL
@@ -127,7 +117,7 @@ class BoundaryView(Scatter[Scorer]):
 
     def _points(self, moment: Moment, plane: Plane, hints: list[Hint], viewport: Viewport) -> list[Mark]:
         xy, rows = self.points_at(moment, plane)
-        codes, size = self.problem.codes[rows], marker_size(len(xy), viewport)
+        codes, size = self.problem.codes[rows], viewport.marker_size(len(xy))
         model = self.at(moment.shown)
         wrong = model.wrong[rows]
         # Before any model exists every row counts as wrong, and ringing them all would only hide them.
@@ -204,7 +194,7 @@ class BoundaryView(Scatter[Scorer]):
             return marks + meeting_hulls(plane.project(points[rows]), self.problem.codes[rows], self.proof_label)
         for hint in hints:
             if isinstance(hint, Culprits) and len(hint.rows) <= MOST_MARKERS:
-                radius = marker_size(len(points), viewport) + 1.5
+                radius = viewport.marker_size(len(points)) + 1.5
                 marks.append(Rings(plane.project(points[hint.rows]), "cause", radius, 1.6, label=hint.label))
         if state.sample is not None:
             radius = (14 if viewport.roomy else 7) * (2.2 - 1.2 * eased(moment.t, 0, CAUSE_SHOWN))

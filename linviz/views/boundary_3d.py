@@ -19,7 +19,7 @@ from linviz.views.cube import Cube, bounds_around
 from linviz.views.geometry import clip
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points
 from linviz.views.plane import Plane
-from linviz.views.scatter import column_axes, shown_columns, thinned
+from linviz.views.scatter import column_axes, thinned
 from linviz.views.view import Coordinates, Memo, Moment, Viewport, sample_note, sentences
 
 _MOST_WALLED = 5  # classes between which the borders are drawn
@@ -58,7 +58,7 @@ class BoundaryView3D(BoundaryView):
 
     def _lay_out(self) -> None:
         X = self.problem.X
-        self.columns = shown_columns(self.look, X.shape[1], 3)
+        self.columns = self.look.columns(X.shape[1], 3)
         self.picks = column_axes(self.columns, X.shape[1])
         self.slice_origin = self.problem.column_moments[0] * (1 - self.picks.sum(axis=0))
         names = self.problem.point_names + self.problem.names[self.width :]

@@ -133,10 +133,8 @@ class HeldOutView(View[Scorer]):
     def prepare(self) -> None:
         self._sizes = len(self.model.problem.X), len(self.run.data.X) - len(self.model.problem.X)
         self._counts = [MeasureView(measure, self.run, self.look, self.overview) for measure, _, _ in _SETS]
-        steps, rates = (
-            self.overview.step.astype(float),
-            np.array([self.rates(state) for state in self.overview.states]).T,
-        )
+        steps = self.overview.step.astype(float)
+        rates = np.array([self.rates(state) for state in self.overview.states]).T
         self._curves = [Curve(steps, rate, colour) for rate, (_, _, colour) in zip(rates, _SETS, strict=True)]
         # A zero start gets every row wrong, and room for that would flatten the rest.
         first = int(len(steps) > 1 and not self.overview.weights[0].any())

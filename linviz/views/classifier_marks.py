@@ -9,7 +9,6 @@ from linviz.narration.story import Band, Boundary, ClassGaussian, Hint, PointVal
 from linviz.views.geometry import around_middle, circle, joined
 from linviz.views.marks import Mark, Path, Rings, Text
 from linviz.views.plane import Plane
-from linviz.views.scatter import marker_size
 from linviz.views.view import Moment, Viewport
 
 _MOST_RINGED, _MOST_NUMBERS = 20, 30
@@ -45,7 +44,7 @@ def hint_marks(hint: Hint, learner: TwoClasses | None, plane: Plane, moment: Mom
 
 def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -> list[Mark]:
     """A ring that is thicker for a larger value, and the numbers themselves as far as they fit, the largest first."""
-    values, radius = hint.values, marker_size(len(xy), viewport) / 2 + 5
+    values, radius = hint.values, viewport.marker_size(len(xy)) / 2 + 5
     grades = np.ceil(3 * values / (values.max() or 1))
     label = hint.label or f"{hint.name} > 0"
     marks: list[Mark] = [

@@ -13,7 +13,7 @@ from linviz.views.cube import Cube
 from linviz.views.geometry import axis_lines, clip, corners, eased, widened
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Segments
-from linviz.views.scatter import UNEQUAL, class_labels, marker_size, thinned, wants_equal
+from linviz.views.scatter import UNEQUAL, class_labels, thinned
 from linviz.views.view import VECTOR_SHOWN, Coordinates, Memo, Moment, Viewport, sample_note, sentences
 
 _MOST_RAYS = 60
@@ -42,7 +42,7 @@ class FlipView(BoundaryView):
         self._positions: Memo[Floats] = Memo()
         across, up = self._extent[:2]
         self.box = (-across, across, -1.3 * up, 1.3 * up)
-        self.equal = wants_equal(self.look, self.box)
+        self.equal = self.look.wants_equal(self.box)
 
     def flipped_share(self, moment: Moment) -> float:
         state = moment.state
@@ -92,7 +92,7 @@ class FlipView(BoundaryView):
         w = learner.scaled_down().parameters[self._order] if usable else None
         marks = self._ground(moment, w, viewport)
         xy = self._seen.get(self._pose(moment), lambda: self._placed(moment, self._few))
-        codes, size = self.problem.codes[self._few], marker_size(len(xy), viewport)
+        codes, size = self.problem.codes[self._few], viewport.marker_size(len(xy))
         if share > 0:
             rows = np.flatnonzero(codes == 0)
             rows = rows[:: len(rows) // _MOST_RAYS + 1]

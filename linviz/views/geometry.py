@@ -43,11 +43,6 @@ def widened(box: Box, aspect: float) -> Box:
     return x - width / 2, x + width / 2, y - height / 2, y + height / 2
 
 
-def suits_equal_scales(box: Box) -> bool:
-    width, height = size(box)
-    return bool(1 / 5 < width / height < 8)
-
-
 def blend(first: Box, second: Box, t: float) -> Box:
     left, right, bottom, top = (a * (1 - t) + b * t for a, b in zip(first, second, strict=True))
     return left, right, bottom, top

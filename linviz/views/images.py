@@ -8,10 +8,10 @@ from linviz.data.dataset import Floats, subscripted
 from linviz.engine.run import Run
 from linviz.models.subspace import Subspace
 from linviz.numerics.vectors import directions
-from linviz.views.basis import basis, kept_by, present_axis, signed_like
 from linviz.views.geometry import corners, joined, widened
 from linviz.views.look import Look
 from linviz.views.marks import Box, Mark, Path, Picture, Text
+from linviz.views.scores import basis, kept_by, present_axis, signed_like
 from linviz.views.view import FLAT, Coordinates, Memo, Moment, View, Viewport
 
 _MOST_AXES = 24

@@ -18,7 +18,7 @@ from linviz.views.classifier_marks import meeting_hulls
 from linviz.views.geometry import box_around, middle
 from linviz.views.marks import Mark, Path, Rings, Text
 from linviz.views.plane import Plane
-from linviz.views.scatter import main_axes, wants_equal
+from linviz.views.scatter import main_axes
 from linviz.views.view import Coordinates, Moment, View, Viewport, caption, sentences
 
 
@@ -144,7 +144,7 @@ class MarginView(BoundaryView):
             self.names = ["along ŵ, from the mean", "across ŵ"]
             self.xy = self.plane.project(self.problem.points)
             self.box = box_around(self.xy)
-            self.equal = wants_equal(self.look, self.box)
+            self.equal = self.look.wants_equal(self.box)
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         coordinates = super().coordinates(moment, aspect)

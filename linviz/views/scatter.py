@@ -9,9 +9,9 @@ import numpy as np
 from linviz.data.dataset import Dataset, Floats
 from linviz.data.moments import principal_axes
 from linviz.narration.numbers import Numbers
-from linviz.views.geometry import box_around, suits_equal_scales, widened
+from linviz.views.geometry import box_around, widened
 from linviz.views.look import Look
-from linviz.views.marks import Box, Mark, Points, Rings
+from linviz.views.marks import Mark, Points, Rings
 from linviz.views.view import Coordinates, M, Moment, View, Viewport
 
 UNEQUAL = "The scales differ, so right angles do not look right."
@@ -39,12 +39,6 @@ class Surface:
         return (own - self.shift) / self.scale
 
 
-def shown_columns(look: Look, width: int, count: int = 2) -> tuple[int, ...]:
-    """The columns that the look asks for, as far as the data has them."""
-    wanted = [column for column in (look.x, look.y, look.z)[:count] if column < width]
-    return tuple(dict.fromkeys([*wanted, *range(min(width, count))]))[:count]
-
-
 def column_axes(columns: tuple[int, ...], width: int) -> Floats:
     """Rows that pick these columns out. With one column the second row is zero."""
     axes = np.zeros((max(2, len(columns)), width))
@@ -63,15 +57,6 @@ def main_axes(points: Floats, count: int) -> Floats:
     sample = points[thinned(*points.shape)]
     centred = sample - sample.mean(axis=0)
     return principal_axes(centred / (np.abs(centred).max() or 1), min(count, points.shape[1]))
-
-
-def wants_equal(look: Look, box: Box) -> bool:
-    return suits_equal_scales(box) if look.scales == "auto" else look.scales == "equal"
-
-
-def marker_size(rows: int, viewport: Viewport) -> float:
-    size = 11 if rows <= 20 else 8.5 if rows <= 250 else 6.5 if rows <= 1000 else 5
-    return size if viewport.roomy else size * 0.6
 
 
 def class_labels(data: Dataset) -> tuple[str, ...]:
@@ -157,17 +142,17 @@ class BareView(Scatter[None]):
     def __init__(self, data: Dataset, look: Look) -> None:
         self.name, self.title, self.data = "data", "Data", data
         width = data.X.shape[1]
-        self.columns = shown_columns(look, width)
+        self.columns = look.columns(width)
         self._xy = data.X @ column_axes(self.columns, width).T
         self._box = box_around(self._xy) if len(data.X) > 1 else _BLANK
-        self._equal = wants_equal(look, self._box)
+        self._equal = look.wants_equal(self._box)
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         names = [self.data.columns[column] for column in self.columns] + [""]
         return Coordinates(widened(self._box, aspect) if self._equal else self._box, names[0], names[1], self._equal)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        size = marker_size(len(self._xy), viewport)
+        size = viewport.marker_size(len(self._xy))
         return [Points(self._xy, self.data.codes, size=size, labels=class_labels(self.data)), *self.picked(moment)]
 
     def positions(self, moment: Moment) -> Floats:

@@ -1,22 +1,45 @@
-"""What PCA makes of the rows: their scores, and the rows rebuilt from those."""
+"""What PCA makes of the rows: the axes that it has at a moment, the scores, and the rows rebuilt from those."""
 
 from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data.dataset import Floats, counted
 from linviz.engine.run import Run
+from linviz.models.subspace import Subspace
 from linviz.narration.axes import spread_name
+from linviz.numerics.covariance import Cloud
 from linviz.numerics.vectors import directions, without
 from linviz.views.axis import AxisView
-from linviz.views.basis import basis, kept_by
 from linviz.views.geometry import axis_lines, blend, box_around, widened
 from linviz.views.marks import Mark, Points, Segments
-from linviz.views.scatter import UNEQUAL, class_labels, column_axes, marker_size, shown_columns, wants_equal
+from linviz.views.scatter import UNEQUAL, class_labels, column_axes
 from linviz.views.view import Coordinates, Memo, Moment, Viewport, caption, sample_note, sentences
 
 _MOST_LINKS = 300  # lines from rows to their rebuilt places
+
+
+def signed_like(axis: Floats, w: Floats) -> Floats:
+    """w and −w are the same axis: this is the one that is nearer to w."""
+    return -axis if axis @ w < 0 else axis
+
+
+def present_axis(moment: Moment) -> Floats:
+    """The axis that is being sought. It eases within a component, but not from one to the next."""
+    return moment.weights if moment.before.epoch == moment.state.epoch else np.asarray(moment.shown.weights)
+
+
+def basis(moment: Moment, model: Subspace) -> Floats:
+    """The finished axes of the model that is shown, and last the part of the present one that is square to them."""
+    new = without(directions(present_axis(moment)), model.earlier)
+    return np.vstack([model.earlier, directions(new * (np.abs(new).max() > 1e-9))])
+
+
+def kept_by(axes: Floats, cloud: Cloud) -> str:
+    total = cloud.whole.measured_total
+    share = float(cloud.whole.variance(axes).sum()) / total if total else 1.0
+    return f"{counted(len(axes), 'axis keeps', 'axes keep')} {share:.1%}"
 
 
 class _MappedView(AxisView):
@@ -43,7 +66,7 @@ class _MappedView(AxisView):
         mapping = self.mapping(moment)
         xy = self._seen_few.get(mapping.tobytes(), lambda: self._few_placed @ mapping.T)
         codes = None if self.data.codes is None else self.data.codes[self._few]
-        return Points(xy, codes, size=marker_size(len(xy), viewport), labels=class_labels(self.data))
+        return Points(xy, codes, size=viewport.marker_size(len(xy)), labels=class_labels(self.data))
 
     def _note(self, words: str, equal: bool) -> str:
         unequal = UNEQUAL if not equal and self.width > 1 else ""
@@ -68,7 +91,7 @@ class ScoresView(_MappedView):
         up = float(extent[-1]) if extent[-1] > 1e-9 * across else across
         # Until the first axis is taken out, the second score can be as large as the first.
         self._wide_box, self._box = (-across, across, -across, across), (-across, across, -up, up)
-        self._equal = not self._flat and wants_equal(self.look, self._box)
+        self._equal = not self._flat and self.look.wants_equal(self._box)
 
     def mapping(self, moment: Moment) -> Floats:
         axes = self.basis(moment)[:2]
@@ -100,11 +123,11 @@ class ReconstructionView(_MappedView):
 
     def _lay_out(self) -> None:
         super()._lay_out()
-        self.columns = shown_columns(self.look, self.width)
+        self.columns = self.look.columns(self.width)
         self.axes = column_axes(self.columns, self.width)
         self._originals = self._few_placed @ self.axes.T
         self._box = box_around(self._originals, 0.15)
-        self._equal = self.width > 1 and wants_equal(self.look, self._box)
+        self._equal = self.width > 1 and self.look.wants_equal(self._box)
 
     def mapping(self, moment: Moment) -> Floats:
         def rebuilding(at: Moment) -> Floats:

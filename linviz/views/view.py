@@ -79,6 +79,10 @@ class Viewport:
         """The size of a pixel in the plot's units, across and up."""
         return size(self.box) / (self.width, self.height)
 
+    def marker_size(self, rows: int) -> float:
+        pixels = 11 if rows <= 20 else 8.5 if rows <= 250 else 6.5 if rows <= 1000 else 5
+        return pixels if self.roomy else pixels * 0.6
+
 
 Ticks = tuple[tuple[float, str], ...]
 M = TypeVar("M")

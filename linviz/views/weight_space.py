@@ -7,7 +7,7 @@ import numpy as np
 from linviz.data.dataset import Floats
 from linviz.views.geometry import clip, corners, line_through, widened
 from linviz.views.marks import Arrow, Box, Mark, Path, Segments, Still
-from linviz.views.scatter import UNEQUAL, class_labels, wants_equal
+from linviz.views.scatter import UNEQUAL, class_labels
 from linviz.views.view import Coordinates, Memo, Moment, Viewport, sentences
 from linviz.views.weight_slice import SliceView
 
@@ -32,7 +32,7 @@ class WeightSpaceView(SliceView):
         super().prepare()
         self._walls = tightest(self._constraints(slice(None)))  # of every row, or the wedge would be too wide
         self._drawn = slice(None, None, -(-len(self.problem.X) // _MOST_LINES))
-        self._equal = wants_equal(self.look, self.box)
+        self._equal = self.look.wants_equal(self.box)
         self._ground: Memo[tuple[Mark, ...]] = Memo()
 
     def _constraints(self, rows: Any) -> Floats:

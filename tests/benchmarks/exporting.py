@@ -18,7 +18,7 @@ from linviz.document.demo import Demo
 from linviz.export.request import Options, Steps
 from linviz.export.writing import export
 from linviz.ui.app import application
-from linviz.ui.export.stills import QtPainter
+from linviz.ui.export.painter import QtPainter
 
 
 def matplotlib_gif(path, demo, frames):

@@ -21,7 +21,7 @@ from linviz.export.film import Film
 from linviz.export.request import Options, Steps
 from linviz.export.shots import stop_shots
 from linviz.export.writing import export
-from linviz.ui.export.stills import QtPainter
+from linviz.ui.export.painter import QtPainter
 
 BY_HAND = Demo(Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), linviz.Perceptron())  # seven corrections
 

@@ -5,10 +5,9 @@ file that the user has opened on purpose. Everything that they return is plain d
 imported when it is needed, which keeps it off the way to the first window.
 """
 
-from linviz.debug.rules.playback import RecordedRule, replay
+from linviz.debug.rules.playback import RecordedRule, record, replay, rule_kind
 from linviz.debug.rules.process import Limits
 from linviz.debug.rules.recording import Recording
-from linviz.debug.rules.running import record, rule_kind
 from linviz.debug.rules.source import template
 
 __all__ = ["Limits", "RecordedRule", "Recording", "record", "replay", "rule_kind", "template"]

@@ -9,11 +9,10 @@ import numpy as np
 from linviz.data.dataset import Dataset, Floats, counted
 from linviz.debug.rules.judge_axis import judge_axis
 from linviz.debug.rules.judge_classifier import judge_classifier
-from linviz.debug.rules.playback import RecordedRule, check_data
+from linviz.debug.rules.playback import LIMITS, RecordedRule, check_data, kind_or_failure
 from linviz.debug.rules.probes import Case, Judgement, Mistake, Probe, overflow, probes
 from linviz.debug.rules.process import Limits, perform
 from linviz.debug.rules.recording import Recording
-from linviz.debug.rules.running import LIMITS, kind_or_failure
 from linviz.debug.rules.source import Kind, Source
 from linviz.engine.run import Run
 from linviz.errors import Progress, unwatched

@@ -94,8 +94,7 @@ class PlayedClassifier(Played[State], ClassifierStepper[State]):
     def state(self, step: int) -> State:
         sample = int(self._samples(np.array([step]))[0]) if step else -1
         outcome = self.forced_outcome or self._outcome if step == self.last_step else None
-        state = State(step=step, event="update" if step else "start", weights=self.recording.weights[step])
-        return replace(state, sample=None if sample < 0 else sample, updates=step, outcome=outcome)
+        return State.after(step, self.recording.weights[step], outcome, sample=None if sample < 0 else sample)
 
     def trace(self, state: State, steps: int) -> tuple[Block, State]:
         last = self.advance(state, min(steps, 1 + 2**22 // self.X.size))

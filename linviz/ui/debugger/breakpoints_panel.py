@@ -16,20 +16,8 @@ from linviz.ui.debugger.breakpoints import Breakpoints
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.debugger.entry import Entry, expression_field, listed_item
 from linviz.ui.debugger.watches import Watches
-from linviz.ui.widgets import (
-    Grow,
-    button,
-    check_box,
-    column,
-    combo,
-    empty,
-    fill,
-    framed,
-    label,
-    row,
-    scrolling,
-    sized,
-)
+from linviz.ui.layouts import Grow, column, empty, framed, row, scrolling, sized
+from linviz.ui.widgets import button, check_box, combo, fill, label
 
 _HELP = {
     "row": "Or click a point on the plot while this tab is open.",

@@ -6,15 +6,14 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from linviz.debug.expressions import FUNCTIONS
 from linviz.errors import InputError
-from linviz.ui.widgets import button, column, describe, framed, label, restyle, row
+from linviz.ui.layouts import Grow, column, framed, row, sized
+from linviz.ui.widgets import button, describe, label, put, restyle
 
 LANGUAGE = f"Use + − * / % **, comparisons, and, or, not, and {', '.join(FUNCTIONS)}."
 
 
 def expression_field(name: str, example: str) -> QLineEdit:
-    field = QLineEdit(placeholderText=example)
-    describe(field, name, LANGUAGE)
-    return field
+    return describe(QLineEdit(placeholderText=example), name, LANGUAGE)
 
 
 class Entry(QWidget):
@@ -23,8 +22,7 @@ class Entry(QWidget):
     def __init__(self, field: QLineEdit, add: Callable[[], object], noun: str, *before: QWidget) -> None:
         super().__init__()
         self._field, self._add = field, add
-        self.error = label(style="error", wrap=True)
-        self.error.hide()
+        self.error = label(style="error", wrap=True, visible=False)
         self.button = button("Add", f"Add this {noun}.", self.submit)
         self.button.setAccessibleName(f"Add the {noun}")
         self.setLayout(column(row(*before, field, self.button, gap=4), self.error, gap=3))
@@ -42,17 +40,13 @@ class Entry(QWidget):
             self._field.clearFocus()  # so that Space plays again
 
     def complain(self, text: str) -> None:
-        self.error.setText(text)
-        self.error.setVisible(bool(text))
+        put(self.error, text)
         restyle(self._field, "bad", bool(text))
 
 
 def listed_item(title: str, name: QWidget, value: QWidget, remove: Callable[[], object], problem: str) -> QFrame:
     name.setMinimumWidth(1)  # a long name must not widen the panel
-    cross = button("×", "Remove it.", remove, "link")
+    cross = sized(button("×", "Remove it.", remove, "link"), 14)
     cross.setAccessibleName(f"Remove {title}")
-    cross.setFixedWidth(14)
-    line = row(name, value, cross, gap=8)
-    line.setStretchFactor(name, 1)
     remarks = [label(f"Not in force. {problem}", "small", wrap=True)] if problem else []
-    return framed(column(line, *remarks, gap=0))
+    return framed(column(row(Grow(name), value, cross, gap=8), *remarks, gap=0))

@@ -12,7 +12,8 @@ from linviz.document.player import Player
 from linviz.document.workers import Job, LatestJob
 from linviz.ui.debugger.copying import copied, copied_rows
 from linviz.ui.debugger.table import SheetTable, around
-from linviz.ui.widgets import Grow, button, column, label, row
+from linviz.ui.layouts import Grow, column, row
+from linviz.ui.widgets import button, label
 
 _PAGES = {
     "Variables": "Every variable at this step, at full precision.",

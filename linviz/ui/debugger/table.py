@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -10,13 +10,12 @@ from linviz.debug.sheets import Cell, Row, Sheet
 from linviz.document.workers import LatestJob
 from linviz.narration.numbers import Numbers
 from linviz.ui.drawing.theme import font
-from linviz.ui.widgets import current_theme, keep_keys, plain_tip
+from linviz.ui.widgets import Cells, current_theme, keep_keys, plain_tip
 
 _HEIGHT = 22
 _MOST_ROWS = 2**31 // _HEIGHT - 1000  # Qt counts a table's pixels in 32 bits
 _NEAR = 64  # rows on either side: more than a tall window shows
 _ROLE = Qt.ItemDataRole
-_Index = QModelIndex | QPersistentModelIndex
 
 
 def around(place: int, length: int) -> tuple[int, int]:
@@ -30,27 +29,16 @@ def written(cell: Cell, digits: int | None = None) -> str:
     return f"{cell:,}".replace("-", "−") if isinstance(cell, int) else " ".join((cell or "")[:400].split())
 
 
-class _Model(QAbstractTableModel):
+class _Model(Cells):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.sheet, self.length, self.exact = Sheet(), 0, False
+        self.sheet, self.exact = Sheet(), False
         self.rows: dict[int, Row] = {}
-
-    def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
-        return self.length
-
-    def columnCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
-        return len(self.sheet.header)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role == _ROLE.DisplayRole:
-            return self.sheet.header[section]
-        return None
 
     def text(self, row: Row, column: int) -> str:
         return written(row[column], (None if column == 1 else 4) if self.exact else 6)
 
-    def data(self, index: _Index, role: int = _ROLE.DisplayRole) -> Any:
+    def data(self, index: Any, role: int = _ROLE.DisplayRole) -> Any:
         if role not in _SERVED or (row := self.rows.get(index.row())) is None:
             return None
         if role == _ROLE.DisplayRole:
@@ -106,6 +94,7 @@ class SheetTable(QTableView):
             top = self.top if sheet.header == model.sheet.header else 0
             model.beginResetModel()
             model.sheet, model.length, model.rows, self._widths = sheet, length, {}, [0] * len(sheet.header)
+            model.names = sheet.header
             model.endResetModel()
             self.updateGeometries()
             self.verticalScrollBar().setValue(top)

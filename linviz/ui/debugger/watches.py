@@ -16,8 +16,9 @@ from linviz.engine.state import Block
 from linviz.errors import InputError
 from linviz.narration.numbers import Numbers
 from linviz.ui.debugger.entry import Entry, expression_field, listed_item
+from linviz.ui.layouts import column, empty, sized
 from linviz.ui.plot import Plot
-from linviz.ui.widgets import Page, button, column, empty, label, sized
+from linviz.ui.widgets import Page, button, label
 from linviz.views.by_step import Curve, curve_box
 from linviz.views.marks import Mark
 from linviz.views.view import Coordinates, Moment, View, Viewport

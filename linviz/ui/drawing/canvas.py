@@ -1,5 +1,6 @@
 """A painter, with the way from a plot's units to its pixels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -50,6 +51,9 @@ class Canvas:
     def key(self) -> tuple[object, ...]:
         """What a kept image depends on."""
         return self.box, self.area.width(), self.area.height(), self.density, self.theme
+
+    def kept(self, source: object, key: object, make: Callable[[], Any]) -> Any:
+        return make() if self.cache is None else self.cache.get(source, key, make)
 
     def pixels(self, xy: ArrayLike) -> Floats:
         left, right, bottom, top = self.box

@@ -139,7 +139,7 @@ def _picture(canvas: Canvas, picture: Picture) -> None:
         image = QImage(pixels.data, values.shape[1], values.shape[0], QImage.Format.Format_ARGB32)
         return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
-    image = make() if canvas.cache is None else canvas.cache.get(picture, canvas.theme, make)
+    image = canvas.kept(picture, canvas.theme, make)
     left, right, bottom, top = picture.box
     corners = canvas.pixels([[left, top], [right, bottom]])
     canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.smooth)
@@ -182,9 +182,8 @@ def paint_key(canvas: Canvas, at: QPointF, mark: Mark, code: int | None) -> None
         paint_marker(painter, canvas.theme, at, RING, "ink", 7 if binned else 12, 1, not binned)
     elif isinstance(mark, Points):
         colour = code if code is not None else "muted" if mark.hollow else mark.colour
-        paint_marker(
-            painter, canvas.theme, at, code or 0, colour, min(8.0, mark.size + 2), max(0.4, mark.alpha), mark.hollow
-        )
+        size, alpha = min(8.0, mark.size + 2), max(0.4, mark.alpha)
+        paint_marker(painter, canvas.theme, at, code or 0, colour, size, alpha, mark.hollow)
     elif isinstance(mark, Rings):
         paint_marker(painter, canvas.theme, at, RING, mark.colour, 12, 1, True)
     elif isinstance(mark, Path) and mark.width:

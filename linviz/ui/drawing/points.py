@@ -17,15 +17,8 @@ from linviz.views.marks import MOST_MARKERS, Colour, Points
 RING = -1  # the shape drawn round a flagged point
 _SHADES = 16  # of opacity, by how many points share a bin
 # (corners, turn in degrees, outer radius, inner radius of a star): about equal in area
-_SHAPES = (
-    None,
-    (3, 0, 0.68, 0),
-    (4, 45, 0.62, 0),
-    (4, 0, 0.64, 0),
-    (3, 180, 0.68, 0),
-    (5, 0, 0.74, 0.36),
-    (4, 45, 0.76, 0.3),
-)
+_POLYGONS = (3, 0, 0.68, 0), (4, 45, 0.62, 0), (4, 0, 0.64, 0), (3, 180, 0.68, 0)
+_SHAPES = None, *_POLYGONS, (5, 0, 0.74, 0.36), (4, 45, 0.76, 0.3)  # the first is a circle
 
 
 @cache
@@ -141,17 +134,13 @@ def _palette(theme: Theme, colours: tuple[Colour, ...], alpha: float) -> Any:
     """Premultiplied pixels, by colour and then by shade."""
     rgb = np.array([theme.colour(colour).getRgb()[:3] for colour in colours])  # type: ignore[index]
     opacity = alpha * np.linspace(0.35, 0.72, _SHADES)[None, :, None]  # never solid, so that lines stand out
-    channels = (np.concatenate([rgb[:, ::-1], np.full((len(rgb), 1), 255)], axis=1)[:, None] * opacity).astype(
-        np.uint32
-    )
+    bgra = np.concatenate([rgb[:, ::-1], np.full((len(rgb), 1), 255)], axis=1)
+    channels = (bgra[:, None] * opacity).astype(np.uint32)
     return (channels << np.array([0, 8, 16, 24], np.uint32)).sum(axis=2, dtype=np.uint32).ravel()
 
 
 def _paint_binned(canvas: Canvas, points: Points) -> None:
-    def kept(source: object, key: object, make: Any) -> Any:
-        return make() if canvas.cache is None else canvas.cache.get(source, key, make)
-
-    bins: _Bins = kept(points.xy, canvas.key, lambda: _Bins(canvas, points.xy))
+    bins: _Bins = canvas.kept(points.xy, canvas.key, lambda: _Bins(canvas, points.xy))
 
     def colour_in() -> Any:
         codes = np.zeros(1, np.intp) if points.codes is None else points.codes.take(bins.owners) % 8 + 1
@@ -162,8 +151,7 @@ def _paint_binned(canvas: Canvas, points: Points) -> None:
         pixels[bins.cells] = palette.take(codes * _SHADES + bins.shades)
         return pixels, points.flagged
 
-    flags = (
-        None if points.flagged is None else id(points.flagged if points.flagged.base is None else points.flagged.base)
-    )
-    pixels, _ = kept(bins, (points.codes is None, points.colour, points.alpha, flags), colour_in)
+    flagged = points.flagged
+    flags = None if flagged is None else id(flagged if flagged.base is None else flagged.base)
+    pixels, _ = canvas.kept(bins, (points.codes is None, points.colour, points.alpha, flags), colour_in)
     canvas.painter.drawImage(bins.target, QImage(pixels.data, *bins.size, QImage.Format.Format_ARGB32_Premultiplied))

@@ -1,6 +1,7 @@
 """Formulas, pseudo-code and tables. Each paints into a width, and has a height that is known beforehand."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
@@ -84,9 +85,8 @@ def paint_rows(canvas: Canvas, rect: QRectF, rows: Sequence[Sequence[str]], head
             spans = [(rect.right(), rect.right() - name.right() - 8)]
         else:
             canvas.text((rect.left(), y), row[0], align=(0, 0.5), size=size, room=widths[0] * stretch)
-            spans = [
-                (rect.left() + sum(widths[: j + 1]) * stretch, widths[j] * stretch - 3) for j in range(1, len(row))
-            ]
+            rights = [rect.left() + edge * stretch for edge in accumulate(widths)]
+            spans = [(rights[j], widths[j] * stretch - 3) for j in range(1, len(row))]
         for text, (right, room) in zip(row[1:], spans, strict=True):
             fitted = size if _widest([text], size) <= room else 11
             canvas.text((right, y), text, "muted" if headed and not index else "ink", (1, 0.5), size=fitted, room=room)

@@ -16,8 +16,9 @@ from linviz.export.mp4 import find_ffmpeg
 from linviz.export.request import FORMATS, Options, Steps
 from linviz.export.writing import MOST_STEPS
 from linviz.models.subspace import Subspace
+from linviz.ui.layouts import Grow, Item, column, framed, row, sized
 from linviz.ui.panels.form import OptionsForm
-from linviz.ui.widgets import Grow, Item, button, column, combo, describe, fill, framed, label, row, sized
+from linviz.ui.widgets import button, combo, describe, fill, label
 
 if TYPE_CHECKING:
     from linviz.ui.export.exports import Exports

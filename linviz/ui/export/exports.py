@@ -49,7 +49,7 @@ class Exports:
 
     def picture(self, pixels: tuple[int, int], step: int | Stop | None = None, blanked: bool = False) -> QImage:
         """Drawn at once, from the views that are on screen. A stop must be one of this run."""
-        from linviz.ui.export.slides import Slides
+        from linviz.ui.export.painter import Slides
 
         shown, stage = self.session.shown, self.session.stage
         if isinstance(step, Stop):
@@ -83,7 +83,7 @@ class Exports:
     def write(self, path: Path, steps: Steps | None) -> None:
         """In a worker, while the window goes on. The file shows the demo as it is now."""
         from linviz.export.writing import export
-        from linviz.ui.export.stills import QtPainter
+        from linviz.ui.export.painter import QtPainter
 
         session, options, files = self.session, self.options, self._host.files
         demo, run = replace(session.shown, step=session.step), session.run

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QTableView, QWidget
 
 from linviz.data.dataset import Dataset, counted
@@ -12,21 +12,8 @@ from linviz.data.reading import Layout, Table
 from linviz.document.workers import Job, JobSlot, Workers
 from linviz.errors import InputError
 from linviz.ui.files.source import Source
-from linviz.ui.widgets import (
-    Grow,
-    button,
-    cell_table,
-    column,
-    combo,
-    current_theme,
-    describe,
-    fill,
-    framed,
-    label,
-    put,
-    row,
-    sized,
-)
+from linviz.ui.layouts import Grow, column, framed, row, sized
+from linviz.ui.widgets import Cells, button, cell_table, combo, current_theme, describe, fill, label, put
 
 _ROWS = 50
 _MOST_CLASSES = 200
@@ -41,23 +28,15 @@ def _role_of(layout: Layout, column: int) -> str:
     return "label" if column == layout.label else "names" if column == layout.names else "unused"
 
 
-class _Cells(QAbstractTableModel):
+class _FirstRows(Cells):
     """The first rows, under a row that names each column's role."""
 
     def __init__(self, parent: QWidget, names: list[str], rows: list[list[str]], layout: Layout) -> None:
-        super().__init__(parent)
-        self._names, self._rows, self._layout = names, rows, layout
+        super().__init__(parent, names, len(rows) + 1)
+        self._rows, self._layout = rows, layout
 
-    def rowCount(self, parent: Any = None) -> int:
-        return len(self._rows) + 1
-
-    def columnCount(self, parent: Any = None) -> int:
-        return len(self._names)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        return self._names[section] if orientation == Qt.Orientation.Horizontal else str(section or "role")
+    def row_name(self, row: int) -> str:
+        return str(row or "role")
 
     def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         part = _role_of(self._layout, index.column())
@@ -134,7 +113,7 @@ class Preview(QDialog):
         fill(self.decimals, _DECIMALS, self.source.decimal or "")
         old, scrolled = self.cells.model(), self.cells.horizontalScrollBar().value()
         current = self.cells.currentIndex().column()
-        self.cells.setModel(_Cells(self, names, rows, layout))
+        self.cells.setModel(_FirstRows(self, names, rows, layout))
         self.cells.selectColumn(min(max(current, 0), len(names) - 1))
         self.cells.horizontalScrollBar().setValue(scrolled)
         if old is not None:

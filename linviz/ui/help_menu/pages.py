@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMenuBar, QTabWidget, QTextBrowser, QWidget
 
 from linviz.resources import resource
-from linviz.ui.widgets import button, column, current_theme, framed, row
+from linviz.ui.layouts import column, framed, row
+from linviz.ui.widgets import button, current_theme
 
 
 def _keyed(menu: QMenu) -> Iterator[QAction]:

@@ -3,23 +3,10 @@
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from linviz.ui.host import Host
+from linviz.ui.layouts import Grow, column, framed, row, scrolling, sized
 from linviz.ui.lessons.editor import Editor
 from linviz.ui.lessons.tour import Tour
-from linviz.ui.widgets import (
-    Grow,
-    action_button,
-    button,
-    column,
-    combo,
-    fill,
-    framed,
-    label,
-    put,
-    rename,
-    row,
-    scrolling,
-    sized,
-)
+from linviz.ui.widgets import action_button, button, combo, fill, label, put, rename
 
 _MOST_SHOWN = 2000  # characters of a caption
 

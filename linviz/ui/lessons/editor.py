@@ -7,21 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from linviz.document.captions import FINAL, quantities, unknown_names
 from linviz.document.questions import QUESTIONS
 from linviz.ui.host import Host
+from linviz.ui.layouts import column, framed, row, sized
 from linviz.ui.lessons.tour import Tour
-from linviz.ui.widgets import (
-    action_button,
-    button,
-    column,
-    combo,
-    describe,
-    fill,
-    framed,
-    label,
-    plain_tip,
-    put,
-    row,
-    sized,
-)
+from linviz.ui.widgets import action_button, button, combo, describe, fill, label, plain_tip, put
 
 
 class Editor(QWidget):

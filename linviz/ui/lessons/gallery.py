@@ -13,7 +13,8 @@ from linviz.document.workers import Job, JobSlot, Workers
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.drawing.canvas import FrameCache
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.widgets import column, current_theme, describe, label, scrolling
+from linviz.ui.layouts import column, scrolling
+from linviz.ui.widgets import current_theme, describe, label
 
 _COLUMNS = 4
 _CARD = QSize(232, 196)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from linviz.algorithms.pca import PCA
@@ -18,6 +18,10 @@ from linviz.debug.rules.playback import check_data
 from linviz.document.changes import with_rule
 from linviz.document.demo import Demo
 from linviz.errors import InputError, Progress
+from linviz.numerics.compiling import no_compiling
+from linviz.views.marks import Mark
+from linviz.views.other_run import other_run_marks
+from linviz.views.view import Moment, View, Viewport
 
 if TYPE_CHECKING:
     from linviz.debug.rules.diagnosis import Diagnosis
@@ -124,3 +128,22 @@ def retraces(found: Diagnosis, recording: Recording) -> bool:
     """A rule that draws random numbers may take other steps each time."""
     upto = slice(None if found.first_difference is None else found.first_difference + 1)
     return found.recording.weights[upto].tobytes() == recording.weights[upto].tobytes()
+
+
+def reference_marks(attempt: Attempt | None, view: View[Any], moment: Moment, viewport: Viewport) -> list[Mark]:
+    """The built-in rule, over a faulty one. At the first difference: what it does from the user's step before."""
+    if attempt is None or attempt.needs_probe or moment.state is None:
+        return []
+    found = attempt.diagnosis
+    if found is None or found.correct or found.reference is None:
+        return []
+    reference, step, name = found.reference, moment.shown.step, "reference"
+    stopped_short = moment.shown.outcome is not None and step + 1 == found.first_difference
+    if attempt.is_evidence and found.expected is not None and (step == found.first_difference or stopped_short):
+        weights, name = found.expected, "reference, next step" if stopped_short else name
+    else:
+        with no_compiling():
+            last = reference.epoch_start(2) - 1 if reference.stepper.restarts else reference.known
+            weights = reference[min(step + reference.algorithm.preamble, last)].weights
+    model = reference.first_model.with_weights(weights)
+    return other_run_marks(view, moment, viewport, reference, model, name, "guess", 1)

@@ -20,8 +20,7 @@ from linviz.errors import InputError
 from linviz.files import replacing
 from linviz.narration.numbers import Numbers
 from linviz.ui.host import Host
-from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt, Attempts, NoSteps, is_on, retraces
-from linviz.ui.own_rule.reference import reference_marks
+from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt, Attempts, NoSteps, is_on, reference_marks, retraces
 from linviz.ui.own_rule.watching import Watch
 
 if TYPE_CHECKING:

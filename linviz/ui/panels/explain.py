@@ -10,8 +10,9 @@ from linviz.document.session import Session
 from linviz.narration import narrator
 from linviz.narration.story import Finding, Fix, Story, Table
 from linviz.ui.drawing.text import TABLE_ROW, formula_height, paint_formula, paint_rows
+from linviz.ui.layouts import column, empty, framed, row, scrolling
 from linviz.ui.panels.listing import Listing
-from linviz.ui.widgets import Painted, button, column, empty, framed, label, plain_tip, row, scrolling
+from linviz.ui.widgets import Painted, button, label, plain_tip
 
 
 class Rows(Painted):

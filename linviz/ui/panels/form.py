@@ -8,27 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
 
 from linviz.errors import InputError, OptionError
 from linviz.options import Choice, Configurable, Option, Switch
-from linviz.ui.widgets import (
-    check_box,
-    column,
-    combo,
-    delayed,
-    describe,
-    empty,
-    fill,
-    framed,
-    label,
-    put,
-    restyle,
-    row,
-    sized,
-)
+from linviz.ui.layouts import column, empty, framed, row, sized
+from linviz.ui.widgets import check_box, combo, delayed, describe, fill, label, put, restyle
 
 _LABEL_WIDTH = 86
 
 
 class OptionsForm(QWidget):
-    """Shows one group of a Configurable's options. `apply(name, value)` may raise the error to show."""
+    """Shows one group of a Configurable's options, or one option. `apply(name, value)` may refuse."""
 
     def __init__(self, group: str, apply: Callable[[str, Any], None]) -> None:
         super().__init__()
@@ -44,7 +31,8 @@ class OptionsForm(QWidget):
 
     def present(self, source: Configurable | None, automatic: Mapping[str, str] | None = None) -> None:
         """Show these values, and forget any refusal. `automatic` says what "auto" now stands for."""
-        options = {} if source is None else {n: o for n, o in source.options().items() if o.group == self._group}
+        declared = {} if source is None else source.options()
+        options = {n: o for n, o in declared.items() if self._group in (n, o.group)}
         if options != self._options:
             self._build(options)
         self._values = {name: getattr(source, name) for name in options}

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QWidget
 
-from linviz.ui.widgets import button, column, delayed, label, rename, restyle, row, sized
+from linviz.ui.layouts import column, row, sized
+from linviz.ui.widgets import button, delayed, label, rename, restyle
 
 
 class Notice(QFrame):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
 from linviz.document.player import Player
+from linviz.ui.layouts import sized
 from linviz.ui.widgets import current_theme, describe
 
 _INSET, _MIDDLE = 11, 13
@@ -20,11 +21,9 @@ class Scrubber(QSlider):
         self.player, self.session = player, player.session
         self.hits: Sequence[int] = ()  # steps to mark, such as where a breakpoint stops
         self._chapters: Sequence[int] = ()
-        describe(
-            self, "Timeline", "Drag to any step. Marks below it begin epochs or components, and red ones are hits."
-        )
+        tip = "Drag to any step. Marks below it begin epochs or components, and red ones are hits."
+        describe(sized(self, height=30), "Timeline", tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setFixedHeight(30)
         self.valueChanged.connect(player.jump)
         self.session.staged.connect(self._follow_stage)
         self.session.stepped.connect(self._follow)

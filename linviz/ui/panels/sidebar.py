@@ -17,9 +17,10 @@ from linviz.document.session import Session
 from linviz.errors import InputError
 from linviz.narration import NARRATORS, narrator
 from linviz.narration.numbers import Numbers
+from linviz.ui.layouts import column, framed, row, scrolling, sized
 from linviz.ui.panels.choosers import fill_groups
 from linviz.ui.panels.form import OptionsForm
-from linviz.ui.widgets import button, column, combo, fill, framed, label, put, row, scrolling, sized
+from linviz.ui.widgets import button, combo, fill, label, put
 
 _QUICK = {"pca": "PCA", "perceptron": "Perceptron"}
 _MOST_LISTED = 200  # classes in a menu

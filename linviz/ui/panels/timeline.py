@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from linviz.document.player import SPEEDS, Player
 from linviz.narration.story import Story
 from linviz.ui.drawing.icons import icon
+from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.panels.scrubber import Scrubber
-from linviz.ui.widgets import Grow, action_button, button, column, combo, current_theme, fill, framed, label, row, sized
+from linviz.ui.widgets import action_button, button, combo, current_theme, fill, label
 
 _CAPTIONS = {"start": "Start", "back": "Back", "play": "Play", "step": "Step", "end": "End"}
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from linviz.document.pinning import fork_words
 from linviz.ui.host import Host
+from linviz.ui.layouts import column, row, scrolling
 from linviz.ui.what_if.pins import Pins
 from linviz.ui.what_if.side_by_side import SideBySide
-from linviz.ui.widgets import Page, button, column, label, put, row, scrolling
+from linviz.ui.widgets import Page, button, label, put
 
 if TYPE_CHECKING:
     from linviz.ui.what_if.runs_page import RunsPage

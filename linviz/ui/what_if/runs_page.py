@@ -16,22 +16,10 @@ from linviz.narration import narrator
 from linviz.narration.numbers import Numbers
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
+from linviz.ui.layouts import Grow, column, empty, framed, row, sized
 from linviz.ui.plot import ChartWidget
 from linviz.ui.what_if.pins import Pins
-from linviz.ui.widgets import (
-    Grow,
-    Page,
-    button,
-    check_box,
-    column,
-    current_theme,
-    empty,
-    framed,
-    label,
-    put,
-    row,
-    sized,
-)
+from linviz.ui.widgets import Page, button, check_box, current_theme, label, put
 from linviz.views.charts import Curves
 from linviz.views.marks import Colour
 from linviz.views.other_run import can_overlay

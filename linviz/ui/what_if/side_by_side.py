@@ -10,10 +10,11 @@ from linviz.document.pinned_runs import PIN_COLOURS
 from linviz.document.pinning import differences, other_pins, pin_of
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.figure import Figure
+from linviz.ui.layouts import Grow, column, framed
 from linviz.ui.panels.plot_card import MainCard
 from linviz.ui.plot import ChartWidget
 from linviz.ui.what_if.pins import Pins
-from linviz.ui.widgets import Grow, Painted, column, framed
+from linviz.ui.widgets import Painted
 
 
 class SideBySide(QObject):

@@ -22,9 +22,10 @@ from linviz.narration.story import Finding, Fix
 from linviz.options import Choice, Number
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
+from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.plot import ChartWidget
 from linviz.ui.what_if.runs_page import written
-from linviz.ui.widgets import Grow, Page, button, column, combo, describe, fill, framed, label, put, rename, row, sized
+from linviz.ui.widgets import Page, button, combo, describe, fill, label, put, rename
 from linviz.views.charts import ByValue, Histogram, SweepChart
 
 

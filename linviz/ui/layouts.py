@@ -1,0 +1,74 @@
+"""Rows and columns of widgets, each in one call."""
+
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+
+class Grow(NamedTuple):
+    """The item of a row or a column that takes the spare room."""
+
+    item: QWidget | QBoxLayout
+
+
+Item = QWidget | QBoxLayout | Grow | None  # None is empty space that grows
+Margin = int | tuple[int, int, int, int]  # left, top, right and bottom
+
+
+def _laid_out(layout: QBoxLayout, items: tuple[Item, ...], gap: int, margin: Margin) -> QBoxLayout:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(*(margin,) * 4 if isinstance(margin, int) else margin)
+    for item in items:
+        part, stretch = (item.item, 1) if isinstance(item, Grow) else (item, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, stretch)
+        else:
+            layout.addLayout(part, stretch)
+    return layout
+
+
+def row(*items: Item, gap: int = 6, margin: Margin = 0) -> QBoxLayout:
+    return _laid_out(QBoxLayout(QBoxLayout.Direction.LeftToRight), items, gap, margin)
+
+
+def column(*items: Item, gap: int = 6, margin: Margin = 0) -> QBoxLayout:
+    return _laid_out(QBoxLayout(QBoxLayout.Direction.TopToBottom), items, gap, margin)
+
+
+def framed(layout: QBoxLayout, style: str = "clear") -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(style)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QBoxLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.viewport().setObjectName("clear")
+    content = framed(layout)
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area.setWidget(content)
+    return area
+
+
+def empty(layout: QBoxLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+
+
+def sized(widget: W, width: int = 0, height: int = 0) -> W:
+    """Fix either side."""
+    if width:
+        widget.setFixedWidth(width)
+    if height:
+        widget.setFixedHeight(height)
+    return widget
