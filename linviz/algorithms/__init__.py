@@ -18,7 +18,7 @@ from linviz.algorithms.pocket import Pocket
 from linviz.algorithms.power import Power
 from linviz.algorithms.stacking import Stacking
 from linviz.algorithms.svm import SVM
-from linviz.engine.run import Algorithm
+from linviz.engine import Algorithm
 from linviz.errors import InputError
 
 _AXES = PCA, Power, Oja

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linviz.algorithms.perceptron import Perceptron
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.data.generators import Blobs
 from linviz.engine.mistakes import Settings
 from linviz.engine.row_by_row import RowState, RowStepper

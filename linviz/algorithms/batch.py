@@ -8,7 +8,7 @@ array([1., 6., 5.])
 
 from typing import Any
 
-from linviz.data.dataset import Dataset
+from linviz.data import Dataset
 from linviz.data.generators import SeparableSquare
 from linviz.engine.mistakes import MistakeDriven, Settings
 from linviz.engine.whole_batch import AllMistakesStepper, MistakeSums

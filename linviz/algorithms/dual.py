@@ -15,16 +15,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from linviz.algorithms.perceptron import is_mistake
-from linviz.data.dataset import Dataset, Floats, frozen
+from linviz.data import Dataset, Floats, Problem, frozen
 from linviz.data.generators import SeparableSquare
-from linviz.data.problem import Problem
 from linviz.engine.kernel_method import KernelMethod
 from linviz.engine.mistakes import Settings, WorkLimits
 from linviz.engine.row_by_row import RowByRow, RowState, RowStepper
+from linviz.models import Linear, Scorer, WeightSpace
 from linviz.models.kernels import KernelModel
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer
-from linviz.models.weight_space import WeightSpace
 from linviz.numerics.row_arithmetic import score
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units

@@ -10,13 +10,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.data.dataset import Dataset
+from linviz.data import Dataset, Problem
 from linviz.data.generators import TiltedBlobs
 from linviz.data.moments import moments
-from linviz.data.problem import Problem
+from linviz.engine import State
 from linviz.engine.classifier import Classifier, ClassifierStepper
-from linviz.engine.state import State
-from linviz.models.scorer import TwoClasses
+from linviz.models import TwoClasses
 from linviz.numerics.whitening import NOISE, Whitening
 
 EVENTS = ("start", "priors", "means", "covariance", "boundary")

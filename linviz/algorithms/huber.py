@@ -8,7 +8,7 @@ array([-1.2,  0.8])
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.data.generators import BlobsWithOutliers
 from linviz.engine.descent import Descent
 from linviz.options import Number, option

@@ -9,7 +9,7 @@ array([ 1.,  2., -1., -2.,  0.,  0.])
 from typing import Any, ClassVar
 
 from linviz.algorithms.pocket import Pocket, keep_the_best
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.data.generators import ClassesInARow
 from linviz.engine.mistakes import Settings
 from linviz.engine.row_by_row import RowState, RowStepper

@@ -8,7 +8,7 @@ array([-1.2,  0.8])
 
 from typing import ClassVar
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.data.generators import BlobsWithOutliers, Generator
 from linviz.engine.descent import Descent
 

@@ -8,7 +8,7 @@ array([-1.3623,  0.9082])
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.data.generators import Blobs
 from linviz.engine.descent import Descent
 

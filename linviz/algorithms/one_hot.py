@@ -9,9 +9,7 @@
 import numpy as np
 
 from linviz.algorithms.least_squares import LeastSquares
-from linviz.data import generators
-from linviz.data.dataset import Floats
-from linviz.data.problem import Problem
+from linviz.data import Floats, Problem, generators
 
 
 class OneHot(LeastSquares):

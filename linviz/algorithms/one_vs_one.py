@@ -11,12 +11,11 @@ from itertools import combinations
 import numpy as np
 
 from linviz.algorithms.pocket import Pocket
-from linviz.data.dataset import Floats
+from linviz.data import Floats, Problem
 from linviz.data.generators import ClassesInARow
-from linviz.data.problem import Problem
 from linviz.engine.team import Team, TeamState, TeamStepper
 from linviz.errors import InputError
-from linviz.models.linear import ManyClasses
+from linviz.models import ManyClasses
 
 MOST_PAIRED_CLASSES = 30
 MOST_PAIRED_CELLS = 100_000_000  # each pair keeps a copy of its rows

@@ -9,11 +9,9 @@
 import numpy as np
 
 from linviz.algorithms.pocket import Pocket
-from linviz.data import generators
-from linviz.data.dataset import Floats
-from linviz.data.problem import Problem
+from linviz.data import Floats, Problem, generators
 from linviz.engine.team import Team, TeamState, TeamStepper
-from linviz.models.linear import ManyClasses
+from linviz.models import ManyClasses
 
 
 def against_the_rest(problem: Problem) -> Floats:

@@ -11,7 +11,7 @@ import sys
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats
+from linviz.data import Dataset, Floats
 from linviz.engine.ascent import Ascent
 from linviz.engine.deflation import AxisStepper
 from linviz.errors import OptionError

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from linviz.algorithms.perceptron import Perceptron
-from linviz.data.dataset import Floats, Ints
+from linviz.data import Floats, Ints
 from linviz.data.generators import Blobs, Generator
 from linviz.engine.mistakes import Settings, WorkLimits
 from linviz.engine.row_by_row import RowState, RowStepper

@@ -6,7 +6,7 @@
 array([[0.8, 0.6]])
 """
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.data.generators import NoisyLine
 from linviz.engine.ascent import Ascent
 from linviz.numerics.covariance import Covariance

@@ -16,13 +16,12 @@ from linviz.algorithms.kesler import Kesler
 from linviz.algorithms.one_vs_one import in_pairs
 from linviz.algorithms.one_vs_rest import against_the_rest
 from linviz.algorithms.pocket import Pocket
-from linviz.data.dataset import Dataset, Floats, subscripted
+from linviz.data import Dataset, Floats, Problem, subscripted
 from linviz.data.generators import ClassesInARow
-from linviz.data.problem import Problem
+from linviz.engine import Outcome
 from linviz.engine.row_by_row import RowState, RowStepper
-from linviz.engine.state import Outcome
 from linviz.engine.team import Team, TeamState, TeamStepper
-from linviz.models.linear import ManyClasses
+from linviz.models import ManyClasses
 from linviz.options import Choice, option
 
 _MEMBERS = Choice({"pairs": "Each pair", "rest": "Each class"})

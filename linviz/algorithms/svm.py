@@ -16,15 +16,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, Ints, frozen
+from linviz.data import Dataset, Floats, Ints, Problem, frozen
 from linviz.data.generators import Blobs
-from linviz.data.problem import Problem
+from linviz.engine import Measure
 from linviz.engine.kernel_method import KernelMethod
-from linviz.engine.stepper import Measure
 from linviz.engine.whole_batch import BatchState, WholeBatchStepper
+from linviz.models import Linear, Scorer
 from linviz.models.kernels import KernelModel
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer
 from linviz.numerics.row_arithmetic import copy_into
 from linviz.numerics.whitening import NOISE
 from linviz.options import Number, limit_option, option

@@ -5,10 +5,9 @@ import csv
 from typing import Any, NoReturn
 
 from linviz.algorithms import ALGORITHMS, named
-from linviz.data.dataset import Dataset
-from linviz.data.generators import Generator
+from linviz.data import Dataset, Generator
 from linviz.data.reading import load
-from linviz.engine.run import Algorithm
+from linviz.engine import Algorithm
 from linviz.errors import InputError
 
 _DATA_OPTIONS = ("label", "columns", "names", "classes", "sheet", "header", "decimal")

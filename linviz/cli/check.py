@@ -6,12 +6,12 @@ import json
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
-from linviz.data.dataset import Dataset
+from linviz.data import Dataset
 from linviz.debug.rules import rule_kind
 from linviz.debug.rules.diagnosis import Diagnosis, diagnose
 from linviz.debug.rules.process import signs_of
 from linviz.errors import InputError
-from linviz.narration.numbers import Numbers
+from linviz.narration import Numbers
 
 
 def describe(parser: Parser) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
 from linviz.cli.meter import Meter
-from linviz.data.dataset import listed
-from linviz.document.demo import END, Demo
+from linviz.data import listed
+from linviz.document import END, Demo
 from linviz.document.privacy import anonymous, personal_contents
 from linviz.document.saving import SUFFIX, open_demo
 from linviz.document.staging import start_run

@@ -8,11 +8,9 @@ from typing import Any
 
 from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
 from linviz.cli.meter import Meter
-from linviz.data.dataset import counted, listed
-from linviz.engine.run import Run
-from linviz.narration import narrator
-from linviz.narration.numbers import Numbers
-from linviz.narration.story import Table
+from linviz.data import counted, listed
+from linviz.engine import Run
+from linviz.narration import Numbers, Table, narrator
 
 
 def describe(parser: Parser) -> None:

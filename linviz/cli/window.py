@@ -15,7 +15,7 @@ from linviz.document.changes import opening
 from linviz.document.saving import SUFFIX, KnownVersions
 from linviz.document.staging import start_run
 from linviz.errors import InputError
-from linviz.numerics.other_process import permit_processes
+from linviz.numerics.separability import permit_processes
 from linviz.system import window_obstacle
 
 

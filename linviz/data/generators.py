@@ -19,24 +19,17 @@ class Generator(Configurable):
     name: ClassVar[str]
     title: ClassVar[str]
     labelled: ClassVar[bool] = True
+    centres: ClassVar[tuple[tuple[float, ...], ...]]  # of the classes, unless `draw` makes other shapes than blobs
 
-    def sample(self) -> Sample:
-        raise NotImplementedError
-
-    def make(self) -> Dataset:
-        return Dataset.of(*self.sample(), name=self.title)
-
-
-class RandomPoints(Generator):
     points: int = option(100, "Points", Number(2, 5_000_000, whole=True), "How many points to make.")
     noise: float = _noise(1, "The standard deviation of the scatter.")
     seed: int = option(1, "Seed", SEED, "Another seed gives other points.")
 
     def draw(self, random: Random) -> Sample:
-        raise NotImplementedError
+        return self._around(self.centres, random)
 
-    def sample(self) -> Sample:
-        return self.draw(np.random.default_rng(self.seed))
+    def make(self) -> Dataset:
+        return Dataset.of(*self.draw(np.random.default_rng(self.seed)), name=self.title)
 
     def _around(self, centres: Any, random: Random) -> tuple[Floats, Ints]:
         """Share the points evenly among blobs, in mixed order."""
@@ -45,7 +38,7 @@ class RandomPoints(Generator):
         return centres[blob] + random.normal(0, self.noise, (self.points, centres.shape[1])), blob
 
 
-class NoisyLine(RandomPoints):
+class NoisyLine(Generator):
     name, title, labelled = "noisy-line", "Noisy line", False
     noise: float = _noise(10, "The standard deviation of the scatter about y = 0.75x + 3.")
 
@@ -59,7 +52,7 @@ class ExactLine(NoisyLine):
     noise: float = _noise(0, "The standard deviation of the scatter about y = 0.75x + 3.")
 
 
-class RoundCloud(RandomPoints):
+class RoundCloud(Generator):
     name, title, labelled = "round-cloud", "Round cloud", False
 
     def draw(self, random: Random) -> Sample:
@@ -76,7 +69,7 @@ class LineWithOutlier(NoisyLine):
         return X, None
 
 
-class Pancake(RandomPoints):
+class Pancake(Generator):
     name, title, labelled = "pancake", "Pancake in 3-D", False
     noise: float = _noise(0.4, "The thickness of the pancake.")
 
@@ -85,7 +78,7 @@ class Pancake(RandomPoints):
         return random.normal(0, [4, 2, self.noise], (self.points, 3)) @ axes + [6, 5, 4], None
 
 
-class SeparableSquare(RandomPoints):
+class SeparableSquare(Generator):
     name, title = "square", "Separable square"
     noise: float = _noise(0, "The share of the labels that are flipped, from 0 to 0.5.", most=0.5)
     normal: ClassVar[tuple[float, ...]] = (0.7, 0.4)
@@ -99,23 +92,17 @@ class SeparableCube(SeparableSquare):
     name, title, normal = "cube", "Separable cube in 3-D", (0.7, 0.6, -0.3)
 
 
-class NumberLine(RandomPoints):
-    name, title = "number-line", "Two classes on a line"
+class NumberLine(Generator):
+    name, title, centres = "number-line", "Two classes on a line", ((-0.5,), (2,))
     points: int = option(10, "Points", Number(2, 5_000_000, whole=True), "How many points to make.")
     noise: float = _noise(0.5, "The standard deviation of each class.")
 
-    def draw(self, random: Random) -> Sample:
-        return self._around([[-0.5], [2]], random)
+
+class Blobs(Generator):
+    name, title, centres = "blobs", "Overlapping blobs", ((-1.1, -0.6), (1.3, 1))
 
 
-class Blobs(RandomPoints):
-    name, title = "blobs", "Overlapping blobs"
-
-    def draw(self, random: Random) -> Sample:
-        return self._around([[-1.1, -0.6], [1.3, 1]], random)
-
-
-class TiltedBlobs(RandomPoints):
+class TiltedBlobs(Generator):
     name, title = "tilted-blobs", "Long, tilted blobs"
 
     def draw(self, random: Random) -> Sample:
@@ -123,7 +110,7 @@ class TiltedBlobs(RandomPoints):
         return X @ [[1.3, 0.9], [-0.3, 0.4]], y
 
 
-class BlobsWithOutliers(RandomPoints):
+class BlobsWithOutliers(Generator):
     name, title = "outlier-blobs", "Blobs with outliers"
     noise: float = _noise(0.55, "The standard deviation of each class.")
 
@@ -133,7 +120,7 @@ class BlobsWithOutliers(RandomPoints):
         return X, y
 
 
-class ManyClasses(RandomPoints):
+class ManyClasses(Generator):
     name, title = "many-classes", "Several classes"
     noise: float = _noise(0.6, "The standard deviation of each class.")
     classes: int = option(3, "Classes", Number(2, 50, whole=True), "How many blobs stand in the circle.")
@@ -144,15 +131,12 @@ class ManyClasses(RandomPoints):
         return self._around(circle * 0.75 * self.classes + [0.8, 0.4], random)
 
 
-class ClassesInARow(RandomPoints):
-    name, title = "classes-in-a-row", "Three classes in a row"
+class ClassesInARow(Generator):
+    name, title, centres = "classes-in-a-row", "Three classes in a row", ((-2.2, -1.2), (0.6, 0.6), (3.4, 2))
     noise: float = _noise(0.5, "The standard deviation of each class.")
 
-    def draw(self, random: Random) -> Sample:
-        return self._around([[-2.2, -1.2], [0.6, 0.6], [3.4, 2]], random)
 
-
-class Rings(RandomPoints):
+class Rings(Generator):
     name, title = "rings", "Rings"
     noise: float = _noise(0.15, "The standard deviation of each point's radius.")
 
@@ -163,7 +147,7 @@ class Rings(RandomPoints):
         return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]), y
 
 
-class And(RandomPoints):
+class And(Generator):
     name, title = "and", "AND"
     truth: ClassVar[tuple[int, ...]] = (0, 0, 0, 1)
     points: int = option(4, "Points", Number(4, 5_000_000, whole=True), "Points go to the corners in turn.")

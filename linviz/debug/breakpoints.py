@@ -7,15 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Bools, listed
+from linviz.data import Bools, listed
 from linviz.debug.expressions import Expression, true
-from linviz.engine.run import Run
-from linviz.engine.state import Block
+from linviz.engine import Block, Run
 from linviz.errors import InputError
-from linviz.models.subspace import Subspace
-from linviz.narration import narrator
-from linviz.narration.numbers import Numbers
-from linviz.narration.story import Story
+from linviz.models import Subspace
+from linviz.narration import Numbers, Story, narrator
 from linviz.options import Choice, Configurable, Switch, Words, option
 
 KINDS = {"line": "Line", "row": "Point", "event": "Event", "condition": "Condition"}

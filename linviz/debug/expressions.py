@@ -14,10 +14,8 @@ from typing import Any
 import numpy as np
 from simpleeval import InvalidExpression, SimpleEval
 
-from linviz.data.dataset import Bools, Floats
-from linviz.engine.run import Run
-from linviz.engine.state import Block
-from linviz.engine.stepper import Measure, Stepper
+from linviz.data import Bools, Floats
+from linviz.engine import Block, Measure, Run, Stepper
 from linviz.errors import InputError
 
 MOST_CHARACTERS = 200

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Ints
+from linviz.data import Ints
 from linviz.debug.breakpoints import Pulse, Trigger, lead_up, lit_line
-from linviz.engine.run import Run
-from linviz.engine.state import Block
+from linviz.engine import Block, Run
 from linviz.errors import Progress, unwatched
-from linviz.narration.numbers import Numbers
+from linviz.narration import Numbers
 
 AT_REST = -1
 _MOST_MARKS = 2000

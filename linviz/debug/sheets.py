@@ -8,14 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Ints
+from linviz.data import Dataset, Ints
 from linviz.debug.expressions import row_numbers
 from linviz.debug.search import page_size, stretch
-from linviz.engine.run import Run
-from linviz.engine.state import Block, State
-from linviz.engine.stepper import Model
-from linviz.models.scorer import Scorer, TwoClasses
-from linviz.models.subspace import Subspace
+from linviz.engine import Block, Model, Run, State
+from linviz.models import Scorer, Subspace, TwoClasses
 from linviz.narration import narrator
 from linviz.numerics.vectors import in_parts
 

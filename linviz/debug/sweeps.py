@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset
-from linviz.engine.run import Algorithm, Run
-from linviz.engine.state import Outcome
+from linviz.data import Dataset
+from linviz.engine import Algorithm, Outcome, Run
 from linviz.errors import OptionError, Progress, unwatched
-from linviz.models.scorer import Scorer
-from linviz.models.subspace import Subspace
-from linviz.narration.story import Finding, Fix
+from linviz.models import Scorer, Subspace
+from linviz.narration import Finding, Fix
 from linviz.options import Choice, Number, Option, Switch, Vector
 
 MOST_RUNS = 2_000

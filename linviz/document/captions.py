@@ -8,10 +8,9 @@ import numpy as np
 
 from linviz.document.demo import END, Stop
 from linviz.document.staging import Stage
-from linviz.engine.run import Run
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer
-from linviz.narration.numbers import Numbers
+from linviz.engine import Run
+from linviz.models import Linear, Scorer
+from linviz.narration import Numbers
 from linviz.views.proof import ProofView
 
 FINAL = "final_"  # before a name: its value at the end of the run

@@ -7,11 +7,10 @@ from typing import Any
 from linviz.algorithms import named
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
-from linviz.data.dataset import REST, Dataset
-from linviz.data.generators import Generator
+from linviz.data import REST, Dataset, Generator
 from linviz.document.demo import END, Demo
-from linviz.engine.run import Algorithm
-from linviz.narration.story import Fix
+from linviz.engine import Algorithm
+from linviz.narration import Fix
 
 _TRANSFORMS = ("centre", "standardise", "lift", "scores", "held_out", "divisor")
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from linviz.data.dataset import Dataset, Label
-from linviz.data.generators import Generator
+from linviz.data import Dataset, Generator, Label
 from linviz.debug.breakpoints import Breakpoint
-from linviz.engine.run import Algorithm
-from linviz.views.look import Look
+from linviz.engine import Algorithm
+from linviz.views import Look
 
 END = -1  # as a step: the last one, however long the run turns out to be
 PIN_NAMES = ("A", "B", "C", "D")

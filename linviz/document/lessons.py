@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from linviz.algorithms import named
+from linviz.data import Dataset
 from linviz.data.builtin import builtin
-from linviz.data.dataset import Dataset
 from linviz.data.generators import GENERATORS, Generator
 from linviz.document.demo import END, Demo, Stop
 from linviz.document.staging import start_run
 from linviz.resources import resource
-from linviz.views.look import Look
+from linviz.views import Look
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from linviz.data.edits import DRAWING
 from linviz.data.reading.spelling import quoted
 from linviz.debug.rules import RecordedRule
 from linviz.document.demo import Demo, Pin
-from linviz.engine.run import Algorithm
+from linviz.engine import Algorithm
 
 
 def notes_to_save(data: Dataset) -> list[str]:

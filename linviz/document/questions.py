@@ -5,20 +5,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats, counted
+from linviz.data import Floats, counted
 from linviz.document.demo import END, Stop
 from linviz.document.staging import Stage
-from linviz.engine.run import Run
+from linviz.engine import Run
 from linviz.errors import InputError
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer, TwoClasses
-from linviz.narration.numbers import Numbers
+from linviz.models import Linear, Scorer, TwoClasses
+from linviz.narration import Numbers
 from linviz.numerics.vectors import degrees_off, unit
+from linviz.views import Look, Scatter, Viewport
 from linviz.views.axis import AxisView
 from linviz.views.boundary import BoundaryView
-from linviz.views.look import Look
-from linviz.views.scatter import Scatter
-from linviz.views.view import Viewport
 
 # By the names that `Stop.question` holds.
 QUESTIONS = {"": "No question", "point": "Which point is corrected next?", "end": "Where will it end?"}
@@ -47,7 +44,7 @@ class Question:
 
     @property
     def answer_step(self) -> int:
-        raise NotImplementedError
+        return self.run.known
 
     def predicted(self, start: Floats, end: Floats, viewport: Viewport) -> dict[str, Any]:
         """The change to the look that records a click or drag, given in the plot's units."""
@@ -125,10 +122,6 @@ class FinalAxis(Question):
 class FinalLine(Question):
     prompt, on_paper = "Drag to draw the line where it will end", "Draw the line where it will end"
     view: BoundaryView
-
-    @property
-    def answer_step(self) -> int:
-        return self.run.known
 
     def predicted(self, start: Floats, end: Floats, viewport: Viewport) -> dict[str, Any]:
         long_enough = np.hypot(*(end - start) / viewport.pixel) > 5

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from linviz.algorithms import named
-from linviz.data.dataset import Dataset, Label
+from linviz.data import Dataset, Label
 from linviz.data.generators import GENERATORS
 from linviz.data.limits import check_size
 from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint
@@ -17,9 +17,9 @@ from linviz.debug.rules import RecordedRule
 from linviz.document.archive import read_archive, write_archive
 from linviz.document.demo import END, PIN_NAMES, Demo, Fork, Pin, Stop
 from linviz.document.privacy import notes_to_save
-from linviz.engine.run import Algorithm
+from linviz.engine import Algorithm
 from linviz.errors import InputError, TooLarge
-from linviz.views.look import Look
+from linviz.views import Look
 
 SUFFIX = ".linviz"
 VERSION = 1

@@ -8,25 +8,26 @@ from linviz.document.demo import END, Demo, History
 from linviz.document.events import EventLoop, Signal
 from linviz.document.staging import Stage, bare_stage, stages, start_run
 from linviz.document.workers import Job, JobSlot, Workers
-from linviz.engine.run import Run
+from linviz.engine import Run
 from linviz.errors import InputError, OptionError, Progress
 from linviz.numerics.compiling import no_compiling
-from linviz.views.view import Moment
+from linviz.views import Moment
 
 # "setting": refused if it will not run. "edit": points changed by hand, shown even if they will not run.
 # "document": a whole demo was opened. "visit": an undo, a lesson's stop or another view; not itself undoable.
 # "note": see `amend`.
 Kind = Literal["setting", "edit", "document", "visit", "note"]
+Wanted = Demo | Callable[[Progress], Demo]  # a callable makes it in the worker
 
 
 @dataclass(frozen=True)
 class _Request:
-    wanted: Demo | Callable[[Progress], Demo]
+    wanted: Wanted
     kind: Kind
     about: tuple[str, ...] = ()  # the options that the user set, which must not be quietly reset
-    gesture: object = None
+    gesture: object = None  # changes with the same one are undone together
     title: str = "Running"
-    then: Callable[[], object] | None = None
+    then: Callable[[], object] | None = None  # called if it is accepted
 
 
 class Session:
@@ -133,20 +134,10 @@ class Session:
         self.looked.emit()
         self.moved.emit()
 
-    def change(
-        self,
-        wanted: Demo | Callable[[Progress], Demo],
-        kind: Kind = "setting",
-        *,
-        about: tuple[str, ...] = (),
-        gesture: object = None,
-        title: str = "Running",
-        then: Callable[[], object] | None = None,
-    ) -> None:
-        """Put a demo on stage. A callable makes it in the worker. `then` is called if it is accepted."""
-        request = _Request(wanted, kind, about, gesture, title, then)
-        self._glances = {}
-        if gesture is not None and self._pending is not None and self._pending.gesture == gesture and self._job.busy:
+    def change(self, wanted: Wanted, kind: Kind = "setting", **details: Any) -> None:
+        """Put a demo on stage. `details` are the other fields of `_Request`."""
+        request, pending, self._glances = _Request(wanted, kind, **details), self._pending, {}
+        if request.gesture is not None and pending and pending.gesture == request.gesture and self._job.busy:
             self._queued = request  # cancelling on every move of a drag would never show a frame
         else:
             self._begin(request)

@@ -8,15 +8,11 @@ from typing import Any
 import numpy as np
 
 from linviz.document.demo import END, Demo
-from linviz.engine.run import Run
-from linviz.engine.state import Block
+from linviz.engine import Block, Run
 from linviz.errors import InputError, Progress, unwatched
-from linviz.narration import narrator
-from linviz.narration.story import Finding
-from linviz.views import chosen_views, make_view
-from linviz.views.look import Look
+from linviz.narration import Finding, narrator
+from linviz.views import Look, Moment, View, Viewport, chosen_views, make_view
 from linviz.views.scatter import BareView
-from linviz.views.view import Moment, View, Viewport
 
 _FIRST_SLICE = 0.012  # seconds of running before anything is shown: enough for a small run to end
 _FEW_STATES, _MANY_STATES = 160, 1500  # in a first overview, and in the last

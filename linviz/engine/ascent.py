@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats
+from linviz.data import Dataset, Floats
 from linviz.engine.deflation import AxisFinder, AxisState, AxisStepper
 from linviz.numerics.covariance import Covariance
 from linviz.numerics.vectors import unit

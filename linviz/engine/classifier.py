@@ -5,15 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, counted, listed
-from linviz.data.problem import Problem
+from linviz.data import Dataset, Floats, Problem, counted, listed
 from linviz.engine.run import Algorithm
 from linviz.engine.state import Block
 from linviz.engine.stepper import Measure, S, Stepper
 from linviz.errors import InputError, OptionError
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer, TwoClasses
-from linviz.models.weight_space import WeightSpace
+from linviz.models import Linear, Scorer, TwoClasses, WeightSpace
 from linviz.options import SEED, Number, Switch, option
 
 MOST_CLASSES = 100

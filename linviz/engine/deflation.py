@@ -7,13 +7,13 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, counted
+from linviz.data import Dataset, Floats, counted
 from linviz.data.generators import NoisyLine
 from linviz.engine.run import Algorithm
 from linviz.engine.state import Outcome, State
 from linviz.engine.stepper import Measure, Stepper
 from linviz.errors import InputError, OptionError
-from linviz.models.subspace import Subspace
+from linviz.models import Subspace
 from linviz.numerics.covariance import Cloud, Covariance
 from linviz.numerics.vectors import degrees_from, degrees_off, unit, without
 from linviz.options import SEED, Choice, Number, Switch, Vector, option

@@ -8,14 +8,12 @@ from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats
-from linviz.data.problem import Problem
+from linviz.data import Dataset, Floats, Problem
 from linviz.engine.classifier import Classifier, ClassifierStepper, start_weights
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Measure
 from linviz.errors import OptionError
-from linviz.models.linear import Linear, ManyClasses
-from linviz.models.scorer import Scorer
+from linviz.models import Linear, ManyClasses, Scorer
 from linviz.numerics.vectors import central_differences
 from linviz.numerics.whitening import NOISE, Whitening
 from linviz.options import Vector, limit_option, option, rate_option

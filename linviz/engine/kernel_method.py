@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, frozen
-from linviz.data.problem import Problem
+from linviz.data import Dataset, Floats, Problem, frozen
 from linviz.engine.classifier import Classifier
 from linviz.errors import InputError, TooLarge
 from linviz.models.kernels import MOST_KERNEL_ROWS, Kernel

@@ -5,14 +5,12 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Floats, frozen
-from linviz.data.problem import Problem
+from linviz.data import Floats, Problem, frozen
 from linviz.engine.classifier import Classifier, ClassifierStepper, start_weights
 from linviz.engine.state import Outcome
 from linviz.engine.stepper import Measure, S
 from linviz.errors import OptionError
-from linviz.models.linear import Linear
-from linviz.models.weight_space import WeightSpace
+from linviz.models import Linear, WeightSpace
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units, choose_units
 from linviz.options import Number, Switch, Vector, limit_option, option

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats
+from linviz.data import Dataset, Floats
 from linviz.data.moments import chunks
 from linviz.engine.deflation import AxisFinder, AxisState, AxisStepper
 from linviz.errors import OptionError

@@ -9,14 +9,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, Ints
-from linviz.data.problem import Problem
+from linviz.data import Dataset, Floats, Ints, Problem
 from linviz.engine.mistakes import PATIENCE, MistakeDriven, MistakeStepper, Settings, WorkLimits
 from linviz.engine.row_loop import RANDOM_MODULUS, Cursor, row_loop
 from linviz.engine.state import Block, State
 from linviz.engine.stepper import Measure, Stepper
-from linviz.models.linear import Linear, ManyClasses
-from linviz.models.scorer import Scorer, TwoClasses
+from linviz.models import Linear, ManyClasses, Scorer, TwoClasses
 from linviz.numerics.row_arithmetic import copies
 from linviz.numerics.units import Units
 from linviz.options import Choice, option

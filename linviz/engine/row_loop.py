@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Ints
+from linviz.data import Ints
 from linviz.numerics.compiling import CompiledLoop
 from linviz.numerics.row_arithmetic import copy_into
 

@@ -13,8 +13,7 @@ from typing import Any, ClassVar, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.data.dataset import Dataset, Label
-from linviz.data.generators import Generator
+from linviz.data import Dataset, Generator, Label
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Stepper
 from linviz.errors import Progress, unwatched

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints
+from linviz.data import Floats, Ints
 
 Outcome = Literal["converged", "not separable", "limit", "stalled", "diverged"]
 

@@ -10,11 +10,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, Ints
+from linviz.data import Dataset, Floats, Ints
 from linviz.engine.state import Block, State
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer, TwoClasses
-from linviz.models.subspace import Subspace
+from linviz.models import Linear, Scorer, Subspace, TwoClasses
 
 S = TypeVar("S", bound=State)
 Model = Scorer | Subspace

@@ -7,16 +7,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import REST, Dataset, Floats
-from linviz.data.problem import Problem
+from linviz.data import REST, Dataset, Floats, Problem
 from linviz.engine.classifier import ClassifierStepper
 from linviz.engine.row_by_row import RowByRow, RowState, RowStepper
 from linviz.engine.state import Outcome, State
 from linviz.engine.stepper import Measure, Stepper
 from linviz.errors import InputError
-from linviz.models.linear import Linear, ManyClasses
-from linviz.models.scorer import Scorer, TwoClasses
-from linviz.models.weight_space import WeightSpace
+from linviz.models import Linear, ManyClasses, Scorer, TwoClasses, WeightSpace
 from linviz.numerics.units import Units
 
 

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints
-from linviz.data.problem import Problem
+from linviz.data import Floats, Ints, Problem
 from linviz.engine.classifier import ClassifierStepper
 from linviz.engine.mistakes import PATIENCE, MistakeDriven, MistakeStepper
 from linviz.engine.state import Outcome, State

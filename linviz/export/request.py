@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from linviz.document.demo import END
-from linviz.engine.run import Run
+from linviz.document import END
+from linviz.engine import Run
 from linviz.errors import InputError, Progress
 from linviz.options import Choice, Configurable, Number, Switch, option
 

@@ -6,18 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from linviz.document import Demo, Stop
 from linviz.document.captions import UNKNOWN, caption_text, without_numbers
-from linviz.document.demo import Demo, Stop
-from linviz.document.pinned_runs import PinnedRuns
+from linviz.document.pinning import PinnedRuns
 from linviz.document.questions import Question, posed
 from linviz.document.staging import Stage, final_stage
-from linviz.engine.run import Run
+from linviz.engine import Run
 from linviz.errors import InputError, Progress
-from linviz.models.scorer import Scorer
-from linviz.narration import narrator
-from linviz.narration.numbers import Numbers
-from linviz.narration.story import Story
-from linviz.views.look import Look
+from linviz.models import Scorer
+from linviz.narration import Numbers, Story, narrator
+from linviz.views import Look
 from linviz.views.view import CAUSE_SHOWN, Moment, Overlay
 
 BLANK = "______"

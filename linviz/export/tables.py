@@ -11,12 +11,10 @@ import numpy as np
 import pyarrow
 import pyarrow.csv
 
-from linviz.data.dataset import Dataset
-from linviz.engine.run import Run
-from linviz.engine.state import Block
+from linviz.data import Dataset
+from linviz.engine import Block, Run
 from linviz.errors import InputError, Progress
-from linviz.models.scorer import Scorer
-from linviz.models.subspace import Subspace
+from linviz.models import Scorer, Subspace
 
 Columns = list[tuple[str, Any]]  # names may repeat, since users choose some of them
 Part = tuple[float, Columns]  # the fraction done, and some rows

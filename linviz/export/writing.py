@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from linviz.document.demo import END, Demo
+from linviz.document import END, Demo
 from linviz.document.saving import save_demo
 from linviz.document.staging import start_run
-from linviz.engine.run import Run
+from linviz.engine import Run
 from linviz.errors import InputError, Progress, unwatched
 from linviz.export.film import Draw, Film
 from linviz.export.mp4 import find_ffmpeg, write_mp4

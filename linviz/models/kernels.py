@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.models.scorer import TwoClasses
 from linviz.numerics.vectors import in_parts
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.data.problem import lifted_pairs
 from linviz.models.scorer import Scorer, TwoClasses
 from linviz.models.weight_space import WeightSpace

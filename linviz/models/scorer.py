@@ -8,8 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from linviz.data.dataset import Bools, Floats, Ints
-from linviz.data.problem import Problem
+from linviz.data import Bools, Floats, Ints, Problem
 from linviz.models.weight_space import WeightSpace
 from linviz.numerics.vectors import in_parts
 

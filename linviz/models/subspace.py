@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.numerics.covariance import Cloud, Covariance
 from linviz.numerics.vectors import directions, in_parts, without
 

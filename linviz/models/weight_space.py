@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints
-from linviz.data.problem import Problem
+from linviz.data import Floats, Ints, Problem
 from linviz.numerics.row_arithmetic import score
 from linviz.numerics.separability import Separation, decide, decide_by_class, flipped
 from linviz.numerics.units import PRECISION

@@ -1,27 +1,24 @@
 """What a step means, as plain data: words, formulas and hints for the plot. Each rule has a line in `NARRATORS`."""
 
-from linviz.engine.run import Run
-from linviz.narration.averaged import AveragedNarrator
+from linviz.engine import Run
 from linviz.narration.batch import BatchNarrator
 from linviz.narration.dual import DualNarrator
 from linviz.narration.gaussian import GaussianNarrator
-from linviz.narration.huber import HuberNarrator
 from linviz.narration.kesler import KeslerNarrator
-from linviz.narration.least_squares import LeastSquaresNarrator
-from linviz.narration.logistic import LogisticNarrator
+from linviz.narration.losses import HuberNarrator, LeastSquaresNarrator, LogisticNarrator, OneHotNarrator
 from linviz.narration.narrator import Narrator
 from linviz.narration.numbers import Numbers
 from linviz.narration.oja import OjaNarrator
-from linviz.narration.one_hot import OneHotNarrator
-from linviz.narration.one_vs_one import OneVsOneNarrator
-from linviz.narration.one_vs_rest import OneVsRestNarrator
 from linviz.narration.pca import PCANarrator
 from linviz.narration.perceptron import PerceptronNarrator
-from linviz.narration.pocket import PocketNarrator
+from linviz.narration.pocket import AveragedNarrator, PocketNarrator
 from linviz.narration.power import PowerNarrator
 from linviz.narration.recorded import RecordedAxisNarrator, RecordedClassifierNarrator
-from linviz.narration.stacking import StackingNarrator
+from linviz.narration.story import Finding, Fix, Story, Table
 from linviz.narration.svm import SVMNarrator
+from linviz.narration.team import OneVsOneNarrator, OneVsRestNarrator, StackingNarrator
+
+__all__ = ["NARRATORS", "Finding", "Fix", "Numbers", "Story", "Table", "narrator"]
 
 NARRATORS: dict[str, type[Narrator]] = {
     "pca": PCANarrator,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.data.dataset import counted, listed, subscripted
+from linviz.data import counted, listed, subscripted
 from linviz.engine.deflation import AxisResult, AxisState
 from linviz.narration.narrator import Narrator
 from linviz.narration.story import Change, Equation, Finding, Fix, Hint, Story, Table

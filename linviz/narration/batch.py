@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.data.dataset import Ints, counted, listed
+from linviz.data import Ints, counted, listed
 from linviz.engine.whole_batch import BatchState
 from linviz.narration.classifier import MistakeNarrator
 from linviz.narration.story import Change, Culprits, Equation, Finding, Hint, Story

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats, counted, listed
-from linviz.data.problem import Problem
+from linviz.data import Floats, Problem, counted, listed
+from linviz.engine import State
 from linviz.engine.row_by_row import RowState
 from linviz.engine.row_loop import Visits
-from linviz.engine.state import State
-from linviz.models.linear import Linear
+from linviz.models import Linear
 from linviz.narration.narrator import Narrator
 from linviz.narration.story import Band, Equation, Facts, Finding, Fix, Hint, LazyStories, Story, Table
 from linviz.numerics.row_arithmetic import score

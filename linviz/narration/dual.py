@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.engine.row_by_row import RowState
-from linviz.models.linear import Linear
+from linviz.models import Linear
 from linviz.narration.kernels import KernelNarrator
 from linviz.narration.perceptron import PerceptronNarrator
 from linviz.narration.story import Equation, Facts, Finding, Fix, Hint, PointValues, Story

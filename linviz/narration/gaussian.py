@@ -3,8 +3,8 @@
 from typing import ClassVar
 
 from linviz.algorithms.gaussian import THINNEST
-from linviz.data.dataset import counted
-from linviz.engine.state import State
+from linviz.data import counted
+from linviz.engine import State
 from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
 from linviz.narration.story import ClassGaussian, Equation, Finding, Fix, Hint, Story, Table
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.narration.numbers import Numbers
 from linviz.narration.story import Equation, Finding, Hint, LazyStories, Role, Story, Table
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.models.linear import Linear
+from linviz.data import Floats
+from linviz.models import Linear
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 

@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from linviz.data.dataset import counted
+from linviz.data import counted
 from linviz.engine.deflation import AxisResult, AxisState
 from linviz.engine.online import prepare, rate_at
 from linviz.narration.axes import AxisNarrator

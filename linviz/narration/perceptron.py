@@ -1,15 +1,13 @@
 """The perceptron's words."""
 
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import counted
+from linviz.data import counted
 from linviz.engine.row_by_row import RowState
-from linviz.engine.state import State
 from linviz.narration.classifier import RowNarrator
-from linviz.narration.story import Boundary, Change, Equation, Facts, Finding, Hint, Story
+from linviz.narration.story import Change, Equation, Facts, Finding, Hint, Story
 
 
 class PerceptronNarrator(RowNarrator):
@@ -84,29 +82,3 @@ class PerceptronNarrator(RowNarrator):
             text = f"The weights go round a cycle of {counted(step - first, 'correction')}"
             return [*super().findings(state), Finding(f"{text}: step {step:,} repeats step {first:,}.")]
         return super().findings(state)
-
-
-class TwoLinesNarrator(PerceptronNarrator):
-    """For a perceptron that learns with one line and predicts with another."""
-
-    remedy = None
-    purpose: str  # for step 0
-
-    def own_errors(self, state: State) -> int:
-        return int(self.stepper.learner(state).errors)
-
-    def error_facts(self, before: State, state: State) -> Facts:
-        return (("Errors of w", f"{self.own_errors(state):,}"), *super().error_facts(before, state))
-
-    def opening(self, state: RowState) -> Story:
-        return replace(super().opening(state), detail=self.purpose)
-
-    def hints(self, before: RowState, state: RowState) -> list[Hint]:
-        return [*super().hints(before, state), Boundary(self.stepper.model(state), self.model_name, "model")]
-
-    def ending(self, last: RowState) -> Finding:
-        ending = super().ending(last)
-        if not self.errors(last) and last.outcome == "converged":
-            return ending
-        text = f"The {self.model_name} gets {counted(self.errors(last), 'row')} wrong"
-        return replace(ending, text=f"{text}, and the last line {self.own_errors(last):,}. {ending.text}")

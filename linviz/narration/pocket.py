@@ -1,13 +1,38 @@
-"""The pocket's words."""
+"""The words for perceptrons that learn with one line and predict with another: the pocket, and the average."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from linviz.data.dataset import counted
+from linviz.data import counted
 from linviz.engine.row_by_row import RowState
-from linviz.narration.perceptron import TwoLinesNarrator
-from linviz.narration.story import Equation, LazyStories, Story
+from linviz.engine.state import State
+from linviz.narration.perceptron import PerceptronNarrator
+from linviz.narration.story import Boundary, Equation, Facts, Finding, Hint, LazyStories, Story
+
+
+class TwoLinesNarrator(PerceptronNarrator):
+    remedy = None
+    purpose: str  # for step 0
+
+    def own_errors(self, state: State) -> int:
+        return int(self.stepper.learner(state).errors)
+
+    def error_facts(self, before: State, state: State) -> Facts:
+        return (("Errors of w", f"{self.own_errors(state):,}"), *super().error_facts(before, state))
+
+    def opening(self, state: RowState) -> Story:
+        return replace(super().opening(state), detail=self.purpose)
+
+    def hints(self, before: RowState, state: RowState) -> list[Hint]:
+        return [*super().hints(before, state), Boundary(self.stepper.model(state), self.model_name, "model")]
+
+    def ending(self, last: RowState) -> Finding:
+        ending = super().ending(last)
+        if not self.errors(last) and last.outcome == "converged":
+            return ending
+        text = f"The {self.model_name} gets {counted(self.errors(last), 'row')} wrong"
+        return replace(ending, text=f"{text}, and the last line {self.own_errors(last):,}. {ending.text}")
 
 
 class PocketNarrator(TwoLinesNarrator):
@@ -34,3 +59,22 @@ class PocketNarrator(TwoLinesNarrator):
         detail = f"{story.headline}. The corrected line makes fewer errors than any before, so it is pocketed."
         formula = *story.formula, Equation("J(w)", f"= {best:,}  < {record:,}: kept", "result")
         return Story(f"A new best: {counted(best, 'error')}", detail, formula, "keep", story.facts)
+
+
+class AveragedNarrator(TwoLinesNarrator):
+    summary, model_name = "Predicts with the mean of all its lines so far", "average"
+    purpose = "The perceptron's line jumps about, but its average over all visits calms down. The average predicts."
+    after_update: ClassVar = {"average": "    average ← mean of every w so far"}
+
+    def story(self, before: RowState, state: RowState) -> Story:
+        story, visits = super().story(before, state), self.stepper.visits(state)
+        lasts = counted(visits - state.cursor.visit, "visit")
+        detail = f"The corrected line lasts for {lasts} of the {visits:,} so far. That is its share of the average."
+        average = self.equals("average", self.stepper.model(state).parameters, "result")
+        return replace(story, detail=detail, formula=(*story.formula, average)) if state.step else story
+
+    def findings(self, state: RowState) -> list[Finding]:
+        found = super().findings(state)
+        if state.outcome == "converged" and self.errors(state):
+            found.append(Finding("The last line makes no error, but the average still remembers the earlier ones."))
+        return found

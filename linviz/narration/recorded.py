@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import counted
+from linviz.data import counted
+from linviz.engine import State
 from linviz.engine.deflation import AxisState
-from linviz.engine.state import State
 from linviz.narration.classifier import ClassifierNarrator
 from linviz.narration.narrator import Narrator
 from linviz.narration.story import Change, Finding, Hint, Story

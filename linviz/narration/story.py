@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from linviz.data.dataset import Floats, Ints
-from linviz.models.linear import Linear
+from linviz.data import Floats, Ints
+from linviz.models import Linear
 
 # A role picks a colour, the same in the formula as in the plot.
 Role = Literal["plain", "cause", "result"]

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import counted, listed
-from linviz.engine.state import State
+from linviz.data import counted, listed
+from linviz.engine import State
 from linviz.engine.whole_batch import BatchState
-from linviz.models.linear import Linear
+from linviz.models import Linear
 from linviz.narration.classifier import TWO_CLASS_FITS
 from linviz.narration.kernels import KernelNarrator
 from linviz.narration.story import Band, Culprits, Equation, Finding, Fix, Hint, PointValues, Story

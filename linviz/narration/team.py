@@ -1,17 +1,19 @@
-"""The words that all teams share."""
+"""The words for teams of perceptrons: what they share, and then each kind of team."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import counted, listed
+from linviz.data import counted, listed
 from linviz.engine.mistakes import PATIENCE
 from linviz.engine.team import TeamState
-from linviz.models.linear import Linear
-from linviz.narration.classifier import MANY_CLASSES, ClassifierNarrator, RowNarrator
+from linviz.models import Linear
+from linviz.narration.classifier import ADD_PRODUCTS, MANY_CLASSES, ClassifierNarrator, RowNarrator
+from linviz.narration.kesler import KeslerNarrator
 from linviz.narration.perceptron import PerceptronNarrator
-from linviz.narration.story import Boundary, Finding, Fix, Hint, Ignored, LazyStories, Story, Table
+from linviz.narration.story import Boundary, Equation, Finding, Fix, Hint, Ignored, LazyStories, Story, Table
 
 _MOST_SHOWN = 45  # members in a table
 _HOW_IT_ENDED = {"converged": "converged", "not separable": "no line: pocket", "limit": "limit: pocket"}
@@ -139,3 +141,63 @@ class TeamNarrator(ClassifierNarrator):
 
     def automatic(self, state: TeamState) -> dict[str, str]:
         return PerceptronNarrator(self.stepper.members[0], self.write).automatic(state.inner)
+
+
+class OneVsRestNarrator(TeamNarrator):
+    summary = "A perceptron for each class; the top score wins"
+    code: ClassVar = members_code(in_pairs=False) | {"combine": "predict the largest score"}
+    question = "A perceptron for each class"
+    purpose = "Each member learns to tell one class from all the rest. A point then goes to the highest score."
+    remedy = Fix("Try One against one", algorithm="one-vs-one")
+
+
+class OneVsOneNarrator(TeamNarrator):
+    summary = "A perceptron for each pair of classes; they vote"
+    code: ClassVar = members_code(in_pairs=True) | {"combine": "predict the nearest code word"}
+    question = "A perceptron for each pair"
+    purpose = (
+        "Each member sees only two classes. A class's code word lists the answers that it should get, "
+        "and a point goes to the class whose word is nearest to its own answers."
+    )
+    remedy = Fix("Try Stacking", algorithm="stacking")
+
+    def tables(self, state: TeamState) -> list[Table]:
+        more = " …" if self.stepper.size > 15 else ""
+        words = (" ".join("−·+"[int(answer) + 1] for answer in word[:15]) + more for word in self.stepper.code_words)
+        rows = tuple(zip(map(str, self.problem.classes), words, strict=True))
+        note = "One mark for each member. A dot means that the member never saw the class."
+        return [*super().tables(state), Table("Code words", ("Class", "Answers"), rows, note)]
+
+
+class StackingNarrator(TeamNarrator):
+    summary = "A second classifier learns from perceptrons' answers"
+    question = "Two layers of perceptrons"
+    purpose = "First two-class perceptrons learn. Then a second classifier learns what their answers mean together."
+    remedy = ADD_PRODUCTS
+
+    @property
+    def code(self) -> dict[str, str]:
+        second = {"answers": "a ← each point's answers, ±1", "combine": "run Kesler's rule on a"}
+        return members_code(in_pairs=self.rule.members == "pairs") | second
+
+    def at_work(self, state: TeamState) -> RowNarrator:
+        kind = PerceptronNarrator if self.stepper.member(state) else KeslerNarrator
+        return kind(self.stepper.at_work(state), self.write)
+
+    def title_of(self, number: int) -> str:
+        return super().title_of(number) if number < self.stepper.size else "the combiner"
+
+    def beginning(self, state: TeamState) -> Story:
+        if self.stepper.member(state):
+            return super().beginning(state)
+        x = Equation("x", f"= {self.write.vector(self.problem.X[0])} for {self.point(0).lower()}")
+        detail = (
+            "Each point is now known only by which side of each line it lies on. A second classifier learns "
+            "the classes from that."
+        )
+        answers = self.equals("a", self.stepper.at_work(state).X[0], "result")
+        return Story("The answers become the inputs", detail, (x, answers), "answers")
+
+    def tables(self, state: TeamState) -> list[Table]:
+        combiner = self.class_table("Combiner", self.stepper.combiner(state), "One weight for each member's answer.")
+        return super().tables(state) if self.stepper.member(state) else [*super().tables(state), combiner]

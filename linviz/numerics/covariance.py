@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats
+from linviz.data import Dataset, Floats
 from linviz.data.moments import chunks, deviations, moments, signed
 from linviz.data.problem import scaled_names
 from linviz.errors import InputError

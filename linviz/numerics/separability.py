@@ -1,14 +1,16 @@
 """Does a line separate the classes? Either answer comes with evidence that has been checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import combinations
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints
+from linviz.data import Floats, Ints
 from linviz.data.moments import deviations, moments
-from linviz.numerics.other_process import in_other_process
 
 _BATCH = 200  # rows that join the working set in each round
 _CLOSER_LOOKS = 3
@@ -32,6 +34,37 @@ class Separation:
 def flipped(X: Floats, signs: Floats, bias: bool = True) -> Floats:
     """z = y·(1, x) for every row. Without a bias the first entry is 0."""
     return np.column_stack([signs * bias, X * signs[:, None]])
+
+
+_permitted = False
+
+
+def permit_processes() -> None:
+    """Only for linviz's own program: a new process imports the main script, and a user's may not expect that."""
+    global _permitted
+    _permitted = True
+
+
+@contextmanager
+def in_other_process(function: Callable[..., Any], slow: bool) -> Iterator[Callable[..., Any]]:
+    """Yield a stand-in for `function`, of a matrix. scipy's NNLS keeps Python's lock, which would stall a window."""
+    if not (slow and _permitted):
+        yield function
+        return
+    import multiprocessing
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder, multiprocessing.get_context("spawn").Pool(1) as pool:
+
+        def stand_in(matrix: Floats, *arguments: Any, **options: Any) -> Any:
+            np.save(path := Path(folder, "matrix.npy"), matrix)  # pickling it would keep the lock too
+            return pool.apply(_on_saved, (function, path, *arguments), options)
+
+        yield stand_in
+
+
+def _on_saved(function: Callable[..., Any], path: Path, *arguments: Any, **options: Any) -> Any:
+    return function(np.load(path), *arguments, **options)
 
 
 def widest_margin(Z: Floats) -> Separation:

@@ -11,8 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints, frozen
-from linviz.data.problem import Problem
+from linviz.data import Floats, Ints, Problem, frozen
 from linviz.numerics.whole_numbers import EXACT, as_fractions, as_typed, whole_columns
 
 PRECISION = 1e-13  # what rounding may add to a score, as a share of its terms

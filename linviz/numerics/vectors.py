@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 
 
 def unit(vector: Floats) -> Floats:

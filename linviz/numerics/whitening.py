@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.numerics.separability import standardised
 
 NOISE = 1e-8  # a fit's scores are of the size of 1, and one that is this small is only rounding

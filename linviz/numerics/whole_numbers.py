@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints, frozen
+from linviz.data import Floats, Ints, frozen
 from linviz.data.problem import Problem, lifted_pairs
 from linviz.numerics.compiling import CompiledLoop
 

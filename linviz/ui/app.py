@@ -10,8 +10,8 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from linviz.algorithms.pca import PCA
-from linviz.document.demo import Demo
-from linviz.engine.run import Run
+from linviz.document import Demo
+from linviz.engine import Run
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.window import MainWindow
 

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from linviz.algorithms import ALGORITHMS
+from linviz.document import END
 from linviz.document.changes import with_scores_classified
-from linviz.document.demo import END
-from linviz.models.subspace import Subspace
+from linviz.models import Subspace
 from linviz.narration import NARRATORS
 from linviz.ui.appearance import THEMES
 from linviz.ui.host import Host

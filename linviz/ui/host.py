@@ -9,8 +9,7 @@ from typing import Literal, Protocol
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
-from linviz.document.player import Player
-from linviz.document.session import Session
+from linviz.document import Player, Session
 from linviz.ui.files.documents import Documents
 from linviz.ui.menus import Menus
 from linviz.ui.panels.explain import ExplainPanel

@@ -9,13 +9,13 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
-from linviz.data.dataset import Floats
-from linviz.document.session import Session
+from linviz.data import Floats
+from linviz.document import Session
 from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.widgets import current_theme, describe
+from linviz.views import Scatter
 from linviz.views.marks import Box
-from linviz.views.scatter import Scatter
 from linviz.views.view import Overlay, View
 
 # What a press begins: it is called with each later position, and with True on release.

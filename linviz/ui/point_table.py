@@ -7,10 +7,9 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemDelegate, QDialog, QTableView, QWidget
 
-from linviz.data import edits
-from linviz.data.dataset import Dataset, Label
+from linviz.data import Dataset, Label, edits
+from linviz.document import Session
 from linviz.document.changes import with_edit
-from linviz.document.session import Session
 from linviz.errors import TooLarge
 from linviz.options import Number
 from linviz.ui.layouts import column, row

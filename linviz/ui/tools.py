@@ -10,10 +10,9 @@ from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from linviz.data import edits
-from linviz.data.dataset import REST, Dataset, Floats, Ints, Label
+from linviz.data import REST, Dataset, Floats, Ints, Label, edits
+from linviz.document import Demo
 from linviz.document.changes import with_edit, with_options
-from linviz.document.demo import Demo
 from linviz.errors import TooLarge
 from linviz.ui.plot import Drag, Plot
 from linviz.ui.widgets import delayed, plain_tip

@@ -6,10 +6,8 @@ from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
 
-from linviz.document.demo import Demo
-from linviz.document.player import Player
-from linviz.document.session import Session
-from linviz.engine.run import Run
+from linviz.document import Demo, Player, Session
+from linviz.engine import Run
 from linviz.errors import InputError
 from linviz.resources import resource
 from linviz.ui.appearance import apply_theme
@@ -104,7 +102,7 @@ class MainWindow(QMainWindow):
         session.refused.receive(self._refuse)
         session.noticed.receive(self.notice.say)
         session.changed.connect(self.notice.hide)
-        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.main_card.plot.setFocus()
 
     def _lay_out(self) -> None:
@@ -166,10 +164,10 @@ class MainWindow(QMainWindow):
         self._theme = name
         self.settings.setValue("theme", name)
         self.menus.check("theme", name)
-        apply_theme(self, name)
+        self._restyle()
         self.session.redraw()
 
-    def _follow_system_theme(self) -> None:
+    def _restyle(self) -> None:
         apply_theme(self, self._theme)
 
     def focusNextPrevChild(self, forward: bool) -> bool:

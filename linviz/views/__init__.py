@@ -2,12 +2,8 @@
 
 from typing import Any
 
-from linviz.engine.run import Run
-from linviz.engine.state import Block
-from linviz.engine.stepper import Model
-from linviz.models.linear import ManyClasses
-from linviz.models.scorer import TwoClasses
-from linviz.models.subspace import Subspace
+from linviz.engine import Block, Model, Run
+from linviz.models import ManyClasses, Subspace, TwoClasses
 from linviz.views.across import AcrossView
 from linviz.views.axis import AxisView
 from linviz.views.axis_3d import AxisView3D
@@ -22,10 +18,15 @@ from linviz.views.gram import GramView
 from linviz.views.images import AxisImagesView, RebuiltImagesView
 from linviz.views.landscape import LandscapeView
 from linviz.views.look import SLOTS, Look
+from linviz.views.marks import Mark
 from linviz.views.proof import MarginView, ProofView
+from linviz.views.scatter import Scatter
 from linviz.views.scores import ReconstructionView, ScoresView
-from linviz.views.view import View
+from linviz.views.view import Moment, View, Viewport
 from linviz.views.weight_space import WeightSpaceView
+
+__all__ = ["VIEWS", "Look", "Mark", "Moment", "Scatter", "View", "Viewport"]
+__all__ += ["chosen_views", "make_view", "offered_views"]
 
 # The menu's order. A plot with no usual view gets the first that the run is offered.
 _OF_THE_ROWS = AcrossView, BoundaryView, AxisView, BoundaryView3D, AxisView3D

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.run import Run
-from linviz.models.linear import Linear
-from linviz.models.scorer import TwoClasses
+from linviz.data import Floats
+from linviz.engine import Run
+from linviz.models import Linear, TwoClasses
 from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import widened
 from linviz.views.marks import Mark

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats, subscripted
-from linviz.engine.run import Run
-from linviz.engine.state import State
-from linviz.models.subspace import Subspace
+from linviz.data import Floats, subscripted
+from linviz.engine import Run, State
+from linviz.models import Subspace
 from linviz.narration.axes import spread_name
 from linviz.narration.story import Change
 from linviz.numerics.vectors import directions, in_parts, unit, without

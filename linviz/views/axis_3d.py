@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats, subscripted
-from linviz.engine.run import Run
+from linviz.data import Floats, subscripted
+from linviz.engine import Run
 from linviz.views.axis import FOUND, AxisView
 from linviz.views.cube import Cube, bounds_around
 from linviz.views.marks import Arrow, Mark, Points, Rings, Segments

@@ -4,11 +4,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats, subscripted
-from linviz.engine.run import Run
-from linviz.models.linear import Linear, ManyClasses
-from linviz.models.scorer import Scorer
-from linviz.models.subspace import Subspace
+from linviz.data import Floats, subscripted
+from linviz.engine import Run
+from linviz.models import Linear, ManyClasses, Scorer, Subspace
 from linviz.narration.axes import spread_name
 from linviz.views.marks import Arrow, Bars, Colour, Mark, Path, Segments, Text
 from linviz.views.scores import present_axis, signed_like

@@ -4,10 +4,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats, counted
-from linviz.engine.run import Run
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer, TwoClasses
+from linviz.data import Floats, counted
+from linviz.engine import Run
+from linviz.models import Linear, Scorer, TwoClasses
 from linviz.narration.story import Boundary, Change, Culprits, Hint, Ignored, PointValues
 from linviz.views.classifier_marks import hint_marks, meeting_hulls
 from linviz.views.geometry import box_around, eased, middle, size, widened

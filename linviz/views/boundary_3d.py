@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.run import Run
-from linviz.models.linear import Linear, ManyClasses
-from linviz.models.scorer import TwoClasses
+from linviz.data import Floats
+from linviz.engine import Run
+from linviz.models import Linear, ManyClasses, TwoClasses
 from linviz.narration.story import Boundary, ClassGaussian
 from linviz.views.boundary import BoundaryView
 from linviz.views.classifier_marks import hint_marks

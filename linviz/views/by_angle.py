@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.run import Run
-from linviz.models.subspace import Subspace
+from linviz.data import Floats
+from linviz.engine import Run
+from linviz.models import Subspace
 from linviz.numerics.vectors import unit
 from linviz.views.geometry import circle
 from linviz.views.marks import Mark, Path, Points

@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.run import Run
-from linviz.engine.state import Block
-from linviz.models.scorer import Scorer
-from linviz.models.subspace import Subspace
+from linviz.data import Floats
+from linviz.engine import Block, Run
+from linviz.models import Scorer, Subspace
 from linviz.narration import narrator
 from linviz.views.geometry import GAP, box_around
 from linviz.views.marks import Bars, Box, Colour, Mark, Path, Points, Still, Text

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linviz.data.dataset import Bools, Floats
-from linviz.narration.numbers import Numbers
+from linviz.data import Bools, Floats
+from linviz.narration import Numbers
 from linviz.views.by_step import curve_box
 from linviz.views.geometry import box_around
 from linviz.views.marks import Bars, Colour, Mark, Path, Points, Still

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints
-from linviz.models.scorer import TwoClasses
-from linviz.narration.numbers import Numbers
+from linviz.data import Floats, Ints
+from linviz.models import TwoClasses
+from linviz.narration import Numbers
 from linviz.narration.story import Band, Boundary, ClassGaussian, Hint, PointValues
 from linviz.views.geometry import around_middle, circle, joined
 from linviz.views.marks import Mark, Path, Rings, Text

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Ints
-from linviz.engine.run import Run
-from linviz.models.scorer import Scorer
+from linviz.data import Ints
+from linviz.engine import Run
+from linviz.models import Scorer
 from linviz.views.marks import Mark, Picture, Segments, Still, Text
 from linviz.views.scatter import thinned
 from linviz.views.view import FLAT, Coordinates, Memo, Moment, View, Viewport, named_ticks

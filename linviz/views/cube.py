@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.views.geometry import around_middle, box_around, widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Segments, Text

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.run import Run
-from linviz.models.linear import Linear
+from linviz.data import Floats
+from linviz.engine import Run
+from linviz.models import Linear
 from linviz.views.boundary import BoundaryView
 from linviz.views.boundary_3d import veil
 from linviz.views.cube import Cube

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.views.marks import Box, Mark, Path
 
 GAP = np.full((1, 2), np.nan)  # parts the pieces of a path

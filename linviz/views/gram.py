@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from linviz.engine.run import Run
-from linviz.models.scorer import Scorer
+from linviz.engine import Run
+from linviz.models import Scorer
 from linviz.views.geometry import corners
 from linviz.views.marks import Box, Mark, Path, Picture, Text
 from linviz.views.view import FLAT, Coordinates, Moment, View, Viewport, named_ticks

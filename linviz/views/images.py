@@ -4,9 +4,9 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from linviz.data.dataset import Floats, subscripted
-from linviz.engine.run import Run
-from linviz.models.subspace import Subspace
+from linviz.data import Floats, subscripted
+from linviz.engine import Run
+from linviz.models import Subspace
 from linviz.numerics.vectors import directions
 from linviz.views.geometry import corners, joined, widened
 from linviz.views.look import Look

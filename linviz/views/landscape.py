@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.run import Run
+from linviz.data import Floats
+from linviz.engine import Run
 from linviz.narration import narrator
 from linviz.views.geometry import joined, widened
 from linviz.views.marks import Box, Mark, Path, Picture, Still

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from linviz.data.dataset import Bools, Floats, Ints
+from linviz.data import Bools, Floats, Ints
 
 # A role, which the theme turns into a colour, or a class's code.
 Colour = Literal["ink", "muted", "faint", "accent", "cause", "exact", "guess", "error", "paper"] | int

@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.problem import Problem
-from linviz.engine.run import Run
-from linviz.models.linear import Linear, ManyClasses
-from linviz.models.scorer import TwoClasses
-from linviz.models.subspace import Subspace
+from linviz.data import Problem
+from linviz.engine import Run
+from linviz.models import Linear, ManyClasses, Subspace, TwoClasses
 from linviz.numerics.vectors import directions
 from linviz.views.axis import AxisView
 from linviz.views.boundary import BoundaryView

@@ -5,10 +5,8 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints
-from linviz.data.problem import Problem
-from linviz.models.linear import Linear
-from linviz.models.scorer import TwoClasses
+from linviz.data import Floats, Ints, Problem
+from linviz.models import Linear, TwoClasses
 from linviz.views.geometry import clip, corners, joined, middle, size
 from linviz.views.marks import Box, Picture
 from linviz.views.view import Viewport

@@ -6,10 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints, counted
-from linviz.engine.run import Run
-from linviz.models.linear import Linear
-from linviz.models.weight_space import WeightSpace
+from linviz.data import Floats, Ints, counted
+from linviz.engine import Run
+from linviz.models import Linear, WeightSpace
 from linviz.numerics.separability import widest_margin
 from linviz.numerics.vectors import unit, without
 from linviz.views.boundary import BoundaryView

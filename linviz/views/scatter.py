@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats
+from linviz.data import Dataset, Floats
 from linviz.data.moments import principal_axes
-from linviz.narration.numbers import Numbers
+from linviz.narration import Numbers
 from linviz.views.geometry import box_around, widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Points, Rings
@@ -127,10 +129,13 @@ class Scatter(View[M]):
 
     def picked(self, moment: Moment) -> list[Mark]:
         """A ring round the row that the user has picked out."""
-        row = self.data.row_of(moment.look.row) if moment.look.row else None
-        if row is None:
-            return []
-        return [Rings(self.positions(moment)[[row]], "guess", 11, 2, text=f"row {moment.look.row:,}")]
+        number = moment.look.row
+        return self.rings(moment, [number] if number else [], "guess", 11, 2, text=f"row {number:,}")
+
+    def rings(self, moment: Moment, numbers: Iterable[int], *style: Any, **words: Any) -> list[Mark]:
+        """Round those of the rows with these numbers that the view has."""
+        rows = [row for number in numbers if (row := self.data.row_of(number)) is not None]
+        return [Rings(self.positions(moment)[rows], *style, **words)] if rows else []
 
 
 _BLANK = (-0.5, 5.5, -0.5, 5.5)  # room for a textbook's small whole numbers

@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats, counted
-from linviz.engine.run import Run
-from linviz.models.subspace import Subspace
+from linviz.data import Floats, counted
+from linviz.engine import Run
+from linviz.models import Subspace
 from linviz.narration.axes import spread_name
 from linviz.numerics.covariance import Cloud
 from linviz.numerics.vectors import directions, without

@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from linviz.narration.numbers import Numbers
+from linviz.narration import Numbers
 from linviz.views.view import Ticks
 
 

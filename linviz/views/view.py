@@ -6,11 +6,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.run import Run
-from linviz.engine.state import Block
-from linviz.narration import narrator
-from linviz.narration.numbers import Numbers
+from linviz.data import Floats
+from linviz.engine import Block, Run
+from linviz.narration import Numbers, narrator
 from linviz.views.geometry import eased, size
 from linviz.views.look import Look
 from linviz.views.marks import Box, Colour, Mark, Text

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from linviz.data.dataset import Floats
-from linviz.engine.state import Block
-from linviz.models.linear import Linear
+from linviz.data import Floats
+from linviz.engine import Block
+from linviz.models import Linear
 from linviz.numerics.vectors import unit, without
 from linviz.views.geometry import box_around
 from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Still

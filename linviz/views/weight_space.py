@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.views.geometry import clip, corners, line_through, widened
 from linviz.views.marks import Arrow, Box, Mark, Path, Segments, Still
 from linviz.views.scatter import UNEQUAL, class_labels

@@ -7,8 +7,7 @@ import linviz
 from linviz.data.builtin import builtin
 from linviz.document.changes import with_data, with_options
 from linviz.document.demo import Demo, Fork
-from linviz.document.pinned_runs import PinnedRuns
-from linviz.document.pinning import differences, forked, origin, pinned, unpinned, with_pin_opened
+from linviz.document.pinning import PinnedRuns, differences, forked, origin, pinned, unpinned, with_pin_opened
 from linviz.document.staging import final_stage, start_run
 from linviz.errors import InputError
 

@@ -57,10 +57,10 @@ def test_presenting_fills_the_screen_and_gives_the_window_back(drive):
     user.press("Ctrl++", "H", "O")
     assert slide.scale > scale and not user.session.look.exact and not user.session.look.future
     QTest.mouseMove(window.windowHandle(), QPoint(200, 210))
-    assert window.lessons.spotlight.centre == QPoint(200, 210)
+    assert window.lessons.presenter.spotlight.centre == QPoint(200, 210)
     user.press("H", "Esc")
     assert user.session.look.exact and user.session.look.future
-    assert window.size() == size and window.sidebar.isVisible() and not window.lessons.spotlight.isVisible()
+    assert window.size() == size and window.sidebar.isVisible() and not window.lessons.presenter.spotlight.isVisible()
     assert user.plot.magnify == 1 and window.main_card.isAncestorOf(user.plot)
 
 

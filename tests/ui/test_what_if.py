@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 import linviz
 from linviz.document.changes import with_options
 from linviz.document.demo import Demo
-from linviz.document.pinned_runs import PIN_COLOURS
+from linviz.document.pinning import PIN_COLOURS
 from linviz.views.marks import Path, Rings
 
 SQUARE = Demo.example(linviz.Perceptron())

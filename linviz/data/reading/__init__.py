@@ -15,16 +15,7 @@ from linviz.data.reading.sources import SUFFIXES, read_table, table_from_dataset
 from linviz.data.reading.table import Table
 from linviz.errors import Progress, unwatched
 
-__all__ = [
-    "SUFFIXES",
-    "Layout",
-    "Table",
-    "guess_layout",
-    "load",
-    "read_table",
-    "table_from_text",
-    "to_dataset",
-]
+__all__ = ["SUFFIXES", "Layout", "Table", "guess_layout", "load", "read_table", "table_from_text", "to_dataset"]
 
 
 def load(

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from linviz.algorithms.perceptron import Perceptron
-from linviz.data.dataset import Bools, Floats, Ints
+from linviz.data import Bools, Floats, Ints
 from linviz.debug.rules.moves import ROUNDING, along, nearest
 from linviz.debug.rules.probes import Case
 from linviz.debug.rules.process import signs_of

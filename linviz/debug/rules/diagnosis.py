@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, counted
+from linviz.data import Dataset, Floats, counted
 from linviz.debug.rules.judge_axis import judge_axis
 from linviz.debug.rules.judge_classifier import judge_classifier
 from linviz.debug.rules.playback import LIMITS, RecordedRule, check_data, kind_or_failure
@@ -14,7 +14,7 @@ from linviz.debug.rules.probes import Case, Judgement, Mistake, Probe, overflow,
 from linviz.debug.rules.process import Limits, perform
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.source import Kind, Source
-from linviz.engine.run import Run
+from linviz.engine import Run
 from linviz.errors import Progress, unwatched
 
 _WIDTHS: dict[Kind, tuple[int, ...]] = {"classifier": (2, 1, 3), "pca": (2, 3, 4)}

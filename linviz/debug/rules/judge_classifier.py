@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linviz.data.dataset import counted
+from linviz.data import counted
 from linviz.debug.rules.corrections import Corrections, Fit
 from linviz.debug.rules.passes import Passes, read_passes
 from linviz.debug.rules.probes import Case, Judgement, Mistake, overflow, telling

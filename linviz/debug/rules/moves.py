@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.data.dataset import Bools, Floats, Ints
+from linviz.data import Bools, Floats, Ints
 from linviz.numerics.vectors import directions
 
 ROUNDING = 1e-6  # relative; a rule may well compute in float32

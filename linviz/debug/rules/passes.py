@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from linviz.data.dataset import Bools, Floats, Ints
+from linviz.data import Bools, Floats, Ints
 from linviz.debug.rules.corrections import Corrections
 from linviz.debug.rules.moves import ROUNDING, along
 from linviz.debug.rules.variants import RIGHT, WRONG_UPDATES, ZERO_ONE_UPDATES, Variant

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.algorithms.perceptron import Perceptron
+from linviz.data import Problem
 from linviz.data.dataset import Dataset, check_unmasked, counted, listed
-from linviz.data.problem import Problem
 from linviz.debug.rules.played import PlayedAxis, PlayedClassifier
 from linviz.debug.rules.process import Limits, Trial, perform
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.source import Kind, Source
+from linviz.engine import Algorithm, Run
 from linviz.engine.deflation import AxisFinder
-from linviz.engine.run import Algorithm, Run
 from linviz.errors import InputError, Progress, unwatched
 from linviz.options import Option
 

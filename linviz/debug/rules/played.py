@@ -8,16 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, Ints
-from linviz.data.problem import Problem
+from linviz.data import Dataset, Floats, Ints, Problem
 from linviz.debug.rules.moves import along, nearest
 from linviz.debug.rules.recording import Recording
+from linviz.engine import Block, Outcome, State
 from linviz.engine.classifier import ClassifierStepper
 from linviz.engine.deflation import AxisFinder, AxisResult, AxisState, AxisStepper
-from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Measure, S, Stepper
-from linviz.models.scorer import TwoClasses
-from linviz.models.weight_space import WeightSpace
+from linviz.models import TwoClasses, WeightSpace
 from linviz.numerics.covariance import Cloud
 from linviz.numerics.vectors import degrees_from, directions
 

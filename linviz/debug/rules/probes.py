@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.data.dataset import Dataset, Floats
+from linviz.data import Dataset, Floats
 from linviz.debug.rules.process import Trial
 from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.source import Kind
-from linviz.engine.run import Algorithm
+from linviz.engine import Algorithm
 
 # "given" is the user's data. "ending" is followed far enough to see a rule stop. A right rule may be slow on
 # "faint" and rough on "steep", since rates depend on units: they show only descent and overflow. "one-sided" has

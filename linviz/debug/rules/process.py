@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Ints
+from linviz.data import Dataset, Ints
 from linviz.debug.rules import child
 from linviz.debug.rules.recording import Ending, History, Recording
 from linviz.debug.rules.source import Kind, Source

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from linviz.data.dataset import Floats, Ints, frozen
+from linviz.data import Floats, Ints, frozen
 from linviz.debug.rules.source import Kind
 from linviz.errors import InputError
 

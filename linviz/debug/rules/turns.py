@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.algorithms.pca import AUTO_RATE, PCA
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.debug.rules.moves import ROUNDING
 from linviz.debug.rules.played import CLOSE_ENOUGH
 from linviz.debug.rules.probes import Case

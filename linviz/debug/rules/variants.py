@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 
 
 class Variant(NamedTuple):

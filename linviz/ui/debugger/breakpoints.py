@@ -5,20 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint, Trigger, on_line, trigger
 from linviz.debug.search import AT_REST, Hit, Search, Tally
-from linviz.document.player import Player
-from linviz.document.workers import Job, JobSlot
-from linviz.engine.run import Run
+from linviz.document import Job, JobSlot, Player
+from linviz.engine import Run
 from linviz.errors import InputError
 from linviz.narration import narrator
 from linviz.ui.debugger.lines import LineStepper
-from linviz.views.marks import Mark, Rings
-from linviz.views.scatter import Scatter
-from linviz.views.view import Moment, View, Viewport
+from linviz.views import Moment, Scatter, View, Viewport
+from linviz.views.marks import Mark
 
 
 class Breakpoints(QObject):
@@ -115,9 +112,7 @@ class Breakpoints(QObject):
         if self._run is None or not isinstance(view, Scatter):
             return []
         rows = [meaning.row for each, meaning in self.suited().items() if each.enabled and meaning.row is not None]
-        found = [view.data.row_of(self._run.stepper.data.row_number(row)) for row in rows]
-        shown = np.array([row for row in found if row is not None], int)
-        return [Rings(view.positions(moment)[shown], "error", 8.5, 2.5, label="breakpoint")] if len(shown) else []
+        return view.rings(moment, map(self._run.stepper.data.row_number, rows), "error", 8.5, 2.5, label="breakpoint")
 
     def _mark(self) -> None:
         """Pages that were searched are kept, so beginning again loses nothing."""

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
 
-from linviz.data.dataset import counted
+from linviz.data import counted
 from linviz.debug.breakpoints import KINDS, Breakpoint, event_tests, on_line, title, whole_number
 from linviz.debug.expressions import vocabulary
 from linviz.debug.sheets import Row
-from linviz.document.player import Player
+from linviz.document import Player
 from linviz.errors import InputError
 from linviz.narration import narrator
 from linviz.ui.debugger.breakpoints import Breakpoints

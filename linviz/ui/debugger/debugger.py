@@ -33,7 +33,7 @@ class Debugger(QObject):
         self.breakpoints.follow()
 
     def _add_actions(self) -> None:
-        menus, lines, breakpoints = self._host.menus, self.lines, self.breakpoints
+        session, menus, lines, breakpoints = self._session, self._host.menus, self.lines, self.breakpoints
         add = partial(menus.add, "Run")
         menus.separate("Run")
         add("next line", "Next line", "Down", "Forward by one line of pseudo-code.", partial(lines.move, 1))
@@ -44,7 +44,7 @@ class Debugger(QObject):
         add("break on line", "On the lit line", "F9", "Set or remove a breakpoint there.", self.toggle_line)
         add("break on point", "On the picked point", "B", "Set or remove a breakpoint on it.", self.toggle_point)
         add("break on condition", "On a condition…", "Ctrl+B", "Stop wherever it is true.", self._ask_for_condition)
-        add("clear breakpoints", "Remove all", "", "Remove every breakpoint.", self._remove_all)
+        add("clear breakpoints", "Remove all", "", "Remove every breakpoint.", lambda: session.amend(breakpoints=()))
         menus.separate("View")
         add, show = partial(menus.add, "View"), self._host.show_tab
         add("inspect", "Inspect", "Ctrl+3", "Variables, rows, steps and gradient.", partial(show, self._inspect_tab))
@@ -82,9 +82,6 @@ class Debugger(QObject):
         self._breakpoints_tab.refresh()
         self.panel.choose_kind("condition")
         self.panel.field.setFocus()
-
-    def _remove_all(self) -> None:
-        self.breakpoints.remove(*self._session.demo.breakpoints)
 
     def toggle_line(self, line: str | None = None) -> None:
         run, explain = self._session.run, self._host.explain

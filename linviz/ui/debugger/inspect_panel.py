@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from linviz.data.dataset import counted
+from linviz.data import counted
 from linviz.debug.sheets import Row, Sheet, gradient_sheet, rows_sheet, steps_sheet, variables_sheet
-from linviz.document.player import Player
-from linviz.document.workers import Job, LatestJob
+from linviz.document import Job, LatestJob, Player
 from linviz.ui.debugger.copying import copied, copied_rows
 from linviz.ui.debugger.table import SheetTable, around
 from linviz.ui.layouts import Grow, column, row

@@ -6,14 +6,12 @@ from typing import Any
 
 from linviz.debug.breakpoints import lead_up
 from linviz.debug.search import AT_REST, Place
-from linviz.document.player import Player
-from linviz.narration.numbers import Numbers
-from linviz.narration.story import Story
+from linviz.document import Player
+from linviz.narration import Numbers, Story
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.panels.explain import ExplainPanel
-from linviz.views.marks import Mark, Rings
-from linviz.views.scatter import Scatter
-from linviz.views.view import Moment, View, Viewport
+from linviz.views import Moment, Scatter, View, Viewport
+from linviz.views.marks import Mark
 
 
 class LineStepper:
@@ -73,6 +71,4 @@ class LineStepper:
         if self._line == AT_REST or row is None or run is None or not isinstance(view, Scatter):
             return []
         number = run.stepper.data.row_number(row)
-        if (shown := view.data.row_of(number)) is None:
-            return []
-        return [Rings(view.positions(moment)[[shown]], "accent", 16, 3, text=f"visiting {number:,}")]
+        return view.rings(moment, [number], "accent", 16, 3, text=f"visiting {number:,}")

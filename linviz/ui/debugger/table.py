@@ -7,8 +7,8 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.debug.sheets import Cell, Row, Sheet
-from linviz.document.workers import LatestJob
-from linviz.narration.numbers import Numbers
+from linviz.document import LatestJob
+from linviz.narration import Numbers
 from linviz.ui.drawing.theme import font
 from linviz.ui.widgets import Cells, current_theme, keep_keys, plain_tip
 

@@ -9,18 +9,16 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
 from linviz.debug.breakpoints import MOST_BREAKPOINTS
 from linviz.debug.expressions import Expression
 from linviz.debug.sheets import Row
-from linviz.document.player import Player
-from linviz.document.workers import LatestJob
-from linviz.engine.run import Run
-from linviz.engine.state import Block
+from linviz.document import LatestJob, Player
+from linviz.engine import Block, Run
 from linviz.errors import InputError
-from linviz.narration.numbers import Numbers
+from linviz.narration import Numbers
 from linviz.ui.debugger.entry import Entry, expression_field, listed_item
 from linviz.ui.layouts import column, empty, sized
 from linviz.ui.plot import Plot
 from linviz.ui.widgets import Page, button, label
+from linviz.views import Mark
 from linviz.views.by_step import Curve, curve_box
-from linviz.views.marks import Mark
 from linviz.views.view import Coordinates, Moment, View, Viewport
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.ui.drawing.theme import Theme, font
 from linviz.views.marks import Box, Dash
 

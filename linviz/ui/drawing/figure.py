@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.marks import paint_key, paint_marks
 from linviz.ui.drawing.points import RING

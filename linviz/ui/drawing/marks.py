@@ -10,7 +10,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.points import RING, paint_marker, paint_points, stamp
 from linviz.views.marks import MOST_MARKERS, Arrow, Bars, Mark, Path, Picture, Points, Rings, Segments, Still, Text

@@ -9,7 +9,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from linviz.data.dataset import Floats, Ints
+from linviz.data import Floats, Ints
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.theme import Theme
 from linviz.views.marks import MOST_MARKERS, Colour, Points

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from linviz.export.shots import Slide
-from linviz.narration.story import Story
+from linviz.narration import Story
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.text import CODE_LINE, TABLE_ROW, formula_height, paint_code, paint_formula, paint_rows
 from linviz.ui.drawing.theme import font

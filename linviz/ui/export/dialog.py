@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QFrame, QSpinBox, QWidget
 
-from linviz.data.dataset import counted
-from linviz.document.demo import END, Stop
+from linviz.data import counted
+from linviz.document import END, Stop
 from linviz.errors import InputError
 from linviz.export.mp4 import find_ffmpeg
 from linviz.export.request import FORMATS, Options, Steps
 from linviz.export.writing import MOST_STEPS
-from linviz.models.subspace import Subspace
+from linviz.models import Subspace
 from linviz.ui.layouts import Grow, Item, column, framed, row, sized
 from linviz.ui.panels.form import OptionsForm
 from linviz.ui.widgets import button, combo, describe, fill, label

@@ -8,7 +8,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QApplication, QDialog
 
-from linviz.document.demo import Stop
+from linviz.document import Stop
 from linviz.document.privacy import anonymous
 from linviz.document.saving import SUFFIX
 from linviz.errors import InputError

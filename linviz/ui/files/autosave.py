@@ -9,9 +9,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject
 
-from linviz.document.demo import Demo
+from linviz.document import Demo, Session
 from linviz.document.saving import SUFFIX, save_demo
-from linviz.document.session import Session
 from linviz.errors import InputError
 from linviz.ui.settings import own_folder
 from linviz.ui.widgets import delayed

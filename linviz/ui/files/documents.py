@@ -8,14 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from linviz.data.dataset import Dataset
+from linviz.data import Dataset
 from linviz.data.reading import SUFFIXES
+from linviz.document import Demo, Job, Session
 from linviz.document.changes import with_data
-from linviz.document.demo import Demo
 from linviz.document.privacy import anonymous, personal_contents
 from linviz.document.saving import SUFFIX, KnownVersions, open_demo
-from linviz.document.session import Session
-from linviz.document.workers import Job
 from linviz.errors import InputError, Progress
 from linviz.files import ReadOnly, file_stem
 from linviz.ui.files import questions

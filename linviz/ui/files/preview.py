@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QTableView, QWidget
 
-from linviz.data.dataset import Dataset, counted
+from linviz.data import Dataset, counted
 from linviz.data.reading import Layout, Table
 from linviz.document.workers import Job, JobSlot, Workers
 from linviz.errors import InputError

@@ -6,15 +6,14 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from linviz.data.dataset import listed
+from linviz.data import listed
 
 _Button, _Role = QMessageBox.StandardButton, QMessageBox.ButtonRole
 T = TypeVar("T")
 
 
 def _box(parent: QWidget, text: str) -> QMessageBox:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "linviz", text, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "linviz", text, parent=parent, textFormat=Qt.TextFormat.PlainText)
     box.finished.connect(box.deleteLater)
     return box
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from linviz.data.dataset import Dataset
+from linviz.data import Dataset
 from linviz.data.reading import Layout, Table, guess_layout, read_table, table_from_text, to_dataset
 from linviz.data.reading.sources import table_from_dataset
 from linviz.errors import Progress

@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QObject, QVariantAnimation
 
-from linviz.document.demo import END
-from linviz.document.player import Player
+from linviz.document import END, Player
 from linviz.views.view import VECTOR_SHOWN
 
 _MOST_SAMPLES = 150

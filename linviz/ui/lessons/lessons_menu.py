@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from linviz.ui.lessons.bar import LessonBar
     from linviz.ui.lessons.gallery import Gallery
     from linviz.ui.lessons.presenter import Presenter
-    from linviz.ui.lessons.spotlight import Spotlight
 
 
 class Lessons(QObject):
@@ -35,7 +34,7 @@ class Lessons(QObject):
 
     def _add_lesson_actions(self) -> None:
         add, tour = partial(self._host.menus.add, "Lessons"), self.tour
-        add("gallery", "Gallery…", "Ctrl+L", "Choose one of the lessons that come with linviz.", self.browse)
+        add("gallery", "Gallery…", "Ctrl+L", "Choose one of linviz's own lessons.", lambda: self.gallery.browse())
         add("next stop", "Next stop", "Ctrl+PgDown", "Reveal the answer, or go on.", partial(tour.advance, 1))
         add("previous stop", "Previous stop", "Ctrl+PgUp", "Go back in the lesson.", partial(tour.advance, -1))
         self._host.menus.separate("Lessons")
@@ -77,15 +76,6 @@ class Lessons(QObject):
 
         return Presenter(self._host, self.tour)
 
-    @cached_property
-    def spotlight(self) -> Spotlight:
-        from linviz.ui.lessons.spotlight import Spotlight
-
-        return Spotlight(self._host.window())
-
-    def browse(self) -> None:
-        self.gallery.browse()
-
     def open(self, lesson: Lesson) -> None:
         def opened() -> None:
             self._host.files.autosave.mark_saved(self._session.shown)  # the gallery still has it
@@ -126,7 +116,7 @@ class Lessons(QObject):
         self.presenter.resize_text(notches)
 
     def _light(self, on: bool) -> None:
-        self.spotlight.switch(on)
+        self.presenter.spotlight.switch(on)
 
     def _hide(self, on: bool) -> None:
         self._session.set_look(exact=not on, future=not on)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 
 from linviz.ui.host import Host
 from linviz.ui.lessons.slide import LiveSlide
+from linviz.ui.lessons.spotlight import Spotlight
 from linviz.ui.lessons.tour import Tour
 
 _TEXT_SIZES = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
@@ -15,7 +16,7 @@ class Presenter(QObject):
     def __init__(self, host: Host, tour: Tour) -> None:
         super().__init__(host.window())
         self._host, self._tour = host, tour
-        self.slide = LiveSlide(host, tour)
+        self.slide, self.spotlight = LiveSlide(host, tour), Spotlight(host.window())
         self.slide.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.slide.addActions([host.menus.actions[name] for name in _IN_CONTEXT_MENU])
         saved = str(host.settings.value("text size"))

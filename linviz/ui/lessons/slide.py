@@ -4,15 +4,15 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from linviz.document.demo import Demo
+from linviz.document import Demo
 from linviz.export.shots import Slide
-from linviz.narration.story import Story
+from linviz.narration import Story
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.slide import SlideLayout
 from linviz.ui.host import Host
 from linviz.ui.lessons.tour import Tour
 from linviz.ui.widgets import current_theme, delayed
-from linviz.views.scatter import Scatter
+from linviz.views import Scatter
 
 _SHEET = (600, 450)  # the least that fits on the screen, at normal text size
 _FULL_PLOT = 272  # a lower plot would leave out its legend and arrows

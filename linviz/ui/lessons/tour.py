@@ -6,11 +6,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
+from linviz.document import Demo, Player, Stage, Stop
 from linviz.document.captions import caption_text, without_numbers
-from linviz.document.demo import Demo, Stop
-from linviz.document.player import Player
 from linviz.document.questions import Question, Verdict, posed
-from linviz.document.staging import Stage
 from linviz.errors import InputError
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.lessons.glide import Glide

@@ -12,16 +12,15 @@ from weakref import WeakKeyDictionary
 
 from linviz.algorithms.pca import PCA
 from linviz.algorithms.perceptron import Perceptron
-from linviz.data.dataset import Dataset, Label
+from linviz.data import Dataset, Label
 from linviz.debug.rules import Limits, RecordedRule, Recording, record, rule_kind
 from linviz.debug.rules.playback import check_data
+from linviz.document import Demo
 from linviz.document.changes import with_rule
-from linviz.document.demo import Demo
 from linviz.errors import InputError, Progress
 from linviz.numerics.compiling import no_compiling
-from linviz.views.marks import Mark
+from linviz.views import Mark, Moment, View, Viewport
 from linviz.views.other_run import other_run_marks
-from linviz.views.view import Moment, View, Viewport
 
 if TYPE_CHECKING:
     from linviz.debug.rules.diagnosis import Diagnosis

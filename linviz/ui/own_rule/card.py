@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from linviz.debug.rules import Recording
 from linviz.debug.rules.diagnosis import Diagnosis
-from linviz.narration.numbers import Numbers
+from linviz.narration import Numbers
 from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt
 from linviz.ui.panels.explain import Rows

@@ -14,11 +14,10 @@ from PySide6.QtGui import QDesktopServices
 
 from linviz.debug.rules import Limits, RecordedRule, template
 from linviz.debug.rules.source import Kind
-from linviz.document.demo import Demo
-from linviz.document.workers import Job, JobSlot
+from linviz.document import Demo, Job, JobSlot
 from linviz.errors import InputError
 from linviz.files import replacing
-from linviz.narration.numbers import Numbers
+from linviz.narration import Numbers
 from linviz.ui.host import Host
 from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt, Attempts, NoSteps, is_on, reference_marks, retraces
 from linviz.ui.own_rule.watching import Watch

@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
+from linviz.document import Session
 from linviz.document.changes import with_fix
-from linviz.document.session import Session
-from linviz.narration import narrator
-from linviz.narration.story import Finding, Fix, Story, Table
+from linviz.narration import Finding, Fix, Story, Table, narrator
 from linviz.ui.drawing.text import TABLE_ROW, formula_height, paint_formula, paint_rows
 from linviz.ui.layouts import column, empty, framed, row, scrolling
 from linviz.ui.panels.listing import Listing

@@ -5,14 +5,13 @@ from functools import partial
 from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QToolButton, QWidget
 
-from linviz.document.player import Player
+from linviz.document import Player
 from linviz.ui.drawing.theme import font
 from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.plot import Plot
 from linviz.ui.tools import TOOLS, Tools
 from linviz.ui.widgets import button, combo, describe, fill, label, reach_by_tab
-from linviz.views import offered_views
-from linviz.views.scatter import Scatter
+from linviz.views import Scatter, offered_views
 
 
 def tool_button(action: QAction) -> QToolButton:

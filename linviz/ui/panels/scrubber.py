@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
-from linviz.document.player import Player
+from linviz.document import Player
 from linviz.ui.layouts import sized
 from linviz.ui.widgets import current_theme, describe
 

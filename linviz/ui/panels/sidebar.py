@@ -8,15 +8,13 @@ from typing import Any
 from PySide6.QtWidgets import QFrame
 
 from linviz.algorithms import ALGORITHMS, named
-from linviz.data import edits
+from linviz.data import REST, counted, edits
 from linviz.data.builtin import BUILTIN, builtin
-from linviz.data.dataset import REST, counted
 from linviz.data.generators import GENERATORS, Generator
+from linviz.document import Session
 from linviz.document.changes import takes_two_classes, with_algorithm, with_data, with_options
-from linviz.document.session import Session
 from linviz.errors import InputError
-from linviz.narration import NARRATORS, narrator
-from linviz.narration.numbers import Numbers
+from linviz.narration import NARRATORS, Numbers, narrator
 from linviz.ui.layouts import column, framed, row, scrolling, sized
 from linviz.ui.panels.choosers import fill_groups
 from linviz.ui.panels.form import OptionsForm

@@ -4,18 +4,41 @@ import math
 import time
 from collections.abc import Mapping
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from linviz.document.player import SPEEDS, Player
-from linviz.narration.story import Story
-from linviz.ui.drawing.icons import icon
+from linviz.narration import Story
 from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.panels.scrubber import Scrubber
 from linviz.ui.widgets import action_button, button, combo, current_theme, fill, label
 
 _CAPTIONS = {"start": "Start", "back": "Back", "play": "Play", "step": "Step", "end": "End"}
+
+
+# Polygons on a 16 × 16 grid.
+_SHAPES: dict[str, list[list[tuple[float, float]]]] = {
+    "play": [[(4, 2), (14, 8), (4, 14)]],
+    "pause": [[(4, 2.5), (6, 2.5), (6, 13.5), (4, 13.5)], [(10, 2.5), (12, 2.5), (12, 13.5), (10, 13.5)]],
+    "step": [[(3.5, 3.5), (10, 8), (3.5, 12.5)], [(12, 3.5), (12.6, 3.5), (12.6, 12.5), (12, 12.5)]],
+    "end": [[(1.5, 4), (7, 8), (1.5, 12)], [(7.5, 4), (13, 8), (7.5, 12)], [(14, 4), (14.5, 4), (14.5, 12), (14, 12)]],
+}
+_MIRRORED = {"back": "step", "start": "end"}
+
+
+def icon(name: str, colour: QColor) -> QIcon:
+    """Drawn in the theme's colours, so that it is crisp at any scale."""
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(4, 4)
+        painter.setBrush(colour)
+        painter.setPen(QPen(colour, 1.2, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin))
+        for polygon in _SHAPES[_MIRRORED.get(name, name)]:
+            painter.drawPolygon(QPolygonF([QPointF(16 - x if name in _MIRRORED else x, y) for x, y in polygon]))
+    return QIcon(pixmap)
 
 
 class Timeline(QFrame):

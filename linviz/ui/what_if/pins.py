@@ -6,16 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QVariantAnimation, Signal
 
-from linviz.document.demo import Demo
-from linviz.document.pinned_runs import FinishedRun, PinnedRuns
-from linviz.document.pinning import forked, other_pins, pinned, unpinned, with_pin_opened
-from linviz.document.player import Player
-from linviz.document.staging import Stage
-from linviz.document.workers import Job
-from linviz.engine.run import Run
+from linviz.document import Demo, Job, Player, Stage
+from linviz.document.pinning import FinishedRun, PinnedRuns, forked, other_pins, pinned, unpinned, with_pin_opened
+from linviz.engine import Run
 from linviz.errors import InputError
-from linviz.views.marks import Mark
-from linviz.views.view import Moment, View, Viewport
+from linviz.views import Mark, Moment, View, Viewport
 
 
 @dataclass(eq=False)

@@ -7,13 +7,11 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QLabel, QWidget
 
-from linviz.data.dataset import Floats
+from linviz.data import Floats
 from linviz.debug.sweeps import Result
-from linviz.document.demo import Demo, Pin
-from linviz.document.pinned_runs import PIN_COLOURS
-from linviz.document.pinning import differences, origin, other_pins, pin_of
-from linviz.narration import narrator
-from linviz.narration.numbers import Numbers
+from linviz.document import Demo, Pin
+from linviz.document.pinning import PIN_COLOURS, differences, origin, other_pins, pin_of
+from linviz.narration import Numbers, narrator
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.layouts import Grow, column, empty, framed, row, sized

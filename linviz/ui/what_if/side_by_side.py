@@ -5,9 +5,8 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, QRectF
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from linviz.document.demo import Pin
-from linviz.document.pinned_runs import PIN_COLOURS
-from linviz.document.pinning import differences, other_pins, pin_of
+from linviz.document import Pin
+from linviz.document.pinning import PIN_COLOURS, differences, other_pins, pin_of
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.layouts import Grow, column, framed

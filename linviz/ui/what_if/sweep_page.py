@@ -10,15 +10,12 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from linviz.data.dataset import Floats, counted
+from linviz.data import Floats, counted
 from linviz.debug.sweeps import RUNS, Result, Trial, every_value, spaced, sweep, sweepable, usual_range, without_chance
+from linviz.document import END, Demo, Job, JobSlot, Session
 from linviz.document.changes import with_earlier_run, with_options
-from linviz.document.demo import END, Demo
-from linviz.document.session import Session
-from linviz.document.workers import Job, JobSlot
 from linviz.errors import InputError
-from linviz.narration.numbers import Numbers
-from linviz.narration.story import Finding, Fix
+from linviz.narration import Finding, Fix, Numbers
 from linviz.options import Choice, Number
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure

@@ -1,0 +1,110 @@
+"""The words for each loss that gradient descent lowers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.data import Ints, counted, listed
+from linviz.engine.descent import DescentState
+from linviz.narration.classifier import MANY_CLASSES
+from linviz.narration.descent import DescentNarrator
+from linviz.narration.story import Culprits, Equation, Finding, Fix, Hint, Story, Table
+
+
+class LeastSquaresNarrator(DescentNarrator):
+    summary, criterion_name = "Fits the scores to ±1, so far points pull hard", "Squared error L"
+    question = "Which scores are nearest to ±1?"
+    purpose = "Every point pulls its score toward its label, even one that is already far on the right side."
+    definition = (Equation("L(w)", "= Σ (w · x − y)²"), Equation("goal:", "the least L"))
+    gradient_formula = "2 Σ (w · x − y) x"
+
+    def findings(self, state: DescentState) -> list[Finding]:
+        found = super().findings(state)
+        settled_wrong = state.outcome == "converged" and self.errors(state)
+        if settled_wrong and self.stepper.space.separation().separator is not None:
+            text = "A line with no errors exists, but least squares also punishes scores for being too right."
+            found.append(Finding(text, Fix("Try Logistic", algorithm="logistic")))
+        return found
+
+
+class HuberNarrator(DescentNarrator):
+    summary, criterion_name = "Least squares, with a cap on each point's pull", "Huber loss L"
+    question = "Fit ±1, but cap each pull"
+    purpose = "A small residual r costs its square. Beyond δ the cost grows only in a line, so outliers count for less."
+    definition = (
+        Equation("L(w)", "= Σ h(w · x − y)"),
+        Equation("h(r)", "= r² / 2 if |r| ≤ δ"),
+        Equation("", "   δ (|r| − δ / 2) otherwise"),
+    )
+    gradient_formula = "Σ clip(w · x − y, ±δ) x"
+
+    def _capped(self, state: DescentState) -> Ints:
+        scores = self.problem.X @ state.weights[1:] + state.weights[0]
+        return np.flatnonzero(self.rule.curvature(scores, self.problem.signs) == 0)
+
+    def hints(self, before: DescentState, state: DescentState) -> list[Hint]:
+        hints = super().hints(before, state)
+        if state.step and len(rows := self._capped(before)):
+            hints.append(Culprits(rows, f"{len(rows):,} capped at δ"))
+        return hints
+
+    def findings(self, state: DescentState) -> list[Finding]:
+        found = super().findings(state)
+        if state.outcome == "converged" and (capped := len(self._capped(state))):
+            text = f"The pull of {counted(capped, 'row')} is capped at δ."
+            found.append(Finding(text, Fix("Try Least squares", algorithm="least-squares")))
+        elif state.outcome == "converged":
+            found.append(Finding("No residual exceeds δ, so this is also the least-squares answer."))
+        return found
+
+
+class LogisticNarrator(DescentNarrator):
+    summary, criterion_name = "Makes the labels as probable as it can", "Logistic loss L"
+    question = "Which line is the likeliest?"
+    purpose = "A score becomes a probability. A point pulls hard when it is wrong, and hardly at all when it is safe."
+    preparation = "z ← ±(1, x) for each point"
+    definition = (
+        Equation("P(right)", "= σ(w · z)"),
+        Equation("σ(t)", "= 1 / (1 + exp(−t))"),
+        Equation("L(w)", "= Σ log(1 + exp(−w · z))"),
+    )
+    gradient_formula = "−Σ σ(−w · z) z"
+
+    def story(self, before: DescentState, state: DescentState) -> Story:
+        story = super().story(before, state)
+        if not state.step or self.errors(before) or self.errors(state):
+            return story
+        detail = "A longer w makes every label more probable, so the loss goes on falling and has no minimum."
+        return replace(story, headline="All are right, yet w moves on", detail=detail)
+
+    def ending(self, last: DescentState) -> Finding:
+        steps = counted(last.updates, "step")
+        text = f"Stopped after {steps}: a line separates the classes, so ‖w‖ would grow for ever."
+        return super().ending(last) if self.errors(last) else Finding(text)
+
+    def findings(self, state: DescentState) -> list[Finding]:
+        found, best = super().findings(state), self.stepper.best
+        if best is not None and np.linalg.eigvalsh(self.stepper.hessian(best.scores))[0] < 1e-8:
+            found.append(Finding("Some rows can be split off without error, so some weights would grow for ever."))
+        return found
+
+
+class OneHotNarrator(DescentNarrator):
+    group, summary, criterion_name = MANY_CLASSES, "Fits an output for each class; the largest wins", "Squared error L"
+    question = "One output for each class"
+    purpose = "Each output should be 1 on its own class and 0 on the others. A point goes to the largest output."
+    preparation = "t ← 1 for x's class, 0 for others"
+    definition = (Equation("w", "= one row of weights a class"), Equation("L(w)", "= Σ ‖w x − t‖²"))
+    gradient_formula = "2 Σ (w x − t) xᵀ"
+
+    def tables(self, state: DescentState) -> list[Table]:
+        return [self.class_table("Outputs", self.stepper.model(state).parameters)]
+
+    def findings(self, state: DescentState) -> list[Finding]:
+        found, targets = super().findings(state), self.stepper.targets
+        lost = np.flatnonzero(targets @ self.stepper.model(state).wrong > targets.sum(axis=1) / 2)
+        if state.outcome == "converged" and not self.stepper.no_direction_helps and len(lost):
+            names = listed(self.problem.classes[code] for code in lost)
+            text = f"Most rows of class {names} are lost, as happens to one that lies between others or overlaps them."
+            found.append(Finding(text, Fix("Try Kesler", algorithm="kesler")))
+        return found
