@@ -55,11 +55,12 @@ class DualStepper(RowStepper):
         self.gram, self.primal, m = gram, rule.units(problem), len(gram)
         if rule.kernel == "linear":
             units, X = self.primal, self.primal.X.astype(float)
-            gram = X * units.gains[1:] @ X.T
+            G = X * units.gains[1:] @ (X.T * problem.signs)
         else:
-            units = Units(gram, np.array([float(rule.bias)]), np.zeros(1), rule.margin / rule.rate, Fraction(rule.rate))
-        G, gains = frozen(gram * problem.signs), np.r_[units.gains[0], np.ones(m)]
-        super().__init__(rule, problem, replace(units, X=G, gains=gains, start=np.zeros(1 + m)))
+            G = gram * problem.signs
+            units = Units(G, np.array([float(rule.bias)]), np.zeros(1), rule.margin / rule.rate, Fraction(rule.rate))
+        gains = np.r_[units.gains[0], np.ones(m)]
+        super().__init__(rule, problem, replace(units, X=frozen(G), gains=gains, start=np.zeros(1 + m)))
         if rule.kernel == "linear":
             self.rate_and_margin = rule.rate, rule.margin
         else:  # nothing tells that it will ever stop, so it is given less time

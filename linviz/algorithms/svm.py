@@ -32,6 +32,11 @@ MOST_WORK = 5_000_000_000  # steps × rows
 _FLAT = 1e-12  # stands in for the distance between two rows in the same place
 
 
+class Rows(NamedTuple):
+    y: Floats
+    diagonal: Floats  # of K, which is quicker to read from a copy
+
+
 class Multipliers(NamedTuple):
     alpha: Floats
     residual: Floats
@@ -40,11 +45,11 @@ class Multipliers(NamedTuple):
     bounds: Floats  # the least b that some row needs, and the most that some row allows
 
 
-def change_pair(K: Any, y: Any, C: float, v: Multipliers) -> None:
+def change_pair(K: Any, rows: Rows, C: float, v: Multipliers) -> None:
     """Raise αᵢyᵢ and lower αⱼyⱼ by the same amount: to the top of the parabola, or until one meets 0 or C."""
-    i, j = v.pair[0], v.pair[1]
+    i, j, y = v.pair[0], v.pair[1], rows.y
     room_i, room_j = room(v.alpha[i], y[i], C), room(v.alpha[j], -y[j], C)
-    step = min((v.residual[i] - v.residual[j]) / distance(K, i, j), room_i, room_j)
+    step = min((v.residual[i] - v.residual[j]) / distance(K, rows, i, j), room_i, room_j)
     v.alpha[i] = v.alpha[i] + y[i] * step if step < room_i else (C if y[i] > 0 else 0.0)
     v.alpha[j] = v.alpha[j] - y[j] * step if step < room_j else (0.0 if y[j] > 0 else C)
     for k in range(len(y)):
@@ -52,9 +57,9 @@ def change_pair(K: Any, y: Any, C: float, v: Multipliers) -> None:
     copy_into(v.last_pair, v.pair)
 
 
-def choose_pair(K: Any, y: Any, C: float, v: Multipliers) -> bool:
+def choose_pair(K: Any, rows: Rows, C: float, v: Multipliers) -> bool:
     """Row i needs the largest b. Of the rows that allow less, row j is the one with which the step gains most."""
-    alpha, residual = v.alpha, v.residual
+    alpha, residual, y = v.alpha, v.residual, rows.y
     i, needed = 0, -math.inf
     for k in range(len(y)):
         if residual[k] > needed and room(alpha[k], y[k], C) > 0:
@@ -63,8 +68,8 @@ def choose_pair(K: Any, y: Any, C: float, v: Multipliers) -> bool:
     for k in range(len(y)):
         if room(alpha[k], -y[k], C) > 0:
             allowed, gap = min(allowed, residual[k]), needed - residual[k]
-            if gap > 0 and gap * gap > best * distance(K, i, k):
-                j, best = k, gap * gap / distance(K, i, k)
+            if gap > 0 and gap * gap > best * distance(K, rows, i, k):
+                j, best = k, gap * gap / distance(K, rows, i, k)
     v.pair[0], v.pair[1], v.bounds[0], v.bounds[1] = i, j, needed, allowed
     return bool(needed - allowed > TOLERANCE)
 
@@ -74,9 +79,9 @@ def room(alpha: float, way: int, C: float) -> float:
     return C - alpha if way > 0 else alpha
 
 
-def distance(K: Any, i: int, j: int) -> Any:
-    """‖xᵢ − xⱼ‖², as the kernel sees it. The last row of K repeats its diagonal, which is quicker to read there."""
-    return max(K[len(K) - 1, i] + K[len(K) - 1, j] - 2 * K[i, j], _FLAT)
+def distance(K: Any, rows: Rows, i: int, j: int) -> Any:
+    """‖xᵢ − xⱼ‖², as the kernel sees it."""
+    return max(rows.diagonal[i] + rows.diagonal[j] - 2 * K[i, j], _FLAT)
 
 
 class SVM(KernelMethod):
@@ -98,8 +103,8 @@ class SVMStepper(WholeBatchStepper):
         self.gram, y, m = gram, problem.signs, len(gram)
         self.space.resolution = self.space.precision = NOISE / 10
         if rule.kernel == "linear":  # moving all rows alike changes no α, and far from the origin it saves digits
-            gram = self.kernel(*[self.X - problem.column_moments[0]] * 2)
-        self.inputs, self.cost = (frozen(np.vstack([gram, gram.diagonal()])), y, rule.C), 10 * m
+            gram = frozen(self.kernel(*[self.X - problem.column_moments[0]] * 2))
+        self.inputs, self.cost = (gram, Rows(y, gram.diagonal().copy()), rule.C), 10 * m
         self.first_variables = Multipliers(np.zeros(m), y, np.zeros(2, int), np.zeros(2, int), np.zeros(2))
         self.most_steps = rule.max_steps if isinstance(rule.max_steps, int) else MOST_WORK // max(m, 100)
 

@@ -21,21 +21,29 @@ class Kernel:
 
     def __call__(self, A: Floats, B: Floats) -> Floats:
         """K(a, b) for each row of A and each row of B."""
-        if self.name == "linear":
-            return A @ B.T
-        if self.name == "polynomial":
-            return np.asarray((self.gamma * (A @ B.T) + 1) ** self.degree)
-        return self.of_distances(squared_distances(A, B))
+        if self.name == "rbf":
+            return self.of_distances(self._squared_distances(A, B))
+        K = A @ B.T.copy()  # numpy takes twice as long over a matrix and its own transpose
+        if self.name == "polynomial":  # in place, since a Gram matrix is large
+            K *= self.gamma
+            K += 1
+            K **= self.degree
+        return K
 
     def of_distances(self, squares: Floats) -> Floats:
         squares *= -self.gamma
         return np.exp(squares, out=squares)
 
+    def _squared_distances(self, A: Floats, B: Floats) -> Floats:
+        from scipy.spatial.distance import cdist
 
-def squared_distances(A: Floats, B: Floats) -> Floats:
-    from scipy.spatial.distance import cdist
-
-    return np.asarray(cdist(A, B, "sqeuclidean"))
+        if A.shape[1] > 8 and len(B):
+            # ‖a‖² − 2 a·b + ‖b‖² is far quicker for wide rows, and loses few digits if they are short.
+            a, b = A - B[0], B - B[0]
+            aa, bb = (a * a).sum(axis=1), (b * b).sum(axis=1)
+            if self.gamma * bb.max() < 100:
+                return np.asarray(np.c_[aa, -2 * a, np.ones(len(a))] @ np.c_[np.ones(len(b)), b, bb].T)
+        return np.asarray(cdist(A, B, "sqeuclidean"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-PARTS = ("engine", "reading", "frames", "launch", "stalls", "memory", "breadth", "searching", "exporting")
+PARTS = ("engine", "kernels", "reading", "frames", "launch", "stalls", "memory", "breadth", "searching", "exporting")
 
 parts = sys.argv[1:] or PARTS
 if unknown := set(parts) - set(PARTS):
