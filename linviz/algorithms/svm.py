@@ -30,6 +30,7 @@ from linviz.options import Number, limit_option, option
 TOLERANCE = 1e-6  # in scores, where the margin is 1
 MOST_WORK = 5_000_000_000  # steps × rows
 _FLAT = 1e-12  # stands in for the distance between two rows in the same place
+_NEARLY = 1 - 1e-12  # or else rounding would leave an α of 10⁻¹⁷, and make its row a support vector
 
 
 class Rows(NamedTuple):
@@ -50,8 +51,8 @@ def change_pair(K: Any, rows: Rows, C: float, v: Multipliers) -> None:
     i, j, y = v.pair[0], v.pair[1], rows.y
     room_i, room_j = room(v.alpha[i], y[i], C), room(v.alpha[j], -y[j], C)
     step = min((v.residual[i] - v.residual[j]) / distance(K, rows, i, j), room_i, room_j)
-    v.alpha[i] = v.alpha[i] + y[i] * step if step < room_i else (C if y[i] > 0 else 0.0)
-    v.alpha[j] = v.alpha[j] - y[j] * step if step < room_j else (0.0 if y[j] > 0 else C)
+    v.alpha[i] = v.alpha[i] + y[i] * step if step < _NEARLY * room_i else (C if y[i] > 0 else 0.0)
+    v.alpha[j] = v.alpha[j] - y[j] * step if step < _NEARLY * room_j else (0.0 if y[j] > 0 else C)
     for k in range(len(y)):
         v.residual[k] -= step * (K[i, k] - K[j, k])
     copy_into(v.last_pair, v.pair)
