@@ -20,8 +20,10 @@ from linviz.data.generators import SeparableSquare
 from linviz.engine.kernel_method import KernelMethod
 from linviz.engine.mistakes import Settings, WorkLimits
 from linviz.engine.row_by_row import RowByRow, RowState, RowStepper
-from linviz.models import Linear, Scorer, WeightSpace
+from linviz.models import Linear, Scorer
 from linviz.models.kernels import KernelModel
+from linviz.models.linear import Linear
+from linviz.models.scorer import Scorer
 from linviz.numerics.row_arithmetic import score
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units
@@ -36,6 +38,15 @@ def visit(b_and_alphas: Any, G: Any, y: Any, i: int, rule: Settings) -> bool:
     return False
 
 
+def _whole_scale(gram: Floats) -> int:
+    """The least power of ten that makes every value a whole number but for rounding, or 0 if they are too long."""
+    for scale in (10**power for power in range(12)):
+        largest, parts = scale * gram.diagonal().max(), (K * scale for K in (gram.diagonal(), gram))
+        if largest < 1e12 and all(np.abs(K - np.rint(K)).max() < 1e-14 * largest for K in parts):
+            return scale
+    return 0
+
+
 class Dual(KernelMethod, RowByRow):
     name, title = "dual", "Dual perceptron"
     example = SeparableSquare(points=30, seed=3)
@@ -48,26 +59,29 @@ class Dual(KernelMethod, RowByRow):
 
 
 class DualStepper(RowStepper):
-    """The loop counts each α in steps of η. With the linear kernel it also uses the perceptron's whole numbers."""
+    """The loop counts each α in steps of η. So that ties are a pencil's, G is in whole numbers where it can be."""
 
     def __init__(self, rule: Dual, problem: Problem) -> None:
         self.kernel, gram = rule.gram(problem.X)
-        self.gram, self.primal, m = gram, rule.units(problem), len(gram)
-        if rule.kernel == "linear":
-            units, X = self.primal, self.primal.X.astype(float)
-            G = X * units.gains[1:] @ (X.T * problem.signs)
-        else:
-            G = gram * problem.signs
-            units = Units(G, np.array([float(rule.bias)]), np.zeros(1), rule.margin / rule.rate, Fraction(rule.rate))
-        gains = np.r_[units.gains[0], np.ones(m)]
-        super().__init__(rule, problem, replace(units, X=frozen(G), gains=gains, start=np.zeros(1 + m)))
-        if rule.kernel == "linear":
+        self.gram, self.primal, ones = gram, rule.units(problem), np.ones(len(gram))
+        if rule.kernel == "linear":  # in the perceptron's own units
+            X, gains = self.primal.X.astype(float), self.primal.gains
+            G = frozen(X * gains[1:] @ (X.T * problem.signs))
+            units = replace(self.primal, X=G, gains=np.r_[gains[0], ones], start=np.r_[0, 0 * ones])
+            super().__init__(rule, problem, units)
             self.rate_and_margin = rule.rate, rule.margin
-        else:  # nothing tells that it will ever stop, so it is given less time
-            self.space = WeightSpace(
-                problem, rule.bias, rule.tie_class, known_separation=self._separation_in_features()
-            )
-            self.limits = WorkLimits(*[self.limits.most // 10] * 3)
+            return
+        scale = _whole_scale(gram) if rule.kernel == "polynomial" else 0
+        G, margin, times = gram * problem.signs, rule.margin / rule.rate, scale or 1
+        if scale:
+            G, margin = np.rint(G * scale), round(margin * scale, 6)
+        gains, worth = np.r_[rule.bias * times, ones], Fraction(rule.rate) / times
+        super().__init__(
+            rule, problem, Units(frozen(G), gains, 0 * gains, margin, worth, rule.rate, np.r_[times, ones])
+        )
+        self.space.resolution = self.units.resolution if scale else 0
+        self.space.known_separation = self._separation_in_features()
+        self.limits = WorkLimits(*[self.limits.most // 10] * 3)  # less time, since nothing tells that it will ever stop
 
     def _separation_in_features(self) -> Separation:
         """No kernel tells apart two rows in the same place. Of other data, only running the rule can tell."""
@@ -83,7 +97,7 @@ class DualStepper(RowStepper):
     def weights_of(self, w: Floats) -> Floats:
         """With the linear kernel these are b and w = Σ αᵢyᵢxᵢ. With another there is no w, and they are b and α."""
         if self.rule.kernel != "linear":
-            return np.asarray(self.rule.rate * w)
+            return self.units.weights(w)
         # Unlike a matrix product, einsum adds in the same order for one state as for many.
         sums = np.einsum("...j,jk->...k", w[..., 1:] * self.problem.signs, self.primal.X) * self.primal.gains[1:]
         return self.primal.weights(np.concatenate([w[..., :1], sums], axis=-1))

@@ -69,11 +69,13 @@ class KernelModel(TwoClasses):
 
     def scores(self, X: Floats) -> Floats:
         if X is self.problem.X:
-            sums = self.gram @ (self.parameters[1:] * self.problem.signs)
+            scores = self.gram @ (self.parameters[1:] * self.problem.signs) + self.bias
+            terms = np.abs(self.parameters).sum() * self.gram.diagonal().max()
+            scores[np.abs(scores) < min(self.space.resolution, self.space.precision * terms)] = 0  # a tie
         else:
             rows, shares = self._support
-            sums = in_parts(lambda part: self.kernel(part, rows) @ shares, X, len(rows) + 1)
-        return np.asarray(sums + self.bias)[None]
+            scores = in_parts(lambda part: self.kernel(part, rows) @ shares, X, len(rows) + 1) + self.bias
+        return np.asarray(scores)[None]
 
     def on_grid(self, origin: Floats, axes: Floats, x: Floats, y: Floats) -> Floats:
         if self.kernel.name != "rbf" or self.problem.lift:
