@@ -27,6 +27,7 @@ from linviz.models.scorer import Scorer
 from linviz.numerics.row_arithmetic import score
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units
+from linviz.options import Number, option
 
 
 def visit(b_and_alphas: Any, G: Any, y: Any, i: int, rule: Settings) -> bool:
@@ -49,9 +50,10 @@ def _whole_scale(gram: Floats) -> int:
 
 class Dual(KernelMethod, RowByRow):
     name, title = "dual", "Dual perceptron"
-    example = SeparableSquare(points=30, seed=3)
+    example = SeparableSquare(points=16, seed=17)
     visit = staticmethod(visit)
 
+    rate: float = option(1.0, "Rate η", Number(positive=True), "How much each correction adds to an α.")
     start: ClassVar[str] = "zeros"  # type: ignore[misc]  # not an option here: every α starts at 0
 
     def stepper(self, data: Dataset) -> DualStepper:

@@ -6,8 +6,8 @@ import numpy as np
 
 from linviz.data import Floats
 from linviz.engine.row_by_row import RowState
-from linviz.models import Linear
-from linviz.narration.kernels import KernelNarrator
+from linviz.models.linear import Linear
+from linviz.narration.kernels import TRY_RBF, KernelNarrator
 from linviz.narration.perceptron import PerceptronNarrator
 from linviz.narration.story import Equation, Facts, Finding, Fix, Hint, PointValues, Story
 
@@ -15,7 +15,7 @@ from linviz.narration.story import Equation, Facts, Finding, Fix, Hint, PointVal
 class DualNarrator(KernelNarrator, PerceptronNarrator):
     summary = "Counts each point's mistakes, and can use a kernel"
     tested, changed = "y f(x)", "α"
-    remedy = Fix("Try the RBF kernel", {"kernel": "rbf"})
+    remedy = TRY_RBF
 
     @property
     def code(self) -> dict[str, str]:
@@ -87,6 +87,3 @@ class DualNarrator(KernelNarrator, PerceptronNarrator):
             text = "Classes that overlap can keep it correcting for ever. The SVM lets some points be wrong."
             found.append(Finding(text, Fix("Try the SVM", {"kernel": self.rule.kernel}, "svm")))
         return found
-
-    def awkward_units(self) -> Finding | None:
-        return None if self.rule.kernel == "rbf" else super().awkward_units()

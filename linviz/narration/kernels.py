@@ -1,14 +1,21 @@
 """The words that the rules with a kernel share."""
 
-from linviz.data import subscripted
-from linviz.engine import State
-from linviz.narration.classifier import ClassifierNarrator
-from linviz.narration.story import Equation, Table
+from linviz.data.dataset import subscripted
+from linviz.engine.state import State
+from linviz.narration.classifier import CENTRE_AND_SCALE, ClassifierNarrator
+from linviz.narration.story import Equation, Finding, Fix, Table
 
 _MOST_TABLED = 5  # rows of a Gram matrix that fit beside the plot
+TRY_RBF = Fix("Try the RBF kernel", {"kernel": "rbf"})
 
 
 class KernelNarrator(ClassifierNarrator):
+    blind_to_origin: tuple[str, ...] = ("rbf",)  # the kernels with which moving all rows alike changes nothing
+
+    @property
+    def measure_titles(self) -> dict[str, str]:
+        return super().measure_titles | ({} if self.rule.kernel == "linear" else {"norm": "Length of (b, α)"})
+
     @property
     def kernel_formula(self) -> Equation:
         kernel = self.stepper.kernel
@@ -23,11 +30,18 @@ class KernelNarrator(ClassifierNarrator):
     def tables(self, state: State) -> list[Table]:
         if len(gram := self.stepper.gram) > _MOST_TABLED:
             return []
-        names = [subscripted("x", self.stepper.data.row_number(row)) for row in range(len(gram))]
+        names = [str(number) for number in self.stepper.data.numbers]  # x₁ would be taken for a column
         rows = tuple((name, *map(self.write, values)) for name, values in zip(names, gram, strict=True))
-        return [
-            Table("Gram matrix", ("", *names), rows, "K for each pair of points. The rule sees nothing else of them.")
-        ]
+        return [Table("Gram matrix", ("point", *names), rows, f"K(x, x′) {self.kernel_formula.right}")]
+
+    def awkward_units(self) -> Finding | None:
+        variances = self.problem.column_moments[1]
+        if (
+            variances.max() > 1e3 * variances.min(where=variances > 0, initial=variances.max())
+            and not self.rule.standardise
+        ):
+            return Finding("Some columns vary far more than others, and drown them in the kernel.", CENTRE_AND_SCALE)
+        return None if self.rule.kernel in self.blind_to_origin else super().awkward_units()
 
     def automatic(self, state: State) -> dict[str, str]:
         return {} if self.rule.kernel == "linear" else {"gamma": self.write(self.stepper.kernel.gamma)}

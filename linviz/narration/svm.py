@@ -10,12 +10,13 @@ from linviz.engine import State
 from linviz.engine.whole_batch import BatchState
 from linviz.models import Linear
 from linviz.narration.classifier import TWO_CLASS_FITS
-from linviz.narration.kernels import KernelNarrator
+from linviz.narration.kernels import TRY_RBF, KernelNarrator
 from linviz.narration.story import Band, Culprits, Equation, Finding, Fix, Hint, PointValues, Story
 
 
 class SVMNarrator(KernelNarrator):
     group, summary, criterion_name = TWO_CLASS_FITS, "Finds the boundary with the widest margin", "Dual objective"
+    blind_to_origin = ("linear", "rbf")
     code: ClassVar = {
         "start": "f(x) = b + Σ αⱼ yⱼ K(xⱼ, x)",
         "repeat": "repeat",
@@ -45,7 +46,10 @@ class SVMNarrator(KernelNarrator):
             goal = Equation("goal:", "the least ½‖w‖² + C Σ ξ"), Equation("ξ", "= max(0, 1 − y f(x))")
             return Story("Which margin is the widest?", detail, (self.kernel_formula, *goal), facts=tuple(facts))
         rows = sorted(state.variables.last_pair)
-        formula = [Equation(self.alpha(row), f"= {write.change(old[row], new[row])}", "cause") for row in rows]
+        formula = []
+        for row in rows:  # late steps are too small to show in α itself
+            change = f"{'+' if new[row] >= old[row] else '−'} {write(abs(new[row] - old[row]))}"
+            formula.append(Equation(self.alpha(row), f"← {write(old[row])} {change} = {write(new[row])}", "cause"))
         if isinstance(model, Linear):
             formula.append(Equation("w", f"= Σ α y x = {write.vector(model.weights)}", "result"))
             if model.has_boundary:
@@ -56,9 +60,8 @@ class SVMNarrator(KernelNarrator):
         ]
         until = listed(blocked) if blocked else "the two agree on b"
         detail = f"Two α move together, so that Σ α y stays 0. They go on until {until}."
-        return Story(
-            f"{self.alpha(rows[0])} and {self.alpha(rows[1])} change", detail, tuple(formula), "update", tuple(facts)
-        )
+        headline = f"{self.alpha(rows[0])} and {self.alpha(rows[1])} {'changed' if state.outcome else 'change'}"
+        return Story(headline, detail, tuple(formula), "update", tuple(facts))
 
     def earlier_lines(self, before: BatchState, state: BatchState) -> list[Story]:
         (i, j), residual = before.variables.pair, before.variables.residual
@@ -93,17 +96,25 @@ class SVMNarrator(KernelNarrator):
             )
         if not self.stepper.model(last).has_boundary:
             text = f"Converged after {steps}, but no direction helps: w is 0, so there is no boundary."
-            return Finding(text, Fix("Try the RBF kernel", {"kernel": "rbf"}))
+            return Finding(text, TRY_RBF)
         support = counted(int(np.count_nonzero(self.stepper.alphas(last))), "support vector")
         return Finding(f"Converged after {steps}: {support} hold the margin, with {wrong} wrong.")
 
     def findings(self, state: BatchState) -> list[Finding]:
-        capped = int(np.count_nonzero(self.stepper.alphas(state) == self.rule.C))
-        text = f"{counted(capped, 'point has', 'points have')} α = C, and may lie inside the margin."
-        return [Finding(f"{text} A larger C allows less of that.")] if capped and state.outcome == "converged" else []
+        if state.outcome != "converged":
+            return []
+        rule, rows, found = self.rule, len(self.problem.X), []
+        if (rule.kernel == "rbf" or state.step > 100 * rows) and (awkward := self.awkward_units()):
+            found.append(awkward)
+        if capped := int(np.count_nonzero(self.stepper.alphas(state) == rule.C)):
+            text = f"At the end {counted(capped, 'point has', 'points have')} α = C, and may lie inside the margin."
+            harder = Fix(f"Try C = {self.write(10 * rule.C)}", {"C": 10 * rule.C}) if rule.C < 1000 else None
+            line_fails = rule.kernel == "linear" and self.errors(state) > rows / 4
+            found.append(Finding(text, TRY_RBF if line_fails else harder))
+        return found
 
     def why_slow(self) -> Finding | None:
-        return None if self.rule.kernel == "rbf" else self.awkward_units()
+        return self.awkward_units()
 
     def automatic(self, state: State) -> dict[str, str]:
         return super().automatic(state) | {"max_steps": f"{self.stepper.most_steps:,}"}

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from linviz.engine import Run
-from linviz.models import Scorer
+from linviz.engine.run import Run
+from linviz.models.scorer import Scorer
+from linviz.narration.story import Culprits
 from linviz.views.geometry import corners
 from linviz.views.marks import Box, Mark, Path, Picture, Text
 from linviz.views.view import FLAT, Coordinates, Moment, View, Viewport, named_ticks
@@ -29,7 +30,7 @@ class GramView(View[Scorer]):
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         down = tuple((-place, name) for place, name in named_ticks(self._rows, 5 if aspect > FLAT else 15, 0.5))
-        note = "K for each pair of points: blue is positive, and orange is negative."
+        note = "K for each pair of points: blue is positive, and orange is negative. The rows in use are framed."
         return Coordinates(
             self._box, "point", "point", note=note, x_ticks=named_ticks(self._rows, 10, 0.5), y_ticks=down
         )
@@ -38,8 +39,11 @@ class GramView(View[Scorer]):
         marks: list[Mark] = [self._picture]
         if (1 / viewport.pixel >= (8 * moment.look.digits + 16, 14)).all():
             marks += [
-                Text((j + 0.5, -i - 0.5), moment.write(value), "ink") for (i, j), value in np.ndenumerate(self._gram)
+                Text((j + 0.5, -i - 0.5), moment.write(value), "ink", bold=viewport.roomy)
+                for (i, j), value in np.ndenumerate(self._gram)
             ]
-        if (row := moment.state.sample) is not None:  # its score is a sum along this row
-            marks.append(Path(corners((0, len(self._gram), -row - 1, -row))[[0, 1, 2, 3, 0]], "cause", 2))
+        hints = self.narrator.hints(moment.before, moment.state)
+        for row in [moment.state.sample, *(row for hint in hints if isinstance(hint, Culprits) for row in hint.rows)]:
+            if row is not None:  # its score is a sum along this row
+                marks.append(Path(corners((0, len(self._gram), -row - 1, -row))[[0, 1, 2, 3, 0]], "cause", 3))
         return marks
