@@ -7,11 +7,11 @@ from linviz.models import TwoClasses
 from linviz.narration import Numbers
 from linviz.narration.story import Band, Boundary, ClassGaussian, Hint, PointValues
 from linviz.views.geometry import around_middle, circle, joined
-from linviz.views.marks import Mark, Path, Rings, Text
+from linviz.views.marks import Mark, Path, Points, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.view import Moment, Viewport
 
-_MOST_RINGED, _MOST_NUMBERS = 20, 30
+_MOST_RINGED, _MOST_NUMBERS, _MOST_NAMED = 20, 30, 8
 
 
 def hint_marks(hint: Hint, learner: TwoClasses | None, plane: Plane, moment: Moment, viewport: Viewport) -> list[Mark]:
@@ -43,20 +43,29 @@ def hint_marks(hint: Hint, learner: TwoClasses | None, plane: Plane, moment: Mom
 
 
 def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -> list[Mark]:
-    """A ring that is thicker for a larger value, and the numbers themselves as far as they fit, the largest first."""
-    values, radius = hint.values, viewport.marker_size(len(xy)) / 2 + 5
+    """A ring or a disc that grows with the value, and the numbers themselves as far as they fit, the largest first."""
+    values, radius = hint.values, viewport.marker_size(len(xy)) + 4  # clear of the ring of a misclassified point
     grades = np.ceil(3 * values / (values.max() or 1))
-    label = hint.label or f"{hint.name} > 0"
     marks: list[Mark] = [
-        Rings(xy[grades == k], "accent", radius, 0.6 + 0.7 * k, label=label) for k in (3, 2, 1) if k in grades
+        Rings(xy[grades == k], "accent", radius, 0.6 + 0.7 * k, label=hint.label)
+        if hint.label
+        else Points(xy[grades == k], None, "accent", radius * (1.1 + 0.4 * k), 0.25, labels=(f"{hint.name} > 0",))
+        for k in (3, 2, 1)
+        if k in grades
     ]
-    few, pixels, taken = len(xy) <= _MOST_RINGED, xy / viewport.pixel, np.empty((0, 2))
+    few, pixels = len(xy) <= _MOST_NAMED, xy / viewport.pixel
+    taken, (low, high) = pixels, np.reshape(viewport.box, (2, 2)).T / viewport.pixel
     for row in np.argsort(-values, kind="stable")[: _MOST_NUMBERS if viewport.roomy else 0]:
         text = f"{hint.name} = {write(values[row])}" if few else write(values[row])
-        centre, half = pixels[row] - (0, radius + 10), np.array([3.5 * len(text) + 3, 8])
-        covers = (np.abs(np.vstack([pixels, taken]) - centre) < half + 3).all(axis=1).any()
-        if few or (values[row] and not covers):
-            marks.append(Text(centre * viewport.pixel, text, "accent" if values[row] else "muted"))
+        half = np.array([3.5 * len(text) + 3, 8])
+        places = pixels[row] + (half + radius + 2) * [(0, 1), (-1, 0), (1, 0), (0, -1)]  # "point 3" goes below
+        covers = (np.abs(taken[:, None] - places) < half + 8).all(axis=2).any(axis=0)
+        free = ~covers & ((places > low + half) & (places < high - half)).all(axis=1)
+        if few or (free.any() and (values[row] or len(xy) <= _MOST_RINGED)):
+            centre = places[free.argmax()]
+            marks.append(
+                Text(centre * viewport.pixel, text, "accent" if values[row] else "muted", bold=bool(values[row]))
+            )
             taken = np.vstack([taken, centre + half * (1, 0), centre, centre - half * (1, 0)])
     return marks
 
