@@ -67,7 +67,7 @@ class BoundaryView(Scatter[Scorer]):
         return Coordinates(box, self.names[0], self.names[1], self.equal, note, y_ticks=() if self.width == 1 else None)
 
     def slice_note(self, through: str) -> str:
-        note = f"A slice through {through}. Points off it may seem to be on the wrong side: only ringed ones are."
+        note = f"A slice through {through}. Points off it may seem wrong: only those ringed as misclassified are."
         return note if self.problem.test is None else f"{note} Held-out ones get no ring."
 
     def plane_at(self, moment: Moment) -> Plane:

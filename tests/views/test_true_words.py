@@ -107,7 +107,7 @@ def test_a_line_that_gets_every_row_wrong_has_them_all_ringed():
 @pytest.mark.parametrize("share", [0, 0.25])
 def test_the_rings_say_nothing_of_held_out_rows(view, share):
     note = Shown(Perceptron(held_out=share), blobs(4), view).coordinates.note
-    assert "only ringed ones are" in note and ("Held-out ones get no ring" in note) == bool(share)
+    assert "only those ringed as misclassified are" in note and ("Held-out ones get no ring" in note) == bool(share)
 
 
 @pytest.mark.parametrize("view", ["data", "margin"])
