@@ -50,7 +50,7 @@ def _whole_scale(gram: Floats) -> int:
 
 class Dual(KernelMethod, RowByRow):
     name, title = "dual", "Dual perceptron"
-    example = SeparableSquare(points=16, seed=17)
+    example = SeparableSquare(points=10, seed=130)
     visit = staticmethod(visit)
 
     rate: float = option(1.0, "Rate η", Number(positive=True), "How much each correction adds to an α.")

@@ -30,9 +30,11 @@ class KernelNarrator(ClassifierNarrator):
     def tables(self, state: State) -> list[Table]:
         if len(gram := self.stepper.gram) > _MOST_TABLED:
             return []
-        names = [str(number) for number in self.stepper.data.numbers]  # x₁ would be taken for a column
+        names = [subscripted("x", number) for number in self.stepper.data.numbers]
         rows = tuple((name, *map(self.write, values)) for name, values in zip(names, gram, strict=True))
-        return [Table("Gram matrix", ("point", *names), rows, f"K(x, x′) {self.kernel_formula.right}")]
+        return [
+            Table("Gram matrix", ("", *names), rows, f"K(x, x′) {self.kernel_formula.right}, for each pair of points.")
+        ]
 
     def awkward_units(self) -> Finding | None:
         variances = self.problem.column_moments[1]
