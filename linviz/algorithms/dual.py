@@ -44,7 +44,7 @@ def _whole_scale(gram: Floats) -> int:
     for scale in (10**power for power in range(12)):
         largest, parts = scale * gram.diagonal().max(), (K * scale for K in (gram.diagonal(), gram))
         if largest < 1e12 and all(np.abs(K - np.rint(K)).max() < 1e-14 * largest for K in parts):
-            return scale
+            return int(scale)
     return 0
 
 

@@ -42,8 +42,8 @@ class GramView(View[Scorer]):
                 Text((j + 0.5, -i - 0.5), moment.write(value), "ink", bold=viewport.roomy)
                 for (i, j), value in np.ndenumerate(self._gram)
             ]
-        hints = self.narrator.hints(moment.before, moment.state)
+        hints, width = self.narrator.hints(moment.before, moment.state), 3 if viewport.pixel[1] < 0.1 else 1
         for row in [moment.state.sample, *(row for hint in hints if isinstance(hint, Culprits) for row in hint.rows)]:
             if row is not None:  # its score is a sum along this row
-                marks.append(Path(corners((0, len(self._gram), -row - 1, -row))[[0, 1, 2, 3, 0]], "cause", 3))
+                marks.append(Path(corners((0, len(self._gram), -row - 1, -row))[[0, 1, 2, 3, 0]], "cause", width))
         return marks

@@ -101,7 +101,7 @@ def test_too_many_rows_are_refused_before_any_kernel_is_computed(kind, monkeypat
     X, y = np.arange(3_001.0)[:, None], np.arange(3_001) % 2
     assert len(kind().problem(Dataset.of(X[1:], y[1:])).X) == 3_000
     monkeypatch.delattr(Kernel, "__call__")
-    with pytest.raises(InputError, match="at most 3,000 rows.* has 3,001"):
+    with pytest.raises(InputError, match=r"at most 3,000 rows.* has 3,001"):
         kind().run(X, y)
 
 
