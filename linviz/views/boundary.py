@@ -101,6 +101,7 @@ class BoundaryView(Scatter[Scorer]):
             marks.append(Path(line, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
             if viewport.roomy and plane.is_straight(learner):
                 marks += self._arrows(moment, plane, old, learner, hints, viewport)
+        marks.sort(key=lambda mark: isinstance(mark, Text))  # so that no line crosses a number
         return marks + self._causes(moment, plane, hints, viewport) + self.picked(moment)
 
     def ghost(self, old: TwoClasses | None, plane: Plane, viewport: Viewport) -> list[Mark]:

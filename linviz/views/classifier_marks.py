@@ -58,14 +58,12 @@ def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -
     for row in np.argsort(-values, kind="stable")[: _MOST_NUMBERS if viewport.roomy else 0]:
         text = f"{hint.name} = {write(values[row])}" if few else write(values[row])
         half = np.array([3.5 * len(text) + 3, 8])
-        places = pixels[row] + (half + radius + 2) * [(0, 1), (-1, 0), (1, 0), (0, -1)]  # "point 3" goes below
+        places = pixels[row] + (half + radius + 4) * [(0, 1), (-1, 0), (1, 0), (0, -1)]  # "point 3" goes below
         covers = (np.abs(taken[:, None] - places) < half + 8).all(axis=2).any(axis=0)
         free = ~covers & ((places > low + half) & (places < high - half)).all(axis=1)
         if few or (free.any() and (values[row] or len(xy) <= _MOST_RINGED)):
-            centre = places[free.argmax()]
-            marks.append(
-                Text(centre * viewport.pixel, text, "accent" if values[row] else "muted", bold=bool(values[row]))
-            )
+            centre, used = places[free.argmax()], bool(values[row])
+            marks.append(Text(centre * viewport.pixel, text, "accent" if used else "muted", bold=used, plate=few))
             taken = np.vstack([taken, centre + half * (1, 0), centre, centre - half * (1, 0)])
     return marks
 
