@@ -93,7 +93,7 @@ def test_example_starts_far_from_its_answer(rule):
     run = rule().run(rule.example.make())
     assert run.outcome in ("converged", "not separable", "limit") and len(run) >= 5
     if rule.needs_labels:
-        assert run.stepper.errors(run[0]) > 25 > 2 * run.stepper.errors(run[-1])
+        assert run.stepper.errors(run[0]) > len(run.data.X) / 4 > 2 * run.stepper.errors(run[-1])
     else:
         assert run[0].angle > 45
 
