@@ -22,8 +22,6 @@ from linviz.engine.mistakes import Settings, WorkLimits
 from linviz.engine.row_by_row import RowByRow, RowState, RowStepper
 from linviz.models import Linear, Scorer
 from linviz.models.kernels import KernelModel
-from linviz.models.linear import Linear
-from linviz.models.scorer import Scorer
 from linviz.numerics.row_arithmetic import score
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units
@@ -78,9 +76,8 @@ class DualStepper(RowStepper):
         if scale:
             G, margin = np.rint(G * scale), round(margin * scale, 6)
         gains, worth = np.r_[rule.bias * times, ones], Fraction(rule.rate) / times
-        super().__init__(
-            rule, problem, Units(frozen(G), gains, 0 * gains, margin, worth, rule.rate, np.r_[times, ones])
-        )
+        units = Units(frozen(G), gains, 0 * gains, margin, worth, rule.rate, np.r_[times, ones])
+        super().__init__(rule, problem, units)
         self.space.resolution = self.units.resolution if scale else 0
         self.space.known_separation = self._separation_in_features()
         self.limits = WorkLimits(*[self.limits.most // 10] * 3)  # less time, since nothing tells that it will ever stop

@@ -1,7 +1,6 @@
 """Where breakpoints are hit. The run is searched a page at a time, in any order, and no page twice."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -29,8 +28,7 @@ class Hit(NamedTuple):
     titles: tuple[str, ...]  # of the breakpoints
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     counts: tuple[int, ...]  # of the steps that hit each trigger
     marks: tuple[int, ...]  # those steps, thinned to what a timeline can show
     complete: bool

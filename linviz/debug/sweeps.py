@@ -1,9 +1,8 @@
 """The few numbers by which finished runs are compared, and a run for each value of one option."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +17,7 @@ MOST_RUNS = 2_000
 RUNS = Number(2, MOST_RUNS, whole=True)
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     outcome: Outcome
     numbers: dict[str, float]  # by title; the count of updates comes first
 
@@ -38,8 +36,7 @@ def result_of(run: Run, progress: Progress = unwatched) -> Result:
     return Result(run.outcome, numbers)
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     value: Any
     result: Result | None  # None if the algorithm refused the value,
     refusal: str = ""  # for this reason

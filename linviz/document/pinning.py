@@ -1,10 +1,8 @@
 """Pin a run, fork it, and play the pinned runs along with a demo's own, on one clock."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -127,7 +125,7 @@ class FinishedRun:
     _latest: Moment | None = None  # saves replaying in every frame of a tween
 
     @classmethod
-    def of(cls, demo: Demo, look: Look, earlier: Stage | None = None, progress: Progress = unwatched) -> FinishedRun:
+    def of(cls, demo: Demo, look: Look, earlier: Stage | None = None, progress: Progress = unwatched) -> Self:
         """Slow. `earlier` is a stage of the same run, which saves computing it again."""
         run = earlier.run if earlier and earlier.run else start_run(demo)
         result, earlier = result_of(run, progress), earlier if earlier and earlier.complete else None
@@ -159,7 +157,7 @@ class PinnedRuns:
     overtime: float = 1.0  # how far they have got with that
 
     @classmethod
-    def of(cls, demo: Demo, progress: Progress = unwatched) -> PinnedRuns:
+    def of(cls, demo: Demo, progress: Progress = unwatched) -> Self:
         """Computes every pinned run."""
         return cls(demo, {pin: FinishedRun.of(pin.demo, demo.look, progress=progress) for pin in other_pins(demo)})
 

@@ -1,7 +1,6 @@
 """Predict, then reveal: what a stop asks of the class, and how a prediction compares with the real run."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -24,8 +23,7 @@ _CLOSE = 5  # degrees
 _IN_PLANE = ", as seen in this plane"
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     text: str
     right: bool | None = None  # None if nothing was predicted
 

@@ -1,9 +1,7 @@
 """The driver that every way of finding principal axes shares: centre, turn, judge, deflate, and go on."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -85,12 +83,12 @@ class AxisState(State):
         """Degrees from the exact answer. A w with no direction is as far off as can be."""
         return degrees_from(self.weights, self.covariance.best_axes)
 
-    def turned(self, updates: int, w: Floats, unnormalised: Floats, **more: Any) -> AxisState:
+    def turned(self, updates: int, w: Floats, unnormalised: Floats, **more: Any) -> Self:
         """The state after some more updates of the same axis."""
         more |= {"variance": float(self.covariance.variance(w)), "turns": self.turns + updates}
         return self.then("update", updates, weights=w, unnormalised=unnormalised, **more)
 
-    def restarted(self, event: str, w: Floats, C: Covariance, **more: Any) -> AxisState:
+    def restarted(self, event: str, w: Floats, C: Covariance, **more: Any) -> Self:
         more |= {"variance": float(C.variance(w)), "covariance": C}
         return self.then(event, weights=w, unnormalised=None, repeats=1, **more)
 

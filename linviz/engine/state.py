@@ -1,7 +1,5 @@
 """What is known after one step, alone or as a block of many."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
@@ -66,7 +64,7 @@ class Block:
     states: Sequence[Any] = field(default=(), repr=False)  # empty when a compiled loop made the block
 
     @classmethod
-    def of(cls, states: Sequence[State]) -> Block:
+    def of(cls, states: Sequence[State]) -> Self:
         steps, weights = np.array([state.step for state in states]), np.array([state.weights for state in states])
         samples = np.array([-1 if state.sample is None else state.sample for state in states])
         return cls(steps, weights, samples, np.array([state.epoch for state in states]), states)

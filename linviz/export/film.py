@@ -1,11 +1,9 @@
 """The frames of a film: which moment each shows, and for how long."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +36,7 @@ class Film:
     size: tuple[int, int]
 
     @classmethod
-    def of(cls, shots: list[Shot], options: Options, kind: str, draw: Draw, progress: Progress) -> Film:
+    def of(cls, shots: list[Shot], options: Options, kind: str, draw: Draw, progress: Progress) -> Self:
         rate = 25  # a GIF counts in hundredths of a second
         speed = None if isinstance(options.speed, str) else options.speed
         frames = (_stops if shots[0].stop else _steps)(shots, speed, rate, progress)

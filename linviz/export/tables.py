@@ -12,7 +12,7 @@ import pyarrow
 import pyarrow.csv
 
 from linviz.data import Dataset
-from linviz.engine import Block, Run
+from linviz.engine import Run
 from linviz.errors import InputError, Progress
 from linviz.models import Scorer, Subspace
 
@@ -60,16 +60,13 @@ def trace(run: Run, first: int, last: int) -> Iterator[Part]:
     affordable = isinstance(run.first_model, Subspace) or (last - first) * stepper.data.X.size <= _MEASURE_WORK
     measures = stepper.measures() if affordable else {}
     for block in run.blocks(first, last, max(16, _PART_CELLS // len(names))):
-        columns: Columns = [("step", block.step), ("event", _events(block)), ("epoch", block.epoch)]
+        events = [state.event for state in block.states] or pyarrow.repeat("update", len(block.step))
+        columns: Columns = [("step", block.step), ("event", events), ("epoch", block.epoch)]
         columns.append(("row", pyarrow.array(numbers[block.sample], mask=block.sample < 0)))
         columns += zip(names, block.weights.reshape(len(block.step), -1).T, strict=True)
         with np.errstate(all="ignore"):  # a diverging run overflows, and its trace shows that
             columns += [(name, measure(block)) for name, measure in measures.items()]
         yield (block.step[-1] - first) / (last - first + 1), columns
-
-
-def _events(block: Block) -> Any:
-    return [state.event for state in block.states] or pyarrow.repeat("update", len(block.step))
 
 
 def _weight_names(run: Run) -> list[str]:

@@ -1,8 +1,7 @@
 """PCA's model: the axes that have been found, and the one that is being sought."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -42,7 +41,7 @@ class Subspace:
         best = self.covariance.best_axes
         return best[0] if len(best) == 1 and not self.covariance.used_up else None
 
-    def with_weights(self, axis: Floats) -> Subspace:
+    def with_weights(self, axis: Floats) -> Self:
         return replace(self, axis=axis)
 
     def transform(self, raw: Floats) -> Floats:

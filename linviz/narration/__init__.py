@@ -1,4 +1,4 @@
-"""What a step means, as plain data: words, formulas and hints for the plot. Each rule has a line in `NARRATORS`."""
+"""What a step means, as plain data: words, formulas and hints for the plot. Each rule has its narrator here."""
 
 from linviz.engine import Run
 from linviz.narration.batch import BatchNarrator
@@ -20,26 +20,11 @@ from linviz.narration.team import OneVsOneNarrator, OneVsRestNarrator, StackingN
 
 __all__ = ["NARRATORS", "Finding", "Fix", "Numbers", "Story", "Table", "narrator"]
 
-NARRATORS: dict[str, type[Narrator]] = {
-    "pca": PCANarrator,
-    "power": PowerNarrator,
-    "oja": OjaNarrator,
-    "perceptron": PerceptronNarrator,
-    "batch": BatchNarrator,
-    "pocket": PocketNarrator,
-    "averaged": AveragedNarrator,
-    "dual": DualNarrator,
-    "least-squares": LeastSquaresNarrator,
-    "huber": HuberNarrator,
-    "logistic": LogisticNarrator,
-    "gaussian": GaussianNarrator,
-    "svm": SVMNarrator,
-    "one-vs-rest": OneVsRestNarrator,
-    "one-vs-one": OneVsOneNarrator,
-    "kesler": KeslerNarrator,
-    "one-hot": OneHotNarrator,
-    "stacking": StackingNarrator,
-}
+_AXES = PCANarrator, PowerNarrator, OjaNarrator
+_MISTAKES = PerceptronNarrator, BatchNarrator, PocketNarrator, AveragedNarrator, DualNarrator
+_FITS = LeastSquaresNarrator, HuberNarrator, LogisticNarrator, GaussianNarrator, SVMNarrator
+_MANY = OneVsRestNarrator, OneVsOneNarrator, KeslerNarrator, OneHotNarrator, StackingNarrator
+NARRATORS: dict[str, type[Narrator]] = {kind.name: kind for kind in (*_AXES, *_MISTAKES, *_FITS, *_MANY)}
 
 
 def narrator(run: Run, write: Numbers | None = None) -> Narrator:

@@ -9,7 +9,7 @@ from linviz.narration.story import Change, Culprits, Equation, Finding, Hint, St
 
 
 class BatchNarrator(MistakeNarrator):
-    summary = "Adds up all the mistakes, then corrects once"
+    name, summary = "batch", "Adds up all the mistakes, then corrects once"
 
     @property
     def code(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from linviz.narration.story import Equation, Facts, Finding, Fix, Hint, PointVal
 
 
 class DualNarrator(KernelNarrator, PerceptronNarrator):
-    summary = "Counts each point's mistakes, and can use a kernel"
+    name, summary = "dual", "Counts each point's mistakes, and can use a kernel"
     tested, changed = "y f(x)", "α"
     remedy = TRY_RBF
 

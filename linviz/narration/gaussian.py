@@ -10,7 +10,7 @@ from linviz.narration.story import ClassGaussian, Equation, Finding, Fix, Hint, 
 
 
 class GaussianNarrator(ClassifierNarrator):
-    group, summary = TWO_CLASS_FITS, "Models each class, then derives the boundary"
+    name, group, summary = "gaussian", TWO_CLASS_FITS, "Models each class, then derives the boundary"
     code: ClassVar = {
         "start": "for each class",
         "priors": "  p ← its share of the points",

@@ -38,10 +38,8 @@ class KernelNarrator(ClassifierNarrator):
 
     def awkward_units(self) -> Finding | None:
         variances = self.problem.column_moments[1]
-        if (
-            variances.max() > 1e3 * variances.min(where=variances > 0, initial=variances.max())
-            and not self.rule.standardise
-        ):
+        least = variances.min(where=variances > 0, initial=variances.max())
+        if variances.max() > 1e3 * least and not self.rule.standardise:
             return Finding("Some columns vary far more than others, and drown them in the kernel.", CENTRE_AND_SCALE)
         return None if self.rule.kernel in self.blind_to_origin else super().awkward_units()
 

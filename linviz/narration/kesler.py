@@ -1,6 +1,5 @@
 """The words for Kesler's construction."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +12,7 @@ from linviz.narration.story import Equation, Finding, Hint, Story, Table
 
 
 class KeslerNarrator(RowNarrator):
-    group, summary = MANY_CLASSES, "One perceptron on all the classes' weights, stacked"
+    name, group, summary = "kesler", MANY_CLASSES, "One perceptron on all the classes' weights, stacked"
     purpose = (
         "Each class has its own weights, and the highest score wins. Stacked into one long vector, they "
         "learn just as a two-class perceptron does."
@@ -71,4 +70,4 @@ class KeslerNarrator(RowNarrator):
     def ending(self, last: RowState) -> Finding:
         ending, wrong = super().ending(last), counted(self.errors(last), "row")
         text = f"{ending.text} The pocket's weights predict, with {wrong} wrong."
-        return replace(ending, text=text) if last.gave_up else ending
+        return ending._replace(text=text) if last.gave_up else ending

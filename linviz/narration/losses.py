@@ -12,7 +12,7 @@ from linviz.narration.story import Culprits, Equation, Finding, Fix, Hint, Story
 
 
 class LeastSquaresNarrator(DescentNarrator):
-    summary, criterion_name = "Fits the scores to ±1, so far points pull hard", "Squared error L"
+    name, summary, criterion_name = "least-squares", "Fits the scores to ±1, so far points pull hard", "Squared error L"
     question = "Which scores are nearest to ±1?"
     purpose = "Every point pulls its score toward its label, even one that is already far on the right side."
     definition = (Equation("L(w)", "= Σ (w · x − y)²"), Equation("goal:", "the least L"))
@@ -28,7 +28,7 @@ class LeastSquaresNarrator(DescentNarrator):
 
 
 class HuberNarrator(DescentNarrator):
-    summary, criterion_name = "Least squares, with a cap on each point's pull", "Huber loss L"
+    name, summary, criterion_name = "huber", "Least squares, with a cap on each point's pull", "Huber loss L"
     question = "Fit ±1, but cap each pull"
     purpose = "A small residual r costs its square. Beyond δ the cost grows only in a line, so outliers count for less."
     definition = (
@@ -59,7 +59,7 @@ class HuberNarrator(DescentNarrator):
 
 
 class LogisticNarrator(DescentNarrator):
-    summary, criterion_name = "Makes the labels as probable as it can", "Logistic loss L"
+    name, summary, criterion_name = "logistic", "Makes the labels as probable as it can", "Logistic loss L"
     question = "Which line is the likeliest?"
     purpose = "A score becomes a probability. A point pulls hard when it is wrong, and hardly at all when it is safe."
     preparation = "z ← ±(1, x) for each point"
@@ -90,6 +90,7 @@ class LogisticNarrator(DescentNarrator):
 
 
 class OneHotNarrator(DescentNarrator):
+    name = "one-hot"
     group, summary, criterion_name = MANY_CLASSES, "Fits an output for each class; the largest wins", "Squared error L"
     question = "One output for each class"
     purpose = "Each output should be 1 on its own class and 0 on the others. A point goes to the largest output."

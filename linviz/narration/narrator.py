@@ -22,6 +22,7 @@ _MEASURES = {
 
 
 class Narrator(ABC):
+    name: ClassVar[str]  # of its rule
     group: ClassVar[str]  # the heading in the menu,
     summary: ClassVar[str]  # and one line beside the title
     model_name = ""  # of a line that predicts, if that is not the one that learns

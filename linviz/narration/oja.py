@@ -14,7 +14,7 @@ _AUTOMATIC_RATE = Fix("Use the automatic rate", {"rate": "auto", "max_epochs": "
 
 
 class OjaNarrator(AxisNarrator):
-    summary, change_label = "Turns an axis toward one point at a time", "+ ηs(x − sw)"
+    name, summary, change_label = "oja", "Turns an axis toward one point at a time", "+ ηs(x − sw)"
     inner_loop: ClassVar = {
         "repeat": "repeat, for each point x",
         "score": "  s ← w · x",

@@ -10,7 +10,7 @@ from linviz.narration.story import Equation, Finding, Fix, Story
 
 
 class PCANarrator(AxisNarrator):
-    summary, change_label = "Turns an axis uphill on the variance", "+ η∇f"
+    name, summary, change_label = "pca", "Turns an axis uphill on the variance", "+ η∇f"
 
     @property
     def inner_loop(self) -> dict[str, str]:

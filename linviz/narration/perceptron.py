@@ -11,7 +11,7 @@ from linviz.narration.story import Change, Equation, Facts, Finding, Hint, Story
 
 
 class PerceptronNarrator(RowNarrator):
-    summary = "Corrects the boundary at each misclassified point"
+    name, summary = "perceptron", "Corrects the boundary at each misclassified point"
     after_update: ClassVar[dict[str, str]] = {}  # more lines of pseudo-code
 
     @property

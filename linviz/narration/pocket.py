@@ -32,11 +32,11 @@ class TwoLinesNarrator(PerceptronNarrator):
         if not self.errors(last) and last.outcome == "converged":
             return ending
         text = f"The {self.model_name} gets {counted(self.errors(last), 'row')} wrong"
-        return replace(ending, text=f"{text}, and the last line {self.own_errors(last):,}. {ending.text}")
+        return ending._replace(text=f"{text}, and the last line {self.own_errors(last):,}. {ending.text}")
 
 
 class PocketNarrator(TwoLinesNarrator):
-    summary, model_name = "A perceptron that keeps its best line so far", "pocket"
+    name, summary, model_name = "pocket", "A perceptron that keeps its best line so far", "pocket"
     purpose = "Where no line exists the perceptron never settles, so the best line so far is kept in a pocket."
     after_update: ClassVar = {"compare": "      if J(w) < J(pocket)", "keep": "        pocket ← w"}
 
@@ -62,7 +62,7 @@ class PocketNarrator(TwoLinesNarrator):
 
 
 class AveragedNarrator(TwoLinesNarrator):
-    summary, model_name = "Predicts with the mean of all its lines so far", "average"
+    name, summary, model_name = "averaged", "Predicts with the mean of all its lines so far", "average"
     purpose = "The perceptron's line jumps about, but its average over all visits calms down. The average predicts."
     after_update: ClassVar = {"average": "    average ← mean of every w so far"}
 

@@ -9,7 +9,7 @@ from linviz.narration.story import Equation, Story
 
 
 class PowerNarrator(AxisNarrator):
-    summary = "Multiplies an axis by the covariance, over and over"
+    name, summary = "power", "Multiplies an axis by the covariance, over and over"
     change_label = "to Cw / ‖C‖"  # Cw itself is in the data's units, and would leave the plot
     inner_loop: ClassVar = {
         "repeat": "repeat",

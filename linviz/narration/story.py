@@ -56,24 +56,21 @@ class Fix:
     algorithm: str | None = None
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """Something true of this run, such as how it ended."""
 
     text: str
     fix: Fix | None = None
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     title: str
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     note: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Boundary:
+class Boundary(NamedTuple):
     """Another line: the exact answer, the model that predicts, or a member of a team."""
 
     model: Linear
@@ -82,30 +79,26 @@ class Boundary:
     class_code: int | None = None  # gives a member its class's colour
 
 
-@dataclass(frozen=True, eq=False)
-class Band:
+class Band(NamedTuple):
     """The strip in which the learning line's score is within ±margin."""
 
     margin: float
 
 
-@dataclass(frozen=True, eq=False)
-class Culprits:
+class Culprits(NamedTuple):
     """The rows that together caused this update."""
 
     rows: Ints
     label: str
 
 
-@dataclass(frozen=True, eq=False)
-class Change:
+class Change(NamedTuple):
     """Draw the vector that was added to the weights."""
 
     label: str
 
 
-@dataclass(frozen=True, eq=False)
-class PointValues:
+class PointValues(NamedTuple):
     """A number for each row, such as its α. With a `label`, the rows where it is not 0 are ringed."""
 
     name: str
@@ -113,8 +106,7 @@ class PointValues:
     label: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class ClassGaussian:
+class ClassGaussian(NamedTuple):
     """A class's Gaussian: its mean, and ellipses once the covariance is known."""
 
     class_code: int
@@ -122,8 +114,7 @@ class ClassGaussian:
     covariance: Floats | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Ignored:
+class Ignored(NamedTuple):
     """The rows that the member now learning does not look at."""
 
     rows: Ints

@@ -15,6 +15,7 @@ from linviz.narration.story import Band, Culprits, Equation, Finding, Fix, Hint,
 
 
 class SVMNarrator(KernelNarrator):
+    name = "svm"
     group, summary, criterion_name = TWO_CLASS_FITS, "Finds the boundary with the widest margin", "Dual objective"
     blind_to_origin = ("linear", "rbf")
     code: ClassVar = {

@@ -144,7 +144,7 @@ class TeamNarrator(ClassifierNarrator):
 
 
 class OneVsRestNarrator(TeamNarrator):
-    summary = "A perceptron for each class; the top score wins"
+    name, summary = "one-vs-rest", "A perceptron for each class; the top score wins"
     code: ClassVar = members_code(in_pairs=False) | {"combine": "predict the largest score"}
     question = "A perceptron for each class"
     purpose = "Each member learns to tell one class from all the rest. A point then goes to the highest score."
@@ -152,7 +152,7 @@ class OneVsRestNarrator(TeamNarrator):
 
 
 class OneVsOneNarrator(TeamNarrator):
-    summary = "A perceptron for each pair of classes; they vote"
+    name, summary = "one-vs-one", "A perceptron for each pair of classes; they vote"
     code: ClassVar = members_code(in_pairs=True) | {"combine": "predict the nearest code word"}
     question = "A perceptron for each pair"
     purpose = (
@@ -170,7 +170,7 @@ class OneVsOneNarrator(TeamNarrator):
 
 
 class StackingNarrator(TeamNarrator):
-    summary = "A second classifier learns from perceptrons' answers"
+    name, summary = "stacking", "A second classifier learns from perceptrons' answers"
     question = "Two layers of perceptrons"
     purpose = "First two-class perceptrons learn. Then a second classifier learns what their answers mean together."
     remedy = ADD_PRODUCTS

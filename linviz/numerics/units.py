@@ -3,11 +3,10 @@
 In floating point 0.1 + 0.2 − 0.3 is not 0, so a row on the line could pass as right. Counted in tenths, it is.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 
@@ -43,7 +42,7 @@ class Units:
     def true_score(self, score: float) -> float:
         return float(score if self.score is None else Fraction(score) * self.score)
 
-    def take(self, rows: Ints) -> Units:
+    def take(self, rows: Ints) -> Self:
         return replace(self, X=frozen(self.X.take(rows, axis=0)))
 
 

@@ -1,9 +1,11 @@
-"""Rows and columns of widgets, each in one call."""
+"""Rows and columns of widgets, each in one call, and the way that Tab takes through them."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QSizePolicy, QSplitter, QTabWidget, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
@@ -72,3 +74,28 @@ def sized(widget: W, width: int = 0, height: int = 0) -> W:
     if height:
         widget.setFixedHeight(height)
     return widget
+
+
+def order_as_laid_out(root: QWidget | None) -> None:
+    """Qt's own order for Tab is that of creation, and forms and tabs are built late."""
+    widgets = [widget for widget in _shown(root) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    for first, second in pairwise(widgets):
+        QWidget.setTabOrder(first, second)
+
+
+def _shown(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for index in range(part.count()):
+            if (item := part.itemAt(index)) is not None:
+                yield from _shown(item.widget() or item.layout())
+    elif part is None or not part.isVisible():
+        return
+    elif isinstance(part, QSplitter):
+        for index in range(part.count()):
+            yield from _shown(part.widget(index))
+    elif isinstance(part, QTabWidget):
+        yield part.tabBar()
+        yield from _shown(part.currentWidget())
+    else:
+        yield part
+        yield from _shown(part.widget() if isinstance(part, QScrollArea) else part.layout())

@@ -6,16 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QCheckBox,
-    QComboBox,
-    QHeaderView,
-    QLabel,
-    QPushButton,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLabel, QPushButton, QTableView, QWidget
 
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.theme import Theme
@@ -140,7 +131,7 @@ def fill(box: QComboBox, items: Collection[tuple[str, object]], current: object)
 def cell_table(name: str, width: int, height: int) -> QTableView:
     """With cells of this size."""
     table = describe(QTableView(), name, "")
-    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    table.verticalHeader().setSectionResizeMode(table.verticalHeader().ResizeMode.Fixed)
     table.verticalHeader().setDefaultSectionSize(height)
     table.horizontalHeader().setDefaultSectionSize(width)
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)

@@ -17,7 +17,7 @@ from linviz.ui.event_loop import QtLoop
 from linviz.ui.export.exports import Exports
 from linviz.ui.files.documents import Documents
 from linviz.ui.help_menu.menu import add_help_menu
-from linviz.ui.layouts import Grow, column, framed, row
+from linviz.ui.layouts import Grow, column, framed, order_as_laid_out, row
 from linviz.ui.lessons.lessons_menu import Lessons
 from linviz.ui.menus import Menus
 from linviz.ui.own_rule.own_rule import OwnRule
@@ -28,7 +28,6 @@ from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
 from linviz.ui.point_table import PointTable
 from linviz.ui.settings import settings
-from linviz.ui.tab_order import order_as_laid_out
 from linviz.ui.what_if.compare import Compare
 from linviz.ui.widgets import MOVING_KEYS, keep_keys
 

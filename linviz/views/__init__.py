@@ -64,6 +64,8 @@ def chosen_views(run: Run, look: Look) -> dict[str, str]:
     offered, usuals = offered_views(run), _usual(run.first_model)
     if run.stepper.counts_corrections and isinstance(run.first_model, ManyClasses):
         usuals["left"] = ("bars",)  # the stacked vector is the point
+    if len(run.data.X) <= 6:  # few enough for each number to be read
+        usuals["right"] = ("gram", *usuals["right"])
     chosen: dict[str, str] = {}
     for slot in SLOTS:
         usual = [name for name in (*usuals[slot], *offered) if name not in chosen.values()]

@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.data import Floats
 from linviz.engine import Run
-from linviz.models import Linear, TwoClasses
+from linviz.models import Linear, Scorer, TwoClasses
 from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import widened
 from linviz.views.marks import Mark
@@ -19,7 +19,7 @@ class AcrossView(BoundaryView):
     needs, fixed_plane = Linear, False
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         return {"across": "Along and across w"} if model.problem.points.shape[1] > 2 and not model.problem.lift else {}
 
     def _lay_out(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -31,7 +30,7 @@ class AxisView(Scatter[Subspace]):
     needs = Subspace
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Subspace) -> dict[str, str]:
         wide = len(model.axis) > 2
         return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and axis"}
 
@@ -53,17 +52,15 @@ class AxisView(Scatter[Subspace]):
             self._raw = self._placed + self.axes @ (self.cloud.shift / self.cloud.scale)
         box = box_around(self._placed, 0.06 if len(self._placed) > 20 else 0.2)
         across, up = max(-box[0], box[1]), max(-box[2], box[3])
-        self._box: Box = (-across, across, -up, up) if self.cloud.shift.any() else _with_origin(box)
+        with_origin = box_around(np.vstack([corners(box), _ORIGIN]), 0.05)
+        self._box: Box = (-across, across, -up, up) if self.cloud.shift.any() else with_origin
         self._equal = self.width > 1 and self.look.wants_equal(self._box)
         self._raw_box = box_around(self._raw)
         both = box_around(np.vstack([corners(self._raw_box), corners(self._box)]), 0)
-        self._far_mean = self._raw[0] - self._placed[0] * self._raw_scale()
+        self._far_mean = self._raw[0] - self._placed[0] * (self.axes @ self.cloud.scale if self.columns else 1)
         if (size(both) < 3.5 * size(self._raw_box)).all() and (size(both) < 6 * size(self._box)).all():
             self._raw_box, self._far_mean = both, _ORIGIN  # near enough for the slide to be seen whole
         self._raw_equal = self.width > 1 and self.look.wants_equal(self._raw_box)
-
-    def _raw_scale(self) -> Floats:
-        return np.asarray(self.axes @ self.cloud.scale if self.columns else np.ones(2))
 
     def pivot(self, moment: Moment) -> Floats:
         """Where the axis is drawn through. While the origin is out of sight, that is the mean."""
@@ -274,7 +271,3 @@ class AxisView(Scatter[Subspace]):
         variance = float(self.cloud.whole.variance(unit(guess)))
         share = variance / (self.cloud.total or 1)
         return f"Your axis has {spread_name(self.cloud)} {moment.write(variance)}, which is {share:.1%} of all."
-
-
-def _with_origin(box: Box) -> Box:
-    return box_around(np.vstack([corners(box), _ORIGIN]), 0.05)

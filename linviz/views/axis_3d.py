@@ -1,12 +1,12 @@
 """PCA in three columns, which can be turned."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from linviz.data import Floats, subscripted
 from linviz.engine import Run
+from linviz.models import Subspace
 from linviz.views.axis import FOUND, AxisView
 from linviz.views.cube import Cube, bounds_around
 from linviz.views.marks import Arrow, Mark, Points, Rings, Segments
@@ -20,7 +20,7 @@ class AxisView3D(AxisView):
     fixed_plane, turnable = False, True
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Subspace) -> dict[str, str]:
         return {"3d": "Three columns, in 3-D"} if len(model.axis) > 2 else {}
 
     def _lay_out(self) -> None:

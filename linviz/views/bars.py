@@ -120,7 +120,7 @@ class WeightBarsView(View[Scorer]):
     needs, title_names_x = (Linear, ManyClasses), True
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         return {"bars": "Weights by column" if isinstance(model, Linear) else "Stacked weights, vector by vector"}
 
     def prepare(self) -> None:

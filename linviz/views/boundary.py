@@ -24,7 +24,7 @@ class BoundaryView(Scatter[Scorer]):
     needs: ClassVar[type | tuple[type, ...]] = Scorer
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         wide = model.problem.points.shape[1] > 2
         return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and boundary"}
 
@@ -105,7 +105,9 @@ class BoundaryView(Scatter[Scorer]):
         return marks + self._causes(moment, plane, hints, viewport) + self.picked(moment)
 
     def ghost(self, old: TwoClasses | None, plane: Plane, viewport: Viewport) -> list[Mark]:
-        return [] if old is None else [Path(plane.contour(old, viewport.box), "muted", 1.6, "dash", label="before")]
+        if old is None or not old.has_boundary:
+            return []
+        return [Path(plane.contour(old, viewport.box), "muted", 1.6, "dash", label="before")]
 
     def _shading(self, moment: Moment, plane: Plane, learner: TwoClasses | None, viewport: Viewport) -> list[Mark]:
         model = self.at(moment.shown)

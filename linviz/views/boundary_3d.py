@@ -10,7 +10,7 @@ import numpy as np
 
 from linviz.data import Floats
 from linviz.engine import Run
-from linviz.models import Linear, ManyClasses, TwoClasses
+from linviz.models import Linear, ManyClasses, Scorer, TwoClasses
 from linviz.narration.story import Boundary, ClassGaussian
 from linviz.views.boundary import BoundaryView
 from linviz.views.classifier_marks import hint_marks
@@ -48,7 +48,7 @@ class BoundaryView3D(BoundaryView):
     needs, fixed_plane, turnable = (Linear, ManyClasses), False, True
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         return {"3d": "Three columns, in 3-D"} if model.problem.X.shape[1] > 2 else {}
 
     @property

@@ -1,7 +1,5 @@
 """The hill that PCA climbs: the variance in each direction of a plane."""
 
-from typing import Any
-
 import numpy as np
 
 from linviz.data import Floats
@@ -22,7 +20,7 @@ class AngleView(View[Subspace]):
     needs, uses_overview, title_names_x = Subspace, False, True
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Subspace) -> dict[str, str]:
         return {"hill": "Variance by angle"} if len(model.axis) > 1 else {}
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:

@@ -154,8 +154,5 @@ class HeldOutView(View[Scorer]):
             rate = (new if moment.shown is moment.state else old)[place]
             marks.append(caption(viewport, f"{label} {moment.write(rate)}%", colour, place))
         # Both faint futures go under both curves, and the captions over all.
-        return sorted(marks, key=lambda mark: 2 if isinstance(mark, Text) else not _is_future(mark))
-
-
-def _is_future(mark: Mark) -> bool:
-    return isinstance(mark, Still) and mark.until is None
+        futures = [mark for mark in marks if isinstance(mark, Still) and mark.until is None]
+        return sorted(marks, key=lambda mark: 2 if isinstance(mark, Text) else mark not in futures)

@@ -46,13 +46,11 @@ def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -
     """A ring or a disc that grows with the value, and the numbers themselves as far as they fit, the largest first."""
     values, radius = hint.values, viewport.marker_size(len(xy)) + 4  # clear of the ring of a misclassified point
     grades = np.ceil(3 * values / (values.max() or 1))
-    marks: list[Mark] = [
-        Rings(xy[grades == k], "accent", radius, 0.6 + 0.7 * k, label=hint.label)
-        if hint.label
-        else Points(xy[grades == k], None, "accent", radius * (1.1 + 0.4 * k), 0.25, labels=(f"{hint.name} > 0",))
-        for k in (3, 2, 1)
-        if k in grades
-    ]
+    marks: list[Mark] = []
+    for k in sorted(set(grades.tolist()) - {0}, reverse=True):
+        ring = Rings(xy[grades == k], "accent", radius, 0.6 + 0.7 * k, label=hint.label)
+        disc = Points(ring.xy, None, "accent", radius * (1.1 + 0.4 * k), 0.25, labels=(f"{hint.name} > 0",))
+        marks.append(ring if hint.label else disc)
     few, pixels = len(xy) <= _MOST_NAMED, xy / viewport.pixel
     taken, (low, high) = pixels, np.reshape(viewport.box, (2, 2)).T / viewport.pixel
     for row in np.argsort(-values, kind="stable")[: _MOST_NUMBERS if viewport.roomy else 0]:

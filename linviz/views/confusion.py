@@ -16,7 +16,7 @@ class ConfusionView(View[Scorer]):
     needs, uses_overview = Scorer, False
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         tested = {} if model.problem.test is None else {"test-confusion": "Confusion matrix of test rows"}
         return {"confusion": "Confusion matrix"} | tested
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.data import Floats
 from linviz.engine import Run
-from linviz.models import Linear
+from linviz.models import Linear, Scorer
 from linviz.views.boundary import BoundaryView
 from linviz.views.boundary_3d import veil
 from linviz.views.cube import Cube
@@ -25,7 +25,7 @@ class FlipView(BoundaryView):
     needs, features = Linear, 1
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         return {"flip": "Augment and flip"} if model.problem.X.shape[1] == cls.features else {}
 
     def _lay_out(self) -> None:

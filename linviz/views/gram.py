@@ -1,7 +1,5 @@
 """The Gram matrix: all that a rule with a kernel sees of the rows."""
 
-from typing import Any
-
 import numpy as np
 
 from linviz.engine.run import Run
@@ -18,7 +16,7 @@ class GramView(View[Scorer]):
     needs, uses_overview = Scorer, False
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         return {"gram": "Gram matrix"} if run.stepper.gram is not None and len(run.stepper.gram) <= _MOST_ROWS else {}
 
     def prepare(self) -> None:

@@ -25,7 +25,7 @@ class _ImagesView(View[Subspace]):
     below = 0.125  # the room under each picture, as a share of its height
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Subspace) -> dict[str, str]:
         shape = run.data.image_shape
         return cls.offers if shape is not None and shape[0] * shape[1] == len(model.axis) else {}
 

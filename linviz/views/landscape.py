@@ -7,6 +7,7 @@ import numpy as np
 
 from linviz.data import Floats
 from linviz.engine import Run
+from linviz.models import Linear
 from linviz.narration import narrator
 from linviz.views.geometry import joined, widened
 from linviz.views.marks import Box, Mark, Path, Picture, Still
@@ -25,7 +26,7 @@ class LandscapeView(SliceView):
     """The slice passes through the origin, so three of the criteria need no sum over the rows for each place."""
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
+    def titles(cls, run: Run, model: Linear) -> dict[str, str]:
         criteria = _CRITERIA | ({} if run.stepper.loss is None else {OWN: narrator(run).criterion_name})
         return {name: f"Landscape: {title[0].lower()}{title[1:]}" for name, title in criteria.items()}
 

@@ -1,7 +1,7 @@
 """The convergence proof, running live: the distance that must fall, and the separator that it is measured from."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,8 +21,7 @@ from linviz.views.scatter import main_axes
 from linviz.views.view import Coordinates, Moment, View, Viewport, caption, sentences
 
 
-@dataclass(frozen=True, eq=False)
-class Margin:
+class Margin(NamedTuple):
     separator: Floats  # ŵ, of length 1
     gamma: float  # the least ŵ·z
     beta_squared: float  # the largest ‖z‖²

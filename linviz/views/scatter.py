@@ -1,10 +1,8 @@
 """What the views that show the rows themselves have in common: they can be pointed at and drawn on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -30,7 +28,7 @@ class Surface:
     scale: Floats
 
     @classmethod
-    def of(cls, columns: tuple[int, ...], shift: Floats, scale: Floats) -> Surface:
+    def of(cls, columns: tuple[int, ...], shift: Floats, scale: Floats) -> Self:
         spare = 2 - len(columns)
         return cls(columns, np.r_[shift[list(columns)], [0] * spare], np.r_[scale[list(columns)], [1] * spare])
 

@@ -102,20 +102,20 @@ class View(Generic[M]):
     """Made on a worker thread, where `prepare` may do slow work. `coordinates` and `marks` then run in every frame."""
 
     needs: ClassVar[type | tuple[type, ...]] = object  # the kind of model that it can show
-    offers: ClassVar[dict[str, str]] = {}  # each name under which it is offered, with its title
+    offers: ClassVar[dict[str, str]] = {}  # its `titles`, if they are always the same
     uses_overview: ClassVar[bool] = True  # made again whenever the run has grown
     turnable: ClassVar[bool] = False  # dragging changes the look's yaw and pitch
     by_step: ClassVar[bool] = False  # x is the step
     title_names_x = False  # so a small plot needs no label there
 
     @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
-        """For a view whose `offers` depend on more than the kind of model."""
+    def titles(cls, run: Run, model: M) -> dict[str, str]:
+        """Each name under which it is offered for this run, with its title."""
         return cls.offers
 
     @classmethod
     def offered(cls, run: Run) -> dict[str, str]:
-        return cls.titles(run, run.first_model) if isinstance(run.first_model, cls.needs) else {}
+        return cls.titles(run, run.first_model) if issubclass(type(run.first_model), cls.needs) else {}
 
     def __init__(self, name: str, run: Run, look: Look, overview: Block) -> None:
         self.name, self.title, self.run, self.narrator = name, self.offered(run).get(name, name), run, narrator(run)

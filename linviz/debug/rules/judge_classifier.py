@@ -6,18 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from linviz.data import counted
-from linviz.debug.rules.corrections import Corrections, Fit
-from linviz.debug.rules.passes import Passes, read_passes
+from linviz.debug.rules import variants
+from linviz.debug.rules.corrections import Corrections, Fit, Passes, read_passes
 from linviz.debug.rules.probes import Case, Judgement, Mistake, overflow, telling
 from linviz.debug.rules.recording import Recording
-from linviz.debug.rules.variants import (
-    BIAS_PER_FEATURE,
-    NEGATIVES_ALWAYS,
-    NEGATIVES_IGNORED,
-    RIGHT,
-    WRONG_UPDATES,
-    Variant,
-)
+from linviz.debug.rules.variants import BIAS_PER_FEATURE, RIGHT, WRONG_UPDATES, Variant
 from linviz.numerics.separability import decide
 
 GENEROUS = 420  # corrections: a limit that allows this many is enough for 10 → −, 11 → +
@@ -126,7 +119,7 @@ class _Judge:
         if self.variant:
             name, message = self.variant.id, self.variant.message
         elif self._corrects_right_negatives:
-            name, message = "zero-one-labels", NEGATIVES_ALWAYS
+            name, message = "zero-one-labels", variants.NEGATIVES_ALWAYS
         else:
             name, message = "unknown", _unexplained(run, move, fit)
         return Mistake(name, run.case, int(run.steps[move]), message, run.next_correction(move, fit, rate))
@@ -169,7 +162,7 @@ class _Judge:
         if self.ends_without_negatives and len(idle):  # it yields only on an update, so this one was times 0
             step = int(idle[0])
             expected = run.next_correction(step - 1, self.fits[run], self._rate(run), in_order=True)
-        return Mistake("zero-one-labels", run.case, step, NEGATIVES_IGNORED, expected)
+        return Mistake("zero-one-labels", run.case, step, variants.NEGATIVES_IGNORED, expected)
 
     def _ignores_ties(self) -> Iterator[Mistake]:
         """A tie rule may leave one class on the boundary, but never both."""

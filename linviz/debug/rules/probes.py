@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -113,8 +113,7 @@ class Mistake:
     on_any_data: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class Judgement:
+class Judgement(NamedTuple):
     mistakes: list[Mistake]  # the one that best explains the others comes first
     references: Mapping[Case, Algorithm]  # the built-in rule that is nearest to the user's
     remarks: tuple[str, ...] = ()

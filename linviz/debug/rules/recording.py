@@ -1,12 +1,10 @@
 """What a rule did on some data. It is only data: playing it runs no code."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from operator import itemgetter
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
@@ -50,7 +48,7 @@ class Recording:
         return {entry.name: getattr(self, entry.name) for entry in fields(self)} | {"histories": histories}
 
     @classmethod
-    def from_saved(cls, saved: Mapping[str, Any]) -> Recording:
+    def from_saved(cls, saved: Mapping[str, Any]) -> Self:
         """Check everything, because demos travel between people."""
 
         def need(name: str, sound: bool) -> None:

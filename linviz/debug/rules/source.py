@@ -1,13 +1,11 @@
 """A rule file as text. Nothing here runs it."""
 
-from __future__ import annotations
-
 import ast
 import warnings
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from linviz.errors import InputError
 from linviz.resources import resource
@@ -26,7 +24,7 @@ class Source:
     text: str
 
     @classmethod
-    def read(cls, path: str | Path) -> Source:
+    def read(cls, path: str | Path) -> Self:
         path = Path(path)
         try:
             if not path.is_file():

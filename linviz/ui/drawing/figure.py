@@ -1,11 +1,9 @@
 """A whole plot: axes, legend, marks and note. The window and every export draw with this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -44,7 +42,7 @@ class Figure:
     marks: list[Mark]
 
     @classmethod
-    def of(cls, view: View[Any], moment: Moment, rect: QRectF, zoom: Box | None = None, fit: Fit = _fitted) -> Figure:
+    def of(cls, view: View[Any], moment: Moment, rect: QRectF, zoom: Box | None = None, fit: Fit = _fitted) -> Self:
         roomy = rect.height() >= _ROOMY
         with np.errstate(all="ignore"):  # a diverging run has infinite numbers, which are simply not drawn
             area = _area(view, view.coordinates(moment, rect.width() / max(rect.height(), 1)), rect, roomy)
