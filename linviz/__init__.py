@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from linviz.algorithms import ALGORITHMS
-from linviz.algorithms.pca import PCA
-from linviz.algorithms.perceptron import Perceptron
-from linviz.data.dataset import Dataset
+from linviz.algorithms import ALGORITHMS, PCA, Perceptron
+from linviz.data import Dataset
 from linviz.data.reading import load
 from linviz.debug.rules.playback import replay
-from linviz.engine.run import Run
-from linviz.engine.state import State
+from linviz.engine import Run, State
 from linviz.errors import InputError
 from linviz.system import window_obstacle
 

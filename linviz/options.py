@@ -155,6 +155,10 @@ def option(default: Any, label: str, kind: Kind, help: str, group: str = "main")
     return field(default=default, metadata={"option": Option(label, kind, help, group, default)})
 
 
+def transform_option(label: str, help: str, default: bool = False) -> Any:
+    return option(default, label, Switch(), help, "transform")
+
+
 def rate_option(help: str) -> Any:
     return option("auto", "Rate η", POSITIVE_OR_AUTO, help)
 

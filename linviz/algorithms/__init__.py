@@ -21,6 +21,8 @@ from linviz.algorithms.svm import SVM
 from linviz.engine import Algorithm
 from linviz.errors import InputError
 
+__all__ = ["ALGORITHMS", "PCA", "Perceptron", "named"]
+
 _AXES = PCA, Power, Oja
 _TWO_CLASSES = Perceptron, Batch, Pocket, Averaged, Dual, LeastSquares, Huber, Logistic, Gaussian, SVM
 _MANY_CLASSES = OneVsRest, OneVsOne, Kesler, OneHot, Stacking

@@ -13,8 +13,7 @@ import numpy as np
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data import Floats
 from linviz.data.generators import Blobs
-from linviz.engine.mistakes import Settings
-from linviz.engine.row_by_row import RowState, RowStepper
+from linviz.engine import RowState, RowStepper, Settings
 
 
 class Sums(NamedTuple):

@@ -36,7 +36,7 @@ def correct(X: Any, y: Any, rule: Settings, sums: MistakeSums) -> None:
 class Batch(MistakeDriven):
     name, title = "batch", "Batch perceptron"
     example = SeparableSquare(points=40, seed=9)
-    look, update = staticmethod(sum_the_mistakes), staticmethod(correct)
+    look, update, adds_rows = staticmethod(sum_the_mistakes), staticmethod(correct), True
 
     def stepper(self, data: Dataset) -> AllMistakesStepper:
         return AllMistakesStepper(self, self.problem(data))

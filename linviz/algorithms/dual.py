@@ -17,9 +17,8 @@ import numpy as np
 from linviz.algorithms.perceptron import is_mistake
 from linviz.data import Dataset, Floats, Problem, frozen
 from linviz.data.generators import SeparableSquare
+from linviz.engine import RowByRow, RowState, RowStepper, Settings, WorkLimits
 from linviz.engine.kernel_method import KernelMethod
-from linviz.engine.mistakes import Settings, WorkLimits
-from linviz.engine.row_by_row import RowByRow, RowState, RowStepper
 from linviz.models import Linear, Scorer
 from linviz.models.kernels import KernelModel
 from linviz.numerics.row_arithmetic import score
@@ -49,7 +48,7 @@ def _whole_scale(gram: Floats) -> int:
 class Dual(KernelMethod, RowByRow):
     name, title = "dual", "Dual perceptron"
     example = SeparableSquare(points=10, seed=130)
-    visit = staticmethod(visit)
+    visit, adds_rows = staticmethod(visit), True
 
     rate: float = option(1.0, "Rate η", Number(positive=True), "How much each correction adds to an α.")
     start: ClassVar[str] = "zeros"  # type: ignore[misc]  # not an option here: every α starts at 0

@@ -13,8 +13,7 @@ import numpy as np
 from linviz.data import Dataset, Problem
 from linviz.data.generators import TiltedBlobs
 from linviz.data.moments import moments
-from linviz.engine import State
-from linviz.engine.classifier import Classifier, ClassifierStepper
+from linviz.engine import Classifier, ClassifierStepper, State
 from linviz.models import TwoClasses
 from linviz.numerics.whitening import NOISE, Whitening
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from linviz.data import Floats
 from linviz.data.generators import BlobsWithOutliers
-from linviz.engine.descent import Descent
+from linviz.engine import Descent
 from linviz.options import Number, option
 
 

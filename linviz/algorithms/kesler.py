@@ -11,8 +11,7 @@ from typing import Any, ClassVar
 from linviz.algorithms.pocket import Pocket, keep_the_best
 from linviz.data import Floats
 from linviz.data.generators import ClassesInARow
-from linviz.engine.mistakes import Settings
-from linviz.engine.row_by_row import RowState, RowStepper
+from linviz.engine import RowState, RowStepper, Settings
 from linviz.numerics.row_arithmetic import add, score
 
 
@@ -46,7 +45,7 @@ class Kesler(Pocket):
 
     name, title = "kesler", "Kesler's construction"
     example = ClassesInARow(seed=4)
-    many_classes, adds_z = True, False
+    many_classes = adds_rows = True
     visit, after_update = staticmethod(visit), staticmethod(keep_the_best(is_wrong))
 
     ties: ClassVar[str] = "mistake"  # type: ignore[misc]  # not an option here

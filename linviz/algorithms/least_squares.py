@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from linviz.data import Floats
 from linviz.data.generators import BlobsWithOutliers, Generator
-from linviz.engine.descent import Descent
+from linviz.engine import Descent
 
 
 class LeastSquares(Descent):

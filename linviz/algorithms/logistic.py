@@ -10,7 +10,7 @@ import numpy as np
 
 from linviz.data import Floats
 from linviz.data.generators import Blobs
-from linviz.engine.descent import Descent
+from linviz.engine import Descent
 
 
 class Logistic(Descent):

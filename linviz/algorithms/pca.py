@@ -12,8 +12,7 @@ import sys
 import numpy as np
 
 from linviz.data import Dataset, Floats
-from linviz.engine.ascent import Ascent
-from linviz.engine.deflation import AxisStepper
+from linviz.engine import Ascent, AxisStepper
 from linviz.errors import OptionError
 from linviz.numerics.covariance import Covariance
 from linviz.numerics.vectors import central_differences

@@ -10,8 +10,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from linviz.data.generators import Generator, SeparableSquare
-from linviz.engine.mistakes import Settings
-from linviz.engine.row_by_row import RowByRow
+from linviz.engine import RowByRow, Settings
 from linviz.numerics.row_arithmetic import add, score
 
 
@@ -31,4 +30,4 @@ class Perceptron(RowByRow):
     name, title = "perceptron", "Perceptron"
     example: ClassVar[Generator] = SeparableSquare(seed=3)
     visit: ClassVar[Callable[..., bool]] = staticmethod(visit)
-    adds_z = True
+    adds_z = adds_rows = True

@@ -14,8 +14,7 @@ import numpy as np
 from linviz.algorithms.perceptron import Perceptron
 from linviz.data import Floats, Ints
 from linviz.data.generators import Blobs, Generator
-from linviz.engine.mistakes import Settings, WorkLimits
-from linviz.engine.row_by_row import RowState, RowStepper
+from linviz.engine import RowState, RowStepper, Settings, WorkLimits
 from linviz.models.weight_space import fewest_errors
 from linviz.numerics.row_arithmetic import copy_into, score
 

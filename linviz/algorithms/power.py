@@ -8,7 +8,7 @@ array([[0.8, 0.6]])
 
 from linviz.data import Floats
 from linviz.data.generators import NoisyLine
-from linviz.engine.ascent import Ascent
+from linviz.engine import Ascent
 from linviz.numerics.covariance import Covariance
 
 

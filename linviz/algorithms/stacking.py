@@ -18,8 +18,7 @@ from linviz.algorithms.one_vs_rest import against_the_rest
 from linviz.algorithms.pocket import Pocket
 from linviz.data import Dataset, Floats, Problem, subscripted
 from linviz.data.generators import ClassesInARow
-from linviz.engine import Outcome
-from linviz.engine.row_by_row import RowState, RowStepper
+from linviz.engine import Outcome, RowState, RowStepper
 from linviz.engine.team import Team, TeamState, TeamStepper
 from linviz.models import ManyClasses
 from linviz.options import Choice, option

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from argparse import RawDescriptionHelpFormatter
 from importlib import import_module
 
 from linviz.cli.arguments import Parser
@@ -41,12 +42,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _main_parser() -> Parser:
-    from argparse import RawDescriptionHelpFormatter
-
     commands = "\n".join(f"  linviz {name:18}{text}" for name, text in COMMANDS.items())
-    return Parser(
-        prog="linviz",
-        description="Open the window, on a data file or a .linviz demo.",
-        epilog=f"other commands, each with its own --help:\n{commands}",
-        formatter_class=RawDescriptionHelpFormatter,
-    )
+    about = "Open the window, on a data file or a .linviz demo."
+    others = f"other commands, each with its own --help:\n{commands}"
+    return Parser(prog="linviz", description=about, epilog=others, formatter_class=RawDescriptionHelpFormatter)

@@ -3,8 +3,7 @@
 import argparse
 import json
 
-from linviz.algorithms.pca import PCA
-from linviz.algorithms.perceptron import Perceptron
+from linviz.algorithms import PCA, Perceptron
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
 from linviz.data import Dataset
 from linviz.debug.rules import rule_kind

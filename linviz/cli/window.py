@@ -7,13 +7,12 @@ import signal
 import sys
 from pathlib import Path
 
-from linviz.algorithms import ALGORITHMS
-from linviz.algorithms.pca import PCA
+from linviz.algorithms import ALGORITHMS, PCA
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
-from linviz.document import interpreter
 from linviz.document.changes import opening
 from linviz.document.saving import SUFFIX, KnownVersions
 from linviz.document.staging import start_run
+from linviz.document.workers import borrow_interpreter, give_interpreter_back
 from linviz.errors import InputError
 from linviz.numerics.separability import permit_processes
 from linviz.system import window_obstacle
@@ -48,7 +47,7 @@ def perform(arguments: argparse.Namespace) -> int:
     if obstacle := window_obstacle():
         raise InputError(obstacle)
 
-    interpreter.borrow()  # this stops the collector: nothing that start-up makes is garbage
+    borrow_interpreter()  # this stops the collector: nothing that start-up makes is garbage
     from PySide6.QtCore import QTimer
 
     from linviz.ui.app import FinderFiles, application, open_window, wait_until_closed
@@ -64,7 +63,7 @@ def perform(arguments: argparse.Namespace) -> int:
     if path is None:  # the example is too small to need it, so it can wait until the first frame is drawn
         QTimer.singleShot(100, keep_the_window_responsive)
     gc.freeze()
-    interpreter.give_back()
+    give_interpreter_back()
     window.files.versions = versions
     window.files.recover(reopen=path is None)
     if path is not None and demo is None:

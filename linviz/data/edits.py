@@ -57,9 +57,7 @@ def put(data: Dataset, row: int, columns: list[int], values: Floats) -> Dataset:
 
 def erase(data: Dataset, rows: Ints) -> Dataset:
     """The other rows keep their numbers, so that they still point at the right rows of the file."""
-    kept = np.ones(len(data.X), bool)
-    kept[rows] = False
-    return replace(data.take(np.flatnonzero(kept)), edited=True)
+    return replace(data.take(np.delete(np.arange(len(data.X)), rows)), edited=True)
 
 
 def relabel(data: Dataset, rows: Ints, label: Label) -> Dataset:

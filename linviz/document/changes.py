@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from linviz.algorithms import named
-from linviz.algorithms.pca import PCA
-from linviz.algorithms.perceptron import Perceptron
+from linviz.algorithms import PCA, Perceptron, named
 from linviz.data import REST, Dataset, Generator
 from linviz.document.demo import END, Demo
 from linviz.engine import Algorithm

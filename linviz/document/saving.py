@@ -72,10 +72,7 @@ def _written_demo(demo: Demo, tables: dict[Dataset, int], rules: dict[RecordedRu
         "breakpoints": [breakpoint.settings() for breakpoint in demo.breakpoints],
         "watches": demo.watches,
         "title": demo.title,
-        "stops": [
-            {"demo": _written_demo(stop.demo, tables, rules), "caption": stop.caption, "question": stop.question}
-            for stop in demo.stops
-        ],
+        "stops": [vars(stop) | {"demo": _written_demo(stop.demo, tables, rules)} for stop in demo.stops],
         "fork": demo.fork and asdict(demo.fork),
         "pins": [{"name": pin.name, "demo": _written_demo(pin.demo, tables, rules)} for pin in demo.pins],
         "side_by_side": demo.side_by_side,
@@ -149,20 +146,11 @@ def _read_data(saved: dict[str, Any]) -> Dataset:
     )
     if not all(sound):
         raise InputError("its data does not add up")
-    return Dataset(
-        np.ascontiguousarray(X, np.float64),
-        columns,
-        None if codes is None else codes.astype(np.int32),
-        classes,
-        label=_checked(saved["label"], str),
-        row_numbers=numbers,
-        row_names=names,
-        name=_checked(saved["name"], str),
-        notes=_texts(saved["notes"]),
-        credit=_checked(saved["credit"], str),
-        image_shape=None if shape is None else (shape[0], shape[1]),
-        edited=_checked(saved["edited"], bool),
-    )
+    details: dict[str, Any] = {name: _checked(saved[name], str) for name in ("label", "name", "credit")}
+    details |= {"notes": _texts(saved["notes"]), "edited": _checked(saved["edited"], bool)}
+    details |= {"row_numbers": numbers, "row_names": names, "image_shape": shape and (shape[0], shape[1])}
+    codes = None if codes is None else codes.astype(np.int32)
+    return Dataset(np.ascontiguousarray(X, np.float64), columns, codes, classes, **details)
 
 
 def _checked(value: Any, kind: type[T]) -> T:

@@ -2,14 +2,46 @@
 
 from __future__ import annotations
 
+import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
 from typing import Any
 
-from linviz.document import interpreter
 from linviz.document.events import EventLoop, Signal
 from linviz.errors import Cancelled, InputError
+
+_SWITCH_INTERVAL = 0.0003
+
+_lock = threading.Lock()
+_borrowers = 0
+_collecting, _interval = False, 0.0  # as they were found
+
+
+def borrow_interpreter() -> None:
+    """Workers need two of its settings changed. The process may be someone else's, so they are put back."""
+    global _borrowers, _collecting, _interval
+    with _lock:
+        if not _borrowers:
+            _collecting, _interval = gc.isenabled(), sys.getswitchinterval()
+        _borrowers += 1
+        # The collector runs on whichever thread wakes it, and Qt objects must die on the GUI thread.
+        gc.disable()
+        # A worker that runs Python would otherwise keep each of the GUI thread's many calls waiting for 5 ms.
+        sys.setswitchinterval(min(_interval, _SWITCH_INTERVAL))
+
+
+def give_interpreter_back() -> None:
+    """A worker does this itself, and last: the GUI thread's loop may not be running. Nothing is allocated after it."""
+    global _borrowers
+    _lock.acquire()
+    _borrowers -= 1
+    if not _borrowers:
+        sys.setswitchinterval(_interval + 1e-7)  # Python cuts it to whole microseconds, and must not lose one
+        if _collecting:
+            gc.enable()
+    _lock.release()
 
 
 class Job:
@@ -69,9 +101,9 @@ class Workers:
             except Exception as error:
                 job.post(_raise, error)
             self.deliver(lambda: self._forget(job))
-            interpreter.give_back()
+            give_interpreter_back()
 
-        interpreter.borrow()
+        borrow_interpreter()
         self._threads[job] = threading.Thread(target=run, name=f"linviz: {title}", daemon=True)
         self._threads[job].start()
         self.changed.emit()

@@ -11,7 +11,7 @@ from linviz.engine.state import Block
 from linviz.engine.stepper import Measure, S, Stepper
 from linviz.errors import InputError, OptionError
 from linviz.models import Linear, Scorer, TwoClasses, WeightSpace
-from linviz.options import SEED, Number, Switch, option
+from linviz.options import SEED, Number, option, transform_option
 
 MOST_CLASSES = 100
 
@@ -19,13 +19,9 @@ MOST_CLASSES = 100
 class Classifier(Algorithm):
     needs_labels = True
 
-    centre: bool = option(False, "Centre", Switch(), "Subtract each column's mean.", "transform")
-    standardise: bool = option(
-        False, "Standardise", Switch(), "Centre each column, and divide by its deviation.", "transform"
-    )
-    lift: bool = option(
-        False, "Add x₁x₂ and squares", Switch(), "Add products of columns, so the boundary can curve.", "transform"
-    )
+    centre: bool = transform_option("Centre", "Subtract each column's mean.")
+    standardise: bool = transform_option("Standardise", "Centre each column, and divide by its deviation.")
+    lift: bool = transform_option("Add x₁x₂ and squares", "Add products of columns, so the boundary can curve.")
     scores: int = option(
         0, "PCA scores", Number(whole=True), "Learn from this many PCA scores; 0 keeps the columns.", "more"
     )

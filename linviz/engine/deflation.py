@@ -14,7 +14,7 @@ from linviz.errors import InputError, OptionError
 from linviz.models import Subspace
 from linviz.numerics.covariance import Cloud, Covariance
 from linviz.numerics.vectors import degrees_from, degrees_off, unit, without
-from linviz.options import SEED, Choice, Number, Switch, Vector, option
+from linviz.options import SEED, Choice, Number, Vector, option, transform_option
 
 MOST_MATRIX_CELLS = 250_000_000  # a covariance is kept for each component
 _DIVISORS = Choice({"m": "m", "m-1": "m − 1"})
@@ -24,10 +24,8 @@ class AxisFinder(Algorithm):
     example = NoisyLine(seed=1)
     close_enough: ClassVar[float] = 0.01  # degrees from the exact axis that count as having found it
 
-    centre: bool = option(True, "Centre", Switch(), "PCA needs this. Turn it off only to see why.", "transform")
-    standardise: bool = option(
-        False, "Standardise", Switch(), "Divide each centred column by its deviation.", "transform"
-    )
+    centre: bool = transform_option("Centre", "PCA needs this. Turn it off only to see why.", default=True)
+    standardise: bool = transform_option("Standardise", "Divide each centred column by its deviation.")
     start: str | tuple[float, ...] = option(
         "random", "Start", Vector(("random",)), "random, or one number for each column."
     )

@@ -37,6 +37,7 @@ class Settings(NamedTuple):
 class MistakeDriven(Classifier):
     # Enough for the sonar returns, and for wine in its own units.
     work_limits: ClassVar = WorkLimits(30_000_000_000, 30_000_000_000, 30_000_000_000)
+    adds_rows: ClassVar[bool] = False  # it only adds ±η × rows, so it can count in whole numbers, where ties are exact
 
     rate: float = option(1.0, "Rate η", Number(positive=True), "How much of z each correction adds.")
     start: str | tuple[float, ...] = option(
@@ -60,7 +61,8 @@ class MistakeDriven(Classifier):
         longest = 1 + problem.magnitude
         if not math.isfinite(self.rate * longest * longest * 1e12):
             raise OptionError("rate", f"rate {self.rate:g} is so large that the scores would overflow.")
-        return choose_units(problem, self.rate, start, self.margin, self.bias, random=self.start == "random")
+        whole = self.adds_rows and self.start != "random"
+        return choose_units(problem, self.rate, start, self.margin, self.bias, whole)
 
 
 class MistakeStepper(ClassifierStepper[S]):

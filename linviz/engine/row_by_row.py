@@ -47,6 +47,11 @@ class RowByRow(MistakeDriven):
     )
     ties: str = option("mistake", "Score of 0", Choice(TIES), "What a score of exactly 0 counts as.", "more")
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "visit" in vars(cls):  # what is true of an inherited update need not be true of a new one
+            cls.adds_z, cls.adds_rows = vars(cls).get("adds_z", False), vars(cls).get("adds_rows", False)
+
     def first_memory(self, w: Floats) -> Any:
         """A named tuple of arrays, for a rule that predicts with something other than its last weights."""
         return ()

@@ -19,6 +19,7 @@ Model = Scorer | Subspace
 Measure = Callable[[Block], Floats]  # a number for each state: something to plot by step, to watch or to break on
 
 _STRIDE = 0.003  # seconds
+_HUGE = 1e140  # a weight beyond which scores would overflow
 
 
 class Stepper(ABC, Generic[S]):
@@ -60,8 +61,8 @@ class Stepper(ABC, Generic[S]):
         last, deadline = state.step + steps, time.perf_counter() + _STRIDE
         while True:
             state = self.next(state)
-            if state.step >= self.most_steps and not state.outcome:
-                return replace(state, outcome="limit")
+            if not state.outcome and (state.step >= self.most_steps or not abs(state.weights).max() < _HUGE):
+                return replace(state, outcome="limit" if abs(state.weights).max() < _HUGE else "diverged")
             if state.outcome or state.step >= last or time.perf_counter() > deadline:
                 return state
 

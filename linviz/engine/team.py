@@ -71,9 +71,9 @@ class TeamStepper(ClassifierStepper[TeamState]):
         if not sizes.all():  # its points were all erased or relabelled
             empty = problem.classes[sizes.argmin()]
             raise InputError(f"Class “{empty}” has no rows to learn from. Leave it out with “classes”.")
-        self.size, units = self.code_words.shape[1] + self.later_learners, rule.units(problem)
-        self.space = WeightSpace(problem, rule.bias, resolution=units.resolution, precision=units.precision)
         own = rule.member(**{name: getattr(rule, name) for name in RowByRow.options()})
+        self.size, units = self.code_words.shape[1] + self.later_learners, own.units(problem)
+        self.space = WeightSpace(problem, rule.bias, resolution=units.resolution, precision=units.precision)
         self.members = [Member(own, problem, units, answers, self.size) for answers in self.code_words.T]
 
     def answers(self, W: Floats, X: Floats) -> Floats:

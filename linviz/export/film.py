@@ -57,10 +57,6 @@ def _seconds(shot: Shot, progress: Progress) -> float:
         return step_seconds(shot.run.stepper.visible_change(shot.at_rest.before, shot.at_rest.state))
 
 
-def _tween(shot: Shot, seconds: float, ticks: int) -> list[Frame]:
-    return [Frame(shot, t, 1) for t in np.linspace(tween_start(seconds), 1, ticks + 1)[1:].tolist()]
-
-
 def _played(shots: list[Shot], speed: float | None, within: float, rate: int, progress: Progress) -> list[Frame]:
     """Without a speed, it is 1 or enough to end `within` some seconds. Steps of less than a frame are dropped."""
     seconds = np.array([_seconds(shot, progress) for shot in shots])
@@ -71,8 +67,8 @@ def _played(shots: list[Shot], speed: float | None, within: float, rate: int, pr
             "Choose a range of fewer steps, or a higher speed."
         )
     ticks = np.diff(np.rint(seconds.cumsum() * rate), prepend=0).astype(int)
-    parts = map(_tween, shots, seconds.tolist(), ticks.tolist())
-    return [frame for part in parts for frame in part]
+    times = (np.linspace(tween_start(length), 1, count + 1)[1:] for length, count in zip(seconds, ticks, strict=True))
+    return [Frame(shot, t, 1) for shot, part in zip(shots, times, strict=True) for t in part.tolist()]
 
 
 def _steps(shots: list[Shot], speed: float | None, rate: int, progress: Progress) -> list[Frame]:

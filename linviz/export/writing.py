@@ -46,12 +46,16 @@ def export(
     if kind == "linviz":
         save_demo(demo if steps is None else replace(demo, step=_last_step(demo, run, steps, progress)), path)
         return
+    if kind in ("gif", "mp4") and options.pixels(kind)[0] > _MOST_FILM_WIDTH:
+        raise InputError(f"A film can be at most {_MOST_FILM_WIDTH:,} pixels wide. Use a scale of 4 or less.")
+    if kind == "mp4":
+        find_ffmpeg()  # before any slow work
     with replacing(path) as temporary:
         if kind == "csv":
             _write_table(demo, temporary, options, steps, run or start_run(demo), progress)
         else:
             assert painter is not None
-            _draw(painter, temporary, kind, _shots(demo, kind, options, steps, run, progress), options, progress)
+            _draw(painter, temporary, kind, _shots(demo, kind, steps, run, progress), options, progress)
         progress(1)  # the last chance to cancel
 
 
@@ -72,13 +76,7 @@ def _write_table(demo: Demo, path: Path, options: Options, steps: Steps | None, 
     tables.write_csv(path, parts, progress)
 
 
-def _shots(
-    demo: Demo, kind: str, options: Options, steps: Steps | None, run: Run | None, progress: Progress
-) -> list[Shot]:
-    if kind in ("gif", "mp4") and options.pixels(kind)[0] > _MOST_FILM_WIDTH:
-        raise InputError(f"A film can be at most {_MOST_FILM_WIDTH:,} pixels wide. Use a scale of 4 or less.")
-    if kind == "mp4":
-        find_ffmpeg()  # before any slow work
+def _shots(demo: Demo, kind: str, steps: Steps | None, run: Run | None, progress: Progress) -> list[Shot]:
     if kind in MOST_STEPS and steps is None and demo.stops:
         return stop_shots(demo, progress)
     run = run or start_run(demo)

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from linviz.data import counted, listed, subscripted
-from linviz.engine.deflation import AxisResult, AxisState
+from linviz.engine import AxisResult, AxisState
 from linviz.narration.narrator import Narrator
 from linviz.narration.story import Change, Equation, Finding, Fix, Hint, Story, Table
 from linviz.numerics.covariance import Cloud
@@ -51,8 +52,7 @@ class AxisNarrator(Narrator):
 
     @property
     def cloud(self) -> Cloud:
-        cloud: Cloud = self.stepper.cloud
-        return cloud
+        return cast(Cloud, self.stepper.cloud)
 
     def earlier_lines(self, before: AxisState, state: AxisState) -> list[Story]:
         lines = self.turn_lines(before, state) if state.repeats == 1 else []

@@ -1,13 +1,12 @@
 """The words that all classifiers share, and those of the rules that correct mistakes."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from linviz.data import Floats, Problem, counted, listed
-from linviz.engine import State
-from linviz.engine.row_by_row import RowState
+from linviz.engine import RowState, State
 from linviz.engine.row_loop import Visits
 from linviz.models import Linear
 from linviz.narration.narrator import Narrator
@@ -24,8 +23,7 @@ GO_ON = Fix("Go on", {"max_epochs": "auto"})
 class ClassifierNarrator(Narrator):
     @property
     def problem(self) -> Problem:
-        problem: Problem = self.stepper.problem
-        return problem
+        return cast(Problem, self.stepper.problem)
 
     def errors(self, state: State) -> int:
         return int(self.stepper.errors(state))

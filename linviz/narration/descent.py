@@ -3,7 +3,7 @@
 import numpy as np
 
 from linviz.data import counted
-from linviz.engine.descent import DescentState
+from linviz.engine import DescentState
 from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
 from linviz.narration.story import Boundary, Change, Equation, Finding, Fix, Hint, Story
 

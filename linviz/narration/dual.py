@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from linviz.data import Floats
-from linviz.engine.row_by_row import RowState
-from linviz.models.linear import Linear
+from linviz.engine import RowState
+from linviz.models import Linear
 from linviz.narration.kernels import TRY_RBF, KernelNarrator
 from linviz.narration.perceptron import PerceptronNarrator
 from linviz.narration.story import Equation, Facts, Finding, Fix, Hint, PointValues, Story

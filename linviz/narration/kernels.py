@@ -1,7 +1,7 @@
 """The words that the rules with a kernel share."""
 
-from linviz.data.dataset import subscripted
-from linviz.engine.state import State
+from linviz.data import subscripted
+from linviz.engine import State
 from linviz.narration.classifier import CENTRE_AND_SCALE, ClassifierNarrator
 from linviz.narration.story import Equation, Finding, Fix, Table
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.algorithms.kesler import best_rival
 from linviz.data import counted
-from linviz.engine.row_by_row import RowState
+from linviz.engine import RowState
 from linviz.narration.classifier import MANY_CLASSES, RowNarrator
 from linviz.narration.story import Equation, Finding, Hint, Story, Table
 

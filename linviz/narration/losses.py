@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.data import Ints, counted, listed
-from linviz.engine.descent import DescentState
+from linviz.engine import DescentState
 from linviz.narration.classifier import MANY_CLASSES
 from linviz.narration.descent import DescentNarrator
 from linviz.narration.story import Culprits, Equation, Finding, Fix, Hint, Story, Table

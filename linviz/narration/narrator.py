@@ -17,6 +17,7 @@ _MEASURES = {
     "own_errors": "Misclassified by the moving line",
     "norm": "Length of w",
     "steepness": "Length of the whitened gradient",
+    "share": "Share of the variance",
     "angle": "Angle to the exact axis",
 }
 

@@ -4,7 +4,7 @@ import math
 from typing import ClassVar
 
 from linviz.data import counted
-from linviz.engine.deflation import AxisResult, AxisState
+from linviz.engine import AxisResult, AxisState
 from linviz.engine.online import prepare, rate_at
 from linviz.narration.axes import AxisNarrator
 from linviz.narration.classifier import GO_ON

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from linviz.algorithms.pca import gradient, numerical_gradient
-from linviz.engine.deflation import AxisResult, AxisState
+from linviz.engine import AxisResult, AxisState
 from linviz.narration.axes import AxisNarrator, spread_name
 from linviz.narration.story import Equation, Finding, Fix, Story
 

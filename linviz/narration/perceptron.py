@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from linviz.data import counted
-from linviz.engine.row_by_row import RowState
+from linviz.engine import RowState
 from linviz.narration.classifier import RowNarrator
 from linviz.narration.story import Change, Equation, Facts, Finding, Hint, Story
 

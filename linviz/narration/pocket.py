@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from linviz.data import counted
-from linviz.engine.row_by_row import RowState
-from linviz.engine.state import State
+from linviz.engine import RowState, State
 from linviz.narration.perceptron import PerceptronNarrator
 from linviz.narration.story import Boundary, Equation, Facts, Finding, Hint, LazyStories, Story
 

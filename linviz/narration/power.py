@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from linviz.engine.deflation import AxisState
+from linviz.engine import AxisState
 from linviz.narration.axes import AxisNarrator, spread_name
 from linviz.narration.story import Equation, Story
 

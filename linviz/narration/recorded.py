@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from linviz.data import counted
-from linviz.engine import State
-from linviz.engine.deflation import AxisState
+from linviz.engine import AxisState, State
 from linviz.narration.classifier import ClassifierNarrator
 from linviz.narration.narrator import Narrator
 from linviz.narration.story import Change, Finding, Hint, Story
@@ -91,10 +90,6 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
 class RecordedAxisNarrator(RecordedNarrator):
     def status(self, state: AxisState) -> str:
         return f"{state.variance / (self.stepper.cloud.total or 1):.1%} of the variance lies on the axis"
-
-    @property
-    def measure_titles(self) -> dict[str, str]:
-        return super().measure_titles | {"share": "Share of the variance"}
 
     def describe(self, before: AxisState, state: AxisState) -> Story:
         write = self.write

@@ -46,9 +46,9 @@ class Units:
         return replace(self, X=frozen(self.X.take(rows, axis=0)))
 
 
-def choose_units(problem: Problem, rate: float, start: Floats, margin: float, bias: bool, random: bool) -> Units:
-    """Whole numbers if the data and the start are short decimals, and otherwise the numbers as they are."""
-    if not random and (units := _whole_units(problem, rate, start, margin, bias)):
+def choose_units(problem: Problem, rate: float, start: Floats, margin: float, bias: bool, whole: bool) -> Units:
+    """Whole numbers if asked for and the data and the start are short decimals, or else the numbers as they are."""
+    if whole and (units := _whole_units(problem, rate, start, margin, bias)):
         return units
     gains = np.full(start.shape[-1], rate)
     gains[0] *= bias

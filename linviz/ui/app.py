@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from linviz.algorithms.pca import PCA
+from linviz.algorithms import PCA
 from linviz.document import Demo
 from linviz.engine import Run
 from linviz.numerics.compiling import no_compiling

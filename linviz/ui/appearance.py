@@ -7,7 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.resources import resource
-from linviz.ui.drawing.theme import Theme, font
+from linviz.ui.drawing.theme import COLOURS, Theme, font
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -22,15 +22,6 @@ _PALETTE = {
 }
 
 
-class _Colours(dict[str, str]):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(icons=resource("icons").as_posix())
-        self._theme = theme
-
-    def __missing__(self, role: str) -> str:
-        return self._theme.hex(role)
-
-
 def apply_theme(window: QWidget, name: str) -> None:
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = Theme(name == "dark" or (name != "light" and system_is_dark))
@@ -40,4 +31,5 @@ def apply_theme(window: QWidget, name: str) -> None:
             palette.setColor(role, theme.colour(colour))
     QApplication.setPalette(palette)
     QApplication.setFont(font(13))
-    window.setStyleSheet(Template(resource("style.qss").read_text("utf-8")).safe_substitute(_Colours(theme)))
+    colours, sheet = {role: theme.hex(role) for role in COLOURS}, Template(resource("style.qss").read_text("utf-8"))
+    window.setStyleSheet(sheet.safe_substitute(colours, icons=resource("icons").as_posix()))

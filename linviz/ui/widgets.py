@@ -105,7 +105,7 @@ def rename(made: QPushButton, text: str) -> None:
     made.setAccessibleName(text)
 
 
-def combo(name: str, tip: str, chosen: Callable[[object], object], style: str = "", letters: int = 4) -> QComboBox:
+def combo(name: str, tip: str, chosen: Callable[[Any], object], style: str = "", letters: int = 4) -> QComboBox:
     """`chosen` gets the item's data, and only when the user chose it."""
     made = QComboBox(maxVisibleItems=30, minimumContentsLength=letters)
     made.setObjectName(style)

@@ -13,7 +13,7 @@ from linviz.narration.story import Change
 from linviz.numerics.vectors import directions, in_parts, unit, without
 from linviz.views.geometry import axis_lines, blend, box_around, circle, corners, eased, line_through, size, widened
 from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
-from linviz.views.scatter import UNEQUAL, Scatter, Surface, class_labels, column_axes, thinned
+from linviz.views.scatter import PLANES, UNEQUAL, Scatter, Surface, class_labels, column_axes, thinned
 from linviz.views.view import Coordinates, Memo, Moment, Viewport
 
 _ORIGIN = np.zeros(2)
@@ -32,7 +32,7 @@ class AxisView(Scatter[Subspace]):
     @classmethod
     def titles(cls, run: Run, model: Subspace) -> dict[str, str]:
         wide = len(model.axis) > 2
-        return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and axis"}
+        return cls.offers or (PLANES if wide else {"data": "Data and axis"})
 
     def prepare(self) -> None:
         self.data, self.cloud = self.run.stepper.data, self.model.cloud

@@ -12,7 +12,7 @@ from linviz.views.classifier_marks import hint_marks, meeting_hulls
 from linviz.views.geometry import box_around, eased, middle, size, widened
 from linviz.views.marks import MOST_MARKERS, Arrow, Mark, Path, Picture, Points, Rings, Text
 from linviz.views.plane import Plane
-from linviz.views.scatter import UNEQUAL, Scatter, Surface, class_labels, column_axes, main_axes
+from linviz.views.scatter import PLANES, UNEQUAL, Scatter, Surface, class_labels, column_axes, main_axes
 from linviz.views.view import CAUSE_SHOWN, Coordinates, Memo, Moment, Viewport
 
 _NORMAL = 72  # pixels: the length of the arrow for w
@@ -26,7 +26,7 @@ class BoundaryView(Scatter[Scorer]):
     @classmethod
     def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
         wide = model.problem.points.shape[1] > 2
-        return {"principal": "Principal plane", "data": "Two columns"} if wide else {"data": "Data and boundary"}
+        return cls.offers or (PLANES if wide else {"data": "Data and boundary"})
 
     def prepare(self) -> None:
         self.space, self.problem = self.model.space, self.model.problem
@@ -105,9 +105,7 @@ class BoundaryView(Scatter[Scorer]):
         return marks + self._causes(moment, plane, hints, viewport) + self.picked(moment)
 
     def ghost(self, old: TwoClasses | None, plane: Plane, viewport: Viewport) -> list[Mark]:
-        if old is None or not old.has_boundary:
-            return []
-        return [Path(plane.contour(old, viewport.box), "muted", 1.6, "dash", label="before")]
+        return [] if old is None else [Path(plane.contour(old, viewport.box), "muted", 1.6, "dash", label="before")]
 
     def _shading(self, moment: Moment, plane: Plane, learner: TwoClasses | None, viewport: Viewport) -> list[Mark]:
         model = self.at(moment.shown)

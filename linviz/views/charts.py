@@ -8,9 +8,8 @@ import numpy as np
 from linviz.data import Bools, Floats
 from linviz.narration import Numbers
 from linviz.views.by_step import curve_box
-from linviz.views.geometry import box_around
+from linviz.views.geometry import box_around, round_ticks
 from linviz.views.marks import Bars, Colour, Mark, Path, Points, Still
-from linviz.views.ticks import round_ticks
 from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _MOST_BARS = 36

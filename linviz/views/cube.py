@@ -6,11 +6,10 @@ from itertools import product
 import numpy as np
 
 from linviz.data import Floats
-from linviz.views.geometry import around_middle, box_around, widened
+from linviz.views.geometry import around_middle, box_around, round_ticks, widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Segments, Text
 from linviz.views.scatter import UNEQUAL
-from linviz.views.ticks import round_ticks
 from linviz.views.view import FLAT, Coordinates, Moment, Viewport, sentences
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))

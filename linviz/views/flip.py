@@ -22,7 +22,7 @@ _MOST_RAYS = 60
 class FlipView(BoundaryView):
     """Exact in the plane, for one feature. The constant 1 is up."""
 
-    needs, features = Linear, 1
+    needs, features, fixed_plane = Linear, 1, False
 
     @classmethod
     def titles(cls, run: Run, model: Scorer) -> dict[str, str]:
@@ -122,18 +122,11 @@ class FlipView(BoundaryView):
         added = Arrow(joint, joint + (end - joint) * moment.added, "cause")
         return [Arrow(origin, joint, "muted", 1.8), added, Arrow(origin, tip, text="w")]
 
-    def handle(self, moment: Moment, viewport: Viewport) -> None:
-        return None
-
-    def aimed(self, tail: Floats, tip: Floats) -> None:
-        return None
-
 
 class FlipView3D(FlipView):
     """For two features."""
 
-    features = 2
-    turnable = True
+    features, turnable = 2, True
 
     def _cube(self, look: Look) -> Cube:
         return Cube(np.array([-self._extent, self._extent]), look)

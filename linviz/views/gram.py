@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linviz.engine.run import Run
-from linviz.models.scorer import Scorer
+from linviz.engine import Run
+from linviz.models import Scorer
 from linviz.narration.story import Culprits
 from linviz.views.geometry import corners
 from linviz.views.marks import Box, Mark, Path, Picture, Text

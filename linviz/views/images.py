@@ -61,10 +61,6 @@ class _ImagesView(View[Subspace]):
         return [self._picture.get((images.tobytes(), columns), make), borders]
 
 
-def _aspect(viewport: Viewport) -> float:
-    return viewport.width / viewport.height
-
-
 class AxisImagesView(_ImagesView):
     offers: ClassVar = {"axis-images": "Axes as images"}
     below = 0.3
@@ -88,7 +84,8 @@ class AxisImagesView(_ImagesView):
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         model, w = self.at(moment.shown), directions(present_axis(moment))
-        numbers, columns = self._numbers(moment, _aspect(viewport)), self._grid(moment.look, _aspect(viewport))[1]
+        aspect = viewport.width / viewport.height
+        numbers, columns = self._numbers(moment, aspect), self._grid(moment.look, aspect)[1]
         axes = [*model.earlier[numbers[0] - 1 :], w]
         names: list[Any] = [(subscripted("w", n), "accent" if n == model.number else "ink") for n in numbers]
         if moment.look.exact and model.exact_axis is not None:
@@ -103,8 +100,8 @@ class AxisImagesView(_ImagesView):
 
     def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int | None:
         """The step that finishes the axis under the pointer."""
-        columns = self._grid(moment.look, _aspect(viewport))[1]
-        for place, number in enumerate(self._numbers(moment, _aspect(viewport))):
+        columns = self._grid(moment.look, viewport.width / viewport.height)[1]
+        for place, number in enumerate(self._numbers(moment, viewport.width / viewport.height)):
             left, right, bottom, top = self._tile(place, columns)
             if left <= xy[0] <= right and bottom <= xy[1] <= top:
                 return self.run.epoch_start(number + 1) - 1
@@ -132,7 +129,7 @@ class RebuiltImagesView(_ImagesView):
         return self._coordinates(2 * bands, columns, aspect, label)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        (bands, columns), data, cloud = self._grid(_aspect(viewport)), self.run.data, self.model.cloud
+        (bands, columns), data, cloud = self._grid(viewport.width / viewport.height), self.run.data, self.model.cloud
         picked = data.row_of(moment.look.row) if moment.look.row else None
         rows = list(dict.fromkeys([*([] if picked is None else [picked]), *self._rows]))[: bands * columns]
         given, axes = data.X[rows], basis(moment, self.at(moment.shown))

@@ -1,7 +1,7 @@
 """The convergence proof, running live: the distance that must fall, and the separator that it is measured from."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -124,10 +124,7 @@ class MarginView(BoundaryView):
     """With more than two columns the plane holds ŵ, so that its margin is seen at its true width."""
 
     needs = Linear
-
-    @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
-        return {"margin": "Widest margin"}
+    offers: ClassVar = {"margin": "Widest margin"}
 
     def _lay_out(self) -> None:
         # The plane is first that of the plain view which the data would have.

@@ -15,6 +15,7 @@ from linviz.views.marks import Mark, Points, Rings
 from linviz.views.view import Coordinates, M, Moment, View, Viewport
 
 UNEQUAL = "The scales differ, so right angles do not look right."
+PLANES = {"principal": "Principal plane", "data": "Two columns"}  # the views of data with more columns than two
 _MOST_MOVING = 40_000  # points that are moved in every frame
 _MOST_MOVING_CELLS = 1_500_000
 

@@ -1,12 +1,11 @@
 """What PCA makes of the rows: the axes that it has at a moment, the scores, and the rows rebuilt from those."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from linviz.data import Floats, counted
-from linviz.engine import Run
 from linviz.models import Subspace
 from linviz.narration.axes import spread_name
 from linviz.numerics.covariance import Cloud
@@ -46,10 +45,6 @@ class _MappedView(AxisView):
     """Each placed row is drawn at its product with two vectors, which change as the run goes on."""
 
     fixed_plane = False
-
-    @classmethod
-    def titles(cls, run: Run, model: Any) -> dict[str, str]:
-        return cls.offers
 
     def basis(self, moment: Moment) -> Floats:
         return basis(moment, self.at(moment.shown))

@@ -9,7 +9,7 @@ import numpy as np
 from linviz.data import Floats
 from linviz.engine import Block, Run
 from linviz.narration import Numbers, narrator
-from linviz.views.geometry import eased, size
+from linviz.views.geometry import Ticks, eased, size
 from linviz.views.look import Look
 from linviz.views.marks import Box, Colour, Mark, Text
 
@@ -82,7 +82,6 @@ class Viewport:
         return pixels if self.roomy else pixels * 0.6
 
 
-Ticks = tuple[tuple[float, str], ...]
 M = TypeVar("M")
 
 

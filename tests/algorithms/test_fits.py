@@ -9,6 +9,7 @@ from linviz.data.builtin import builtin
 from linviz.data.generators import Blobs, BlobsWithOutliers, ClassesInARow, SeparableSquare
 from linviz.narration import narrator
 from linviz.narration.numbers import Numbers
+from tests.samples import sample
 
 write = Numbers()
 UNITS = np.array([1, 1, 100, 0.01, 1])  # of (1, x), on top of the columns' own
@@ -80,7 +81,7 @@ def test_gaussian_uses_a_direction_in_which_no_class_varies():
 
 @pytest.mark.parametrize("rule", [LeastSquares, Huber, Logistic, Gaussian])
 def test_far_origins_and_redundant_columns_change_no_score(rule):
-    X, y = Blobs().sample()
+    X, y = sample(Blobs())
     awkward = np.c_[X + 1e6, np.full(len(X), 7), 2 * (X[:, 0] + 1e6)]
     expected = augmented(X) @ fitted(rule(), X, y)
     assert augmented(awkward) @ fitted(rule(), awkward, y) == pytest.approx(expected, abs=1e-6)
@@ -95,7 +96,7 @@ def test_far_origins_and_redundant_columns_change_no_score(rule):
     ],
 )
 def test_descents(rule, slope):
-    X, codes = Blobs().sample()
+    X, codes = sample(Blobs())
     A, y, w = augmented(X), 2.0 * codes - 1, np.zeros(3)
     for state in rule(rate=0.001).run(X, y)[1:10]:
         w = w - 0.001 * slope(A @ w, y) @ A

@@ -12,6 +12,8 @@ from linviz import ALGORITHMS, PCA, Kesler, OneVsOne, Perceptron, Pocket, Power
 from linviz.data.generators import Blobs, ManyClasses
 from linviz.narration import narrator
 from linviz.narration.classifier import RowNarrator
+from linviz.narration.narrator import Narrator
+from tests.samples import sample
 
 
 def lines_of(run, step):
@@ -31,7 +33,7 @@ def test_every_rule_has_lines_that_fit(rule):
     assert not words.lead_up(run[0], run[0])
     for before, state in [*islice(pairwise(run), 40), (run[-2], run[-1])]:
         made = words.lead_up(before, state)
-        assert bool(made) == (state.event == "update")
+        assert bool(made) == (state.event == "update" and type(words).earlier_lines is not Narrator.earlier_lines)
         lines += [made[index] for index in (0, len(made) // 2, -1) if made]
     for line in lines:
         assert 0 < len(line.headline) < 34 and line.detail and line.status
@@ -87,7 +89,7 @@ def test_a_long_lead_up_is_made_only_where_it_is_read(monkeypatch):
 
 
 def test_a_member_visits_only_its_own_rows():
-    X, y = ManyClasses(points=30, noise=1.2).sample()
+    X, y = sample(ManyClasses(points=30, noise=1.2))
     run = OneVsOne(max_epochs=3).run(X, y)
     for before, state in pairwise(run):
         if state.epoch == 2 and state.event == "update":

@@ -7,6 +7,7 @@ from linviz.data.generators import ClassesInARow, ManyClasses
 from linviz.narration import narrator
 from linviz.narration.numbers import Numbers
 from linviz.narration.story import Ignored
+from tests.samples import sample
 
 write = Numbers()
 
@@ -18,7 +19,7 @@ def test_standardised_wine_is_learned_without_error(rule):
 
 
 def test_a_member_is_a_perceptron_or_else_its_pocket():
-    X, y = ClassesInARow().sample()
+    X, y = sample(ClassesInARow())
     run = OneVsRest().run(X, y)
     alone = [rule().run(X, y == code).result()["weights"] for code, rule in enumerate([Perceptron, Pocket, Perceptron])]
     assert run.result()["weights"] == alone and run.outcome == "not separable"
@@ -28,7 +29,7 @@ def test_a_member_is_a_perceptron_or_else_its_pocket():
 
 
 def test_a_pair_sees_only_its_own_rows():
-    X, y = ManyClasses().sample()
+    X, y = sample(ManyClasses())
     run = OneVsOne().run(X, y)
     assert run.result()["weights"][1] == Perceptron().run(X[y != 1], y[y != 1]).result()["weights"]
     for state in run:
@@ -40,7 +41,7 @@ def test_a_pair_sees_only_its_own_rows():
 
 
 def test_an_unclaimed_point_is_unknown_until_every_class_has_a_member():
-    X, y = ManyClasses().sample()
+    X, y = sample(ManyClasses())
     run = OneVsRest().run(X, y)
     first_done = next(state for state in run if state.event == "join")
     assert np.array_equal(run.stepper.model(first_done).predict(X), np.where(y == 0, 0, -1))

@@ -13,6 +13,7 @@ from linviz.data.generators import Blobs, SeparableSquare, Xor
 from linviz.engine.mistakes import MistakeDriven, WorkLimits
 from linviz.narration import narrator
 from linviz.numerics.separability import decide, flipped, widest_margin
+from tests.samples import sample
 
 seeds = st.integers(0, 10**6)
 
@@ -129,12 +130,12 @@ def test_batch_adds_the_sum_of_the_mistakes(seed, margin):
 
 def test_batch_separates_raw_separable_data():
     iris = builtin("iris").with_classes(["setosa", "rest"])
-    for X, y in ((iris.X * [1, 1, 1000, 0.1], iris.y), SeparableSquare().sample()):
+    for X, y in ((iris.X * [1, 1, 1000, 0.1], iris.y), sample(SeparableSquare())):
         result = Batch().run(X, y).result()
         assert (result["outcome"], result["errors"]) == ("converged", 0)
 
 
-@pytest.mark.parametrize("data", [Blobs().sample(), uneven_penguins()], ids=["blobs", "penguins"])
+@pytest.mark.parametrize("data", [sample(Blobs()), uneven_penguins()], ids=["blobs", "penguins"])
 def test_the_pocket_is_the_best_step_seen(data):
     run = Pocket(max_epochs=10).run(*data)
     assert [state.weights.tolist() for state in run] == [
@@ -146,7 +147,7 @@ def test_the_pocket_is_the_best_step_seen(data):
 
 
 @pytest.mark.parametrize(
-    ("data", "limit", "epochs"), [(Blobs().sample(), "auto", 100), (Blobs().sample(), 3, 3), (uneven_penguins(), 7, 7)]
+    ("data", "limit", "epochs"), [(sample(Blobs()), "auto", 100), (sample(Blobs()), 3, 3), (uneven_penguins(), 7, 7)]
 )
 def test_the_average_is_scikit_learns(data, limit, epochs):
     settings = {"penalty": None, "learning_rate": "constant", "eta0": 1, "shuffle": False, "tol": None}

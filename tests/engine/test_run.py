@@ -3,6 +3,7 @@ import pytest
 
 from linviz import Perceptron
 from linviz.data.generators import Blobs
+from tests.samples import sample
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def test_any_step_in_any_order(run):
 
 
 def test_later_edits_of_the_data_do_not_reach_a_run():
-    X, y = Blobs().sample()
+    X, y = sample(Blobs())
     expected, run = Perceptron().run(X, y)[20], Perceptron().run(X, y)
     X[:] = 0
     assert run[20] == expected

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
@@ -148,3 +149,17 @@ def test_every_line_of_the_textbooks_example_is_in_sight(drive):
         app.settle()
         (line,) = [mark for mark in app.plot.figure.marks if getattr(mark, "label", "") == "boundary"]
         assert len(line.xy) == 2
+
+
+def test_the_view_box_holds_the_range_and_the_aspect_lock(drive):
+    user = drive(Demo.example(Perceptron()))
+    box = user.plot.box
+    assert user.plot.figure.viewport.box == tuple(np.ravel(box.viewRange()))
+    assert box.state["aspectLocked"] == 1 and len(box.addedItems) == 1
+    width = np.ptp(box.viewRange()[0])
+    user.press("+")
+    assert user.plot.figure.viewport.box == pytest.approx(user.session.look.box)
+    assert np.ptp(box.viewRange()[0]) == pytest.approx(0.8 * width)
+    user.session.set_look(scales="free", zoom="fit")
+    user.settle()
+    assert user.plot.figure is not None and not box.state["aspectLocked"]

@@ -7,12 +7,11 @@ from itertools import product
 
 import numpy as np
 
-from linviz.algorithms.perceptron import Perceptron
+from linviz.algorithms import Perceptron
 from linviz.data import Bools, Floats, Ints
-from linviz.debug.rules.moves import ROUNDING, along, nearest
 from linviz.debug.rules.probes import Case
 from linviz.debug.rules.process import signs_of
-from linviz.debug.rules.variants import RIGHT, WRONG_UPDATES, ZERO_ONE_UPDATES, Variant
+from linviz.debug.rules.variants import RIGHT, ROUNDING, WRONG_UPDATES, ZERO_ONE_UPDATES, Variant, along, nearest
 from linviz.numerics.separability import flipped
 from linviz.numerics.vectors import directions
 

@@ -143,16 +143,10 @@ def _conclude(kind: Kind, cases: list[Case], counting: list[Case], notes: list[s
     # If the same mistake shows on the user's own data, that is where they will want to see it.
     first = next((other for other in found if other.id == first.id != "unknown" and other.case.given), first)
     notes += [mistake.message for mistake in broken[:1] if mistake is not first]
-    weights = first.case.recording.weights
-    return Diagnosis(
-        message=first.message,
-        diagnosis=first.id,
-        first_difference=first.step,
-        yours=np.array(weights[first.step]) if first.step < len(weights) else None,
-        expected=first.expected,
-        notes=notes,
-        **_evidence(first.case, judgement),
-    )
+    step, weights = first.step, first.case.recording.weights
+    yours = np.array(weights[step]) if step < len(weights) else None
+    told = Diagnosis(message=first.message, notes=notes, **_evidence(first.case, judgement))
+    return replace(told, diagnosis=first.id, first_difference=step, yours=yours, expected=first.expected)
 
 
 def _evidence(case: Case, judgement: Judgement) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.debug.rules.moves import ROUNDING
 from linviz.debug.rules.played import CLOSE_ENOUGH
 from linviz.debug.rules.probes import Case, Judgement, Mistake, overflow, telling
 from linviz.debug.rules.turns import Scaling, Turns
+from linviz.debug.rules.variants import ROUNDING
 from linviz.narration import Numbers
 
 _SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall

@@ -11,15 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.algorithms.perceptron import Perceptron
+from linviz.algorithms import Perceptron
 from linviz.data import Problem
 from linviz.data.dataset import Dataset, check_unmasked, counted, listed
 from linviz.debug.rules.played import PlayedAxis, PlayedClassifier
 from linviz.debug.rules.process import Limits, Trial, perform
-from linviz.debug.rules.recording import Recording
+from linviz.debug.rules.recording import Ending, Recording
 from linviz.debug.rules.source import Kind, Source
-from linviz.engine import Algorithm, Run
-from linviz.engine.deflation import AxisFinder
+from linviz.engine import Algorithm, AxisFinder, Run
 from linviz.errors import InputError, Progress, unwatched
 from linviz.options import Option
 
@@ -72,9 +71,8 @@ class RecordedRule(Algorithm):
             wanted = f"{columns + 1}, the bias first" if self.needs_labels else f"{columns} for PCA"
             if not self.needs_labels and width == columns + 1:
                 wanted += ". A classifier's weights need the labels, y"
-            raise InputError(
-                f"Each step has {counted(width, 'weight')}, but data with {counted(columns, 'column')} needs {wanted}."
-            )
+            has, needs = counted(width, "weight"), f"data with {counted(columns, 'column')} needs {wanted}"
+            raise InputError(f"Each step has {has}, but {needs}.")
         return PlayedClassifier(self.recording, data) if self.needs_labels else PlayedAxis(self.recording, data)
 
 
@@ -109,13 +107,10 @@ def replay(weights: ArrayLike | Iterator[ArrayLike], X: ArrayLike | Dataset, y: 
     rows = rows[: broken[0] + 1] if len(broken) else rows
     # A loaded file may have labels that PCA had no use for.
     labelled = y is not None or (data.codes is not None and rows.shape[1] != data.X.shape[1])
-    recording = Recording(
-        title="Recorded weights",
-        kind="classifier" if labelled else "pca",
-        weights=rows,
-        lines=np.zeros(len(rows), int),
-        ending="overflowed" if len(broken) else "cut" if cut else "finished",
-    )
+    kind: Kind = "classifier" if labelled else "pca"
+    ending: Ending = "overflowed" if len(broken) else "cut" if cut else "finished"
+    lines = np.zeros(len(rows), int)
+    recording = Recording(title="Recorded weights", kind=kind, weights=rows, lines=lines, ending=ending)
     return RecordedRule.of(recording).run(data)
 
 

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 
 from linviz.data import Dataset, Floats, Ints, Problem
-from linviz.debug.rules.moves import along, nearest
 from linviz.debug.rules.recording import Recording
-from linviz.engine import Block, Outcome, State
-from linviz.engine.classifier import ClassifierStepper
-from linviz.engine.deflation import AxisFinder, AxisResult, AxisState, AxisStepper
+from linviz.debug.rules.variants import along, nearest
+from linviz.engine import AxisFinder, AxisResult, AxisState, AxisStepper, Block, ClassifierStepper, Outcome, State
 from linviz.engine.stepper import Measure, S, Stepper
 from linviz.models import TwoClasses, WeightSpace
 from linviz.numerics.covariance import Cloud
@@ -24,6 +22,8 @@ _OUTCOMES: dict[str, Outcome | None] = {"finished": None, "cut": "limit", "hung"
 
 
 class Played(Stepper[S]):
+    more_measures: dict[str, Measure]
+
     def load(self, recording: Recording) -> None:
         self.recording, self.source_lines, self.last_step = recording, recording.lines, len(recording.weights) - 1
         self.source = recording.source.rstrip().expandtabs(4).split("\n") if recording.source.strip() else []
@@ -44,11 +44,8 @@ class Played(Stepper[S]):
         return {f"{name} (yours)": text for name, text in self.recording.variables(state.step).items()}
 
     def measures(self) -> dict[str, Measure]:
-        measures = super().measures() | self.more_measures()  # type: ignore[safe-super]
+        measures = super().measures() | self.more_measures  # type: ignore[safe-super]
         return {name: np.errstate(all="ignore")(measure) for name, measure in measures.items()}
-
-    @abstractmethod
-    def more_measures(self) -> dict[str, Measure]: ...
 
 
 class _ForgivingSpace(WeightSpace):
@@ -64,6 +61,7 @@ class PlayedClassifier(Played[State], ClassifierStepper[State]):
     def __init__(self, recording: Recording, data: Dataset) -> None:
         super().__init__(None, Problem(data))
         self.space = _ForgivingSpace(self.problem)
+        self.more_measures = {"criterion": lambda block: self.space.perceptron_criterion(block.weights)}
         self.load(recording)
         if recording.ending == "finished":
             # A rule that stops with only one class on its boundary counts a score of 0 as that class.
@@ -113,9 +111,6 @@ class PlayedClassifier(Played[State], ClassifierStepper[State]):
     def visible_change(self, before: State, state: State) -> float:
         return float(np.nan_to_num(super().visible_change(before, state), nan=1))
 
-    def more_measures(self) -> dict[str, Measure]:
-        return {"criterion": lambda block: self.space.perceptron_criterion(block.weights)}
-
 
 class PlayedAxis(Played[AxisState], AxisStepper):
     """`weights` are just as the rule gave them. The variance and the angle are those of their direction."""
@@ -123,6 +118,7 @@ class PlayedAxis(Played[AxisState], AxisStepper):
     def __init__(self, recording: Recording, data: Dataset) -> None:
         super().__init__(AxisFinder(components=1), data)
         self.load(recording)
+        self.more_measures = {"norm": lambda block: np.hypot.reduce(np.abs(block.weights), axis=1)}
         first, last = recording.weights[0], recording.weights[-1]
         if degrees_from(last, self.cloud.whole.best_axes) > CLOSE_ENOUGH:
             scaled = Cloud(data, True, True, self.starts)
@@ -143,9 +139,6 @@ class PlayedAxis(Played[AxisState], AxisStepper):
             state = replace(state, components=axis[None], variances=np.array([state.variance]), results=(result,))
         own: Outcome = "converged" if state.angle <= CLOSE_ENOUGH else "stalled"
         return replace(state, outcome=self.forced_outcome or own)
-
-    def more_measures(self) -> dict[str, Measure]:
-        return {"norm": lambda block: np.hypot.reduce(np.abs(block.weights), axis=1)}
 
     def visible_change(self, before: AxisState, state: AxisState) -> float:
         return float(np.linalg.norm(directions(state.weights) - directions(before.weights)))

@@ -14,8 +14,7 @@ from linviz.engine import Run
 from linviz.errors import InputError
 from linviz.narration import narrator
 from linviz.ui.debugger.lines import LineStepper
-from linviz.views import Moment, Scatter, View, Viewport
-from linviz.views.marks import Mark
+from linviz.views import Mark, Moment, Scatter, View, Viewport
 
 
 class Breakpoints(QObject):

@@ -14,7 +14,7 @@ from linviz.errors import InputError
 from linviz.narration import narrator
 from linviz.ui.debugger.breakpoints import Breakpoints
 from linviz.ui.debugger.copying import pasteable
-from linviz.ui.debugger.entry import Entry, expression_field, listed_item
+from linviz.ui.debugger.entry import Entry, listed_item
 from linviz.ui.debugger.watches import Watches
 from linviz.ui.layouts import Grow, column, empty, framed, row, scrolling, sized
 from linviz.ui.widgets import button, check_box, combo, fill, label
@@ -40,9 +40,9 @@ class BreakpointsPanel(QWidget):
         self._list = column(gap=0)
         self.kinds = sized(combo("Kind of breakpoint", "What the new breakpoint stops on.", self.choose_kind), 98)
         self.choices = combo("Row or event", "Where the new breakpoint stops.", lambda value: None)
-        self.field = expression_field("New breakpoint", "")
+        self.entry = Entry(self._add, "breakpoint", "", self.kinds, self.choices)
+        self.field = self.entry.field
         self.choices.setSizePolicy(self.field.sizePolicy())  # it stands in for the field, and takes its room
-        self.entry = Entry(self.field, self._add, "breakpoint", self.kinds, self.choices)
         self._help = label(style="small", wrap=True)
         self.watches = Watches(player)
         listing = label("BREAKPOINTS", "heading"), self._list, self.entry, self._help

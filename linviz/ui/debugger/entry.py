@@ -12,16 +12,13 @@ from linviz.ui.widgets import button, describe, label, put, restyle
 LANGUAGE = f"Use + − * / % **, comparisons, and, or, not, and {', '.join(FUNCTIONS)}."
 
 
-def expression_field(name: str, example: str) -> QLineEdit:
-    return describe(QLineEdit(placeholderText=example), name, LANGUAGE)
-
-
 class Entry(QWidget):
     """A field with an Add button. If `add` refuses, the reason appears under it and the text stays."""
 
-    def __init__(self, field: QLineEdit, add: Callable[[], object], noun: str, *before: QWidget) -> None:
+    def __init__(self, add: Callable[[], object], noun: str, example: str, *before: QWidget) -> None:
         super().__init__()
-        self._field, self._add = field, add
+        self.field = field = describe(QLineEdit(placeholderText=example), f"New {noun}", LANGUAGE)
+        self._add = add
         self.error = label(style="error", wrap=True, visible=False)
         self.button = button("Add", f"Add this {noun}.", self.submit)
         self.button.setAccessibleName(f"Add the {noun}")
@@ -36,12 +33,12 @@ class Entry(QWidget):
             self.complain(str(error))
         else:
             self.complain("")
-            self._field.clear()
-            self._field.clearFocus()  # so that Space plays again
+            self.field.clear()
+            self.field.clearFocus()  # so that Space plays again
 
     def complain(self, text: str) -> None:
         put(self.error, text)
-        restyle(self._field, "bad", bool(text))
+        restyle(self.field, "bad", bool(text))
 
 
 def listed_item(title: str, name: QWidget, value: QWidget, remove: Callable[[], object], problem: str) -> QFrame:

@@ -10,8 +10,7 @@ from linviz.document import Player
 from linviz.narration import Numbers, Story
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.panels.explain import ExplainPanel
-from linviz.views import Moment, Scatter, View, Viewport
-from linviz.views.marks import Mark
+from linviz.views import Mark, Moment, Scatter, View, Viewport
 
 
 class LineStepper:

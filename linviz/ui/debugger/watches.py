@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy
 
 from linviz.debug.breakpoints import MOST_BREAKPOINTS
 from linviz.debug.expressions import Expression
@@ -13,32 +13,27 @@ from linviz.document import LatestJob, Player
 from linviz.engine import Block, Run
 from linviz.errors import InputError
 from linviz.narration import Numbers
-from linviz.ui.debugger.entry import Entry, expression_field, listed_item
+from linviz.ui.debugger.entry import Entry, listed_item
 from linviz.ui.layouts import column, empty, sized
 from linviz.ui.plot import Plot
 from linviz.ui.widgets import Page, button, label
 from linviz.views import Mark
-from linviz.views.by_step import Curve, curve_box
-from linviz.views.view import Coordinates, Moment, View, Viewport
+from linviz.views.by_step import Curve, MeasureView, curve_box
+from linviz.views.view import Moment, View, Viewport
 
 
-class WatchView(View[None]):
-    by_step = title_names_x = True
+class WatchView(MeasureView):
+    """The overview may have left out the present step, so its exact value is given in `now`."""
 
     def __init__(self, text: str, expression: Expression, run: Run, overview: Block) -> None:
-        self.name, self.run, self.title = text, run, f"{text} by step"
+        self.name, self.run, self.title, self._thinned, self.now = text, run, f"{text} by step", False, (-1, 0.0)
         self._steps, values = overview.step.astype(float), expression.of(overview)
-        self._values = np.where(np.abs(values) < 1e300, values, np.nan)
-        self._box, self._curve = curve_box(self._steps, self._values), Curve(self._steps, self._values)
-        self.now = (-1, 0.0)  # a step and its exact value, since the overview may have left it out
-
-    def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
-        return Coordinates(self._box, "step", whole_x=True)
+        self._heights = np.where(np.abs(values) < 1e300, values, np.nan)
+        self._box, self._curve = curve_box(self._steps, self._heights), Curve(self._steps, self._heights)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         step, value = self.now
-        if step != moment.step:
-            value = float(np.interp(moment.step, self._steps, self._values))
+        value = value if step == moment.step else float(np.interp(moment.step, self._steps, self._heights))
         return self._curve.marks(moment, moment.step, value)
 
 
@@ -62,8 +57,8 @@ class Watches(Page):
         self._drawn: tuple[object, ...] = ()
         self._valuing, self._drawing = (LatestJob(self.session.workers, self.session.refuse) for _ in range(2))
         self._list = column(gap=0)
-        self.field = expression_field("New watch", "An expression, such as w[1] / w[2]")
-        self.entry = Entry(self.field, lambda: self.add(self.field.text()), "watch")
+        self.entry = Entry(lambda: self.add(self.field.text()), "watch", "An expression, such as w[1] / w[2]")
+        self.field: QLineEdit = self.entry.field
         self.plot = sized(WatchPlot(self.session, "watch"), height=130)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot.sought.connect(player.jump)

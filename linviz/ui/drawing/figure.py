@@ -14,9 +14,8 @@ from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.marks import paint_key, paint_marks
 from linviz.ui.drawing.points import RING
 from linviz.ui.drawing.theme import Theme, font
-from linviz.views.geometry import widened
+from linviz.views.geometry import round_ticks, widened
 from linviz.views.marks import Box, Mark, Path, Points, Rings, Still
-from linviz.views.ticks import round_ticks
 from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _ROOMY = 270  # pixels of height from which a plot has a legend and names its axes in full

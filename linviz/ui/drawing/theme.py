@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase
 from linviz.resources import resource
 
 # role: (light, dark)
-_COLOURS = {
+COLOURS = {
     "window": ("#f3f4f8", "#12141b"),
     "paper": ("#ffffff", "#1c1f29"),
     "well": ("#f4f5f9", "#252937"),
@@ -25,14 +25,8 @@ _COLOURS = {
 }
 # Okabe and Ito's colours, with their yellow and black adjusted to show on both backgrounds.
 _CLASS_COLOURS = (
-    ("#0072b2", "#4aa8e8"),
-    ("#e69f00", "#f0b230"),
-    ("#009e73", "#2bc49a"),
-    ("#cc79a7", "#dd93bc"),
-    ("#56b4e9", "#a5dcf7"),
-    ("#d55e00", "#f07b26"),
-    ("#a39a00", "#f0e442"),
-    ("#555b68", "#b9becb"),
+    ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#a39a00", "#555b68"),
+    ("#4aa8e8", "#f0b230", "#2bc49a", "#dd93bc", "#a5dcf7", "#f07b26", "#f0e442", "#b9becb"),
 )
 
 
@@ -48,8 +42,7 @@ class Theme:
     dark: bool = False
 
     def hex(self, role: str | int) -> str:
-        pair = _COLOURS[role] if isinstance(role, str) else _CLASS_COLOURS[role % len(_CLASS_COLOURS)]
-        return pair[self.dark]
+        return COLOURS[role][self.dark] if isinstance(role, str) else _CLASS_COLOURS[self.dark][role % 8]
 
     def colour(self, role: str | int, alpha: float = 1) -> QColor:
         colour = QColor(self.hex(role))

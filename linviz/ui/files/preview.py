@@ -60,7 +60,7 @@ class Preview(QDialog):
         self._table: Table | None = None
         self._layout = Layout(False, (), None)
         self.header = QCheckBox("The first row holds names")
-        self.header.clicked.connect(self._set_header)
+        self.header.clicked.connect(lambda on: self._reread(layout=None, classes=None, asked={"header": on}))
         self.sheets = combo("Sheet", "The sheet of the workbook.", partial(self._reopen, "sheet"), letters=16)
         self.decimals = combo("Decimal mark", "How numbers are written.", partial(self._reopen, "decimal"), letters=20)
         self.cells = cell_table("The first rows", 118, 24)
@@ -136,9 +136,6 @@ class Preview(QDialog):
     def _show_problem(self, error: InputError) -> None:
         self.summary.clear()
         put(self.problem, str(error))
-
-    def _set_header(self) -> None:
-        self._reread(layout=None, classes=None, asked={"header": self.header.isChecked()})
 
     def set_role(self, role: str) -> None:
         if self._table is None:

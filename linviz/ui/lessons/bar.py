@@ -19,7 +19,7 @@ class LessonBar(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._tour, self._actions = tour, (actions := host.menus.actions)
         self.title = label(style="strong", minimumWidth=1)
-        self.stops = combo("Stop", "Go to any stop of the lesson.", lambda index: tour.go(int(str(index))))
+        self.stops = combo("Stop", "Go to any stop of the lesson.", tour.go)
         self.back = action_button("Back", actions["previous stop"])
         self.next = action_button("Next", actions["next stop"], "primary", minimumWidth=70)
         self._edit, present, close = (

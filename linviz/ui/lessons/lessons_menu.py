@@ -47,14 +47,12 @@ class Lessons(QObject):
     def _add_presenter_actions(self) -> None:
         add = partial(self._host.menus.add, "Lessons")
         add("present", "Present", "F5", "Fill the screen, in type that a whole room can read.", self.present)
-        while_presenting = (
-            add("leave", "Stop presenting", "Esc", "Go back to the window.", lambda: self.presenter.leave()),
-            add("larger text", "Larger text", "Ctrl++ Ctrl+=", "While presenting.", partial(self._resize_text, 1)),
-            add("smaller text", "Smaller text", "Ctrl+-", "While presenting.", partial(self._resize_text, -1)),
-            add("spotlight", "Spotlight", "O", "While presenting, light up the pointer.", self._light, False),
-        )
-        for action in while_presenting:
-            action.setEnabled(False)
+        add("leave", "Stop presenting", "Esc", "Go back to the window.", lambda: self.presenter.leave())
+        add("larger text", "Larger text", "Ctrl++ Ctrl+=", "While presenting.", lambda: self.presenter.resize_text(1))
+        add("smaller text", "Smaller text", "Ctrl+-", "While presenting.", lambda: self.presenter.resize_text(-1))
+        add("spotlight", "Spotlight", "O", "While presenting, light up the pointer.", self._light, False)
+        for name in ("leave", "larger text", "smaller text", "spotlight"):
+            self._actions[name].setEnabled(False)
         add("hide answer", "Hide the answer", "H", "Hide the exact answer and the steps to come.", self._hide, False)
 
     @cached_property
@@ -111,9 +109,6 @@ class Lessons(QObject):
     def _edit(self, on: bool) -> None:
         self._follow()
         (self.bar.editor.caption if on else self._host.main_card.plot).setFocus()
-
-    def _resize_text(self, notches: int) -> None:
-        self.presenter.resize_text(notches)
 
     def _light(self, on: bool) -> None:
         self.presenter.spotlight.switch(on)

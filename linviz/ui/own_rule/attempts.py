@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from linviz.algorithms.pca import PCA
-from linviz.algorithms.perceptron import Perceptron
+from linviz.algorithms import PCA, Perceptron
 from linviz.data import Dataset, Label
 from linviz.debug.rules import Limits, RecordedRule, Recording, record, rule_kind
 from linviz.debug.rules.playback import check_data

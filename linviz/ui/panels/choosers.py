@@ -1,8 +1,9 @@
 """Grouped menus in the shape of a combo box, whose entries can have a second line."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -11,17 +12,16 @@ from linviz.ui.drawing.theme import font
 from linviz.ui.widgets import current_theme
 
 _SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
-Index = QModelIndex | QPersistentModelIndex
 
 
 class _Entry(QStyledItemDelegate):
     """A title with its summary beside it, or a group's heading."""
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Any) -> QSize:
         summary = index.data(_SUMMARY)
         return QSize(200 + int(QFontMetricsF(font(12)).horizontalAdvance(summary)) if summary else 200, 24)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Any) -> None:
         rect, theme = QRectF(option.rect), current_theme()
         canvas, y = Canvas(painter, theme), rect.center().y()
         if not index.flags() & Qt.ItemFlag.ItemIsEnabled:

@@ -76,7 +76,8 @@ class MainCard(PlotCard):
             option = self.session.look.options()[axis]
             box = combo(option.label, option.help, partial(self._show_column, axis), letters=11)
             self._columns.append((framed(row(label(option.label, "quiet"), box)), box))
-        self._pens = combo("Class to draw", "What new and relabelled points get.", self._choose_pen, letters=9)
+        tip = "The class that new and relabelled points get."
+        self._pens = combo("Class to draw", tip, partial(setattr, self.tools, "pen"), letters=9)
         self._pen_group = framed(row(label("Class", "quiet"), self._pens))
         self.remark = label(style="quiet", wrap=True)
         self.adopt = button("Start from it", "Run the algorithm from your guess.", self._start_from_guess, "link")
@@ -99,9 +100,6 @@ class MainCard(PlotCard):
         shown = dict(zip("xyz", view.columns if isinstance(view, Scatter) else (), strict=False))
         swapped = {other: shown[axis] for other, value in shown.items() if value == column}
         self.session.set_look(zoom="fit", guess="none", **(shown | swapped | {axis: column}))
-
-    def _choose_pen(self, place: object) -> None:
-        self.tools.pen = int(str(place))
 
     def _start_from_guess(self) -> None:
         view = self.plot.view

@@ -120,11 +120,11 @@ class Sidebar(QFrame):
         if demo.algorithm != self.session.demo.algorithm:
             self.session.change(demo, "setting" if self.session.run else "edit", about=(name,))
 
-    def _choose_class(self, side: int, place: object) -> None:
+    def _choose_class(self, side: int, place: int) -> None:
         demo = self.session.demo
         if demo.data.classes != self.session.shown.data.classes:
             return  # other data is on its way, and the menu is about to list its classes
-        chosen, name = list(demo.classes or demo.data.classes_in_use[:2]), [*demo.data.classes, REST][int(str(place))]
+        chosen, name = list(demo.classes or demo.data.classes_in_use[:2]), [*demo.data.classes, REST][place]
         if len(chosen) == 2:
             chosen[1 - side] = chosen[side] if chosen[1 - side] == name else chosen[1 - side]
             chosen[side] = name

@@ -57,7 +57,8 @@ class Timeline(QFrame):
         self.scrubber = Scrubber(player)
         self.counter = label(style="strong", alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.status = sized(label(style="small", indent=8, minimumWidth=1), height=20)
-        self.speeds = sized(combo("Speed", "From one step in five seconds to full speed.", self._choose_speed), 136)
+        tip = "From one step in five seconds to as fast as it goes."
+        self.speeds = sized(combo("Speed", tip, lambda place: player.set_speed(SPEEDS[place])), 136)
         self._task, self._bar = label(style="small"), sized(QProgressBar(textVisible=False, maximum=0), 110)
         self._bar.setAccessibleName("Progress")
         cancel = button("Cancel", "Stop this work.", self.cancel, "link")
@@ -76,9 +77,6 @@ class Timeline(QFrame):
         self._follow_player()
         self._follow()
         self._watch_work()
-
-    def _choose_speed(self, place: object) -> None:
-        self.player.set_speed(SPEEDS[int(str(place))])
 
     def tell(self, story: Story) -> None:
         ending = self.session.stage.ending

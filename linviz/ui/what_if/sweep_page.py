@@ -53,9 +53,8 @@ class SweepPage(Page):
         self._advice = framed(column(self.remark, row(self.mend, None), gap=2, margin=9), "ending")
 
         self.measure = combo("Result to plot", "What the chart shows of each run.", self._choose_measure, "smallTitle")
-        self.chart = sized(
-            ChartWidget("Results of the sweep", "Click a result to open that run.", self._figure), 0, 210
-        )
+        chart = ChartWidget("Results of the sweep", "Click a result to open that run.", self._figure)
+        self.chart = sized(chart, height=210)
         self.chart.clicked.connect(self._open_at)
         self.summary, self.detail = label(style="strong", wrap=True), label(style="small", wrap=True)
         links = [
