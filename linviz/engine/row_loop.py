@@ -70,18 +70,19 @@ def row_loop(visit: Callable[..., bool], after_update: Callable[..., int]) -> Co
 
             # A mistake that comes after so many right rows is past a limit. It is found, but its correction is undone.
             allowed = 0 if made >= most_corrections else max(0, min(last_visit - next_visit, most_work - work - 2))
-            right = 0
+            right, pause = 0, place  # one test in each visit serves both for that limit and for the end of a pass
             while True:
-                if right == allowed:
-                    copy_into(saved, w)
-                if place == m:
-                    if right >= m:
+                if place == pause:
+                    if right == allowed:
+                        copy_into(saved, w)
+                    if place == m and right >= m:
                         next_row = -1
                         break
-                    place = 0
-                    if len(order):
+                    if place == m and len(order):
                         key = int(order[m + 1])
                         shuffle(order, key)
+                    place = 0 if place == m else place
+                    pause = min(m, place + allowed - right) if right < allowed else m
                 next_row = order[place] if len(order) else place
                 if visit(w, X, y, next_row, rule):
                     break

@@ -29,6 +29,8 @@ def data_for(algorithm, rows, width, classes):
 def algorithms():
     table("Every algorithm to its end in Python, ms", "algorithm", *SHAPES)
     for name, kind in ALGORITHMS.items():
+        if "kernel" in kind.options():  # these take few rows, and have a part of their own
+            continue
         len(kind().run(data_for(kind(), 11_000, 2, 3)))  # compiles its loop
         data_sets = (data_for(kind(), *shape) for shape in SHAPES.values())
         row(name, *(ms(timed(lambda data=data, kind=kind: kind().run(data).result())) for data in data_sets))

@@ -82,7 +82,7 @@ def moving():
         box = plot.figure.viewport.box
 
         def show(box):
-            plot.zoom_to(box)
+            window.session.set_look(zoom=box)
             QApplication.processEvents()
 
         row("pan", ms(typical(lambda t: show(tuple(np.add(box, 20 * t))), times)))
