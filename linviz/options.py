@@ -174,7 +174,8 @@ class Configurable:
     """Its fields are all options, checked when it is made. Each subclass becomes a frozen dataclass by itself."""
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True)(cls)
+        if cls.__annotations__ or len(cls.__bases__) > 1:  # or else it has just its parent's fields
+            dataclass(frozen=True, kw_only=True)(cls)
 
     def __post_init__(self) -> None:
         for name, declared in self.options().items():

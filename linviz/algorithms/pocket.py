@@ -26,11 +26,11 @@ class Best(NamedTuple):
 
 def keep_the_best(is_wrong: Callable[..., bool]) -> Callable[..., int]:
     def after_update(w: Any, X: Any, y: Any, rule: Settings, pocket: Best, lasted: int) -> int:
-        errors = i = 0
-        while i < len(X) and errors < pocket.errors[0]:  # counting can stop once w cannot win
+        errors, i, fewest = 0, 0, pocket.errors[0]
+        while i < len(X) and errors < fewest:  # counting can stop once w cannot win
             errors += is_wrong(w, X, y, i, rule)
             i += 1
-        if errors < pocket.errors[0]:
+        if errors < fewest:
             pocket.errors[0] = errors
             copy_into(pocket.w, w)  # pocket ← w
         return i

@@ -84,7 +84,7 @@ def row_loop(visit: Callable[..., bool], after_update: Callable[..., int]) -> Co
                     place = 0 if place == m else place
                     pause = min(m, place + allowed - right) if right < allowed else m
                 next_row = order[place] if len(order) else place
-                if visit(w, X, y, next_row, rule):
+                if visit(w, X, y, max(next_row, 0), rule):  # so numba skips its test for an index from the end
                     break
                 place, right = place + 1, right + 1
             next_visit, work = next_visit + right, work + right + 2
