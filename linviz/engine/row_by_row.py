@@ -112,8 +112,8 @@ class RowStepper(MistakeStepper[RowState]):
         self.rate_and_margin = (rule.rate, rule.margin) if rule.adds_z else None
 
     def start(self) -> RowState:
-        cursor = Cursor(key=int(np.random.default_rng([self.rule.seed, 2]).integers(1, RANDOM_MODULUS)))
-        w, memory = self.units.start, self._first_memory
+        key = np.random.default_rng([self.rule.seed, 2]).integers(1, RANDOM_MODULUS) if len(self._order) else 0
+        w, memory, cursor = self.units.start, self._first_memory, Cursor(key=int(key))
         return self._correct(RowState.after(0, w, None, w=w, cursor=cursor, memory=memory), 0)
 
     def advance(self, state: RowState, steps: int) -> RowState:

@@ -62,6 +62,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.scene().addItem(self.box)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # the axes are drawn as the background, and they move
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)  # or a new range would be painted twice
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(120, 80)
