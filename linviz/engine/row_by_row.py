@@ -164,8 +164,8 @@ class RowStepper(MistakeStepper[RowState]):
         made, at = self._loop(self.units.X, self.y, self.settings, plan, tuple(cursor), arrays, memory)
         self._order, cursor = order, Cursor(*at)  # saves shuffling again if the next call is in the same pass
         outcome = self.outcome(cursor.next_row < 0, cursor.next_visit // m + 1, cursor.work * self._cost)
-        place = {"sample": cursor.row if made else None, "epoch": cursor.epoch, "cursor": cursor}
-        return RowState.after(state.step + made, self.weights_of(w).ravel(), outcome, w=w, memory=memory, **place)
+        step, weights, row = state.step + made, self.weights_of(w).ravel(), cursor.row if made else None
+        return RowState.after(step, weights, outcome, sample=row, epoch=cursor.epoch, cursor=cursor, w=w, memory=memory)
 
     def cycle(self, steps: int) -> tuple[int, int] | None:
         """Two steps with the same weights after the same row, which can only lead round again."""

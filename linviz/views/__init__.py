@@ -56,7 +56,7 @@ def offered_views(run: Run) -> dict[str, tuple[str, type[View[Any]]]]:
 
 
 def make_view(name: str, run: Run, look: Look, overview: Block) -> View[Any]:
-    return offered_views(run)[name][1](name, run, look, overview)
+    return next(view for view in VIEWS if name in view.offered(run))(name, run, look, overview)
 
 
 def chosen_views(run: Run, look: Look) -> dict[str, str]:

@@ -85,12 +85,11 @@ class Canvas:
         room: float | None = None,
     ) -> QRectF:
         """One line of plain text, cut short if it is wider than `room`. On a plate, it is kept inside the plot."""
-        chosen = font(size, bold)
-        metrics = QFontMetricsF(chosen)
+        metrics = QFontMetricsF(chosen := font(size, bold))
         text = " ".join(text[:400].splitlines())
-        if room is not None and metrics.horizontalAdvance(text) > room:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
         width, height = metrics.horizontalAdvance(text), metrics.height()
+        if room is not None and width > room:
+            width = metrics.horizontalAdvance(text := metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
         rect = QRectF(at[0] - align[0] * width, at[1] - align[1] * height, width, height)
         if plate:
             rect.moveLeft(max(self.area.left() + 4, min(rect.left(), self.area.right() - width - 4)))

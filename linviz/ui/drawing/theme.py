@@ -1,7 +1,8 @@
 """Colours and type. One colour means one thing, in the plot, the formula and the pseudo-code."""
 
+import threading
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase
 
@@ -51,6 +52,11 @@ class Theme:
 
 
 def font(pixels: float, bold: bool = False) -> QFont:
+    return _font(pixels, bold, threading.get_ident())  # Qt's fonts must not be shared between threads
+
+
+@lru_cache(maxsize=128)
+def _font(pixels: float, bold: bool, thread: int) -> QFont:
     chosen = QFont(font_family())
     chosen.setPixelSize(max(1, round(pixels)))
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
