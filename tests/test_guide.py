@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import linviz
-from linviz.narration import NARRATORS
+from linviz.engine import Descent
+from linviz.narration import NARRATORS, narrator
 from linviz.numerics.row_arithmetic import add, score
 from linviz.views import offered_views
 from tests.algorithms import test_contract as contract
@@ -56,16 +57,41 @@ def test_the_driver_ends_a_rule_that_blows_up(delta):
 
 def relax(w, X, y, i, rule):
     """Just far enough to give the row a score of 1, which is no whole number of anything."""
-    if (signed_score := y[i] * score(w, X, i)) > 0:
+    signed_score = y[i] * score(w, X, i)
+    if signed_score > 0:
         return False
     add(w, rule.rate, y[i] * (1 - signed_score) / (1 + X[i, 0] ** 2), X, i)
     return True
 
 
-def test_a_new_update_inherits_neither_whole_numbers_nor_the_proof(monkeypatch):
-    class Relaxed(linviz.Perceptron):
-        visit = staticmethod(relax)
+class Relaxed(linviz.Perceptron):
+    visit = staticmethod(relax)
 
+
+def test_a_new_update_inherits_neither_whole_numbers_nor_the_proof():
     run = Relaxed().run([[0.5], [-0.25]], [1, -1])
     assert run[1].weights == pytest.approx([0.8, 0.4])
     assert "proof" not in offered_views(run)
+    assert not narrator(halved := Relaxed(rate=0.5).run(run.data)).findings(halved[-1])  # nor that rates are all alike
+
+
+@pytest.mark.parametrize("rows", [4, 30_000], ids=["plain", "compiled"])
+def test_a_new_update_that_blows_up_ends_at_the_same_step_by_any_strides(rows):
+    run = Relaxed(rate=100).run(np.resize([1.0, 2, 3, 4], (rows, 1)), np.arange(rows) % 2)
+    assert run.outcome == "diverged" and list(run)[-1] == run[-1]
+    assert abs(run[-2].weights).max() < 1e140 < abs(run[-1].weights).max() < np.inf
+    assert narrator(run).ending(run[-1]).text.startswith("Diverged")
+
+
+def test_a_new_loss_that_always_falls_claims_no_minimum():
+    class Exponential(Descent):
+        def loss(self, scores, y):
+            return np.exp(-scores * y)
+
+        def slope(self, scores, y):
+            return -y * self.loss(scores, y)
+
+        curvature = loss
+
+    assert Exponential().run([[0], [1], [2], [3]], [0, 0, 1, 1]).outcome == "limit"
+    assert Exponential().run([[0], [1], [2], [3]], [0, 1, 0, 1]).outcome == "converged"

@@ -16,7 +16,6 @@ from linviz.engine import Descent
 class LeastSquares(Descent):
     name, title = "least-squares", "Least squares"
     example: ClassVar[Generator] = BlobsWithOutliers(seed=1)
-    gentle_rate = 0.1  # a fifth of the way to the optimum
     is_squared_error = True
 
     def loss(self, scores: Floats, y: Floats) -> Floats:

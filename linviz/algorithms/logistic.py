@@ -28,7 +28,3 @@ class Logistic(Descent):
     def curvature(self, scores: Floats, y: Floats) -> Floats:
         odds = np.exp(-np.abs(scores))
         return np.asarray(odds / (1 + odds) ** 2)
-
-    def has_no_minimum(self, scores: Floats, y: Floats) -> bool:
-        """Once every row is right, doubling w always lowers the loss."""
-        return bool((scores * y).min() > 0)

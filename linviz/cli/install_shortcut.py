@@ -78,11 +78,8 @@ def _in_desktop_menu() -> str:
     _write(icon, resource("icons/linviz.svg").read_bytes())
     _write(launcher, "\n".join(lines).encode())
     _write(share / "mime/packages/linviz.xml", resource("packaging/mime.xml").read_bytes())
-    failed = [
-        tool
-        for tool, folder in (("update-mime-database", share / "mime"), ("update-desktop-database", launcher.parent))
-        if not shutil.which(tool) or subprocess.run([tool, folder], capture_output=True).returncode
-    ]
+    tools = {"update-mime-database": share / "mime", "update-desktop-database": launcher.parent}
+    failed = [t for t in tools if not shutil.which(t) or subprocess.run([t, tools[t]], capture_output=True).returncode]
     if failed:
         return f"Added {launcher}. It does not open .linviz files yet, because {failed[0]} is missing or failed."
     return f"Added {launcher}. It also opens .linviz files."

@@ -140,7 +140,7 @@ def steps_sheet(run: Run, whole: bool = False) -> Sheet:
 @np.errstate(all="ignore")
 def gradient_sheet(run: Run, step: int) -> Sheet:
     if not (checks := run.stepper.gradient_check(state := run[step], _MOST_CHECKED)):
-        return Sheet(note="This algorithm has no gradient check. PCA and logistic regression have one.")
+        return Sheet(note="This algorithm has no gradient check. PCA and the descents, such as logistic, have one.")
     rows: list[Row] = [(name, analytic, numerical, analytic - numerical) for name, analytic, numerical in checks]
     note = "The gradient at this step's w, by its formula and by central differences."
     if len(rows) < state.weights.size:

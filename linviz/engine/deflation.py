@@ -1,6 +1,7 @@
 """The driver that every way of finding principal axes shares: centre, turn, judge, deflate, and go on."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from linviz.data import Dataset, Floats, counted
 from linviz.data.generators import NoisyLine
 from linviz.engine.run import Algorithm
-from linviz.engine.state import Outcome, State
+from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Measure, Stepper
 from linviz.errors import InputError, OptionError
 from linviz.models import Subspace
@@ -158,11 +159,8 @@ class AxisStepper(Stepper[AxisState]):
         return Subspace(self.cloud, self.starts, *sought, *found, state.variance, unnormalised)
 
     def measures(self) -> dict[str, Measure]:
-        return {
-            "variance": lambda block: block.field("variance"),
-            "angle": lambda block: block.field("angle"),
-            "share": lambda block: block.field("variance") / (self.cloud.total or 1),
-        }
+        measures: dict[str, Measure] = {name: partial(Block.field, name=name) for name in ("variance", "angle")}
+        return measures | {"share": lambda block: block.field("variance") / (self.cloud.total or 1)}
 
     def report(self, last: AxisState) -> dict[str, Any]:
         return {"components": last.components.tolist(), "variances": last.variances.tolist()}

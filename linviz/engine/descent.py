@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ _NUDGE = 1e-5  # of a score, in the gradient check
 class Descent(Classifier):
     """A rule gives the loss of a score, with its first and second derivatives. Scores have a row for each output."""
 
-    gentle_rate: ClassVar[float]  # of an automatic run, in whitened coordinates, times m
+    gentle_rate: ClassVar[float] = 0.1  # of an automatic run, in whitened coordinates, times m
     is_squared_error: ClassVar[bool] = False
 
     rate: float | str = rate_option(
@@ -52,9 +52,14 @@ class Descent(Classifier):
         """It may differ from row to row only where there is one output."""
         raise NotImplementedError
 
+    @cached_property
+    def always_falls(self) -> bool:
+        """Whether the loss is still falling for a row that is far on its own side."""
+        return bool(self.slope(np.array([30.0]), np.ones(1))[0] < 0)
+
     def has_no_minimum(self, scores: Floats, y: Floats) -> bool:
-        """Whether these scores prove that the loss can always be lowered."""
-        return False
+        """Once every row is right, doubling w lowers such a loss again and again."""
+        return self.always_falls and bool((scores * y).min() > 0)
 
     def targets(self, problem: Problem) -> Floats:
         """y, with a row for each output."""

@@ -12,7 +12,7 @@ import numpy as np
 from linviz.data import Dataset, Floats, Ints, Problem
 from linviz.engine.mistakes import PATIENCE, MistakeDriven, MistakeStepper, Settings, WorkLimits
 from linviz.engine.row_loop import RANDOM_MODULUS, Cursor, row_loop
-from linviz.engine.state import Block, State
+from linviz.engine.state import HUGE, Block, State
 from linviz.engine.stepper import Measure, Stepper
 from linviz.models import Linear, ManyClasses, Scorer, TwoClasses
 from linviz.numerics.row_arithmetic import copies
@@ -95,7 +95,7 @@ class RowStepper(MistakeStepper[RowState]):
         """A rule of many classes says how many `learners` share its work."""
         super().__init__(rule, problem, units)
         m, d = units.X.shape
-        self._loop = row_loop(type(rule).visit, type(rule).after_update)
+        self._loop = row_loop(type(rule).visit, type(rule).after_update, not rule.adds_rows)
         self._first_memory = rule.first_memory(units.start)
         self._cost = (d + 8) * (len(units.start) if self.by_class else 1)  # of a visit
         self._order = np.zeros(m + 2 if rule.order == "shuffle" else 0, np.int64)
@@ -164,6 +164,7 @@ class RowStepper(MistakeStepper[RowState]):
         made, at = self._loop(self.units.X, self.y, self.settings, plan, tuple(cursor), arrays, memory)
         self._order, cursor = order, Cursor(*at)  # saves shuffling again if the next call is in the same pass
         outcome = self.outcome(cursor.next_row < 0, cursor.next_visit // m + 1, cursor.work * self._cost)
+        outcome = outcome if self.rule.adds_rows or np.abs(w).max() < HUGE else "diverged"
         step, weights, row = state.step + made, self.weights_of(w).ravel(), cursor.row if made else None
         return RowState.after(step, weights, outcome, sample=row, epoch=cursor.epoch, cursor=cursor, w=w, memory=memory)
 

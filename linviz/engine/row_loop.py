@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linviz.data import Ints
+from linviz.engine.state import HUGE
 from linviz.numerics.compiling import CompiledLoop
 from linviz.numerics.row_arithmetic import copy_into
 
@@ -42,7 +43,7 @@ def shuffle(order: Any, key: int) -> None:
 
 
 @cache
-def row_loop(visit: Callable[..., bool], after_update: Callable[..., int]) -> CompiledLoop:
+def row_loop(visit: Callable[..., bool], after_update: Callable[..., int], may_diverge: bool) -> CompiledLoop:
     def correct(stride: int, X: Any, y: Any, rule: Any, plan: Any, cursor: Any, arrays: Any, memory: Any) -> Any:
         """Correct w until a limit is met. Return how often, and the new cursor."""
         restart, every, every_epochs, most_corrections, last_visit, most_work = plan
@@ -65,6 +66,9 @@ def row_loop(visit: Callable[..., bool], after_update: Callable[..., int]) -> Co
                     causes[made, 0], causes[made, 1] = row, epoch
                 made, count, next_visit = made + 1, count + 1, next_visit + 1
                 place = 0 if restart else place + 1
+                for j in range(w.size if may_diverge else 0):
+                    if not abs(w.flat[j]) < HUGE:
+                        return made, (int(row), this_visit, -1, next_visit, place, key, epoch, count, before, work)
             if every and (count <= 1 or (epoch <= every_epochs and (every == 1 or count % every == 1))):
                 work += after_update(w, X, y, rule, memory, lasted)
 

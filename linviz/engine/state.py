@@ -9,6 +9,7 @@ import numpy as np
 from linviz.data import Floats, Ints
 
 Outcome = Literal["converged", "not separable", "limit", "stalled", "diverged"]
+HUGE = 1e140  # a run has diverged once a weight is this large, since scores would overflow
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

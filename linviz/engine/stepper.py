@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from linviz.data import Dataset, Floats, Ints
-from linviz.engine.state import Block, State
+from linviz.engine.state import HUGE, Block, State
 from linviz.models import Linear, Scorer, Subspace, TwoClasses
 
 S = TypeVar("S", bound=State)
@@ -19,7 +19,6 @@ Model = Scorer | Subspace
 Measure = Callable[[Block], Floats]  # a number for each state: something to plot by step, to watch or to break on
 
 _STRIDE = 0.003  # seconds
-_HUGE = 1e140  # a weight beyond which scores would overflow
 
 
 class Stepper(ABC, Generic[S]):
@@ -61,8 +60,9 @@ class Stepper(ABC, Generic[S]):
         last, deadline = state.step + steps, time.perf_counter() + _STRIDE
         while True:
             state = self.next(state)
-            if not state.outcome and (state.step >= self.most_steps or not abs(state.weights).max() < _HUGE):
-                return replace(state, outcome="limit" if abs(state.weights).max() < _HUGE else "diverged")
+            blown_up = not np.abs(state.weights).max() < HUGE
+            if not state.outcome and (blown_up or state.step >= self.most_steps):
+                return replace(state, outcome="diverged" if blown_up else "limit")
             if state.outcome or state.step >= last or time.perf_counter() > deadline:
                 return state
 

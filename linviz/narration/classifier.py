@@ -97,6 +97,8 @@ class MistakeNarrator(ClassifierNarrator):
             if not last.updates:
                 return Finding("The start already gets every row right, so there is nothing to correct.")
             return Finding(f"Converged after {counted(last.updates, 'correction')}: {self._where_the_rows_are(last)}.")
+        if last.outcome == "diverged":
+            return Finding(f"Diverged after {counted(last.updates, 'correction')}: each one overshoots more.")
         if (witnesses := self.stepper.separation.witnesses) is not None:
             return self.no_line_exists(listed(f"{self.stepper.data.row_number(row):,}" for row in witnesses))
         text = f"Stopped at the limit, after {counted(last.epoch, 'epoch')}."
@@ -119,7 +121,7 @@ class MistakeNarrator(ClassifierNarrator):
         found = []
         if state.epoch > 10 and state.outcome != "limit" and (awkward := self.awkward_units()):
             found.append(awkward)
-        if self.rule.rate != 1 and not self.rule.margin and self.rule.start == "zeros":
+        if self.rule.adds_rows and self.rule.rate != 1 and not self.rule.margin and self.rule.start == "zeros":
             text = "From a zero start the rate only rescales w: the boundaries are those of rate 1."
             at_random = Fix("Start at random", {"start": "random"}) if "start" in self.rule.options() else None
             found.append(Finding(text, at_random))

@@ -74,6 +74,8 @@ class DescentNarrator(ClassifierNarrator):
 
     def ending(self, last: DescentState) -> Finding:
         stepper, steps, L = self.stepper, counted(last.updates, "step"), self.write(last.criterion)
+        if self.rule.always_falls and not self.errors(last):
+            return Finding(f"Stopped after {steps}: a line separates the classes, so ‖w‖ would grow for ever.")
         if last.outcome == "diverged":
             text = f"Diverged after {steps}: the rate is too large, so each step overshoots more."
             return Finding(text, AUTOMATIC_RATE)

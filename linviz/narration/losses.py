@@ -77,11 +77,6 @@ class LogisticNarrator(DescentNarrator):
         detail = "A longer w makes every label more probable, so the loss goes on falling and has no minimum."
         return replace(story, headline="All are right, yet w moves on", detail=detail)
 
-    def ending(self, last: DescentState) -> Finding:
-        steps = counted(last.updates, "step")
-        text = f"Stopped after {steps}: a line separates the classes, so ‖w‖ would grow for ever."
-        return super().ending(last) if self.errors(last) else Finding(text)
-
     def findings(self, state: DescentState) -> list[Finding]:
         found, best = super().findings(state), self.stepper.best
         if best is not None and np.linalg.eigvalsh(self.stepper.hessian(best.scores))[0] < 1e-8:

@@ -102,10 +102,8 @@ class TeamNarrator(ClassifierNarrator):
     def hints(self, before: TeamState, state: TeamState) -> list[Hint]:
         team = self.stepper
         joined = enumerate(team.joined(state.finished[: state.epoch if state.outcome else state.epoch - 1]))
-        hints: list[Hint] = [
-            Boundary(Linear(team.space, model.parameters), "", "member", team.members[k].class_code)
-            for k, model in joined
-        ]
+        lines = [(Linear(team.space, model.parameters), team.members[k].class_code) for k, model in joined]
+        hints: list[Hint] = [Boundary(line, "", "member", code) for line, code in lines]
         if (member := team.member(state)) and not state.outcome:
             if member.rows is not None:
                 hints.append(Ignored(np.flatnonzero(team.code_words[self.problem.codes, state.epoch - 1] == 0)))

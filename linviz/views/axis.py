@@ -190,10 +190,8 @@ class AxisView(Scatter[Subspace]):
         if overview is None or state.event != "update" or state.outcome:
             return []
         earlier = overview.weights[(overview.step < state.step) & (overview.epoch == state.epoch)][::-1][:_TRAIL]
-        return [
-            self._shadow(_ORIGIN, w, box, Path(_NOWHERE, "muted", 1.1, alpha=0.55 * 0.72**age))
-            for age, w in enumerate(earlier)
-        ]
+        styles = (Path(_NOWHERE, "muted", 1.1, alpha=0.55 * 0.72**age) for age in range(_TRAIL))
+        return [self._shadow(_ORIGIN, w, box, style) for w, style in zip(earlier, styles, strict=False)]
 
     def _projections(self, state: State, w: Floats, viewport: Viewport) -> tuple[list[Mark], list[Mark]]:
         """The drop from each point to the axis, and its foot."""

@@ -91,8 +91,7 @@ class Scatter(View[M]):
         data, write = self.data, Numbers(max(6, moment.look.digits))
         lines = [f"Row {data.row_number(row):,}" + (f": {data.row_names[row]}" if data.row_names else "")]
         lines += [f"{name}: {write(value)}" for name, value in zip(data.columns[:8], data.X[row], strict=False)]
-        if len(data.columns) > 8:
-            lines.append("…")
+        lines += ["…"] if len(data.columns) > 8 else []
         if data.codes is not None:
             lines.append(f"{data.label}: {data.classes[data.codes[row]]}")
         return "\n".join([*lines, self.describe(moment, row)]).strip()

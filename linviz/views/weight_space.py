@@ -43,10 +43,8 @@ class WeightSpaceView(SliceView):
 
     def solutions(self, box: Box) -> Floats:
         """The corners of the region of solutions, as far as the box shows it."""
-        if self._walls is None:
-            return np.empty((0, 2))
-        first, second = self._walls
-        return clip(clip(corners(box), first)[0], second)[0]
+        walls = self._walls
+        return np.empty((0, 2)) if walls is None else clip(clip(corners(box), walls[0])[0], walls[1])[0]
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         every = self._drawn.step

@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 
 import linviz
+from linviz.models import Linear, ManyClasses
 from linviz.narration import NARRATORS, narrator
 from linviz.narration.story import Boundary, ClassGaussian, Culprits, Ignored, PointValues
+from linviz.numerics import compiling
 
 ALL = list(linviz.ALGORITHMS.values())
 every_algorithm = pytest.mark.parametrize("rule", ALL, ids=lambda rule: rule.name)
@@ -135,11 +137,14 @@ def test_contract(rule, settings, change):
 
 @pytest.mark.parametrize(
     ("rule", "settings", "change"),
-    [case for case in CASES if case.values[0].needs_labels and "kernel" not in case.values[1]],
+    [case for case in CASES if case.values[0].needs_labels],
 )
 def test_report_reproduces_the_predictions_in_the_datas_own_units(rule, settings, change):
     run = short_run(rule, settings, change)
     result, stepper = run.result(), run.stepper
+    if result["weights"] is None:
+        assert not isinstance(run.first_model, Linear | ManyClasses)
+        return
     scores = np.c_[np.ones(len(stepper.X)), stepper.problem.features(stepper.data.X)] @ np.transpose(result["weights"])
     if "combiner" in result:
         scores = np.c_[np.ones(len(scores)), np.sign(scores)] @ np.transpose(result["combiner"])
@@ -165,6 +170,13 @@ def test_report_reproduces_the_predictions_in_the_datas_own_units(rule, settings
 def test_bad_data_is_named(rule, X, y, cause):
     with pytest.raises(linviz.InputError, match=cause):
         rule().run(X, y)
+
+
+@every_algorithm
+def test_its_loop_can_be_compiled(rule, monkeypatch):
+    """Small data runs as plain Python, which would hide a fault."""
+    monkeypatch.setattr(compiling, "_PLAIN_CELLS", 0)
+    assert short_run(rule, *VARIANTS["example"]).outcome
 
 
 @every_algorithm

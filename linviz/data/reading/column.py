@@ -58,14 +58,10 @@ class Column:
         coded = None
         if len(pieces) > 2 and all(piece.coded is not None for piece in pieces[1:]):  # the first has the header
             coded = pa.chunked_array([chunk for piece in pieces for chunk in piece._encoded().chunks])
-        return cls(
-            pa.chunked_array([chunk for piece in pieces for chunk in piece.cells.chunks], pa.string()),
-            np.concatenate([piece.values for piece in pieces]),
-            np.concatenate([piece.missing for piece in pieces]),
-            frozenset().union(*(piece.marks for piece in pieces)),
-            frozenset().union(*(piece.proofs for piece in pieces)),
-            coded,
-        )
+        cells = pa.chunked_array([chunk for piece in pieces for chunk in piece.cells.chunks], pa.string())
+        values, missing, marks, proofs = zip(*((p.values, p.missing, p.marks, p.proofs) for p in pieces), strict=True)
+        found = frozenset().union(*marks), frozenset().union(*proofs)
+        return cls(cells, np.concatenate(values), np.concatenate(missing), *found, coded)
 
     def _encoded(self) -> Any:
         return self.cells.dictionary_encode() if self.coded is None else self.coded

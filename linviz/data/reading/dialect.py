@@ -43,14 +43,8 @@ class Dialect:
 
     def rows(self, lines: Iterator[str], strict: bool = False) -> Any:
         """A `csv.reader`."""
-        return csv.reader(
-            lines,
-            delimiter=self.separator,
-            quotechar=self.quote,
-            escapechar=self.escape,
-            skipinitialspace=self.separator != " ",
-            strict=strict,
-        )
+        marks: dict[str, Any] = {"delimiter": self.separator, "quotechar": self.quote, "escapechar": self.escape}
+        return csv.reader(lines, skipinitialspace=self.separator != " ", strict=strict, **marks)
 
 
 def _has_pair(block: str, first: str, second: str) -> bool:

@@ -77,17 +77,8 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
     if rows < len(complete):
         numbers = np.flatnonzero(complete)
         numbers += 1
-    data = Dataset(
-        X,
-        [names[j] for j in layout.features],
-        codes,
-        found,
-        label,
-        row_numbers=numbers,
-        row_names=_row_names(table, layout, numbers),
-        name=table.name,
-        notes=notes,
-    )
+    columns, row_names = [names[j] for j in layout.features], _row_names(table, layout, numbers)
+    data = Dataset(X, columns, codes, found, label, numbers, row_names, name=table.name, notes=notes)
     return data if classes is None else data.with_classes(classes)
 
 

@@ -119,16 +119,11 @@ def _conclude(kind: Kind, cases: list[Case], counting: list[Case], notes: list[s
     """`counting` are the cases in which any fault counts."""
     judged = [case for case in cases if len(case.recording.finite_weights) and (case in counting or not _misfit(case))]
     judgement = (judge_axis if kind == "pca" else judge_classifier)(judged) if judged else Judgement([], {})
-    stillborn = [
-        overflow(case, "The very first weights are not numbers: check how the start is made.")
-        for case in counting
-        if case.recording.ending == "overflowed" and case not in judged
-    ]
-    broken = [
-        Mistake("unknown", case, len(case.recording.weights), case.recording.error)
-        for case in counting
-        if case.recording.ending in _BROKEN
-    ]
+    advice = "The very first weights are not numbers: check how the start is made."
+    unjudged = [case for case in counting if case not in judged]
+    stillborn = [overflow(case, advice) for case in unjudged if case.recording.ending == "overflowed"]
+    failed = [case for case in counting if case.recording.ending in _BROKEN]
+    broken = [Mistake("unknown", case, len(case.recording.weights), case.recording.error) for case in failed]
     found = [mistake for mistake in judgement.mistakes if mistake.on_any_data or mistake.case in counting]
     named = [mistake for mistake in found if mistake.id not in ("unknown", "stops-early")]
     first = next(iter([*named, *stillborn, *broken, *found]), None)

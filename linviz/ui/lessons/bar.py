@@ -22,10 +22,9 @@ class LessonBar(QFrame):
         self.stops = combo("Stop", "Go to any stop of the lesson.", tour.go)
         self.back = action_button("Back", actions["previous stop"])
         self.next = action_button("Next", actions["next stop"], "primary", minimumWidth=70)
-        self._edit, present, close = (
-            action_button(text, actions[name], "link")
-            for text, name in (("Edit", "edit lesson"), ("Present", "present"), ("Close", "close lesson"))
-        )
+        self._edit = action_button("Edit", actions["edit lesson"], "link")
+        present = action_button("Present", actions["present"], "link")
+        close = action_button("Close", actions["close lesson"], "link")
         heading = row(Grow(self.title), row(self._edit, present, close, gap=12))
         self.editor = Editor(host, tour)
         controls = column(heading, row(Grow(self.stops), self.back, self.next), self.editor.arranging, None, gap=4)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from linviz.document import Session
 from linviz.document.changes import with_fix
-from linviz.narration import Finding, Fix, Story, Table, narrator
+from linviz.narration import Finding, Story, Table, narrator
 from linviz.ui.drawing.text import TABLE_ROW, formula_height, paint_formula, paint_rows
 from linviz.ui.layouts import column, empty, framed, row, scrolling
 from linviz.ui.panels.listing import Listing
@@ -114,9 +114,7 @@ class ExplainPanel(QWidget):
     def _remark(self, finding: Finding) -> QFrame:
         layout = column(label(finding.text, wrap=True), gap=2, margin=9)
         if (fix := finding.fix) is not None:
-            mend = button(fix.label, "Make this change, and run again.", lambda: self._mend(fix), "link")
+            session, tip = self.session, "Make this change, and run again."
+            mend = button(fix.label, tip, lambda: session.change(with_fix(session.demo, fix)), "link")
             layout.addLayout(row(mend, None))
         return framed(layout, "ending" if finding is self.session.stage.ending else "remark")
-
-    def _mend(self, fix: Fix) -> None:
-        self.session.change(with_fix(self.session.demo, fix))

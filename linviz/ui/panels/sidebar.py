@@ -99,11 +99,8 @@ class Sidebar(QFrame):
     def draw(self) -> None:
         """Typed points should give the textbook's numbers, so what was set for the last data is put back."""
         demo = with_data(self.session.demo, edits.blank())
-        defaults = {
-            name: option.default
-            for name, option in demo.algorithm.options().items()
-            if option.group == "transform" or name in ("start", "components", "scores", "held_out")
-        }
+        options, for_data = demo.algorithm.options(), ("start", "components", "scores", "held_out")
+        defaults = {name: o.default for name, o in options.items() if o.group == "transform" or name in for_data}
         self.session.change(with_options(demo, defaults), "document")
 
     def _generate(self, generator: Generator) -> None:

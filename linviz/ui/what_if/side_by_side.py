@@ -46,10 +46,8 @@ class SideBySide(QObject):
         body, plot, old = self._card.body, self._card.plot, self._sheet
         place, focused = body.indexOf(old or plot), plot.hasFocus()
         self._sheet = None
-        self.charts = [
-            ChartWidget(f"Pinned run {pin.name}", "Click to put this run on stage.", partial(self._figure, pin))
-            for pin in self._shown
-        ]
+        tip = "Click to put this run on stage."
+        self.charts = [ChartWidget(f"Pinned run {pin.name}", tip, partial(self._figure, pin)) for pin in self._shown]
         if self._shown:
             self._sheet = QWidget()
             grid = QGridLayout(self._sheet)

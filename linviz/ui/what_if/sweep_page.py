@@ -55,7 +55,7 @@ class SweepPage(Page):
         self.measure = combo("Result to plot", "What the chart shows of each run.", self._choose_measure, "smallTitle")
         chart = ChartWidget("Results of the sweep", "Click a result to open that run.", self._figure)
         self.chart = sized(chart, height=210)
-        self.chart.clicked.connect(self._open_at)
+        self.chart.clicked.connect(lambda xy: self.view and self._open(self.view.run_at(xy)))
         self.summary, self.detail = label(style="strong", wrap=True), label(style="small", wrap=True)
         links = [
             button(title, f"Open the run with the {title.lower()} result.", partial(self._open_rank, at), "link")
@@ -208,10 +208,6 @@ class SweepPage(Page):
 
     def _figure(self, rect: QRectF) -> Figure | None:
         return Figure.of(self.view, self._session.moment(True), rect) if self.view else None
-
-    def _open_at(self, xy: Floats) -> None:
-        if self.view is not None:
-            self._open(self.view.run_at(xy))
 
     def _open_rank(self, share: float) -> None:
         self._open(int(np.argsort(self._numbers(), kind="stable")[round(share * (len(self._done) - 1))]))
