@@ -13,20 +13,19 @@ from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import line_through, middle, size
 from linviz.views.marks import MOST_MARKERS, Colour, Mark, Path, Rings, Text
 from linviz.views.plane import Plane
-from linviz.views.scatter import Scatter
 from linviz.views.view import Moment, View, Viewport
 
 _OF_THE_DATA = ("data", "principal", "across", "margin")  # the views that are a plane through the rows
 
 
 def can_overlay(view: View[Any], other: Run) -> bool:
-    plane_through_rows = view.name in _OF_THE_DATA
-    if not plane_through_rows or not isinstance(view, Scatter) or other.data.columns != view.data.columns:
+    if view.name not in _OF_THE_DATA or not isinstance(view, BoundaryView | AxisView):
+        return False
+    if other.data.columns != view.data.columns:
         return False
     model = other.first_model
     if isinstance(view, AxisView):
         return isinstance(model, Subspace) and np.array_equal(model.cloud.scale != 1, view.cloud.scale != 1)
-    assert isinstance(view, BoundaryView)
     movable = isinstance(model, Linear) and not model.problem.lift
     return movable or (isinstance(model, TwoClasses) and _placed_alike(view.problem, model.problem))
 

@@ -14,7 +14,8 @@ from linviz.document.staging import final_stage
 from linviz.narration import narrator
 from linviz.views.look import Look
 from linviz.views.marks import Points
-from linviz.views.other_run import other_run_marks
+from linviz.views.other_run import can_overlay, other_run_marks
+from linviz.views.scatter import BareView
 from linviz.views.view import Viewport
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -190,3 +191,8 @@ def test_a_run_that_ends_at_zero_has_no_line():
 )
 def test_only_lines_in_a_plane_have_an_angle_between_them(rule, data, guess, ending):
     assert ask(rule, data, "end").verdict(Look(guess=guess)).text.endswith(ending)
+
+
+def test_no_pinned_run_is_drawn_over_points_that_are_too_few_to_run():
+    run = Perceptron().run([[1, 1], [2, 2]], [0, 1])
+    assert not can_overlay(BareView(run.data, Look()), run)
