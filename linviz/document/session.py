@@ -1,5 +1,6 @@
 """The demo that a window shows, and the one way to change it. Widgets hold no truth: they follow this."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -18,6 +19,7 @@ from linviz.views import Moment
 # "note": see `amend`.
 Kind = Literal["setting", "edit", "document", "visit", "note"]
 Wanted = Demo | Callable[[Progress], Demo]  # a callable makes it in the worker
+_DRAG_PAUSE = 0.08  # seconds before a fuller stage is begun, which the next move of a drag would only cancel
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,8 @@ class Session:
                 return
             for stage in stages(demo, run, earlier, job.progress):
                 job.post(self._arrive, stage, resets)
+                if request is not None and request.gesture is not None and not stage.complete:
+                    time.sleep(_DRAG_PAUSE)
 
         self._job.start(request.title if request else "Running", work)
         self._growing.start()
