@@ -61,7 +61,7 @@ def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -
         free = ~covers & ((places > low + half) & (places < high - half)).all(axis=1)
         if few or (free.any() and (values[row] or len(xy) <= _MOST_RINGED)):
             centre, used = places[free.argmax()], bool(values[row])
-            marks.append(Text(centre * viewport.pixel, text, "accent" if used else "muted", bold=used, plate=few))
+            marks.append(Text(centre * viewport.pixel, text, "accent" if used else "muted", bold=used, plate=True))
             taken = np.vstack([taken, centre + half * (1, 0), centre, centre - half * (1, 0)])
     return marks
 
