@@ -18,9 +18,7 @@ from linviz.algorithms.perceptron import is_mistake
 from linviz.data import Dataset, Floats, Problem, frozen
 from linviz.data.generators import SeparableSquare
 from linviz.engine import RowByRow, RowState, RowStepper, Settings, WorkLimits
-from linviz.engine.kernel_method import KernelMethod
-from linviz.models import Linear, Scorer
-from linviz.models.kernels import KernelModel
+from linviz.engine.kernel_method import KernelMethod, KernelStepper
 from linviz.numerics.row_arithmetic import score
 from linviz.numerics.separability import Separation
 from linviz.numerics.units import Units
@@ -57,7 +55,7 @@ class Dual(KernelMethod, RowByRow):
         return DualStepper(self, self.problem(data))
 
 
-class DualStepper(RowStepper):
+class DualStepper(KernelStepper[RowState], RowStepper):
     """The loop counts each α in steps of η. So that ties are a pencil's, G is in whole numbers where it can be."""
 
     def __init__(self, rule: Dual, problem: Problem) -> None:
@@ -100,14 +98,5 @@ class DualStepper(RowStepper):
         sums = np.einsum("...j,jk->...k", w[..., 1:] * self.problem.signs, self.primal.X) * self.primal.gains[1:]
         return self.primal.weights(np.concatenate([w[..., :1], sums], axis=-1))
 
-    def learned(self, state: RowState) -> Scorer:
-        if self.rule.kernel == "linear":
-            return Linear(self.space, state.weights)
-        assert self.gram is not None
-        return KernelModel(self.space, state.weights, self.kernel, self.gram)
-
     def variables(self, state: RowState) -> dict[str, Any]:
         return {"alpha": self.alphas(state)}
-
-    def report(self, last: RowState) -> dict[str, Any]:
-        return super().report(last) | {"alphas": self.alphas(last).tolist(), "bias": float(last.weights[0])}

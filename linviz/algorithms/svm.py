@@ -19,10 +19,8 @@ import numpy as np
 from linviz.data import Dataset, Floats, Ints, Problem, frozen
 from linviz.data.generators import Blobs
 from linviz.engine import Measure
-from linviz.engine.kernel_method import KernelMethod
+from linviz.engine.kernel_method import KernelMethod, KernelStepper
 from linviz.engine.whole_batch import BatchState, WholeBatchStepper
-from linviz.models import Linear, Scorer
-from linviz.models.kernels import KernelModel
 from linviz.numerics.row_arithmetic import copy_into
 from linviz.numerics.whitening import NOISE
 from linviz.options import Number, limit_option, option
@@ -97,7 +95,7 @@ class SVM(KernelMethod):
         return SVMStepper(self, self.problem(data))
 
 
-class SVMStepper(WholeBatchStepper):
+class SVMStepper(KernelStepper[BatchState], WholeBatchStepper):
     def __init__(self, rule: SVM, problem: Problem) -> None:
         super().__init__(rule, problem)
         self.kernel, gram = rule.gram(self.X)
@@ -124,12 +122,6 @@ class SVMStepper(WholeBatchStepper):
         w[np.abs(w) <= 1e-12 * (np.abs(terms[0]) @ np.abs(terms[1]))] = 0  # rounding would be drawn as a line
         return np.asarray(np.r_[b - w @ mean, w])
 
-    def learned(self, state: BatchState) -> Scorer:
-        if self.rule.kernel == "linear":
-            return Linear(self.space, state.weights)
-        assert self.gram is not None
-        return KernelModel(self.space, state.weights, self.kernel, self.gram)
-
     def objective(self, state: BatchState) -> float:
         alpha, y = state.variables.alpha, self.problem.signs
         return float(alpha.sum() - alpha * y @ (y - state.variables.residual) / 2)
@@ -142,6 +134,3 @@ class SVMStepper(WholeBatchStepper):
 
     def variables(self, state: BatchState) -> dict[str, Any]:
         return {"alpha": self.alphas(state), "residual": state.variables.residual}
-
-    def report(self, last: BatchState) -> dict[str, Any]:
-        return super().report(last) | {"alphas": self.alphas(last).tolist(), "bias": float(last.weights[0])}

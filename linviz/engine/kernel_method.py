@@ -1,11 +1,16 @@
-"""The options of a rule that learns through a kernel."""
+"""The options and the model of a rule that learns through a kernel."""
+
+from abc import abstractmethod
+from typing import Any
 
 import numpy as np
 
 from linviz.data import Dataset, Floats, Problem, frozen
-from linviz.engine.classifier import Classifier
+from linviz.engine.classifier import Classifier, ClassifierStepper
+from linviz.engine.stepper import S
 from linviz.errors import InputError, TooLarge
-from linviz.models.kernels import MOST_KERNEL_ROWS, Kernel
+from linviz.models import Linear, Scorer
+from linviz.models.kernels import MOST_KERNEL_ROWS, Kernel, KernelModel
 from linviz.options import POSITIVE_OR_AUTO, Choice, Number, option
 
 _KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"}
@@ -38,3 +43,22 @@ class KernelMethod(Classifier):
         if not (gram := kernel(X, X)).diagonal().max() < 1e140:
             raise InputError("The values are so large that the kernel would overflow. Standardise them first.")
         return kernel, frozen(gram)
+
+
+class KernelStepper(ClassifierStepper[S]):
+    """It goes before the driver among a stepper's bases. The stepper sets `kernel` and `gram`."""
+
+    kernel: Kernel
+
+    @abstractmethod
+    def alphas(self, state: S) -> Floats:
+        """One for each row."""
+
+    def learned(self, state: S) -> Scorer:
+        if self.rule.kernel == "linear":
+            return Linear(self.space, state.weights)
+        assert self.gram is not None
+        return KernelModel(self.space, state.weights, self.kernel, self.gram)
+
+    def report(self, last: S) -> dict[str, Any]:
+        return super().report(last) | {"alphas": self.alphas(last).tolist(), "bias": float(last.weights[0])}

@@ -75,15 +75,19 @@ class DualNarrator(KernelNarrator, PerceptronNarrator):
     def hints(self, before: RowState, state: RowState) -> list[Hint]:
         return [*super().hints(before, state), PointValues("α", self.shown(state))]
 
+    @property
+    def _try_svm(self) -> Fix:
+        return Fix("Try the SVM", {"kernel": self.rule.kernel}, "svm")
+
     def no_line_exists(self, rows: str) -> Finding:
         if self.rule.kernel == "linear":
             return super().no_line_exists(rows)
         text = f"No kernel separates these classes: rows {rows} lie in the same place."
-        return Finding(text, Fix("Try the SVM", {"kernel": self.rule.kernel}, "svm"))
+        return Finding(text, self._try_svm)
 
     def findings(self, state: RowState) -> list[Finding]:
         found = super().findings(state)
         if state.outcome == "limit" and self.rule.kernel != "linear":
             text = "Classes that overlap can keep it correcting for ever. The SVM lets some points be wrong."
-            found.append(Finding(text, Fix("Try the SVM", {"kernel": self.rule.kernel}, "svm")))
+            found.append(Finding(text, self._try_svm))
         return found

@@ -22,7 +22,7 @@ class GramView(View[Scorer]):
     def prepare(self) -> None:
         assert self.run.stepper.gram is not None
         self._gram, data = self.run.stepper.gram, self.model.problem.data
-        self._rows = [data.row_number(row) for row in range(len(data.X))]
+        self._rows = data.numbers.tolist()
         self._box: Box = (0, len(data.X), -len(data.X), 0)
         self._picture = Picture(0.6 * self._gram / (np.abs(self._gram).max() or 1), self._box, "signed")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.data import Bools, Floats, Ints
-from linviz.numerics.vectors import directions
+from linviz.numerics.vectors import directions, in_parts
 
 ROUNDING = 1e-6  # relative; a rule may well compute in float32
 
@@ -27,9 +27,7 @@ def along(before: Floats, after: Floats, pulls: Floats, blur: Floats | float = 0
 
 def nearest(changes: Floats, headings: Floats) -> Ints:
     """For each change, the unit heading that points most nearly its way."""
-    changes, size = directions(changes), max(1, 2**18 // len(headings))
-    parts = [(changes[first : first + size] @ headings.T).argmax(axis=1) for first in range(0, len(changes), size)]
-    return np.concatenate([np.empty(0, int), *parts])
+    return np.asarray(in_parts(lambda part: (part @ headings.T).argmax(axis=1), directions(changes), len(headings)))
 
 
 class Variant(NamedTuple):
