@@ -13,9 +13,38 @@ from linviz.errors import InputError
 from linviz.system import window_obstacle
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
+    from linviz.debug.rules.diagnosis import Diagnosis
     from linviz.ui.window import MainWindow
 
-__all__ = ["ALGORITHMS", "PCA", "Dataset", "InputError", "Perceptron", "Run", "State", "load", "replay", "show"]
+__all__ = [
+    "ALGORITHMS", "PCA", "Dataset", "InputError", "Perceptron", "Run", "State", "check", "follow", "load", "replay",
+    "show",
+]  # fmt: skip
+
+
+def follow(learner: Callable[..., Any], /, *arguments: Any, following: str | None = None, **keywords: Any) -> Run:
+    """Call a function or method with these arguments, and return its updates as a run."""
+    from linviz.debug.rules.live import follow_call
+
+    return follow_call(learner, arguments, keywords, following)
+
+
+def check(
+    code: str | Path | Callable[..., Any],
+    data: Dataset | None = None,
+    *,
+    python: str | Path | None = None,
+    following: str | None = None,
+) -> Diagnosis:
+    """The verdict on a script, a notebook, a function or a class. The code runs in a child process."""
+    from linviz.debug.rules.live import source_of
+    from linviz.debug.rules.marking import check_source
+    from linviz.debug.rules.process import chosen_python
+
+    return check_source(source_of(code), data, None if python is None else chosen_python(python), following)
 
 
 def show(run: Run | None = None, block: bool = True) -> MainWindow:

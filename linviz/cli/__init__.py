@@ -1,6 +1,7 @@
 """The command line: arguments in, text or JSON out."""
 
 import io
+import os
 import sys
 from argparse import RawDescriptionHelpFormatter
 from importlib import import_module
@@ -11,7 +12,7 @@ from linviz.errors import InputError
 # Each is a module here with `describe(parser)` and `perform(arguments)`, imported only when it is used.
 COMMANDS = {
     "run": "run an algorithm to its end and print the result",
-    "check": "judge a rule of your own, and name its mistake",
+    "check": "judge scripts or notebooks, and locate their bugs",
     "export": "write a picture, a film, a table or a demo",
     "install-shortcut": "add a launcher for the current user",
     "options": "list the algorithms, or the options of one",
@@ -20,7 +21,7 @@ _HIDDEN = ("rule-child",)
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Return 0 when the command ran, 1 when `check` found a fault, and 2 for bad input."""
+    """Return 0 when the command ran, 2 for bad input, and from `check` 1 for a fault or 3 if it cannot tell."""
     words = sys.argv[1:] if argv is None else argv
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -37,12 +38,15 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print("linviz:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
+    except BrokenPipeError:  # as when `head` has read enough; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130
 
 
 def _main_parser() -> Parser:
     commands = "\n".join(f"  linviz {name:18}{text}" for name, text in COMMANDS.items())
-    about = "Open the window, on a data file or a .linviz demo."
+    about = "Open the window, on a data file, a .linviz demo, or a script or notebook to follow."
     others = f"other commands, each with its own --help:\n{commands}"
     return Parser(prog="linviz", description=about, epilog=others, formatter_class=RawDescriptionHelpFormatter)

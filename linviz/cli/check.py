@@ -1,55 +1,149 @@
-"""linviz check: judge a rule of the user's own, and name its mistake."""
+"""linviz check: judge scripts and notebooks, and locate their bugs."""
 
 import argparse
 import json
+from dataclasses import replace
+from pathlib import Path
 
 from linviz.algorithms import PCA, Perceptron
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
-from linviz.data import Dataset
-from linviz.debug.rules import rule_kind
-from linviz.debug.rules.diagnosis import Diagnosis, diagnose
-from linviz.debug.rules.process import signs_of
+from linviz.cli.meter import Meter
+from linviz.data import Dataset, counted, listed
+from linviz.debug.rules.diagnosis import Diagnosis
+from linviz.debug.rules.marking import Data, check_source, code_files, groups, mark
+from linviz.debug.rules.process import chosen_python
+from linviz.debug.rules.program import unfollowed
+from linviz.debug.rules.source import SUFFIXES, Kind, Source
+from linviz.debug.rules.variants import signs_of
 from linviz.errors import InputError
 from linviz.narration import Numbers
 
+_OWN_ARGUMENTS = ("code", "json", "python", "output", "following")
+
 
 def describe(parser: Parser) -> None:
-    parser.add_argument("rule", metavar="RULE.py", help="a file with steps(X, y) or steps(X); it is run as your code")
+    parser.usage = "linviz check CODE... [FILE] [OPTIONS]"
+    parser.add_argument("code", nargs="+", metavar="CODE", help="a .py or .ipynb file, or a folder of them; it is run")
     add_data_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--python", metavar="EXE", help="the Python to run the code in")
+    parser.add_argument("--following", metavar="CHOICE", help="the learner and variables to follow, as a verdict lists them")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    parser.add_argument("-o", "--output", type=Path, metavar="MARKS.csv", help="write the verdicts as a table")
 
 
 def perform(arguments: argparse.Namespace) -> int:
-    found = diagnose(arguments.rule, _data(arguments))
-    print(json.dumps(found.result()) if arguments.json else _in_words(found))
-    return 0 if found.correct else 1
+    paths = [Path(name) for name in arguments.code]
+    if len(paths) > 1 and not paths[-1].is_dir() and paths[-1].suffix.lower() not in SUFFIXES:
+        arguments.file = arguments.code[len(paths) - 1]
+        paths.pop()
+    _check_output(arguments)
+    data, python = _data(arguments), arguments.python and chosen_python(arguments.python)
+    if len(paths) == 1 and not paths[0].is_dir():
+        verdicts = [_one(paths[0], data, python, arguments)]
+    else:
+        verdicts = _many(code_files(paths), data, python, arguments)
+    if arguments.output:
+        from linviz.export.marks import write_marks
+
+        write_marks(verdicts, arguments.output)
+    found = {verdict.correct for verdict in verdicts}
+    return 1 if False in found else 3 if None in found else 0
 
 
-def _data(arguments: argparse.Namespace) -> Dataset | None:
+def _check_output(arguments: argparse.Namespace) -> None:
+    path = arguments.output
+    if path is not None and (path.suffix.lower() != ".csv" or not path.absolute().parent.is_dir()):
+        raise InputError(f"-o needs a .csv file in a folder that exists, not “{path}”.")
+    if path and arguments.file and path.exists() and Path(arguments.file).exists() and path.samefile(arguments.file):
+        raise InputError(f"“{path}” is the data file itself. Write the marks to another name.")
+
+
+def _data(arguments: argparse.Namespace) -> Data:
     if arguments.file is None:
         for name, value in vars(arguments).items():
-            if value is not None and name not in ("rule", "json"):
+            if value and name not in _OWN_ARGUMENTS:
                 raise InputError(f"--{name} describes a data file, but none is given.")
         return None
-    algorithm = Perceptron if rule_kind(arguments.rule) == "classifier" else PCA
-    return chosen_data(arguments, algorithm.example, algorithm.needs_labels)
+    # A column is a label or a feature by what learns from the file.
+    data: dict[Kind, Dataset | InputError] = {}
+    for kind, algorithm in {"classifier": Perceptron, "pca": PCA}.items():
+        try:
+            data[kind] = chosen_data(arguments, algorithm.example, algorithm.needs_labels)  # type: ignore[index]
+        except InputError as problem:
+            if isinstance(data.get("classifier"), InputError):
+                raise
+            data[kind] = problem  # type: ignore[index]
+    return data
 
 
-def _in_words(found: Diagnosis) -> str:
-    lines = [f"{found.recording.title}: {found.diagnosis or 'correct'}. {found.message}"]
-    if not found.correct and found.data and len(found.recording.weights):
-        write, data = Numbers(digits=7, entries=12), found.data
-        where = f"step {found.first_difference:,}" + (f", line {found.line}" if found.line else "")
-        lines.append(f"  First difference: {where}, on {data.name}")
+def _one(path: Path, data: Data, python: Path | None, arguments: argparse.Namespace) -> Diagnosis:
+    meter = Meter()
+    try:
+        source = Source.read(path)
+        found = check_source(source, data, python, arguments.following, lambda _: meter.show(f"Checking {path.name}"))
+        found = replace(found, file=str(path))
+    except InputError as problem:
+        if arguments.json:
+            _say(json.dumps(unfollowed(path, problem).result()))
+        raise
+    finally:
+        meter.clear()
+    _say(json.dumps(found.result()) if arguments.json else in_words(found))
+    return found
+
+
+def _many(files: list[Path], data: Data, python: Path | None, arguments: argparse.Namespace) -> list[Diagnosis]:
+    meter, verdicts = Meter(), []
+
+    def progress(fraction: float) -> None:
+        meter.show(f"Checked {round(fraction * len(files)):,} of {len(files):,}")
+
+    for found in mark(files, data, python, progress, arguments.following):
+        meter.clear()
+        _say(json.dumps(found.result()) if arguments.json else _one_line(found))
+        verdicts.append(found)
+    if not arguments.json:
+        _say("")
+        for title, members in groups(verdicts):
+            _say(f"{title}, {counted(len(members), 'file')}: {listed((found.file for found in members), 30)}")
+    return verdicts
+
+
+def _say(text: str) -> None:
+    """The code's own error text must not steer the terminal."""
+    print("".join(c if c.isprintable() or c == "\n" else "?" for c in text), flush=True)
+
+
+def _verdict(found: Diagnosis) -> str:
+    return {True: "correct", None: "cannot tell", False: found.diagnosis or ""}[found.correct].replace("unknown", "wrong")
+
+
+def _one_line(found: Diagnosis) -> str:
+    what = f"{found.fix.where} should be: {found.fix.new.strip()}" if found.fix else found.message
+    what = found.settings.partition(" · ")[0] if found.correct else what
+    return " ".join(f"{found.file}: {_verdict(found)}, {what[:1].lower()}{what[1:]}".split("\n"))
+
+
+def in_words(found: Diagnosis) -> str:
+    lines = [f"{found.recording.title}: {_verdict(found)}. {found.message}"]
+    lines += [f"  {text}" for text in (found.following, found.settings) if text]
+    if not found.correct and found.data and found.first_difference is not None and len(found.recording.weights):
+        write, data, step = Numbers(digits=7, entries=12), found.data, found.first_difference
+        place = f", {found.followed.way.source.where(found.line)}" if found.line and found.followed else ""
+        lines.append(f"  First difference: step {step:,}{place}, on {data.name}")
         if len(data.X) <= 8:
-            labels = [f" → {sign:+}" for sign in signs_of(data)] if found.recording.kind == "classifier" else [""] * 8
-            rows = (write.vector(row) + label for row, label in zip(data.X, labels, strict=False))
-            lines.append(f"  Rows:      {'  '.join(rows)}")
-        if found.first_difference:
-            lines.append(f"  Before:    {write.vector(found.recording.weights[found.first_difference - 1])}")
+            targets = found.recording.targets
+            labels = targets if targets is not None else signs_of(data) if found.recording.kind == "classifier" else []
+            tails = [f" → {label:+g}" for label in labels] or [""] * 8
+            lines.append(f"  Rows:      {'  '.join(write.vector(x) + tail for x, tail in zip(data.X, tails, strict=False))}")
+        if step:
+            lines.append(f"  Before:    {write.vector(found.recording.weights[step - 1])}")
         lines.append(f"  Yours:     {'no such step' if found.yours is None else write.vector(found.yours)}")
         if found.expected is not None:
             lines.append(f"  Reference: {write.vector(found.expected)}")
-    lines += [f"  Note: {note}" for note in found.notes]
-    # A rule's own error text must not steer the terminal.
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    if found.fix:
+        lines += [f"  One change to {found.fix.where} makes it pass every test:"]
+        lines += [f"    - {found.fix.old.strip()}", f"    + {found.fix.new.strip()}"]
+    if found.followed and not found.followed.sure and not found.fix:
+        lines += ["  To follow something else, give --following one of:", *(f"    {each}" for each in found.followed.choices)]
+    return "\n".join(lines + [f"  Note: {note}" for note in found.notes])

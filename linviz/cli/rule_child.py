@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from linviz.cli.arguments import Parser
-from linviz.debug.rules.child import serve
+from linviz.debug.rules.tracer.server import serve
 
 
 def describe(parser: Parser) -> None:

@@ -1,19 +1,18 @@
-"""Read a classifier's steps as corrections: one at a time, in batches, or a whole pass to each yield."""
+"""Read a classifier's steps as corrections: one at a time, or in batches."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
 
 from linviz.algorithms import Perceptron
 from linviz.data import Bools, Floats, Ints
-from linviz.debug.rules.probes import Case
-from linviz.debug.rules.process import signs_of
-from linviz.debug.rules.variants import RIGHT, ROUNDING, WRONG_UPDATES, ZERO_ONE_UPDATES, Variant, along, nearest
+from linviz.debug.rules.cases import Case
+from linviz.debug.rules.variants import RIGHT, ROUNDING, WRONG_UPDATES, ZERO_ONE_UPDATES, Variant, along, nearest, signs_of
 from linviz.numerics.separability import flipped
-from linviz.numerics.vectors import directions
+from linviz.numerics.vectors import directions, in_parts
 
 _TIE_SIGNS = {"mistake": 0, "negative": -1, "positive": 1}  # the class that a score of 0 is right for
 _MOST_DOUBTFUL = 8  # rows so near the boundary that every choice among them is tried
@@ -33,14 +32,20 @@ class Fit:
         return len(self.rates)
 
 
+def _nearest_end(pulls: Floats, changes: Floats) -> Ints:
+    return np.asarray(np.abs(changes[:, None] - pulls).sum(axis=2).argmin(axis=1))
+
+
 class Corrections:
     """Steps that change nothing are set aside, since a rule may yield after every visit."""
 
-    def __init__(self, case: Case, stride: int = 1) -> None:
-        """With a `stride`, that many changes make one move."""
+    def __init__(self, case: Case, stride: int = 1, bias_rate: float = 1) -> None:
+        """With a `stride`, that many changes make one move. `bias_rate` is the bias's rate over the others'."""
         self.case, self.W = case, case.recording.finite_weights
         self.signs = signs_of(case.probe.data)
         self.Z = flipped(case.probe.data.X, self.signs.astype(float))
+        self.scale = np.r_[bias_rate * case.has_bias, np.ones(self.Z.shape[1] - 1)]
+        self.pulls = self.Z * self.scale
         changed = np.flatnonzero((self.W[1:] != self.W[:-1]).any(axis=1)) + 1
         self.steps = changed[stride - 1 :: stride]
         self.before, self.after = self.W[np.r_[0, self.steps][:-1]], self.W[self.steps]
@@ -56,6 +61,22 @@ class Corrections:
 
     def one_by_one(self, pulls: Floats) -> Fit:
         """Each move is a positive multiple of some row's pull."""
+        fit = self._by_direction(pulls)
+        if len(fit) and np.ptp(fit.rates) > 1e-3 * fit.rates[0]:
+            # Rows that lie along each other are told apart by their lengths, if the rate is constant.
+            fits, rates, _ = along(self.before[0], self.after[0], pulls)
+            for rate in np.unique(rates[fits & (rates > 0)])[:_MOST_DOUBTFUL]:
+                misses = in_parts(partial(_nearest_end, rate * pulls), (self.after - self.before)[: len(fit)], pulls.size)
+                if len(other := self._along_rows(pulls, misses)) == len(fit) and np.ptp(other.rates) < 1e-3 * rate:
+                    return other
+        return fit
+
+    def _along_rows(self, pulls: Floats, rows: Ints) -> Fit:
+        fits, rates, doubts = along(self.before[: len(rows)], self.after[: len(rows)], pulls[rows])
+        count = int(np.append(fits & (rates > 0), False).argmin())
+        return Fit(rates[:count], doubts[:count], pulls[rows[:count]], rows[:count], np.ones(count, int))
+
+    def _by_direction(self, pulls: Floats) -> Fit:
         rows = nearest(self.after - self.before, directions(pulls))
         fits, rates, doubts = along(self.before, self.after, pulls[rows])
         count = len(self)
@@ -99,16 +120,46 @@ class Corrections:
 
     @cached_property
     def single(self) -> Fit:
-        return self.one_by_one(self.Z)
+        if self.visited is not None and self.case.visits is not None:
+            named = self._along_rows(self.pulls, self.visited[self.case.visits.moved][: len(self)])
+            if len(named) == len(self):
+                return named
+        return self.one_by_one(self.pulls)
+
+    @cached_property
+    def visited(self) -> Ints | None:
+        """The row of each visit, if some variable names it: one that agrees with every move."""
+        visits = self.case.visits
+        for clue in visits.clues if visits else ():
+            assert visits is not None
+            if all(len(rows) == 1 for rows in clue.rows):
+                rows = np.concatenate(clue.rows)
+                moved = rows[visits.moved][: len(self)]
+                changes = (self.after - self.before)[: len(moved), 1:]
+                agrees = along(0 * changes, changes, self.Z[moved, 1:], np.abs(self.after[: len(moved), 1:]).max(initial=0))[0]
+                agrees |= ~changes.any(axis=1)
+                could_be_chance = clue.is_index and visits.is_random and (len(moved) < 6 or self.Z.shape[1] < 3)
+                if not could_be_chance and (agrees.all() or not (clue.is_index or len(visits.clues) > 1)):
+                    return rows
+        return None
+
+    @cached_property
+    def idle(self) -> Ints:
+        """The visits that changed nothing, though their row has a pull. A variable may still hold the last row."""
+        rows, visits = self.visited, self.case.visits
+        if rows is None or visits is None:
+            return np.zeros(0, int)
+        fresh = np.r_[True, rows[1:] != rows[:-1]] & (visits.steps < len(self.W))
+        return np.flatnonzero(~visits.moved & fresh & self.pulls[rows].any(axis=1))
 
     @cached_property
     def needless(self) -> Ints:
         """The moves of `single` whose row was already right. A like row that was wrong excuses one."""
         fit = self.single
         moves: list[int] = []
-        for move in np.flatnonzero(self.sides(self.before[: len(fit)], fit.pulls) > 0):
+        for move in np.flatnonzero(self.sides(self.before[: len(fit)], self.Z[fit.rows]) > 0):
             if not len(moves):
-                fits, rates, _ = along(self.before[move], self.after[move], self.Z)
+                fits, rates, _ = along(self.before[move], self.after[move], self.pulls)
                 if (self.sides(self.before[move], self.Z[fits & (rates > 0)]) <= 0).any():
                     continue
             moves.append(int(move))
@@ -133,7 +184,7 @@ class Corrections:
         if len(self.needless) and not with_margin:
             count = min(count, int(self.needless[0]))
         if count < len(self):
-            batch = self.in_batches(self.Z)
+            batch = self.in_batches(self.pulls)
             if self.steady(batch) > count:
                 return self.steady(batch), batch
         return count, self.single
@@ -142,7 +193,7 @@ class Corrections:
     def only_positives_pull(self) -> bool:
         if len(self.single) == len(self):
             return bool((self.signs[self.single.rows] > 0).all()) and not len(self.needless)
-        return len(self.in_batches(self.Z * (self.signs > 0)[:, None])) == len(self)
+        return len(self.in_batches(self.pulls * (self.signs > 0)[:, None])) == len(self)
 
     @cached_property
     def last_sides(self) -> Floats:
@@ -176,83 +227,13 @@ class Corrections:
         w = self.after[move - 1] if move else self.W[0]
         wrong = self.sides(w, self.Z) <= 0
         if (fit.counts > 1).any():
-            return np.asarray(w + rate * (wrong @ self.Z)) if wrong.any() else None
+            return np.asarray(w + rate * (wrong @ self.pulls)) if wrong.any() else None
         same = not in_order and move < len(fit) and wrong[fit.rows[move]]
         row = fit.rows[move] if same else self._next_row(move, *self.habits)
-        return None if row is None else np.asarray(w + rate * self.Z[row])
+        return None if row is None else np.asarray(w + rate * self.pulls[row])
 
     def reference(self, rate: float) -> Perceptron:
         if np.abs(self.W[0]).max() > 1e100 or not 1e-100 < rate < 1e100:
             return Perceptron()
-        return Perceptron(start=tuple(self.W[0]), rate=rate, order=self.habits[0], ties=self.habits[1])
-
-
-_FEW = 4  # rows, for which every order of visits can be tried
-_MOST_TRIED = 60  # moves
-# The share of a correction that a score of 0 brings, for each class. With y − sign(score) it is a half.
-_TIES = np.array(list(product([1, 0, 0.5], repeat=2)))
-
-
-@dataclass(frozen=True)
-class Passes:
-    variant: Variant
-    rate: float
-    in_order: bool
-
-    def _ends(self, run: Corrections, starts: Floats, orders: Ints) -> Floats:
-        """The weights after a pass, by tie rule, order and start."""
-        if_wrong, if_right = self.variant.pulls(run.Z), self.variant.needless(run.Z)
-        w = np.broadcast_to(starts, (len(_TIES), len(orders), *starts.shape))
-        for rows in orders.T[:, :, None]:
-            signed_scores = (w * run.Z[rows]).sum(axis=-1)
-            # Updates that cancel leave a trace of rounding, of either sign.
-            tied = np.abs(signed_scores) <= 2 * ROUNDING * ((np.abs(w) + self.rate) * np.abs(run.Z[rows])).sum(axis=-1)
-            share = np.where(tied, _TIES[:, (run.signs[rows] > 0).astype(int)], signed_scores < 0)[..., None]
-            w = w + self.rate * (share * if_wrong[rows] + (1 - share) * if_right[rows])
-        return w
-
-    def _made(self, run: Corrections, most: int) -> Bools:
-        """Whether such a pass makes each of the first moves, by tie rule."""
-        rows = range(len(run.Z))
-        orders = [rows] if self.in_order or len(rows) > _FEW else list(product(rows, repeat=len(rows)))
-        before, after = run.before[:most], run.after[:most]
-        slack = 10 * ROUNDING * (np.abs(before) + np.abs(after) + self.rate * np.abs(run.Z).sum(axis=0))
-        return np.asarray((np.abs(self._ends(run, before, np.array(orders)) - after) <= slack).all(axis=-1).any(axis=1))
-
-    def explains(self, run: Corrections, most: int = _MOST_TRIED) -> bool:
-        return bool(self._made(run, most).any(axis=0).all())
-
-    def departure(self, run: Corrections) -> int | None:
-        """The first move that this update makes and the right one cannot."""
-        made = replace(self, variant=RIGHT)._made(run, _MOST_TRIED).any(axis=0)
-        return int(made.argmin()) if not made.all() and self.explains(run, int(made.argmin()) + 1) else None
-
-    def right_pass(self, run: Corrections, move: int) -> Floats:
-        """The weights after a right pass in file order, with the user's tie rule, in place of this move."""
-        w = run.after[move - 1] if move else run.W[0]
-        ties = self._made(run, _MOST_TRIED).sum(axis=1).argmax()
-        return np.asarray(replace(self, variant=RIGHT)._ends(run, w[None], np.arange(len(run.Z))[None])[ties, 0, 0])
-
-
-def read_passes(runs: list[Corrections], astray: list[Corrections]) -> Passes | None:
-    """The update that makes every move on the smallest probes at one rate, if single corrections do not.
-
-    On more rows a shuffled pass could end almost anywhere, so those runs have no say.
-    """
-    runs = [run for run in runs if len(run) and len(run.Z) <= _FEW and not run.case.given]
-    if not any(run in astray for run in runs):
-        return None
-    for variant in (RIGHT, *WRONG_UPDATES, *ZERO_ONE_UPDATES):
-        for in_order, rate in product([True, False], _rates(runs[0], variant)):
-            passes = Passes(variant, rate, in_order)
-            if all(passes.explains(run) for run in runs):
-                return passes
-    return None
-
-
-def _rates(run: Corrections, variant: Variant) -> list[float]:
-    """Those at which one or two visits make the first move."""
-    pulls = variant.pulls(run.Z)
-    terms = np.vstack([pulls, pulls / 2, variant.needless(run.Z)])
-    fits, rates, _ = along(run.before[0], run.after[0], terms[:, None] + terms, np.abs(terms).max(axis=0))
-    return sorted({float(f"{rate:.7g}") for rate in rates[fits & (rates > 0)]})
+        bias = self.case.has_bias or bool(self.W[0, 0])
+        return Perceptron(start=tuple(self.W[0]), rate=rate, order=self.habits[0], ties=self.habits[1], bias=bias)

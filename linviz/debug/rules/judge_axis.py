@@ -2,31 +2,39 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
+from linviz.debug.rules.cases import Answer, Case, Judgement, Mistake, overflow, telling
+from linviz.debug.rules.judge_answer import NOT_CENTRED, judge_answer
 from linviz.debug.rules.played import CLOSE_ENOUGH
-from linviz.debug.rules.probes import Case, Judgement, Mistake, overflow, telling
-from linviz.debug.rules.turns import Scaling, Turns
+from linviz.debug.rules.turns import POWER, Scaling, Turns
 from linviz.debug.rules.variants import ROUNDING
 from linviz.narration import Numbers
 
 _SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall
+_VAGUE = ("unknown", "stops-early")
 _write = Numbers()
 
 
 @np.errstate(all="ignore")
 def judge_axis(cases: list[Case]) -> Judgement:
     runs = [Turns(case) for case in sorted(cases, key=telling)]
+    if runs[0].case.traced and runs[0].case.visits is None:
+        return judge_answer(runs)
+    if runs[0].case.traced and (judgement := _known_method(runs)):
+        return judgement
+    if not runs[0].case.traced and (_solves(runs) or _always_starts_square(runs)):
+        return judge_answer(runs, [Answer("", run.W[-1]) for run in runs])
     # One turn in a plane fits any matrix, and a chance ending proves little: most runs must agree.
     general = [run for run in runs if run.case.probe.purpose in ("general", "ending")] or runs
     general = [run for run in general if len(run.turning)] or general
     scaled = _most([_follows(run, run.standardised) and not _follows(run, run.centred) for run in general])
-    solves = _solves(runs) or _always_starts_square(runs)
-    judges = [_Judge(run, run.standardised if scaled else run.centred, solves) for run in runs]
+    judges = [_Judge(run, run.standardised if scaled else run.centred) for run in runs]
     raw = _most([judge.raw_scaling is not None for judge in judges if judge.run in general])
     tests = [_Judge.not_centred] if raw else []
-    tests.append(_Judge.wrong_answer if solves else _Judge.descent)
+    tests.append(_Judge.descent)
     tests += [_Judge.growing, _Judge.overflowing, _Judge.not_unit, _Judge.wrong_ending]
     mistakes = [mistake for test in tests for judge in judges for mistake in test(judge)]
     # Where no gradient fits the turns, one run may go downhill by chance. On most probes it is no chance.
@@ -37,7 +45,32 @@ def judge_axis(cases: list[Case]) -> Judgement:
     references = {judge.run.case: judge.run.reference(judge.scaling, judge.gain) for judge in judges}
     remarks = ["It standardises the columns, so it is held to their first axis."] if scaled else []
     remarks += [remark for judge in judges for remark in judge.remarks()]
-    return Judgement(mistakes, references, tuple(remarks))
+    if runs[0].case.traced:
+        mistakes = [replace(each, proof="unexplained") if each.id in _VAGUE else each for each in mistakes]
+    explained = sum(_follows(judge.run, judge.scaling) for judge in judges) / len(judges)
+    return Judgement(mistakes, references, tuple(remarks), "pca", ("PCA by turning an axis",), 0.9 * explained)
+
+
+def _known_method(runs: list[Turns]) -> Judgement | None:
+    """If every step is one of gradient ascent, power iteration or Oja's rule, how far it gets is a setting."""
+    turning = [run for run in runs if len(run.turning)]
+    for way, is_oja in product(("centred", "standardised"), (False, True)):
+        rates = [(run.oja_rate if is_oja else run.gain)(getattr(run, way)) or 0 for run in turning]
+        if rates and min(rates) > 0 and (is_oja or any(len(run.turning) + run.W.shape[1] > 3 for run in turning)):
+            break
+    else:
+        return None
+    judges = [_Judge(run, getattr(run, way)) for run in runs]
+    blown = [mistake for judge in judges for mistake in judge.overflowing()]
+    mistakes = [] if is_oja else [mistake for judge in judges for mistake in judge.never_unit()]
+    mistakes += [replace(each, on_any_data=True) for each in blown if each.case.given or len(blown) == len(runs)]
+    mistakes += [mistake for judge in judges for mistake in judge.gives_up()]
+    arrived = [run for run in runs if run.case.answer and run.off(getattr(run, way)) < CLOSE_ENOUGH / 20]
+    mistakes += judge_answer(arrived, slack=10).mistakes if arrived else []
+    method = "Oja's rule" if is_oja else "power iteration" if min(rates) >= POWER else "gradient ascent"
+    references = {judge.run.case: judge.run.reference(judge.scaling, judge.gain) for judge in judges}
+    remarks = tuple(remark for judge in judges for remark in judge.remarks())
+    return Judgement(mistakes, references, remarks, "pca", (f"PCA by {method}", way), 1)
 
 
 def _most(votes: list[bool]) -> bool:
@@ -68,8 +101,8 @@ def _follows(run: Turns, scaling: Scaling) -> bool:
 
 
 class _Judge:
-    def __init__(self, run: Turns, scaling: Scaling, solves: bool) -> None:
-        self.run, self.scaling, self.purpose, self.solves = run, scaling, run.case.probe.purpose, solves
+    def __init__(self, run: Turns, scaling: Scaling) -> None:
+        self.run, self.scaling, self.purpose = run, scaling, run.case.probe.purpose
         self.gain = run.gain(scaling)
         self.raw_scaling = None
         if not _follows(run, scaling) or (self.gain or 0) < 0:
@@ -88,28 +121,8 @@ class _Judge:
 
     def not_centred(self) -> Iterator[Mistake]:
         if self.raw_scaling and self.purpose != "faint":
-            how = "The mean is not subtracted"
-            if self.raw_scaling is not self.run.uncentred[0]:
-                how = "Each column's own mean is not subtracted"
-            message = f"{how}, so the axis leans toward where the data lies. Begin with X = X - X.mean(axis=0)."
+            message = NOT_CENTRED[self.raw_scaling is not self.run.uncentred[0]]
             yield self._mistake("not-centred", self.first_turn, message)
-
-    def wrong_answer(self) -> Iterator[Mistake]:
-        """With no turning there is no start to blame, and no rate."""
-        off, covariance = self.run.off(self.scaling), self.scaling.covariance
-        if off <= CLOSE_ENOUGH or covariance.used_up or not self.run.W[-1].any():
-            return
-        place = self.run.lands_on(self.scaling)
-        message = f"The axis is {_write.degrees(off)} from the first principal axis."
-        if place is not None:
-            smallest = place + 1 == len(covariance.exact_axes)
-            message = (
-                f"This is {'the smallest axis' if smallest else f'axis {place + 1}'}, and not the first. Take the "
-                "eigenvector of the largest eigenvalue: eigh lists it last, and eig in no fixed place."
-            )
-        elif self.run.is_a_row(self.scaling):
-            message += " The axes are the columns of what eig or eigh returns, and not its rows."
-        yield Mistake("unknown", self.run.case, len(self.run.W) - 1, message, covariance.best_axes[0])
 
     def descent(self) -> Iterator[Mistake]:
         # At a large rate descent overshoots onto the right axis, flipping w each time. Only the gain tells.
@@ -128,13 +141,28 @@ class _Judge:
         step = self.run.first_not_unit or 1
         message = (
             f"w is not brought back to length 1: its length is {_write(self.run.lengths[step])} at step {step:,}. "
-            "After every update, and before the yield, do w = w / np.linalg.norm(w)."
+            "After every update, do w = w / np.linalg.norm(w)."
         )
         return self._mistake("not-normalised", step, message)
 
     def growing(self) -> Iterator[Mistake]:
         if self.run.drifts_in_length and self.purpose != "steep":
             yield self._not_normalised()
+
+    def never_unit(self) -> Iterator[Mistake]:
+        """Dividing by the largest entry, or by the length only at the end, is sound too."""
+        w, answer = self.run.W[-1], self.run.case.answer
+        sizes = [self.run.lengths[-1], np.abs(w).max(), np.abs(w).sum()]
+        sizes += [] if answer is None else [1 if answer.is_scores else np.linalg.norm(answer.numbers, axis=0).flat[0]]
+        sizes += [] if answer is None else [np.linalg.norm(answer.numbers, axis=-1).flat[0]]
+        if len(self.run.turning) and not np.isclose(sizes, 1, atol=1e-3).any():
+            yield self._not_normalised()
+
+    def gives_up(self) -> Iterator[Mistake]:
+        visits, off = self.run.case.visits, self.run.off(self.scaling)
+        if visits and not visits.exhausted and len(self.run.W) <= 3 and off > 5 * CLOSE_ENOUGH and not self._badly_placed:
+            message = f"The code stops at once, with the axis still {_write.degrees(off)} from the first principal axis."
+            yield replace(self._mistake("stops-early", len(self.run.W), message), proof="suspected")
 
     def overflowing(self) -> Iterator[Mistake]:
         if self.run.case.recording.ending != "overflowed":
@@ -158,7 +186,7 @@ class _Judge:
     @property
     def _badly_placed(self) -> bool:
         """There is no variance, or the start is square to the answer: the data's fault, not the rule's."""
-        square = not self.solves and self.run.W[0].any() and self.run.off(self.scaling, 0) > _SQUARE
+        square = self.run.W[0].any() and self.run.off(self.scaling, 0) > _SQUARE
         return self.scaling.covariance.used_up or bool(square)
 
     def remarks(self) -> Iterator[str]:
@@ -197,12 +225,12 @@ class _Judge:
         elif not on_its_way:
             message = f"The axis ends {away}. Check that the step follows the gradient, (2/m) XᵀXw for centred X."
             yield self._mistake("unknown", self._first_departure(), message, on_any_data=_at_rest(run))
-        elif ending == "finished":
+        elif ending == "finished" and (len(run.W) <= 3 or run.case.traced):  # a longer run has met its limit
             message = (
                 f"The rule stops while the axis is still {away}. Go on until w barely changes: "
                 "allow more steps, tighten the tolerance or raise the rate."
             )
-            yield self._mistake("stops-early", len(run.W), message, on_any_data=len(run.W) <= 3)
+            yield self._mistake("stops-early", len(run.W), message)
 
     def _first_departure(self) -> int:
         """The first step that is not gradient ascent at the rate of the steps before it."""

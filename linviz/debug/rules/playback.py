@@ -1,11 +1,10 @@
-"""Record a rule, and make the recording an algorithm, so that it plays in the same views as a built-in one."""
+"""Make a recording an algorithm, so that it plays in the same views as a built-in one."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,11 +14,11 @@ from linviz.algorithms import Perceptron
 from linviz.data import Problem
 from linviz.data.dataset import Dataset, check_unmasked, counted, listed
 from linviz.debug.rules.played import PlayedAxis, PlayedClassifier
-from linviz.debug.rules.process import Limits, Trial, perform
+from linviz.debug.rules.process import Limits
 from linviz.debug.rules.recording import Ending, Recording
-from linviz.debug.rules.source import Kind, Source
+from linviz.debug.rules.source import Kind
 from linviz.engine import Algorithm, AxisFinder, Run
-from linviz.errors import InputError, Progress, unwatched
+from linviz.errors import InputError
 from linviz.options import Option
 
 
@@ -112,31 +111,3 @@ def replay(weights: ArrayLike | Iterator[ArrayLike], X: ArrayLike | Dataset, y: 
     lines = np.zeros(len(rows), int)
     recording = Recording(title="Recorded weights", kind=kind, weights=rows, lines=lines, ending=ending)
     return RecordedRule.of(recording).run(data)
-
-
-LIMITS = Limits()
-
-
-def kind_or_failure(source: Source, limits: Limits, progress: Progress) -> Kind | Recording:
-    """The kind of rule, or else a recording that tells why the file does not load."""
-    arguments = source.plain_arguments()
-    if arguments is not None:
-        return source.kind_with(arguments)
-    (loading,) = perform(source, None, [Trial(None)], limits, lambda _: progress(0))
-    return loading.kind or loading
-
-
-def rule_kind(path: str | Path, progress: Progress = unwatched, limits: Limits = LIMITS) -> Kind | None:
-    """None if the file does not load: `record` tells why. Only a file with no plain `def steps` is run."""
-    kind = kind_or_failure(Source.read(path), limits, progress)
-    return None if isinstance(kind, Recording) else kind
-
-
-def record(path: str | Path, data: Dataset, progress: Progress = unwatched, limits: Limits = LIMITS) -> Recording:
-    """Run the rule on the data. Whatever the rule does, the steps that it made are returned."""
-    source = Source.read(path)
-    kind = kind_or_failure(source, limits, progress)
-    if isinstance(kind, Recording):
-        return kind
-    check_data(kind, data)
-    return perform(source, kind, [Trial(data, limits.steps, variables=True)], limits, progress)[0]

@@ -1,41 +1,19 @@
-"""What a judge is shown and what it finds. Probes are small data on which each known mistake shows."""
+"""Probes are small data on which mistakes show."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.data import Dataset, Floats
-from linviz.debug.rules.process import Trial
-from linviz.debug.rules.recording import Recording
+from linviz.debug.rules.cases import Probe, Purpose
 from linviz.debug.rules.source import Kind
-from linviz.engine import Algorithm
 
-# "given" is the user's data. "ending" is followed far enough to see a rule stop. A right rule may be slow on
-# "faint" and rough on "steep", since rates depend on units: they show only descent and overflow. "one-sided" has
-# no class −1, which a right rule need not accept: it is only evidence about the others.
-Purpose = Literal["given", "general", "ending", "faint", "steep", "one-sided"]
-
-_STEPS = {"given": 20_000, "general": 1500, "ending": 110_000, "faint": 200, "steep": 400, "one-sided": 100}
-
-
-@dataclass(frozen=True, eq=False)
-class Probe:
-    data: Dataset
-    purpose: Purpose = "general"
-
-    @property
-    def trial(self) -> Trial:
-        # Judging a step takes a pass over the data.
-        steps = min(_STEPS[self.purpose], 100 + 500_000_000 // self.data.X.size)
-        share = 1 if self.purpose in ("given", "ending") else 0.1
-        return Trial(self.data, steps, share=share, moving=_STEPS["general"] if self.purpose == "ending" else steps)
+TEST_DATA = "Test data"
 
 
 def probes(kind: Kind, width: int) -> list[Probe]:
-    """The first is general enough to stand for all, at another width."""
+    """For `steps`, on each of which a known mistake shows. The first is general enough to stand for all."""
     return _labelled(width) if kind == "classifier" else _clouds(width)
 
 
@@ -84,47 +62,32 @@ def _clouds(width: int) -> list[Probe]:
 
 
 def _named(X: ArrayLike, y: ArrayLike | None = None) -> Dataset:
-    return Dataset.of(X, y, name="Test data")
+    return Dataset.of(X, y, name=TEST_DATA)
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
-    probe: Probe
-    recording: Recording
-
-    @property
-    def given(self) -> bool:
-        return self.probe.purpose == "given"
-
-    @property
-    def fair(self) -> bool:
-        """Whether a right rule must cope with it."""
-        return self.probe.purpose != "one-sided"
-
-
-@dataclass(frozen=True, eq=False)
-class Mistake:
-    id: str
-    case: Case
-    step: int  # the first that differs; one past the last if the rule should have gone on
-    message: str
-    expected: Floats | None = None  # None if the reference has stopped
-    # False if it may come of a rate or a limit that suits the user's own data, though not the probes.
-    on_any_data: bool = True
+def random_probe(kind: Kind, rows: int, width: int, seed: int) -> Probe:
+    """For code whose data has a shape of its own. The numbers are whole, so that any array can hold them."""
+    random = np.random.default_rng([seed, rows, width])
+    if kind == "pca":
+        # Each axis has a good deal more variance than the next, and the mean is far from zero.
+        rank = min(width, rows - 1, 12)
+        scores = np.linalg.qr(np.c_[np.ones(rows), random.normal(size=(rows, rank))]).Q[:, 1:] * np.sqrt(rows)
+        axes = np.linalg.qr(random.normal(size=(width, rank))).Q.T
+        X = (scores * 9 * 0.62 ** np.arange(rank)) @ axes + random.uniform(4, 12, width) * random.choice([-1, 1], width)
+        return Probe(_named(X.round()))
+    while True:
+        X = random.integers(1, 6, (rows, width)) * random.choice([-1, 1], (rows, width))
+        scores = X @ random.normal(size=width)
+        # Every other probe needs a bias.
+        scores -= np.quantile(scores, 0.4) * (seed % 2 or width == 1)
+        if 0 < (scores > 0).sum() < rows:
+            return Probe(_named(X, np.where(scores > 0, 1, -1)))
 
 
-class Judgement(NamedTuple):
-    mistakes: list[Mistake]  # the one that best explains the others comes first
-    references: Mapping[Case, Algorithm]  # the built-in rule that is nearest to the user's
-    remarks: tuple[str, ...] = ()
-
-
-def overflow(case: Case, advice: str) -> Mistake:
-    step = len(case.recording.finite_weights)
-    message = f"The weights overflow or become NaN. {advice} {case.recording.error}".strip()
-    return Mistake("diverged", case, step, message, on_any_data=False)
-
-
-def telling(case: Case) -> tuple[bool, int]:
-    """Sorts the user's own data first, and then the easiest to follow with a pencil."""
-    return not case.given, case.probe.data.X.size
+def impossible_probe(rows: int, width: int) -> Probe:
+    """One point is in both classes."""
+    data = random_probe("classifier", rows, width, 99).data
+    assert data.codes is not None
+    X = data.X.copy()
+    X[data.codes.argmax()] = X[data.codes.argmin()]
+    return Probe(replace(data, X=X), "impossible")

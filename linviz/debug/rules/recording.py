@@ -29,6 +29,8 @@ class Recording:
     error: str = ""  # one sentence, if the rule hung, failed or yielded no weights
     error_line: int = 0  # from 1; 0 if it is not known
     printed: str = ""
+    family: str = ""  # of learner, if it is known
+    targets: Floats | None = None  # one for each row, if the code fits real numbers and not classes
 
     def __post_init__(self) -> None:
         frozen(self.weights)
@@ -65,6 +67,10 @@ class Recording:
         need("weights", isinstance(weights, np.ndarray) and weights.dtype.kind in "iuf" and weights.ndim == 2)
         need("weights", weights.size > 0 and np.isfinite(weights[:-1]).all())
         need("ending", values["ending"] == "overflowed" or np.isfinite(weights[-1]).all())
+        values["family"], targets = saved.get("family", ""), values["targets"]  # neither is in a version 1 demo
+        need("family", isinstance(values["family"], str))
+        sound = isinstance(targets, np.ndarray) and targets.dtype.kind == "f" and targets.ndim == 1
+        need("targets", targets is None or (sound and bool(np.isfinite(targets).all())))
         need("lines", isinstance(lines, np.ndarray) and lines.dtype.kind in "iu" and lines.shape == weights.shape[:1])
         last_line = values["source"].count("\n") + 1
         need("lines", 0 <= lines.min() <= lines.max() <= last_line)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,13 @@ import numpy as np
 from linviz.algorithms.pca import AUTO_RATE, PCA
 from linviz.data import Floats
 from linviz.debug.rules.played import CLOSE_ENOUGH
-from linviz.debug.rules.probes import Case
-from linviz.debug.rules.variants import ROUNDING
+from linviz.debug.rules.cases import Case
+from linviz.debug.rules.variants import ROUNDING, along
 from linviz.numerics.covariance import Cloud, Covariance
 from linviz.numerics.vectors import degrees_from, directions
 
 _MOST_FITTED = 60  # turns
-_POWER = 1e6  # a gain at which gradient ascent is power iteration, for all that can be seen
+POWER = 1e6  # a gain at which gradient ascent is power iteration, for all that can be seen
 
 
 class Scaling(NamedTuple):
@@ -23,6 +24,7 @@ class Scaling(NamedTuple):
 
     standardised: bool
     covariance: Covariance
+    rows: Floats
 
 
 class Turns:
@@ -39,7 +41,9 @@ class Turns:
     def _scaling(self, X: Floats, centred: bool, standardised: bool) -> Scaling:
         # Mirrored through the origin, rows have a mean of zero, so their covariance is XᵀX / m.
         data = replace(self.case.probe.data, X=X if centred else np.vstack([X, -X]))
-        return Scaling(standardised, Cloud(data, True, standardised, self.U[:1]).whole)
+        rows = X - X.mean(axis=0) if centred else X
+        rows = rows / np.where(standardised & (rows.std(axis=0) > 0), rows.std(axis=0), 1)
+        return Scaling(standardised, Cloud(data, True, standardised, self.U[:1]).whole, rows)
 
     @cached_property
     def uncentred(self) -> list[Scaling]:
@@ -96,7 +100,18 @@ class Turns:
         misses = np.linalg.norm(keep * across[0] + push * across[1], axis=1) / lengths
         if not (misses <= ROUNDING + 1e-4 * self.sizes[steps]).all():
             return None
-        return _POWER if abs(keep) < 1e-4 else float(push / keep)
+        return POWER if abs(keep) < 1e-4 else float(push / keep)
+
+    def oja_rate(self, scaling: Scaling) -> float | None:
+        """The first rate, if each of the first steps is w → w + rate·(w·x)(x − (w·x)w) for some row x."""
+        rates, X = [], scaling.rows
+        for before, after in islice(pairwise(self.W), _MOST_FITTED // 2):
+            scores = (X @ before)[:, None]
+            fits, found, _ = along(before, after, scores * (X - scores * before), np.abs(scores * X))
+            if not fits.any():
+                return None
+            rates.append(found[fits][np.abs(found[fits]).argmin()])
+        return float(rates[0]) if len(rates) > 1 and np.ptp(np.sign(rates)) == 0 else None
 
     def descends(self, scaling: Scaling) -> bool:
         variances = scaling.covariance.variance(self.U)

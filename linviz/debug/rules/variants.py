@@ -5,10 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.data import Bools, Floats, Ints
+from linviz.data import Bools, Dataset, Floats, Ints
 from linviz.numerics.vectors import directions, in_parts
 
 ROUNDING = 1e-6  # relative; a rule may well compute in float32
+
+
+def signs_of(data: Dataset) -> Ints:
+    assert data.codes is not None
+    return np.where(data.codes > 0, 1, -1)
 
 
 def along(before: Floats, after: Floats, pulls: Floats, blur: Floats | float = 0) -> tuple[Bools, Floats, Floats]:

@@ -1,5 +1,7 @@
 """Limit the memory of this process. Each system has its own way."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
 

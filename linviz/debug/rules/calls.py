@@ -1,0 +1,234 @@
+"""Ways to call a learner that the file itself does not call. Each is a Python expression in `_X` and `_y`."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import NamedTuple
+
+from linviz.debug.rules.names import suggests, words
+from linviz.debug.rules.outline import Outline, Scope, names_in
+from linviz.debug.rules.source import Kind
+
+Options = list[tuple[float, str]]  # how unusual each is, and its expression
+
+_ONES = "_np.ones(len(_X))"
+_TENSOR = "__import__('torch').tensor({}, dtype=__import__('torch').float32)"
+_FRAME = "__import__('pandas').DataFrame({})"
+_CENTRED = "(_X - _X.mean(0))"
+_MOST_COMBINED = 5000
+
+
+class _Shape(NamedTuple):
+    """How the data is handed over. {y} stands for the labels."""
+
+    cost: float
+    points: str
+    labels: Options
+    ones: int = 0  # columns that are added
+
+
+_VECTOR, _COLUMN, _ROW, _LIST = "{y}", "{y}[:, None]", "{y}[None]", "{y}.tolist()"
+_WITH_LABELS = [
+    _Shape(0, "_X", [(0, _VECTOR), (1, _COLUMN)]),
+    _Shape(1.2, f"_np.c_[{_ONES}, _X]", [(0, _VECTOR), (1, _COLUMN)], 1),
+    _Shape(1.5, "_X.T", [(0, _ROW), (0.5, _VECTOR)]),
+    _Shape(1.6, "_X.tolist()", [(0, _LIST)]),
+    _Shape(2, "_X[:, 0]", [(0, _VECTOR)]),
+    _Shape(2.2, _FRAME.format("_X"), [(0, "__import__('pandas').Series({y})")]),
+    _Shape(2.2, "_np.asmatrix(_X)", [(0, "_np.asmatrix({y}).T")]),
+    _Shape(2.5, f"_np.c_[{_ONES}, _X].tolist()", [(0, _LIST)], 1),
+    _Shape(2.5, _TENSOR.format("_X"), [(0, _TENSOR.format(_VECTOR)), (0.3, _TENSOR.format(_COLUMN))]),
+]
+_LABELS_INSIDE = [
+    _Shape(0, "_np.c_[_X, {y}]", []),
+    _Shape(0.3, "[[*x, t] for x, t in zip(_X.tolist(), {y}.tolist())]", []),
+    _Shape(0.5, "list(zip(_X, {y}.tolist()))", []),
+    _Shape(1, "list(zip(_X.tolist(), {y}.tolist()))", []),
+    _Shape(1, f"_np.c_[{_ONES}, _X, {{y}}]", [], 1),
+    _Shape(1.2, "_np.c_[{y}, _X]", []),
+    _Shape(1.5, _FRAME.format("_np.c_[_X, {y}]"), []),
+    _Shape(1.5, f"_np.c_[{_ONES}, _X] * _y[:, None]", [], 1),
+]
+_CLOUDS = [
+    _Shape(0, "_X", []),
+    _Shape(1, "_X.T", []),
+    _Shape(1.2, f"({_CENTRED}.T @ {_CENTRED} / len(_X))", []),
+    _Shape(1.5, _FRAME.format("_X"), []),
+    _Shape(1.6, "_X.tolist()", []),
+    _Shape(2, "_np.asmatrix(_X)", []),
+    _Shape(2.5, _TENSOR.format("_X"), []),
+]
+
+
+@dataclass(frozen=True)
+class Call:
+    expression: str
+    width: int  # of the data on which to try it
+    cost: float
+    names: frozenset[str]  # of the file, which it needs
+
+    def centred(self) -> "Call":
+        return Call(re.sub(r"\b_X\b", _CENTRED, self.expression), self.width, self.cost, self.names)
+
+
+class _Parameters:
+    """Those of the learner and of its class's constructor, each with the role that it seems to have."""
+
+    def __init__(self, outline: Outline, entry: Scope, kind: Kind, known: Mapping[str, float]) -> None:
+        self.kind, self.known = kind, known
+        self.maker = next((scope for scope in outline.methods_of(entry.owner) if scope.name == "__init__"), None)
+        self.scopes = [scope for scope in dict.fromkeys((self.maker, entry)) if scope]
+        self._nodes = [node for scope in self.scopes for part in outline.reached_from(scope) for node in ast.walk(part.node)]
+        self.defaults = {name: value for scope in self.scopes for name, value in _defaults(scope).items()}
+        names = list(dict.fromkeys(parameter.arg for scope in self.scopes for parameter in scope.parameters))
+        needed = [name for name in names if self._is_needed(name)]
+        self.roles = {name: self._named_role(name) for name in needed}
+        for role in ("points", "labels", "weights")[: 1 if kind == "pca" else 3] + ("weights",):
+            unknown = [name for name in needed if self.roles[name] == "array"]
+            if unknown and role not in self.roles.values():
+                self.roles[unknown[0]] = role
+        vague = [name for name in needed if self.roles[name] == "number"]
+        if vague and "points" not in self.roles.values():
+            self.roles[vague[0]] = "points"
+
+    def _is_needed(self, name: str) -> bool:
+        """Data that defaults to None is needed all the same."""
+        default = self.defaults.get(name)
+        return default is None or (default == "None" and self._named_role(name) in ("points", "labels"))
+
+    def _is_array(self, name: str) -> bool:
+        for node in self._nodes:
+            match node:
+                case ast.Subscript(value=held) | ast.For(iter=held) | ast.Attribute(held, "shape" | "T" | "dot" | "mean"):
+                    used = [held]
+                case ast.BinOp(left, ast.MatMult(), right):
+                    used = [left, right]
+                case ast.Call(function, used) if names_in(function) & {"len", "zip", "enumerate", "dot", "array", "cov"}:
+                    pass
+                case _:
+                    continue
+            if any(ast.unparse(part).removeprefix("self.") == name for part in used):
+                return True
+        return False
+
+    def _counts(self, name: str) -> bool:
+        calls = (node for node in self._nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "range")
+        return any(name in names_in(call) for call in calls)
+
+    def _named_role(self, name: str) -> str:
+        said = set(words(name))
+        if said & {"n", "num", "no", "number", "size", "nb", "amount", "len", "count", "length"} and len(said) > 1:
+            if "batch" in said:
+                return "batch"
+            if said & {"samples", "points", "examples", "rows", "data", "instances"}:
+                return "rows"
+            roles = ("epochs", "rate", "components")
+            return next((role for role in roles if suggests(name, role)), "width")
+        array = self._is_array(name)
+        if name == "T" and not array:
+            return "epochs"
+        order = ("switch", "weights", "bias", "labels", "penalty", "epochs", "rate", "tolerance", "points")
+        for role in (*order, "components", "width"):
+            if suggests(name, role) and (role in ("weights", "bias", "labels", "points") or not array):
+                return "components" if role == "width" and self.kind == "pca" else role
+        return "batch" if "batch" in said else "array" if array else "number"
+
+    def options(self, name: str, shape: _Shape) -> Options:
+        role, width = self.roles[name], f"(_X.shape[1] + {shape.ones})"
+        if role not in ("points", "labels", "weights", "bias", "width", "rows") and name in self.known:
+            return [(0, f"{self.known[name]:.15g}")]
+        match role:
+            case "points":
+                return [(0, shape.points)]
+            case "labels":
+                return shape.labels or [(0, _VECTOR)]
+            case "weights":
+                return self._starts(name, width)
+            case "width":
+                return [(0, width), (0.7, f"{width} + 1")]
+            case "components":
+                return [(0, "min(2, _X.shape[1])"), (1.5, "0.95")]
+            case "number" if self._counts(name):
+                return [(0, "len(_X)"), (0.4, width), (0.8, "2")]
+            case "number":
+                return [(0, "2" if self.kind == "pca" else "0.01"), (0.5, "len(_X)"), (0.7, width), (1, "None")]
+        usual = {"bias": "0.0", "rate": "0.01", "epochs": "200", "tolerance": "1e-9", "penalty": "0.01", "batch": "4"}
+        return [(0, (usual | {"rows": "len(_X)", "switch": "False", "array": "_X"})[role])]
+
+    def _starts(self, name: str, width: str) -> Options:
+        fill = "_np.linspace(1, 2, {0}) / _np.linalg.norm(_np.linspace(1, 2, {0}))" if self.kind == "pca" else "_np.zeros({})"
+        forms = [(0.0, "({})"), (0.6, "({})[:, None]"), (0.8, "({}).tolist()"), (1.2, "({})[None]")]
+        forms += [(2, "_np.asmatrix({})"), (2, _TENSOR)]
+        sizes = [(0.0, width), (0.4, f"{width} + 1")][: 1 if self.kind == "pca" else 2]
+        vectors = [(a + b, form.format(fill.format(size))) for a, form in forms for b, size in sizes]
+        return [*vectors, (1.5 if self._is_array(name) else 0.2, "0.0")]
+
+
+def _defaults(scope: Scope) -> dict[str, str]:
+    assert scope.function is not None
+    pairs = zip(reversed(scope.parameters), reversed(scope.function.args.defaults), strict=False)
+    return {parameter.arg: ast.unparse(value) for parameter, value in pairs}
+
+
+def calls(outline: Outline, entry: Scope, kind: Kind, known: Mapping[str, float]) -> list[Call]:
+    """The likeliest first. `known` has the numbers that the file itself gives to parameters."""
+    if entry.function is None or entry.nested:
+        return []
+    parameters = _Parameters(outline, entry, kind, known)
+    if "points" not in parameters.roles.values():
+        return []
+    found = sorted(_all_calls(outline, entry, parameters), key=lambda call: call.cost)
+    return list({(call.expression, call.width): call for call in found}.values())
+
+
+def _all_calls(outline: Outline, entry: Scope, parameters: _Parameters) -> Iterator[Call]:
+    text = outline.text_of(line for scope in outline.reached_from(entry) for line in scope.lines)
+    if parameters.kind == "pca":
+        shapes, widths, codings = _CLOUDS, {4: 0.0, 2: 2, 3: 2.2}, [(0.0, "")]
+    else:
+        shapes = _WITH_LABELS if "labels" in parameters.roles.values() else _LABELS_INSIDE
+        widths = {2: 0.0, 1: 1.6, 3: 1.8, 4: 2}
+        signed = bool(re.search(r"(?<![\[:(])-\s?1\b(?![\]:])|sign\b|<=? *0", text.replace(" - 1", "")))
+        codings = [(0.3 * (not signed), "_y"), (0.3 * signed, "((_y + 1) // 2)")]
+    names = frozenset([entry.owner.name if entry.owner else entry.name])
+    for shape in shapes:
+        if "torch" in shape.points and "torch" not in outline.source.code:
+            continue
+        choices = [parameters.options(name, shape) for name in parameters.roles]
+        for picked in islice(product(*choices), _MOST_COMBINED):
+            expression = _expression(entry, parameters, dict(zip(parameters.roles, picked, strict=True)))
+            cost = shape.cost + sum(cost for cost, _ in picked)
+            for (unusual, labels), (width, rare) in product(codings, widths.items()):
+                is_vector = shape.points.endswith("[:, 0]")
+                if width == 1 or not is_vector:
+                    yield Call(expression.replace("{y}", labels), width, cost + unusual + rare * (not is_vector), names)
+
+
+def _expression(entry: Scope, parameters: _Parameters, picked: Mapping[str, tuple[float, str]]) -> str:
+    def arguments(scope: Scope | None) -> str:
+        given = [parameter.arg for parameter in scope.parameters] if scope else []
+        values = {name: picked[name][1] for name in given if name in picked}
+        known = {name: f"{parameters.known[name]:.15g}" for name in given if name in parameters.known}
+        settings = {name: value for name, value in known.items() if suggests(name, "rate") or suggests(name, "epochs")}
+        return ", ".join(f"{name}={value}" for name, value in (settings | values).items())
+
+    if entry.owner is None:
+        return f"{entry.name}({arguments(entry)})"
+    made = f"{entry.owner.name}({arguments(parameters.maker)})"
+    private = f"_{entry.owner.name}" * bool(re.fullmatch(r"__\w*[^_]", entry.name))
+    return made if entry is parameters.maker else f"{made}.{private}{entry.name}({arguments(entry)})"
+
+
+def projection(outline: Outline, entry: Scope) -> str | None:
+    """A call of the method with which a class of PCA takes scores, if it has one."""
+    for method in outline.methods_of(entry.owner):
+        said = set(words(method.name))
+        if said & {"transform", "project", "reduce"} and not said & {"inverse", "fit", "back", "un"}:
+            if method in outline.reached_from(entry) or entry in outline.reached_from(method):
+                continue
+            needed = [p.arg for p in method.parameters if p.arg not in _defaults(method)]
+            values = ("2" if suggests(name, "components") or suggests(name, "width") else "_X" for name in needed)
+            return f"self.{method.name}({', '.join(values)})"
+    return None

@@ -1,0 +1,156 @@
+"""Weigh what the judges found. Right code must never be called wrong, so doubt ends in “cannot tell”."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from linviz.debug.rules.cases import Case, Judgement, Mistake, overflow
+from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis
+from linviz.debug.rules.finding import is_own_fault
+from linviz.debug.rules.judging import judge, learns
+from linviz.debug.rules.outline import Outline
+from linviz.debug.rules.trials import Evidence, is_misfit
+from linviz.debug.rules.ways import Followed, Variables, Way
+
+_BROKEN = ("hung", "failed", "misshapen")
+_UNKNOWN_METHOD = "It learns, but not by a rule that linviz knows, so it may be right or wrong."
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What is needed to look for a fix, and the verdict if one is found."""
+
+    way: Way
+    evidence: Evidence
+    mistake: Mistake
+    if_cured: Diagnosis
+    learns: bool  # then an edit that only simplifies it proves nothing
+
+
+def judged(evidence: Evidence, way: Way) -> tuple[Evidence, Judgement]:
+    """Under the guess, or under another reading of the same weights if that one shows no fault."""
+
+    def of(cases: list[Case], counting: list[Case]) -> Judgement:
+        usable = [case for case in cases if len(case.recording.finite_weights) and (case in counting or not is_misfit(case))]
+        return judge(usable, way.expected) if usable else Judgement([])
+
+    judgement = of(evidence.cases, evidence.counting)
+    for guess in way.siblings if isinstance(way, Variables) and judgement.mistakes else ():
+        assert isinstance(way, Variables)
+        title = way.choice.partition(": ")[0]
+        sibling = replace(way, guess=guess, choice=f"{title}: {guess.words}")
+        runs = {
+            again: replace(trial, way=sibling)
+            for run, trial in evidence.runs.items()
+            if trial.way is way and (again := sibling.read(run.plan, run.report, trial.data, trial.purpose))
+        }
+        other = Evidence(runs, [run.case for run in runs if run.case.given] or [run.case for run in runs], evidence.notes)
+        if len(runs) == len(evidence.runs) and (found := of(other.cases, other.counting)).explained == 1:
+            if not found.mistakes:
+                return other, found
+    return evidence, judgement
+
+
+def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
+    evidence, judgement = judged(evidence, way)
+    counting, notes = evidence.counting, [*way.notes, *evidence.notes]
+    advice = "The very first weights are not numbers: check how the start is made."
+    stillborn = [overflow(case, advice) for case in counting if not len(case.recording.finite_weights)]
+    stillborn = [mistake for mistake in stillborn if mistake.case.recording.ending == "overflowed"]
+    failed = [case for case in counting if case.recording.ending in _BROKEN]
+    faulty = [case for case in failed if _is_fault(evidence.run_of(case), outline)]
+    broken = [_failure(case) for case in faulty]
+    found = [mistake for mistake in judgement.mistakes if mistake.on_any_data or mistake.case in counting]
+    found = [_doubted(mistake, found, evidence) for mistake in found]
+    named = [mistake for mistake in found if mistake.id not in ("unknown", "stops-early") and mistake.proof == "proved"]
+    proved = [mistake for mistake in found if mistake.proof == "proved" or not mistake.case.traced]
+    first = next(iter([*named, *stillborn, *broken, *proved, *found]), None)
+    notes += [case.recording.error for case in failed[:1] if first is None or first.message != case.recording.error]
+    notes += ["Its prompts were answered with 1."] * any(run.report.prompts for run in evidence.runs)
+
+    shown = evidence.run_of(counting[0])
+    right = _told(shown, judgement, True, "No fault found", _right_words(judgement), [*notes, *judgement.remarks[:2]])
+    right.notes.extend(f"On other data: {mistake.message}" for mistake in judgement.mistakes[:1] if first is None)
+    if shown.case.given and shown.recording.ending == "cut" and not shown.case.traced:
+        right.notes.append(f"It was still going at step {len(shown.recording.weights) - 1:,}, and was followed no further.")
+    if first is None:
+        has_steps = way.kind == "pca" or any(len(case.recording.weights) > 1 for case in evidence.cases)
+        unseen = {"correct": None, "headline": "linviz cannot tell", "message": "It made no update that could be judged."}
+        return right if has_steps and judgement.family else replace(right, **unseen)  # type: ignore[arg-type]
+
+    # If the same mistake shows on the user's own data, that is where they will want to see it.
+    first = next((other for other in found if other.id == first.id != "unknown" and other.case.given), first)
+    wrong = _wrong(first, evidence.run_of(first.case), judgement, notes)
+    improves = learns([case for case in evidence.cases if case.fair and len(case.recording.finite_weights)])
+    search = Search(shown.way, evidence, first, wrong, improves)
+    if first.proof == "suspected":
+        return replace(right, search=search)
+    if way.sure and (first.proof == "proved" or not improves or not first.case.traced and judgement.family in ("perceptron", "pca")):
+        return replace(wrong, search=search)
+    doubt = _UNKNOWN_METHOD if way.sure else "It is not sure which variables are the weights. Choose them."
+    message = f"{doubt} The first step that it cannot explain: {first.message[0].lower()}{first.message[1:]}"
+    return replace(wrong, correct=None, diagnosis=None, headline="linviz cannot tell", message=message, search=search)
+
+
+def _is_fault(run: Followed, outline: Outline) -> bool:
+    """An error after the learning is over, or one that linviz's own arguments may have caused, is only noted."""
+    way, report = run.way, run.report
+    if not isinstance(way, Variables):
+        return True
+    loop = report.loops.get(way.guess.loops[0]) if way.guess.loops else None
+    in_loop = loop is not None and len(run.trail) > 0 and way.guess.loops[0] <= run.trail.lines[run.trail.depths == run.trail.depths[min(run.trail.updates[0], len(run.trail) - 1)]][-1] <= loop.last_line
+    own_attribute = report.error_type == "AttributeError"
+    return is_own_fault(report, outline) and (own_attribute or (in_loop and run.own_data)) and report.ending != "hung"
+
+
+def _failure(case: Case) -> Mistake:
+    return Mistake("unknown", case, len(case.recording.weights), case.recording.error, headline="It does not finish")
+
+
+def _doubted(mistake: Mistake, found: list[Mistake], evidence: Evidence) -> Mistake:
+    """Code that is right on its own data may only have been upset by having other data put in its place."""
+    run = evidence.run_of(mistake.case)
+    own_is_clean = any(case.given for case in evidence.cases) and not any(other.case.given for other in found)
+    if not run.plan.swaps or not own_is_clean or mistake.id != "unknown":
+        return mistake
+    # A script may pick its axes by looking at its own data's eigenvalues.
+    return replace(mistake, proof="suspected")
+
+
+def _right_words(judgement: Judgement) -> str:
+    if judgement.family == "pca":
+        return "It is a right way to find the principal axes."
+    what = judgement.settings[0] if judgement.settings else "its rule"
+    return f"Every step is a right update of {what}." if what.startswith("a ") else f"Every step is right {what}."
+
+
+def _told(run: Followed, judgement: Judgement, correct: bool, headline: str, message: str, notes: list[str]) -> Diagnosis:
+    reference = judgement.references.get(run.case)
+    evidence: dict[str, Any] = {"data": run.data, "followed": run, "reference": reference and reference.run(run.data)}
+    return Diagnosis(
+        file=str(run.way.source.path),
+        correct=correct,
+        headline=headline,
+        message=message,
+        recording=replace(run.recording, family=judgement.family or ""),
+        family=judgement.family,
+        following=run.following,
+        settings=" · ".join(judgement.settings),
+        notes=notes,
+        **evidence,
+    )
+
+
+def _wrong(mistake: Mistake, run: Followed, judgement: Judgement, notes: list[str]) -> Diagnosis:
+    step, recording, updates = mistake.step, run.recording, run.trail.updates
+    skipped = mistake.event is not None
+    yours = np.array(recording.weights[step - skipped]) if step - skipped < len(recording.weights) else None
+    line = int(recording.lines[step]) if step < len(recording.lines) and not skipped else recording.error_line
+    event = mistake.event if skipped else int(updates[step]) if step < len(updates) else len(run.trail) - 1
+    if skipped and event is not None and event + 1 < len(run.trail):
+        event += 1  # past the head of the loop, where the row is taken
+        line = int(run.trail.lines[event])
+    told = _told(run, judgement, False, mistake.headline or MISTAKES[mistake.id], mistake.message, notes)
+    where = {"line": line or None, "row": mistake.row, "event": event if event is not None and 0 <= event < len(run.trail) else None}
+    return replace(told, diagnosis=mistake.id, first_difference=step, yours=yours, expected=mistake.expected, **where)  # type: ignore[arg-type]

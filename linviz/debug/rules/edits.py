@@ -1,0 +1,287 @@
+"""Small edits to one line, of the kinds by which people slip. The likelier a slip, the lower its cost."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from linviz.debug.rules.names import suggests
+from linviz.debug.rules.outline import Outline, only_shows
+
+SIMPLIFIES = 2.0  # an edit that costs this much may turn one sound method into another
+
+_OPERATORS = {
+    "+": {"-": 0, "*": 1.2}, "-": {"+": 0, "*": 1.3, "/": 1.5}, "*": {"+": 1, "/": 0.8, "@": 0.8, "-": 1.2, "**": 1.5},
+    "/": {"*": 0.8, "-": 1.4}, "//": {"/": 0.3}, "@": {"*": 1}, "**": {"*": 1}, "^": {"**": 0.3}, "%": {"/": 1.5},
+    "+=": {"-=": 0, "=": 0.8, "*=": 1.6}, "-=": {"+=": 0, "=": 0.9, "/=": 1.4}, "*=": {"+=": 1, "/=": 0.8, "-=": 1},
+    "/=": {"*=": 0.9, "-=": 1.2}, "=": {"+=": 0.1, "-=": 0.2, "/=": 1.5},
+    "<": {"<=": 0, ">": 0.2, ">=": 0.5, "!=": 1}, "<=": {">": 0.3, ">=": 0.2, "<": 0.6, "==": 1.2},
+    ">": {">=": 0.1, "<": 0.2, "<=": 0.2, "!=": 0.5, "==": 0.9}, ">=": {"<=": 0.2, "<": 0.3, ">": 0.6, "==": 1.2},
+    "==": {"!=": 0.1, "<=": 0.7, ">=": 0.9, ">": 1, "<": 1}, "!=": {"==": 0.1, "<": 1.3, ">": 1.3},
+    "and": {"or": 0.4}, "or": {"and": 0.4},
+}  # fmt: skip
+_CONFUSED = (
+    ("min", "max"), ("argmin", "argmax"), ("minimum", "maximum"), ("sum", "mean"), ("any", "all"), ("zeros", "ones"),
+    ("std", "var"), ("mean", "median"), ("mean", "std"), ("dot", "multiply"), ("dot", "outer"), ("inner", "outer"),
+    ("add", "subtract"), ("sort", "argsort"), ("hstack", "vstack"), ("fliplr", "flipud"), ("exp", "log"),
+    ("column_stack", "vstack"), ("add_", "sub_"), ("mean", "max"), ("mean", "min"),
+)  # fmt: skip
+_REDUCTIONS = {"mean", "sum", "std", "var", "average", "norm", "flip", "max", "min"}
+_SOUND_TO_DROP = {"abs", "absolute", "fabs", "sign", "int", "transpose", "sqrt"}
+
+
+class Edit(NamedTuple):
+    cost: float
+    line: int
+    text: str  # the whole line as it becomes
+
+
+class _Line:
+    def __init__(self, number: int, text: str, names: list[str], factors: list[str], functions: list[str]) -> None:
+        """`names` are the variables nearby, `factors` the terms, and `functions` the file's own of one argument."""
+        self.number, self.bytes = number, text.encode()  # ast counts columns in bytes
+        self.names, self.factors, self.functions = names, factors, functions
+
+    def holds(self, node: ast.AST) -> bool:
+        return getattr(node, "lineno", 0) == getattr(node, "end_lineno", 0) == self.number
+
+    def text(self, node: ast.expr) -> str:
+        return self.bytes[node.col_offset : node.end_col_offset].decode()
+
+    def operand(self, node: ast.expr) -> str:
+        loose = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Compare | ast.IfExp | ast.BoolOp)
+        return f"({self.text(node)})" if loose else self.text(node)
+
+    def _spliced(self, cost: float, start: int, end: int | None, text: str) -> Edit:
+        return Edit(cost, self.number, (self.bytes[:start] + text.encode() + self.bytes[end:]).decode())
+
+    def put(self, cost: float, node: ast.expr | ast.stmt, text: str) -> Edit:
+        return self._spliced(cost, node.col_offset, node.end_col_offset, text)
+
+    def operators(self, left: ast.expr, right: ast.expr) -> Iterator[Edit]:
+        if getattr(left, "end_lineno", 0) != self.number or right.lineno != self.number:
+            return
+        start = left.end_col_offset or 0
+        between = self.bytes[start : right.col_offset].decode()
+        old = between.strip("() \t")
+        for new, cost in _OPERATORS.get(old, {}).items():
+            yield self._spliced(cost, start, right.col_offset, between.replace(old, new))
+
+    def swapped(self, cost: float, first: ast.expr, second: ast.expr) -> Edit:
+        between = self.bytes[first.end_col_offset : second.col_offset].decode()
+        return self._spliced(cost, first.col_offset, second.end_col_offset, self.text(second) + between + self.text(first))
+
+    def of_statement(self, node: ast.AST) -> Iterator[Edit]:
+        match node:
+            case ast.Assign([target], value) | ast.AugAssign(target, _, value):
+                yield from self.operators(target, value)
+                if self.holds(node):
+                    yield from self._of_value(target, value, isinstance(node, ast.AugAssign))
+            case ast.Return(value) if value and self.holds(node):
+                yield from self._of_value(None, value, False)
+            case ast.If(test) | ast.While(test) if self.holds(test):
+                yield self.put(0.9, test, f"not {self.operand(test)}")
+            case ast.Break() | ast.Continue() if self.holds(node):
+                yield self.put(1, node, "continue" if isinstance(node, ast.Break) else "break")
+
+    def _of_value(self, target: ast.expr | None, value: ast.expr, adds: bool) -> Iterator[Edit]:
+        """Something has been left out of the whole."""
+        text, whole = self.text(value), self.operand(value)
+        if isinstance(value, ast.Constant | ast.List | ast.Tuple | ast.ListComp):
+            return
+        yield self.put(1.1, value, f"-{whole}")
+        if target is not None and not adds and self.text(target) not in re.findall(r"[\w.]+", text):
+            yield from (self.put(1.3, value, f"{self.text(target)} {sign} {whole}") for sign in "+-")
+        yield self.put(1.2, value, f"{whole} - {whole}.mean(axis=0)")
+        yield self.put(1.2, value, f"{whole} / np.linalg.norm({text})")
+        yield self.put(1.3, value, f"{whole}.copy()")
+        yield from (self.put(1.3, value, f"{name}({text})") for name in self.functions)
+
+    def of_expression(self, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
+        text = self.text(node)
+        match node:
+            case ast.BinOp(left, operator, right):
+                yield from self._of_operation(node, left, operator, right)
+            case ast.Compare(left, _, [right]):
+                yield from self.operators(left, right)
+                yield from (self.put(1.6, left, f"{factor} * {self.operand(left)}") for factor in self.factors)
+            case ast.BoolOp(_, [left, right, *_]):
+                yield from self.operators(left, right)
+            case ast.UnaryOp(ast.USub() | ast.Not(), operand):
+                yield self.put(0.3, node, self.text(operand))
+                yield from [self.put(0.5, node, "0")] * (text == "-1")
+            case ast.IfExp(_, body, other):
+                yield self.swapped(0.5, body, other)
+            case ast.Tuple([first, second, *rest]) if self.holds(second):
+                yield self.swapped(0.7, first, second)
+                yield from [self.swapped(0.9, second, rest[0])] if rest else []
+            case ast.Constant(bool(value)):
+                yield self.put(0.5, node, str(not value))
+            case ast.Constant(int(value) | float(value)) if value in (0, 1, 2, 0.5):
+                others = {0: (1, -1, 0.5), 1: (0, -1, 2), 2: (1, 0.5), 0.5: (0,)}[value]
+                yield from (self.put(0.6 + 0.1 * place, node, str(other)) for place, other in enumerate(others))
+            case ast.Call():
+                yield from self._of_call(node)
+            case ast.Subscript():
+                yield from self._of_subscript(node)
+            case ast.Attribute(value, "T"):
+                yield self.put(0.7, node, self.text(value))
+        is_called = isinstance(parent, ast.Call) and parent.func is node
+        if isinstance(node, ast.Name | ast.Attribute) and text in self.names and not is_called:
+            yield from self._of_name(node, parent)
+        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp) and not is_called:
+            if not isinstance(getattr(node, "ctx", None), ast.Store) and not isinstance(parent, ast.Attribute | ast.Expr):
+                yield from self._of_term(node, parent)
+
+    def _of_name(self, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
+        text = self.text(node)
+        is_index = isinstance(parent, ast.Subscript) and parent.value is not node
+        for name in self.names:
+            alike = name[:1] == text[:1] or name[-1] == text[-1] or len(name) == len(text)
+            if name != text:
+                yield self.put((1.4 if is_index and len(name) < 4 else SIMPLIFIES) + 0.4 * (not alike), node, name)
+        if is_index:
+            yield from (self.put(1.4, node, f"{text} {sign} 1") for sign in "+-")
+        if isinstance(parent, ast.Attribute):
+            yield self.put(0.9, node, f"{text}.T")
+
+    def _of_term(self, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
+        """Something has been left out beside it."""
+        term = self.operand(node)
+        if isinstance(parent, ast.Subscript | ast.keyword | ast.Slice):
+            return
+        yield self.put(1.0, node, f"{term}.T")
+        if not isinstance(node, ast.BinOp):
+            yield self.put(1.3 - 0.8 * ("sort" in term or "exp(" in self.bytes.decode()), node, f"-{term}")
+            yield self.put(0.5 if "sort" in term else 1.8, node, f"{term}[::-1]")
+            yield self.put(1.9, node, f"abs({term})")
+        is_whole = not isinstance(parent, ast.BinOp) or isinstance(parent.op, ast.Add | ast.Sub)
+        for factor in self.factors if is_whole else ():
+            bracket = "({})" if isinstance(parent, ast.BinOp) else "{}"
+            if factor != self.text(node):
+                yield self.put(1.7, node, f"{term} * {factor}")
+                yield self.put(1.2 if suggests(factor, "bias") else 2.4, node, f"{self.text(node)} + {factor}")
+                yield self.put(1.2 if re.search("mean|mu|avg", factor) else 2.4, node, bracket.format(f"{term} - {factor}"))
+                yield self.put(1.5 if re.search("norm|len|std", factor) else 2.7, node, f"{term} / {factor}")
+        yield from (self.put(1.8, node, f"{name}({self.text(node)})") for name in self.functions if is_whole)
+
+    def _of_operation(self, node: ast.expr, left: ast.expr, operator: ast.operator, right: ast.expr) -> Iterator[Edit]:
+        yield from self.operators(left, right)
+        if isinstance(operator, ast.Sub | ast.Div | ast.MatMult):
+            sign = {ast.Sub: "-", ast.Div: "/", ast.MatMult: "@"}[type(operator)]
+            yield self.put(0.05 if sign == "-" else 1, node, f"{self.text(right)} {sign} {self.operand(left)}")
+        by_one = isinstance(right, ast.Constant) and right.value == 1
+        yield self.put(0.5 if by_one else SIMPLIFIES, node, self.text(left))
+        yield self.put(SIMPLIFIES, node, self.text(right))
+        if isinstance(operator, ast.Mult):
+            yield self.put(1.1, node, f"np.dot({self.text(left)}, {self.text(right)})")
+        if isinstance(operator, ast.Add | ast.Sub):
+            # Brackets that close at the end of the sum, opened after any operator of its first term; and the reverse.
+            for part in ast.walk(left):
+                if isinstance(part, ast.BinOp) and part.col_offset == left.col_offset:
+                    yield self._bracketed(part.right, node)
+            for part in ast.walk(right):
+                if isinstance(part, ast.BinOp) and part.col_offset == right.col_offset:
+                    yield self._bracketed(left if not isinstance(left, ast.BinOp) else left.right, part.left)
+                    yield self._bracketed(left, part.left)
+            if isinstance(left, ast.BinOp) and isinstance(right, ast.BinOp):
+                yield self._bracketed(left.right, right.left)
+        for side in (left, right):
+            start, end = side.col_offset - 1, (side.end_col_offset or 0) + 1
+            if isinstance(side, ast.BinOp) and self.bytes[start:end] == f"({self.text(side)})".encode():
+                yield self._spliced(1, start, end, self.text(side))
+
+    def _bracketed(self, first: ast.expr, last: ast.expr) -> Edit:
+        inside = self.bytes[first.col_offset : last.end_col_offset].decode()
+        return self._spliced(0.4, first.col_offset, last.end_col_offset, f"({inside})")
+
+    def _of_call(self, call: ast.Call) -> Iterator[Edit]:
+        function, text = self.text(call.func), self.text(call)
+        name, keywords = function.rpartition(".")[2], {keyword.arg for keyword in call.keywords}
+        for pair in _CONFUSED:
+            if name in pair:
+                yield self.put(0.9, call.func, function.removesuffix(name) + pair[pair[0] == name])
+        additions = ["axis=0", "axis=1"] * (name in _REDUCTIONS and "axis" not in keywords)
+        additions += ["rowvar=False"] * (name in ("cov", "corrcoef") and "rowvar" not in keywords)
+        additions += ["reverse=True"] * (name in ("sort", "sorted") and "reverse" not in keywords)
+        additions += ["descending=True"] * (name == "argsort")
+        comma = ", " * bool(call.args or keywords)
+        yield from (self.put(0.3, call, f"{text[:-1]}{comma}{addition})") for addition in additions)
+        if len(call.args) > 1:
+            yield from (self.swapped(0.8, *call.args[k : k + 2]) for k in range(len(call.args) - 1))
+        if name == "range" and call.args:
+            bound = call.args[min(len(call.args), 2) - 1]
+            yield self.put(0.7, bound, f"{self.text(bound)} + 1")
+        elif call.args:
+            yield self.put(0.9 if name in _SOUND_TO_DROP else SIMPLIFIES, call, self.operand(call.args[0]))
+        if isinstance(call.func, ast.Attribute):
+            yield self.put(0.9 if name in _SOUND_TO_DROP else SIMPLIFIES, call, self.text(call.func.value))
+        yield from (self.put(SIMPLIFIES, call.func, other) for other in self.functions if function in self.functions)
+
+    def _of_subscript(self, node: ast.Subscript) -> Iterator[Edit]:
+        held, index = self.operand(node.value), self.text(node.slice)
+        if isinstance(node.slice, ast.Tuple):
+            yield from (self.put(0.8, node, f"{held}[{self.text(part)}]") for part in node.slice.elts)
+        else:
+            yield self.put(0.4, node, f"{held}[:, {index}]")
+            yield self.put(1.1, node, f"{held}[:, {index}].T")
+        yield self.put(0.5 if "::-1" in index else SIMPLIFIES, node, held)
+        for part in node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]:
+            if isinstance(part, ast.Slice) and not part.step:
+                lower, upper = (self.text(bound) if bound else "" for bound in (part.lower, part.upper))
+                others = {f"{upper}:{lower}", "1:", ":-1", f":{lower.lstrip('-')}", f"-{upper}:", f":{upper}"}
+                yield from (self.put(0.8, part, other) for other in sorted(others))
+                yield from (self.put(0.9, part, f":{bound}") for bound in re.findall(r"[a-zA-Z_][\w.]*", upper))
+
+
+def _terms(nodes: list[ast.AST], outline: Outline) -> tuple[list[str], list[str]]:
+    """The variables of a function, and those with the entries that it takes of them."""
+    stored = {ast.unparse(n) for n in ast.walk(outline.tree) if isinstance(getattr(n, "ctx", None), ast.Store)}
+    stored |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    named = [ast.unparse(node) for node in nodes if isinstance(node, ast.Name | ast.Attribute)]
+    named += [node.arg for node in nodes if isinstance(node, ast.arg)]
+    named += sorted(name for name in stored if "self" in named and re.fullmatch(r"self\.\w+", name))
+    names = [name for name in dict.fromkeys(named) if name in stored and name not in ("self", "_")]
+    entries = [ast.unparse(node) for node in nodes if isinstance(node, ast.Subscript) and len(ast.unparse(node)) < 30]
+    return names, [*names, *dict.fromkeys(entries)]
+
+
+def edits(outline: Outline, lines: Collection[int]) -> list[Edit]:
+    """Of these lines, the cheapest first."""
+    found: dict[tuple[int, str], float] = {}
+    functions = [f"self.{s.name}" if s.owner else s.name for s in outline.functions if len(s.parameters) == 1]
+    functions = [name for name in functions if "__" not in name and not suggests(name, "bystander")]
+    scopes = {outline.scope_at(line): None for line in lines if outline.has_line(line)}
+    script = [node for scope in scopes if not scope.function for node in ast.walk(scope.node)]
+    for scope in scopes:
+        nodes = list(ast.walk(scope.node))
+        names, factors = _terms(nodes if scope.function else script, outline)
+        shown = {line for node in nodes if isinstance(node, ast.stmt) and only_shows(node) for line in range(node.lineno, (node.end_lineno or 0) + 1)}
+        for parent in nodes:
+            for node in ast.iter_child_nodes(parent) if parent is not scope.node or scope.function else [parent, *ast.iter_child_nodes(parent)]:
+                number = getattr(node, "lineno", 0)
+                if number not in lines or number in shown or outline.scope_at(number) is not scope:
+                    continue
+                line = _Line(number, outline.source.lines[number - 1], names, factors, functions)
+                made = line.of_expression(node, parent) if isinstance(node, ast.expr) and line.holds(node) else line.of_statement(node)
+                for cost, _, text in (*made, *_indentation(node, parent, outline)):
+                    found[number, text] = min(cost, found.get((number, text), cost))
+    changed = (Edit(cost, *key) for key, cost in found.items() if key[1] != outline.source.lines[key[0] - 1])
+    return sorted(changed, key=lambda edit: edit.cost)
+
+
+def _indentation(node: ast.AST, parent: ast.AST, outline: Outline) -> Iterator[Edit]:
+    """The last line of a block may belong after it, and the line after a block in it."""
+    body = getattr(parent, "body", None)
+    if not isinstance(node, ast.stmt) or not isinstance(body, list) or node not in body or node.lineno != node.end_lineno:
+        return
+    lines, place = outline.source.lines, body.index(node)
+
+    def level_with(other: ast.stmt) -> Edit:
+        indent = lines[other.lineno - 1][: other.col_offset]
+        return Edit(0.7, node.lineno, indent + lines[node.lineno - 1].lstrip())
+
+    if place and node is body[-1] and isinstance(parent, ast.For | ast.While | ast.If):
+        yield level_with(parent)
+    if place and isinstance(before := body[place - 1], ast.For | ast.While | ast.If):
+        yield level_with((before.orelse or before.body)[-1])
