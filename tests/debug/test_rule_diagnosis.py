@@ -10,9 +10,8 @@ import pytest
 
 import linviz
 from linviz.data.generators import NoisyLine, SeparableSquare
-from linviz.debug.rules import Limits, probes, record, template
+from linviz.debug.rules import Limits, record, template, trials
 from linviz.debug.rules.diagnosis import diagnose
-from tests.debug.rules_in_process import in_process
 
 QUICK = Limits(patience=1, seconds=2)
 
@@ -291,7 +290,7 @@ def saved(folder, text):
 
 
 def found(folder, text, data=None):
-    with in_process(), patch.dict(probes._STEPS, given=1000, general=600, ending=3000):
+    with patch.dict(trials.STEPS, given=1000, general=600, ending=3000):
         return diagnose(saved(folder, text), data, limits=QUICK)
 
 
@@ -459,8 +458,8 @@ def test_a_slow_row_by_row_rule_stops_early_and_a_backward_one_descends(tmp_path
     assert found(tmp_path, oja(rate=0.0001, epochs=5)).diagnosis == "stops-early"
     uneven = linviz.Dataset.of(np.random.default_rng(0).normal(size=(50, 4)) * [80, 14, 6, 2])
     assert found(tmp_path, oja(rate="-0.01 / X.var(0).sum()", epochs=100), uneven).diagnosis == "wrong-sign"
-    with in_process():  # at full length, where it explodes in the end
-        assert diagnose(saved(tmp_path, oja(rate="-0.01 / X.var(0).sum()"))).diagnosis == "wrong-sign"
+    # At full length, where it explodes in the end:
+    assert diagnose(saved(tmp_path, oja(rate="-0.01 / X.var(0).sum()"))).diagnosis == "wrong-sign"
 
 
 def test_a_rule_with_no_seed_takes_the_same_steps_every_time(tmp_path):

@@ -15,7 +15,6 @@ from linviz.data.generators import NoisyLine, SeparableSquare
 from linviz.debug.rules import Limits, RecordedRule, record, rule_kind, template
 from linviz.errors import Cancelled
 from linviz.narration import narrator
-from tests.debug.rules_in_process import in_process
 
 SQUARE, LINE = SeparableSquare(seed=3, points=20).make(), NoisyLine().make()
 SMALL = Limits(steps=50, patience=0.3, memory=2**29)
@@ -73,7 +72,6 @@ def test_steps_before_a_failure_are_kept(write, line, ending, words, where):
     assert narrator(run).ending(run[-1]).text == recording.error
 
 
-@in_process()
 def test_endless_yields_are_cut_and_nan_diverges(write):
     cut = RecordedRule.of(record(write(OPENING + "while True: yield X[0, 0], 0, 1"), SQUARE, limits=SMALL)).run(SQUARE)
     assert (len(cut), cut.outcome) == (51, "limit")
@@ -81,7 +79,6 @@ def test_endless_yields_are_cut_and_nan_diverges(write):
     assert (len(broken), broken.outcome) == (3, "diverged")
 
 
-@in_process()
 def test_a_file_that_does_not_load(write):
     path = write("import numpy\ndef steps(X, y)\n    yield 1")
     recording = record(path, SQUARE)
@@ -90,7 +87,6 @@ def test_a_file_that_does_not_load(write):
         RecordedRule.of(recording)
 
 
-@in_process()
 def test_the_kind_of_a_rule(write):
     assert rule_kind(write("def steps(X, rate=0.1): yield")) == "pca"
     assert rule_kind(write("class A:\n  def fit(self, X, y): yield\nsteps = A().fit")) == "classifier"
@@ -152,7 +148,6 @@ def test_the_template_plays_like_the_perceptron_and_is_saved_as_data(write):
             RecordedRule.from_saved(saved | {name: bad})
 
 
-@in_process()
 def test_the_pca_template_finds_the_first_axis(write):
     run = RecordedRule.of(record(write(template("pca")), LINE)).run(LINE)
     exact = linviz.PCA(components=1).run(LINE)[-1]
@@ -211,7 +206,6 @@ def test_check_exits_by_what_it_finds(write, capsys):
     assert json.loads(capsys.readouterr().out)["correct"] is False
 
 
-@in_process()
 def test_check_refuses_bad_input(write, capsys):
     for words, cause in [
         (["absent.py"], "no rule file"),

@@ -17,6 +17,8 @@ _ONES = "_np.ones(len(_X))"
 _TENSOR = "__import__('torch').tensor({}, dtype=__import__('torch').float32)"
 _FRAME = "__import__('pandas').DataFrame({})"
 _CENTRED = "(_X - _X.mean(0))"
+_COVARIANCE = f"({_CENTRED}.T @ {_CENTRED} / len(_X))"
+_SIGNS_OF = {"torch": r"torch|\.t\(\)|\.backward|\.mm\(", "pandas": r"\.(i?loc|values|columns|iterrows|to_numpy|drop|cov\(\)|corr\(\))"}
 _MOST_COMBINED = 5000
 
 
@@ -39,7 +41,7 @@ _WITH_LABELS = [
     _Shape(2.2, _FRAME.format("_X"), [(0, "__import__('pandas').Series({y})")]),
     _Shape(2.2, "_np.asmatrix(_X)", [(0, "_np.asmatrix({y}).T")]),
     _Shape(2.5, f"_np.c_[{_ONES}, _X].tolist()", [(0, _LIST)], 1),
-    _Shape(2.5, _TENSOR.format("_X"), [(0, _TENSOR.format(_VECTOR)), (0.3, _TENSOR.format(_COLUMN))]),
+    _Shape(0.9, _TENSOR.format("_X"), [(0, _TENSOR.format(_VECTOR)), (0.3, _TENSOR.format(_COLUMN))]),
 ]
 _LABELS_INSIDE = [
     _Shape(0, "_np.c_[_X, {y}]", []),
@@ -54,11 +56,11 @@ _LABELS_INSIDE = [
 _CLOUDS = [
     _Shape(0, "_X", []),
     _Shape(1, "_X.T", []),
-    _Shape(1.2, f"({_CENTRED}.T @ {_CENTRED} / len(_X))", []),
+    _Shape(1.2, _COVARIANCE, []),
     _Shape(1.5, _FRAME.format("_X"), []),
     _Shape(1.6, "_X.tolist()", []),
     _Shape(2, "_np.asmatrix(_X)", []),
-    _Shape(2.5, _TENSOR.format("_X"), []),
+    _Shape(0.9, _TENSOR.format("_X"), []),
 ]
 
 
@@ -68,6 +70,10 @@ class Call:
     width: int  # of the data on which to try it
     cost: float
     names: frozenset[str]  # of the file, which it needs
+
+    @property
+    def gives_covariance(self) -> bool:
+        return _COVARIANCE in self.expression
 
     def centred(self) -> "Call":
         return Call(re.sub(r"\b_X\b", _CENTRED, self.expression), self.width, self.cost, self.names)
@@ -89,7 +95,7 @@ class _Parameters:
             unknown = [name for name in needed if self.roles[name] == "array"]
             if unknown and role not in self.roles.values():
                 self.roles[unknown[0]] = role
-        vague = [name for name in needed if self.roles[name] == "number"]
+        vague = [name for role in ("number", "labels") for name in needed if self.roles[name] == role]
         if vague and "points" not in self.roles.values():
             self.roles[vague[0]] = "points"
 
@@ -137,6 +143,7 @@ class _Parameters:
 
     def options(self, name: str, shape: _Shape) -> Options:
         role, width = self.roles[name], f"(_X.shape[1] + {shape.ones})"
+        role = "batch" if role == "components" and self.kind != "pca" else role
         if role not in ("points", "labels", "weights", "bias", "width", "rows") and name in self.known:
             return [(0, f"{self.known[name]:.15g}")]
         match role:
@@ -152,9 +159,12 @@ class _Parameters:
                 return [(0, "min(2, _X.shape[1])"), (1.5, "0.95")]
             case "number" if self._counts(name):
                 return [(0, "len(_X)"), (0.4, width), (0.8, "2")]
+            case "number" if name in ("d", "D", "p"):
+                return [(0, width), (0.5, "0.01")]
             case "number":
                 return [(0, "2" if self.kind == "pca" else "0.01"), (0.5, "len(_X)"), (0.7, width), (1, "None")]
-        usual = {"bias": "0.0", "rate": "0.01", "epochs": "200", "tolerance": "1e-9", "penalty": "0.01", "batch": "4"}
+        usual = {"bias": "0.0", "rate": "0.01", "epochs": "200" if self.kind == "pca" else "50", "tolerance": "1e-9", "penalty": "0.01", "batch": "4"}
+        usual |= {"rate": "0.001"} if self.kind == "pca" else {}  # Oja's rule overflows at the other
         return [(0, (usual | {"rows": "len(_X)", "switch": "False", "array": "_X"})[role])]
 
     def _starts(self, name: str, width: str) -> Options:
@@ -190,15 +200,17 @@ def _all_calls(outline: Outline, entry: Scope, parameters: _Parameters) -> Itera
     else:
         shapes = _WITH_LABELS if "labels" in parameters.roles.values() else _LABELS_INSIDE
         widths = {2: 0.0, 1: 1.6, 3: 1.8, 4: 2}
-        signed = bool(re.search(r"(?<![\[:(])-\s?1\b(?![\]:])|sign\b|<=? *0", text.replace(" - 1", "")))
+        signed = bool(re.search(r"(?<![\[:(])-\s?1\b(?![\]:])|sign\b|\b(y|label|target)\w*(\[\w+\])? *\*[^*=]*<", text.replace(" - 1", "")))
         codings = [(0.3 * (not signed), "_y"), (0.3 * signed, "((_y + 1) // 2)")]
     names = frozenset([entry.owner.name if entry.owner else entry.name])
     for shape in shapes:
-        if "torch" in shape.points and "torch" not in outline.source.code:
-            continue
         choices = [parameters.options(name, shape) for name in parameters.roles]
         for picked in islice(product(*choices), _MOST_COMBINED):
             expression = _expression(entry, parameters, dict(zip(parameters.roles, picked, strict=True)))
+            expression = expression.replace("float32", "float64") if "float64" in outline.source.code else expression
+            # Libraries that the code shows no sign of are slow to import, for nothing.
+            if any(name in expression and not re.search(signs, text) for name, signs in _SIGNS_OF.items()):
+                continue
             cost = shape.cost + sum(cost for cost, _ in picked)
             for (unusual, labels), (width, rare) in product(codings, widths.items()):
                 is_vector = shape.points.endswith("[:, 0]")

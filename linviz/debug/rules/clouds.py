@@ -7,9 +7,12 @@ import numpy as np
 
 from linviz.data import Dataset, Floats
 from linviz.debug.rules.cases import Answer
-from linviz.debug.rules.layouts import Sample, Swap
+from linviz.debug.rules.layouts import Sample, Swap, column_names
 from linviz.debug.rules.report import Moment, Report, Table
 from linviz.debug.rules.tracer.plan import END, PROJECTED, RETURNED
+
+
+_WIDEST = 500  # beyond this, the longer side of a table is taken to count its points
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,8 @@ class CloudLayout:
         if self.is_covariance:  # two points on each axis have just this covariance
             variances, axes = np.linalg.eigh(X)
             X = np.vstack([sign * (axes * np.sqrt(np.maximum(variances, 0) * len(X))).T for sign in (1, -1)])
-        names = {"columns": table.names} if len(table.names) == self.width and not self.across else {}
-        return Sample(Dataset.of(X, name=name, **names), np.zeros(0), False, [])
+        names = column_names([] if self.across else table.names, self.width)
+        return Sample(Dataset(np.ascontiguousarray(X), names, name=name), np.zeros(0), False, [])
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +72,9 @@ def cloud_layouts(tables: Sequence[Table]) -> Iterator[tuple[float, CloudLayout]
                 yield -1, CloudLayout(table.moment, False, m, is_covariance=True)
         elif m != k or not earlier:
             widths.append(min(m, k))
-            yield -0.4 * earlier - (m < k), CloudLayout(table.moment, False, k)
-            yield -0.4 * earlier - 1.5 * (m > k) - 0.1, CloudLayout(table.moment, True, m)
+            for unusual, across, width in ((m < k, False, k), (1.5 * (m > k) + 0.1, True, m)):
+                if width <= max(min(m, k), _WIDEST):
+                    yield -0.4 * earlier - unusual, CloudLayout(table.moment, across, width)
 
 
 @dataclass(frozen=True)

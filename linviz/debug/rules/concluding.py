@@ -86,10 +86,17 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     search = Search(shown.way, evidence, first, wrong, improves)
     if first.proof == "suspected":
         return replace(right, search=search)
-    if way.sure and (first.proof == "proved" or not improves or not first.case.traced and judgement.family in ("perceptron", "pca")):
+    if not first.case.traced:  # `steps` says what it is given and what it yields
+        is_certain = first.proof == "proved" or not improves or judgement.family in ("perceptron", "pca")
+    elif shown.plan.call and way.kind == "classifier":  # linviz may have called it in a way that it does not expect
+        is_certain = first.proof == "proved" and (first.id not in ("unknown", "zero-one-labels") or first in broken)
+    else:
+        is_certain = first.proof == "proved" or not improves
+    if way.sure and is_certain:
         return replace(wrong, search=search)
-    doubt = _UNKNOWN_METHOD if way.sure else "It is not sure which variables are the weights. Choose them."
-    message = f"{doubt} The first step that it cannot explain: {first.message[0].lower()}{first.message[1:]}"
+    doubt = _UNKNOWN_METHOD if improves else "It goes wrong, but perhaps only because it expects its data in another form."
+    doubt = doubt if way.sure else "linviz is not sure which variables are the weights. Choose them."
+    message = f"{doubt} The first step that linviz cannot explain: {first.message[0].lower()}{first.message[1:]}"
     return replace(wrong, correct=None, diagnosis=None, headline="linviz cannot tell", message=message, search=search)
 
 

@@ -34,6 +34,7 @@ class Fit:
     pulls: Floats  # summed, for each move
     extras: tuple[str, ...] = ()
     moves_bias: bool = True
+    is_constant: bool = True  # the rate
 
     @property
     def batch(self) -> int:
@@ -77,7 +78,8 @@ class Descents:
             for count in {-(-m // size), m // size}:  # a short last batch may be dropped
                 yield (np.arange(m) // size == np.arange(len(self))[:, None] % count).astype(float)
         match = np.abs(headings @ directions(self.rows).T) * (each != 0)
-        yield np.eye(m)[match.argmax(axis=1)] if m < 500 else (np.arange(m) == match.argmax(axis=1)[:, None]) * 1.0
+        if np.ptp(match.argmax(axis=1)) or len(self) < 3:  # steps that all point one way would fit some row
+            yield (np.arange(m) == match.argmax(axis=1)[:, None]) * 1.0
         if m <= _FEW and self.rows.shape[1] > 2:
             subsets = np.array(sorted(product([0.0, 1], repeat=m), key=sum)[1:])
             sums = directions(np.einsum("sr,tr,rd->tsd", subsets, each[:40], self.rows, optimize=True))
@@ -107,12 +109,16 @@ class Descents:
         size = np.abs(fit.pulls).max(axis=1)
         doubts = 2 * (self._rounding[: len(rates)] / np.abs(rates[:, None]) + 1e-7 * blur).max(axis=1) / size + 5 * _CLOSE
         told = np.flatnonzero((size > 0) & (doubts < 0.3))
+        # Where a pull is too faint to show its rate, the step must be faint too.
+        most = 4 * np.abs(rates[told[:1]]).sum() * fit.batch * (size + 1e-6 * blur.max(axis=1))
+        unbidden = np.abs(self.change[: len(rates)]).max(axis=1) > most + 4 * self._rounding[: len(rates)].max(axis=1)
+        unbidden[told] = False
         longest = 0
         for scale in (1, fit.used.sum(axis=1)):
             sized = (rates * scale)[told] * np.sign(rates[told[:1]])
             rises = sized * (1 - doubts[told]) > np.minimum.accumulate(sized * (1 + doubts[told]))
             longest = max(longest, int(np.r_[told[rises | (sized <= 0)], len(rates)][0]))
-        return longest
+        return min(longest, int(np.append(unbidden, True).argmax()))
 
     def _plain(self, fit: Fit, blur: Floats) -> Fit:
         change, best = self.change[: len(fit.pulls)], fit
@@ -125,7 +131,8 @@ class Descents:
             if np.count_nonzero(pulls.any(axis=0)) < 2:
                 count = min(count, int(np.append(self._matches(rates[0] * pulls, rates, blur), False).argmin()))
             if count > best.count or moves_bias:
-                best = replace(fit, count=count, rate=float(rates[0]), moves_bias=moves_bias)
+                constant = bool(self._matches(rates[0] * pulls, rates, blur)[:count].all())
+                best = replace(fit, count=count, rate=float(rates[0]), moves_bias=moves_bias, is_constant=constant)
         return best
 
     def _with_extras(self, fit: Fit, blur: Floats) -> Iterator[Fit]:

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from linviz.debug.rules.calls import Call, calls, projection
 from linviz.debug.rules.clouds import CloudInlet, CloudLayout
-from linviz.debug.rules.guessing import EXPLAINED, Scored, Survey, tested
+from linviz.debug.rules.guess import Guess
+from linviz.debug.rules.guessing import EXPLAINED, Scored, Survey, is_explained, tested
+from linviz.debug.rules.judging import judge
 from linviz.debug.rules.layouts import OWN_DATA, inlets
 from linviz.debug.rules.names import family_named, last_name, suggests
 from linviz.debug.rules.outline import Learner, Outline, Scope
@@ -24,7 +26,7 @@ Perform = Callable[[Plan], Report]
 PROBE_ROWS: dict[Kind, int] = {"classifier": 8, "pca": 24}
 _SIGNATURES = "Write “def steps(X, y)” for a classifier or “def steps(X)” for PCA."
 _PLAUSIBLE, _CLEAR_LEAD = 5.0, 1.5  # scores: of a guess that needs no other, and over the next variable's
-_MOST_LEARNERS, _MOST_CALLS, _MOST_RUNS = 6, 250, 14  # of calls, those that get as far as learning are slow
+_MOST_LEARNERS, _MOST_CALLS, _MOST_RUNS = 6, 120, 10  # of calls, those that get as far as learning are slow
 _CENTRES = re.compile(r"mean|average|cent(er|re)|standard|zscore|\bcov\b|corrcoef", re.IGNORECASE)
 
 
@@ -72,6 +74,8 @@ class Finder:
         way, self.learner = max(found, key=lambda pair: pair[0].score)
         others = [title for learner, title in zip(learners, titles, strict=True) if learner is not self.learner]
         way.choices += others[:12]
+        if way.call and (causes := [self._cause(report)[1] for is_own, report in self.failures if is_own]):
+            way.notes.append(f"The file's own run does not get through, so linviz called it with other data. {causes[0]}")
         return way
 
     @property
@@ -95,6 +99,7 @@ class Finder:
         if kind == "classifier":
             return [learner.host, *entries[-2:-1]]
         with_data = [entry for entry in entries if entry.parameters and not suggests(entry.name, "bystander")]
+        with_data = [entry for entry in with_data if not (learner.host.owner and not entry.owner)]  # a class is whole
         return list(dict.fromkeys([*with_data[-3:], learner.host]))
 
     def _own(self, learner: Learner, kind: Kind) -> Variables | None:
@@ -111,13 +116,13 @@ class Finder:
                     way = self._guessed(learner, kind, base, report)
                     best = way if way and (best is None or self._is_better(way, best)) else best
                     break
-            if best and kind == "pca" and not _takes_covariance(best):
+            if best and kind == "pca" and not _is_covariance(best.guess):
                 break
         return best
 
     def _is_better(self, way: Variables, other: Variables) -> bool:
         if way.kind == "pca":
-            return not _takes_covariance(way) and way.score >= min(_PLAUSIBLE, other.score)
+            return not _is_covariance(way.guess) and way.score >= min(_PLAUSIBLE, other.score)
         return way.is_explained >= other.is_explained and way.score > other.score - 1 and self._goes_on(way)
 
     def _goes_on(self, way: Variables) -> bool:
@@ -147,8 +152,10 @@ class Finder:
                 candidates = [replace(like.call, width=width)] if like and like.call else candidates
             began = time.monotonic()
             for call in candidates[:_MOST_CALLS]:
+                if best and best.call and best.score >= _PLAUSIBLE and call.width != best.call.width:
+                    continue  # on fewer columns, wrong code can be right by chance
                 way = self._by_call(learner, kind, entry, call)
-                if way and not way.is_explained and kind == "pca" and self._expects_centred_data(entry):
+                if way and not call.gives_covariance and not way.is_explained and kind == "pca" and self._expects_centred_data(entry):
                     centred = self._by_call(learner, kind, entry, call.centred())
                     if centred and centred.is_explained:
                         centred.notes.append("It does not centre the data itself, so it was given centred data.")
@@ -157,7 +164,7 @@ class Finder:
                     best.other_calls.append(way)
                 best = way if way and (best is None or way.score > best.score) else best
                 runs += way is not None
-                if (best and best.is_explained) or runs >= _MOST_RUNS or time.monotonic() - began > 1.5:
+                if (best and best.is_explained) or runs >= _MOST_RUNS or time.monotonic() - began > 4:
                     break
             if best and best.score >= _PLAUSIBLE:
                 break
@@ -177,17 +184,31 @@ class Finder:
         report = self._survey(base, False)
         if not report.began or (report.ending == "failed" and len(report) < 4 and report.error_type in _MISCALLED):
             return None
-        way = self._guessed(learner, kind, base, report, call.width)
-        return way and replace(way, call=call, score=way.score - call.cost - 2 * (report.ending == "failed"))
+        way = self._guessed(learner, kind, base, report, call)
+        if way is None:
+            return None
+        way = replace(way, call=call, score=way.score - call.cost - 2 * (report.ending == "failed"))
+        cases = []
+        for seed in range(2, 6) if way.is_explained else (2,):
+            data = random_probe(kind, PROBE_ROWS[kind], call.width, seed).data
+            plan = replace(way.plan(data), steps=30, turns=200, events=60_000)
+            cases += [run.case] if (run := way.read(plan, self.perform(plan), data, "general")) else []
+        if report.error and not any(len(case.recording.weights) > 1 or case.answer for case in cases):
+            return None
+        # One small probe may be explained by luck.
+        if way.is_explained and not (cases and is_explained(max(cases, key=lambda case: len(case.recording.weights)), judge(cases, way.expected))):
+            return replace(way, is_explained=False, score=way.score - EXPLAINED + 0.5)
+        return way
 
     def _survey(self, base: Plan, is_own: bool) -> Report:
         began = time.monotonic()
-        plan = replace(base, tables=None, loops=None, others=None, thinned=True, trail=True, steps=10**9, seconds=0.1)
+        plan = replace(base, tables=None, loops=None, others=None, thinned=True, trail=True, steps=10**9)
+        plan = replace(plan, events=30_000 if is_own else 6000, to_the_end=True)
         report = self.perform(plan)
         outermost = [loop for loop in report.loops.values() if not loop.parent]
         # A PCA shows its answer only at the end, and a slow loop shows its weights only after a few turns.
         if report.ending == "cut" and (self._about_axes or (outermost and outermost[-1].most_turns < 2)):
-            report = self.perform(replace(plan, seconds=0.8))
+            report = self.perform(replace(plan, events=400_000))
         if report.error or (report.skipped and not report.began):
             self.failures.append((is_own, report))
         self.spent += time.monotonic() - began
@@ -197,14 +218,16 @@ class Finder:
     def _about_axes(self) -> bool:
         return self.outline.learners[0].kinds[0] == "pca"
 
-    def _guessed(self, learner: Learner, kind: Kind, base: Plan, report: Report, width: int = 0) -> Variables | None:
+    def _guessed(self, learner: Learner, kind: Kind, base: Plan, report: Report, call: Call | None = None) -> Variables | None:
         host, outline = learner.host, self.outline
         if kind == "pca" and base.function and (projects := self._projection(base, report)):
             base = replace(base, projection=projects)
             report = self._survey(base, not base.call)
         guesses = Survey(report, self.source.lines, host.lines).guesses(kind)
-        if width:
-            guesses = [each for each in guesses if each.guess.layout.width == width] or guesses * (kind == "classifier")
+        if call:
+            given = call.width, call.gives_covariance
+            fitting = [each for each in guesses if (each.guess.layout.width, _is_covariance(each.guess)) == given]
+            guesses = fitting or guesses * (kind == "classifier")
         title = title_of(outline, host)
         if self.choice and (wanted := [each for each in guesses if f"{title}: {each.guess.words}" == self.choice]):
             guesses = wanted + [each._replace(score=each.score - 100) for each in guesses if each not in wanted]
@@ -250,7 +273,7 @@ class Finder:
             others=tuple(paths),
             to_the_end=any(guess.answer for guess in likely),
         )
-        return self.perform(replace(plan, steps=10**9, turns=400, seconds=0.4))
+        return self.perform(replace(plan, steps=10**9, turns=300, events=200_000))
 
     def _take_own_data(self, way: Variables, report: Report) -> None:
         layout, loops = way.guess.layout, way.guess.loops
@@ -266,15 +289,20 @@ class Finder:
             if len(values) and values[0, 0] == values[0, 0]:
                 self.known.setdefault(last_name(path), float(values[0, 0]))
 
+    def _cause(self, report: Report) -> tuple[int, str]:
+        """A name that is missing goes back to the first statement that failed."""
+        if report.skipped and (not report.began or report.error_type == "NameError"):
+            line, error = report.skipped[0]
+            return line, f"{self.source.where(line).capitalize()}: {error.removesuffix('.')}."
+        return error_of(report, self.source)
+
     def _why_not(self) -> CannotFollow:
         name = self.source.path.name
         if not self.outline.learners:
             return CannotFollow(f"“{name}” has no loop that updates weights, and no call to eig or svd.")
         title = title_of(self.outline, self.outline.learners[0].host)
         for is_own, report in sorted(self.failures, key=lambda pair: not (pair[0] and pair[1].began))[:1]:
-            line, error = error_of(report, self.source)
-            if report.skipped and (not report.began or report.error_type == "NameError"):
-                line, error = report.skipped[0][0], f"{self.source.where(report.skipped[0][0]).capitalize()}: {report.skipped[0][1]}."
+            line, error = self._cause(report)
             advice = " Choose a Python that has it." * ("ModuleNotFoundError" in error)
             how = "cannot be run" if is_own else "is never reached, and linviz found no way to call it"
             is_fault = is_own and report.began and is_own_fault(report, self.outline)
@@ -304,8 +332,8 @@ def _is_one_pass(host: Scope) -> bool:
     return host.function is not None and not any(suggests(word, "epochs") for word in re.findall(r"\w+", "".join(heads)))
 
 
-def _takes_covariance(way: Variables) -> bool:
-    return isinstance(way.guess.layout, CloudLayout) and way.guess.layout.is_covariance
+def _is_covariance(guess: Guess) -> bool:
+    return isinstance(guess.layout, CloudLayout) and guess.layout.is_covariance
 
 
 def way_from(scored: list[Scored], bare: Variables) -> Variables:
@@ -315,7 +343,7 @@ def way_from(scored: list[Scored], bare: Variables) -> Variables:
     named = not guess.weights or suggests(guess.weights[0], "weights") or guess.kind == "pca"
     sure = explained or (named and score - max(rivals, default=-9) >= _CLEAR_LEAD)
     same = [each.guess for each in rest if each.guess.weights == guess.weights and each.score > score - EXPLAINED / 2 - 1]
-    same = [each for each in same if set(each.paths) >= set(guess.paths) and each.loops[:1] == guess.loops[:1]]
+    same = [each for each in same if set(each.paths) >= set(guess.paths) and each.loops == guess.loops]
     choices = [f"{bare.choice}: {each.guess.words}" for each in scored]
     found = replace(bare, guess=guess, choice=choices[0], choices=choices, sure=sure, score=score, is_explained=explained)
     return replace(found, siblings=[] if explained and guess.kind == "pca" else same[:5])

@@ -113,6 +113,7 @@ class Survey:
         score += (self._names[last_name(first.path)] > 2) - 1.5 * (not any(v.changes_in for v in group))
         score -= 2.0 * any(variable.counts for variable in group) + (first.size * len(group) == 1)
         kept = first.path.startswith("self.") or first.values[-1].tolist() in self.report.returned.values()
+        score -= 3 * (suggests(first.path, "bias") and first.size * len(group) == 1)
         return score + 0.5 * kept - 0.1 * first.path.count(".")
 
     def _groups(self, variables: list[_Variable]) -> Iterator[list[_Variable]]:
@@ -120,6 +121,7 @@ class Survey:
         stems = defaultdict(list)
         for variable in variables:
             named = suggests(variable.path, "weights")
+            named &= any(self._assigns(loop, variable.path) for loop in self.loops)  # a bug may keep weights still
             if variable.changes_in or named:
                 yield [variable]
             if variable.size == 1 and (variable.changes_in or named):
@@ -138,7 +140,9 @@ class Survey:
                 loops, by_feature = self._update_loops(root, group)
                 if not loops or loops[0] != root:
                     continue
-                score = self._as_weights(group) - 0.6 * len(outer) - 0.5 * (loop.most_turns < 2)
+                # What is begun afresh in an outer loop, and has no name to speak for it, is most likely a sum.
+                score = self._as_weights(group) - len(outer) * (0.6 if suggests(group[0].path, "weights") or kind == "pca" else 5)
+                score -= 0.5 * (loop.most_turns < 2)
                 known = {"weights": tuple(v.path for v in group), "size": group[0].size, "by_feature": by_feature}
                 known |= {"is_random": bool(_RANDOM & set(self._names)), "is_for": self._text(root).lstrip()[:3] != "whi"}
                 known |= {"clues": self._clues(loops[-1], group)}
@@ -156,7 +160,8 @@ class Survey:
         for path in report.paths():
             values = {value.tobytes() for value in report.ragged(path, turns, peers)}
             if len(values) > 1 and not any(variable.path == path for variable in group) and "." not in path:
-                clues.append((path, not text or bool(re.search(rf"\[[^\]\n=]*\b{re.escape(path)}\b(?!\[)", text))))
+                is_index = re.search(rf"\[[^\]\n=]*\b{re.escape(path)}\b(?!\[)|\bin {re.escape(path)}:", text)
+                clues.append((path, not text or bool(is_index)))
         return tuple(clues[:16])
 
     def _first_event(self, loop: int) -> int:
@@ -209,7 +214,8 @@ class Survey:
             # A threshold that is meant to stay, or a bias that has been switched off, is no fault.
             is_set = any(re.search(rf"\b{re.escape(last_name(variable.path))}\s*[-+]=", line) for line in self.lines)
             return 2.5 if moves else -1.5 if is_set or "thresh" in variable.path else 0.4
-        if not moves or suggests(variable.path, "by-product") or suggests(variable.path, "rate"):
+        is_index = any(re.search(rf"for .*\b{re.escape(variable.path)}\b.* in ", line) for line in self.lines)
+        if is_index or not moves or suggests(variable.path, "by-product") or suggests(variable.path, "rate"):
             return -3
         return 0.3 + suggests(variable.path, "weights") - 1.8 * variable.counts
 
@@ -272,7 +278,8 @@ def tested(guesses: list[Scored], report: Report, expected: str | None) -> list[
         elif reading := guess.read(report, "", "general"):
             judgement = judge([reading.case.first(40)], expected)
             whole = is_explained(reading.case, judgement)
-            named = any(mistake.id not in ("unknown", "diverged") for mistake in judgement.mistakes)
+            # Labels of 0 and 1 may be no mistake of the code's, but of the call that linviz made.
+            named = sum({"unknown": 0, "diverged": 0, "zero-one-labels": -1}.get(m.id, 1) for m in judgement.mistakes[:1])
             clues = {clue.path for clue in reading.case.visits.clues} if reading.case.visits else set()
             guess = replace(guess, clues=tuple(clue for clue in guess.clues if clue[0] in clues or not clues))
             moves = min(len(reading.case.recording.weights) - 1, 4) / 4 if guess.loops else 1

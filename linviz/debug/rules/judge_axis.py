@@ -63,7 +63,7 @@ def _known_method(runs: list[Turns]) -> Judgement | None:
     judges = [_Judge(run, getattr(run, way)) for run in runs]
     blown = [mistake for judge in judges for mistake in judge.overflowing()]
     mistakes = [] if is_oja else [mistake for judge in judges for mistake in judge.never_unit()]
-    mistakes += [replace(each, on_any_data=True) for each in blown if each.case.given or len(blown) == len(runs)]
+    mistakes += [replace(each, on_any_data=True) for each in blown if each.case.given]
     mistakes += [mistake for judge in judges for mistake in judge.gives_up()]
     arrived = [run for run in runs if run.case.answer and run.off(getattr(run, way)) < CLOSE_ENOUGH / 20]
     mistakes += judge_answer(arrived, slack=10).mistakes if arrived else []

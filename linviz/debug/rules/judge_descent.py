@@ -80,7 +80,7 @@ def _explained(fits: dict[Descents, Fit], cases: list[Case], expected: str | Non
     if family == "hinge" and expected != "hinge" and not any(fit.extras for fit in fits.values()):
         family, title = "perceptron", "a perceptron with a margin"
     mistakes = []
-    if all(fit.rate < 0 for fit in fits.values()):
+    if all(fit.rate < 0 and (fit.is_constant or fit.batch > 1) for fit in fits.values()):
         mistakes = [_departure(run, fit, 0, "wrong-sign", _UPHILL) for run, fit in fits.items()]
     elif all(not fit.moves_bias for fit in fits.values()):
         message = "The bias is never updated, so the line cannot shift. It has a gradient too: the sum of the errors."

@@ -75,10 +75,8 @@ class Layout:
         forms = [whole, X, np.c_[whole, y], np.c_[ones, X], np.c_[X, ones], np.c_[-ones, X], np.c_[X, -ones]]
         X = X * y[:, None] if self.signed else X
         names = [first.names[place] for place in self.features[0].places] if first.names else []
-        if len(names) != X.shape[1] or not any(map(str.isalpha, "".join(names))):
-            names = [subscripted("x", place + 1) for place in range(X.shape[1])]
         classes = self._classes(values, labels.words.get(str(self.label.places[0])))
-        data = Dataset(np.ascontiguousarray(X), names, codes.astype(int), classes, name=name)
+        data = Dataset(np.ascontiguousarray(X), column_names(names, X.shape[1]), codes.astype(int), classes, name=name)
         return Sample(data, y, self.positive is None, forms)
 
     def _classes(self, values: Floats, words: list[str] | None) -> tuple[Label, ...]:
@@ -87,6 +85,13 @@ class Layout:
         names: list[Label] = [words[int(x)] if words else int(x) if x == int(x) else float(x) for x in values]
         positive = names.pop(self.positive)
         return (names[0], positive) if len(names) == 1 else ("rest", str(positive))
+
+
+def column_names(own: list[str], width: int) -> list[str]:
+    """A data frame's, unless they are only numbers."""
+    if len(own) == width and any(map(str.isalpha, "".join(own))):
+        return own
+    return [subscripted("x", place + 1) for place in range(width)]
 
 
 def latest(tables: Sequence[Table], event: int) -> list[Table]:

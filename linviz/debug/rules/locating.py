@@ -22,8 +22,8 @@ from linviz.errors import Progress
 
 SECONDS = 9.0  # for the search
 _FRESH = range(1000, 1004)  # the seeds of probes that play no part in it
-_BRIEF = {"steps": 16, "turns": 200, "seconds": 0.15, "patience": 0.3, "loading": 3, "trail": False}
-_LONGER = {"steps": 150, "turns": 1500, "seconds": 0.3, "patience": 0.5, "loading": 3, "trail": False}
+_BRIEF = {"steps": 16, "turns": 120, "events": 20_000, "seconds": 0.3, "patience": 0.3, "loading": 3, "trail": False}
+_LONGER = {"steps": 150, "turns": 600, "seconds": 1, "patience": 0.5, "loading": 3, "trail": False}
 
 
 class Locator:

@@ -4,7 +4,7 @@ import re
 
 _WORDS = {
     "weights": r"w|ws|wt|wts|weights?|weigths?|wieghts?|thetas?|th|betas?|coefs?|coeffs?|coefficients?|params?"
-    r"|parameters|pesos?|poids|slope",
+    r"|parameters|pesos?|poids|slope|m",
     "bias": r"b|bias|biases|intercept|offset|threshold|umbral",
     "points": r"x|xs|data|dataset|datas|inputs?|features?|samples?|points?|examples?|patterns?|train|training|matrix"
     r"|mat|df|rows|table|vectors|xtrain|trainx|tx|instances|observations|records",

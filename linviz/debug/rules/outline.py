@@ -12,7 +12,7 @@ from linviz.debug.rules.tracer.running import top_level
 
 MODULE = "<module>"
 SOLVERS = {"eig", "eigh", "eigs", "eigsh", "svd", "svds"}
-_AXIS_WORDS = re.compile(r"pca|eig|oja|power.?(it|m)|principal|component|sanger|hebb|axis\b(?! *=)|varian", re.I)
+_AXIS_WORDS = re.compile(r"pca|(?<!w)eig(?!h\w)|oja|power.?(it|m)|principal|component|sanger|axis\b(?! *[=(])|varian", re.I)
 _SETTINGS = re.compile(r"seed|chdir|\.path\.|environ|set_default|seterr|simplefilter|setrecursionlimit")
 _ONLY_SHOWS = {"print", "plt", "pyplot", "sns", "display", "pprint", "logging", "ax", "axes", "axs", "fig"}
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -91,7 +91,9 @@ def _root(node: ast.AST) -> str:
 
 
 def only_shows(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and (not isinstance(node.value, ast.Call) or _root(node.value) in _ONLY_SHOWS)
+    if not isinstance(node, ast.Expr) or isinstance(node.value, ast.Yield | ast.YieldFrom):
+        return False
+    return (not isinstance(node.value, ast.Call) or _root(node.value) in _ONLY_SHOWS)
 
 
 def _changed_by(statement: ast.AST) -> set[str]:
@@ -273,7 +275,8 @@ class Outline:
                 continue
             score = 3.0 if solves else 1.5 * updates + 0.5 * (len(host.loops) > 1)
             score += suggests(host.name, "learner") + 0.3 * bool(host.owner and suggests(host.owner.name, "learner"))
-            score -= 1.5 * (suggests(host.name, "bystander") or suggests(host.name, "by-product")) * (score < 4)
+            aside = suggests(host.name, "bystander") or suggests(host.name, "by-product")
+            score -= 1.5 * (aside and not re.search("fit|train|perceptron|scent|pocket|pca", host.name.lower()))
             score += 0.4 * bool(self.callers(host))
             # A loop that only calls another learner again and again is an experiment.
             inner = [other for other in self._reach[host][1:] if suggests(other.name, "learner")]

@@ -81,7 +81,10 @@ def random_probe(kind: Kind, rows: int, width: int, seed: int) -> Probe:
         # Every other probe needs a bias.
         scores -= np.quantile(scores, 0.4) * (seed % 2 or width == 1)
         if 0 < (scores > 0).sum() < rows:
-            return Probe(_named(X, np.where(scores > 0, 1, -1)))
+            # The hardest rows come last and first, where a loop that is one short would miss them.
+            hardest, *others = np.argsort(np.abs(scores - 1e-9), kind="stable")
+            order = [*others[:1], *random.permutation(others[1:]), hardest][:: 1 if seed % 3 else -1]
+            return Probe(_named(X[order], np.where(scores > 0, 1, -1)[order]))
 
 
 def impossible_probe(rows: int, width: int) -> Probe:

@@ -154,7 +154,7 @@ class Program:
         assert shown is not None
         most = min(steps or FIRST_STEPS, self.limits.steps, MOST_WEIGHTS // (shown.X.shape[1] + 1))
         seconds = self.limits.seconds if steps or not isinstance(way, Variables) else _FIRST_SECONDS
-        limits = {"steps": most, "turns": 10**9, "seconds": seconds, "moving": 10**9}
+        limits = {"steps": most, "turns": 10**9, "events": 10**12, "seconds": seconds, "moving": 10**9}
         run = self._trials.run(Trial(way, data, "given"), variables=not isinstance(way, Variables), **limits)
         if run is None or not len(run.recording.weights):
             error, line = (run.recording.error, run.recording.error_line) if run else ("", 0)

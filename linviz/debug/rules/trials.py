@@ -50,8 +50,8 @@ class Trials:
         plan, limits = way.plan(data), self._limits
         size = data.X.size if data else way.own.data.X.size if way.own else 1
         if isinstance(way, Variables):
-            steps, turns, seconds = (2000, 20_000, 0.5) if purpose == "given" else (300, 1500, 0.3)
-            plan = replace(plan, steps=steps, turns=turns, seconds=seconds)
+            steps, turns, events = (1000, 6000, 300_000) if purpose == "given" else (200, 600, 60_000)
+            plan = replace(plan, steps=steps, turns=turns, events=events, seconds=1)
         else:  # judging a step takes a pass over the data
             steps = min(STEPS[purpose], 100 + 500_000_000 // size, MOST_WEIGHTS // plan.yields)
             seconds = limits.seconds * (1 if purpose in ("given", "ending") else 0.1)

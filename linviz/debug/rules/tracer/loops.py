@@ -8,7 +8,7 @@ from types import CodeType
 from typing import NamedTuple
 
 _JUMPS = {*dis.hasjrel, *dis.hasjabs}
-_READS = ("LOAD_FAST", "LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_ATTR")
+_READS = ("LOAD_FAST", "LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_ATTR", "LOAD_METHOD")
 
 
 class Shape(NamedTuple):

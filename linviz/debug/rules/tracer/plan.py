@@ -43,6 +43,7 @@ class Plan:
 
     steps: int = 0
     turns: int = 10**9  # of the loops in `loops`
+    events: int = 10**12  # lines; unlike seconds, these cut a run at the same place on any computer
     detailed: int = 3000  # after this many turns, only steps are reported
     moving: int = 10**9  # after this many steps, `steps` is followed only while it stands still
     to_the_end: bool = False  # past these limits the learner goes on unwatched, for its results

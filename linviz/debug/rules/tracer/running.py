@@ -120,7 +120,7 @@ class Run:
                 _fix_chance(plan.seed)
         if first:
             watcher.results = self.namespace, None, None
-        return "" if plan.call or plan.yields else "finished" if first else "unreached"
+        return "finished" if first else "unreached" if plan.function and not plan.call else ""
 
     def _call(self) -> str:
         plan, steps = self.plan, self.namespace.get("steps")

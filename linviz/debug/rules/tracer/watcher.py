@@ -7,8 +7,10 @@ how often it has gone round since. Other messages are objects with one key.
 from __future__ import annotations
 
 import copy
+import ctypes
 import dis
 import math
+import sys
 import time
 from array import array
 from collections.abc import Callable
@@ -155,7 +157,8 @@ class Watcher:
             raise Stop("finished")
 
     def _check_time(self) -> None:
-        if not self.plan.yields and self.still_alive() > self.plan.seconds and not self.plan.details:
+        plan = self.plan
+        if not plan.yields and (self.still_alive() > plan.seconds or self.events > plan.events) and not plan.details:
             raise Stop("cut")
 
     def _enter(self, frame: FrameType, line: int, last_line: int) -> Loop:
@@ -265,12 +268,13 @@ class Watcher:
                 self.send({"table": {**found, "path": path, "line": line, "function": function, "event": self.events}})
 
     def _swap(self, namespace: dict[str, Any], frame: FrameType | None, path: str, numbers: Any) -> None:
+        scope = self.scope(namespace, frame)
         local = namespace if frame is None else frame.f_locals
         old = eval(path, namespace, local)
         changed = {path: values.like(old, numbers)}
         # Where the old number of rows was kept in a variable, the new one must be.
         sizes = dict(zip(values.table(old)["numbers"].shape, numbers.shape))  # type: ignore[index]
-        for other, value in values.paths(self.scope(namespace, frame)):
+        for other, value in values.paths(scope):
             if value is old or (type(value) is int and sizes.get(value, value) != value):
                 changed[other] = changed[path] if value is old else sizes[value]
         for other, value in changed.items():
@@ -278,6 +282,8 @@ class Watcher:
                 (local if other in local else namespace)[other] = value
             elif not other.endswith("]") or isinstance(eval(other.rpartition("[")[0], namespace, local), dict):
                 exec(f"{other} = _new", {**namespace, "_new": value}, local)
+        if frame is not None and sys.version_info < (3, 13):  # until then, f_locals is only a copy
+            ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), 0)
 
     def statement(self, namespace: dict[str, Any], line: int) -> None:
         """A top-level statement that comes before the learner's own is one event."""
