@@ -23,6 +23,7 @@ class Search:
 
     way: Way
     evidence: Evidence
+    family: str | None  # to which its steps were held
     mistake: Mistake
     if_cured: Diagnosis
     learns: bool  # then an edit that only simplifies it proves nothing
@@ -36,10 +37,9 @@ def judged(evidence: Evidence, way: Way) -> tuple[Evidence, Judgement]:
         return judge(usable, way.expected) if usable else Judgement([])
 
     judgement = of(evidence.cases, evidence.counting)
-    for guess in way.siblings if isinstance(way, Variables) and judgement.mistakes else ():
-        assert isinstance(way, Variables)
-        title = way.choice.partition(": ")[0]
-        sibling = replace(way, guess=guess, choice=f"{title}: {guess.words}")
+    if not isinstance(way, Variables) or not judgement.mistakes:
+        return evidence, judgement
+    for sibling in (way.read_as(guess) for guess in way.siblings if guess.loops == way.guess.loops):
         runs = {
             again: replace(trial, way=sibling)
             for run, trial in evidence.runs.items()
@@ -81,13 +81,13 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
 
     # If the same mistake shows on the user's own data, that is where they will want to see it.
     first = next((other for other in found if other.id == first.id != "unknown" and other.case.given), first)
-    wrong = _wrong(first, evidence.run_of(first.case), judgement, notes)
+    wrong = wrong_verdict(first, evidence.run_of(first.case), judgement, notes)
     improves = learns([case for case in evidence.cases if case.fair and len(case.recording.finite_weights)])
-    search = Search(shown.way, evidence, first, wrong, improves)
+    search = Search(shown.way, evidence, judgement.family if first.proof == "suspected" else None, first, wrong, improves)
     if first.proof == "suspected":
         return replace(right, search=search)
     if not first.case.traced:  # `steps` says what it is given and what it yields
-        is_certain = first.proof == "proved" or not improves or judgement.family in ("perceptron", "pca")
+        is_certain = first.proof == "proved" or not improves or way.expected in (None, "perceptron")
     elif shown.plan.call and way.kind == "classifier":  # linviz may have called it in a way that it does not expect
         is_certain = first.proof == "proved" and (first.id not in ("unknown", "zero-one-labels") or first in broken)
     else:
@@ -118,6 +118,8 @@ def _failure(case: Case) -> Mistake:
 def _doubted(mistake: Mistake, found: list[Mistake], evidence: Evidence) -> Mistake:
     """Code that is right on its own data may only have been upset by having other data put in its place."""
     run = evidence.run_of(mistake.case)
+    if mistake.id == "diverged" and mistake.case.traced and not mistake.case.given:  # the rate may be linviz's own
+        return replace(mistake, id="unknown", proof="unexplained")
     own_is_clean = any(case.given for case in evidence.cases) and not any(other.case.given for other in found)
     if not run.plan.swaps or not own_is_clean or mistake.id != "unknown":
         return mistake
@@ -149,7 +151,7 @@ def _told(run: Followed, judgement: Judgement, correct: bool, headline: str, mes
     )
 
 
-def _wrong(mistake: Mistake, run: Followed, judgement: Judgement, notes: list[str]) -> Diagnosis:
+def wrong_verdict(mistake: Mistake, run: Followed, judgement: Judgement, notes: list[str]) -> Diagnosis:
     step, recording, updates = mistake.step, run.recording, run.trail.updates
     skipped = mistake.event is not None
     yours = np.array(recording.weights[step - skipped]) if step - skipped < len(recording.weights) else None

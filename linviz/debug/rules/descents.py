@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import product
+from functools import cache, cached_property
+from itertools import chain, product
 
 import numpy as np
 
@@ -20,7 +20,7 @@ _MOST_DECAY = 0.5  # of the weights in one step. More is a slip such as `w = ste
 # What people add to plain descent. Each is tried with a constant rate.
 _EXTRAS = (
     ("bias",), ("decay",), ("decay", "bias decay"), ("bias", "decay"), ("bias", "decay", "bias decay"), ("lasso",),
-    ("lasso", "bias lasso"), ("momentum",), ("momentum", "decay", "bias decay"),
+    ("momentum",), ("momentum", "decay", "bias decay"),
 )  # fmt: skip
 _CALLED = {"bias": "its own rate for the bias", "decay": "an L2 penalty", "lasso": "an L1 penalty", "momentum": "momentum"}
 
@@ -39,6 +39,11 @@ class Fit:
     @property
     def batch(self) -> int:
         return int(self.used.sum(axis=1).max(initial=1))
+
+
+@cache
+def _subsets(rows: int) -> Floats:
+    return np.array(sorted(product([0.0, 1], repeat=rows), key=sum)[1:])
 
 
 class Descents:
@@ -69,8 +74,7 @@ class Descents:
                 found.append(np.array([np.bincount(rows, minlength=m) for rows in named], float).reshape(-1, m))
         return [*found, np.ones((len(self), m))]
 
-    def _batches(self, each: Floats) -> Iterator[Floats]:
-        yield from self._named_batches
+    def _other_batches(self, each: Floats) -> Iterator[Floats]:
         m, headings = len(self.rows), directions(self.change)
         # Runs of rows in order, of the length that best fits the first move.
         sums = directions(np.cumsum(each[0, :, None] * self.rows, axis=0))
@@ -80,22 +84,24 @@ class Descents:
         match = np.abs(headings @ directions(self.rows).T) * (each != 0)
         if np.ptp(match.argmax(axis=1)) or len(self) < 3:  # steps that all point one way would fit some row
             yield (np.arange(m) == match.argmax(axis=1)[:, None]) * 1.0
-        if m <= _FEW and self.rows.shape[1] > 2:
-            subsets = np.array(sorted(product([0.0, 1], repeat=m), key=sum)[1:])
-            sums = directions(np.einsum("sr,tr,rd->tsd", subsets, each[:40], self.rows, optimize=True))
-            yield subsets[np.abs(np.einsum("tsd,td->ts", sums, headings[:40])).round(13).argmax(axis=1)]
+        visits = self.case.visits
+        if m <= _FEW and self.rows.shape[1] > 2 and (visits is None or visits.is_random):
+            sums = directions(_subsets(m) @ (each[:40, :, None] * self.rows))
+            yield _subsets(m)[np.abs(sums @ headings[:40, :, None]).round(13).argmax(axis=1)[:, 0]]
 
-    def fits(self, loss: Loss) -> Iterator[Fit]:
+    def fits(self, loss: Loss, extras: bool) -> Iterator[Fit]:
         """Plain descent first. A fit is whole if its count is the length of its `used`."""
         each = loss.pull(self.scores, self.signs, self.targets)
-        tried = []
-        for used in self._batches(each) if len(self) else ():
+        tried: list[tuple[Fit, Floats]] = []
+        for used in chain(self._named_batches, self._other_batches(each)):
+            if any(np.array_equal(used, fit.used) for fit, _ in tried):
+                continue
             pulls = (used * each[: len(used)]) @ self.rows
             # Rounding in the scores and in the sum does not shrink with the step.
             blur = (used * (np.abs(each[: len(used)]) + 1 + np.abs(self.scores[: len(used)]))) @ np.abs(self.rows)
             tried.append((Fit(loss, 0, 0, used, pulls), blur))
             yield self._plain(*tried[-1])
-        for fit, blur in tried if loss.family != "perceptron" else ():
+        for fit, blur in tried if extras and loss.family != "perceptron" else ():
             yield from self._with_extras(fit, blur)
 
     def _matches(self, made: Floats, rates: Floats, blur: Floats) -> Bools:
@@ -126,7 +132,7 @@ class Descents:
             pulls = fit.pulls * np.r_[moves_bias, np.ones(change.shape[1] - 1)]
             rates = np.nan_to_num((change * pulls).sum(axis=1) / (pulls * pulls).sum(axis=1))
             count = int(np.append(self._matches(rates[:, None] * pulls, rates, blur), False).argmin())
-            count = min(count, self._steady(rates, fit, blur))
+            count = count and min(count, self._steady(rates, fit, blur))
             # With one weight every step has the right direction, so only a constant rate shows anything.
             if np.count_nonzero(pulls.any(axis=0)) < 2:
                 count = min(count, int(np.append(self._matches(rates[0] * pulls, rates, blur), False).argmin()))
@@ -143,18 +149,22 @@ class Descents:
         sizes = fit.used.sum(axis=1, keepdims=True)
         for pulls in [fit.pulls, fit.pulls / np.maximum(sizes, 1) * sizes[0]][: 1 + bool(np.ptp(sizes))]:
             terms = {"decay": -w * rest, "bias decay": -w * bias, "lasso": -np.sign(w) * rest, "momentum": last}
-            terms |= {"bias lasso": -np.sign(w) * bias, "bias": pulls * bias}
-            for extras in _EXTRAS:
+            terms["bias"] = pulls * bias
+            # If all of them together do not make the steps, no few of them will.
+            every = (np.stack([pulls * rest, *terms.values()], axis=2) * weight[..., None]).reshape(count * size, -1)
+            if not np.isfinite(every).all():
+                return
+            wanted = (change * weight).ravel()
+            for extras in _EXTRAS if np.abs(every @ np.linalg.lstsq(every, wanted)[0] - wanted).max() < 0.01 else ():
                 if count * (size - 1) < 3 * (len(extras) + 1):
                     continue
                 columns = np.stack([pulls * rest if "bias" in extras else pulls, *(terms[e] for e in extras)], axis=2)
                 scaled = (columns * weight[..., None]).reshape(-1, len(extras) + 1)
-                if not np.isfinite(scaled).all():
-                    return
-                factors = np.linalg.lstsq(scaled, (change * weight).ravel())[0]
+                factors = np.linalg.lstsq(scaled, wanted)[0]
                 rate, found = factors[0], dict(zip(extras, factors[1:], strict=True))
                 sound = rate > 0 and min(found.values()) > -1e-9 and found.get("bias", 1) > 1e-7 * rate
                 sound &= found.get("decay", 0) < _MOST_DECAY > found.get("bias decay", 0) and found.get("momentum", 0) < 1
+                sound &= found.get("lasso", 0) < _MOST_DECAY * np.median(np.abs(w[:, 1:]))
                 if sound and self._matches(columns @ factors, np.full(count, rate), blur).all():
                     named = tuple(_CALLED[extra] for extra in extras if extra in _CALLED and found[extra] > 1e-12)
                     yield replace(fit, count=count, rate=float(rate), extras=named)
@@ -166,6 +176,10 @@ class Descents:
         """The rate and the penalty may both follow a schedule, as in Pegasos."""
         count = len(fit.pulls)
         columns = np.stack([fit.pulls, -shrunk], axis=2)
+        # A step is in the plane of the pull and the weights, or else there is no need to look further.
+        last = directions(np.stack([fit.pulls[-1], shrunk[-1], self.change[count - 1]]))
+        if np.linalg.det(last @ last.T) > 1e-6:
+            return
         factors = np.linalg.pinv(columns, 1e-9) @ self.change[:count, :, None]
         rates, decays = factors[:, 0, 0], factors[:, 1, 0]
         told = np.linalg.matrix_rank(columns) == 2

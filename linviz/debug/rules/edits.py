@@ -27,7 +27,7 @@ _CONFUSED = (
     ("column_stack", "vstack"), ("add_", "sub_"), ("mean", "max"), ("mean", "min"),
 )  # fmt: skip
 _REDUCTIONS = {"mean", "sum", "std", "var", "average", "norm", "flip", "max", "min"}
-_SOUND_TO_DROP = {"abs", "absolute", "fabs", "sign", "int", "transpose", "sqrt"}
+_SOUND_TO_DROP = {"abs", "absolute", "fabs", "sign", "int", "transpose", "sqrt", "sigmoid"}
 
 
 class Edit(NamedTuple):
@@ -148,18 +148,22 @@ class _Line:
     def _of_term(self, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
         """Something has been left out beside it."""
         term = self.operand(node)
-        if isinstance(parent, ast.Subscript | ast.keyword | ast.Slice):
+        if isinstance(parent, ast.Subscript | ast.Slice):
             return
         yield self.put(1.0, node, f"{term}.T")
         if not isinstance(node, ast.BinOp):
-            yield self.put(1.3 - 0.8 * ("sort" in term or "exp(" in self.bytes.decode()), node, f"-{term}")
+            is_exponent = isinstance(parent, ast.Call) and self.text(parent.func).endswith(("exp", "sort"))
+            yield self.put(0 if is_exponent else 0.8 if isinstance(parent, ast.keyword) else 1.3, node, f"-{term}")
             yield self.put(0.5 if "sort" in term else 1.8, node, f"{term}[::-1]")
             yield self.put(1.9, node, f"abs({term})")
         is_whole = not isinstance(parent, ast.BinOp) or isinstance(parent.op, ast.Add | ast.Sub)
         for factor in self.factors if is_whole else ():
             bracket = "({})" if isinstance(parent, ast.BinOp) else "{}"
             if factor != self.text(node):
-                yield self.put(1.7, node, f"{term} * {factor}")
+                is_near = suggests(factor.partition("[")[0], "labels") or factor in re.findall(r"[\w.]+", self.bytes.decode())
+                is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+                cost = 1.7 - 0.5 * is_near - 0.3 * (is_product or suggests(term, "rate")) - 0.2 * suggests(factor.partition("[")[0], "points")
+                yield self.put(cost, node, f"{self.text(node) if is_product else term} * {factor}")
                 yield self.put(1.2 if suggests(factor, "bias") else 2.4, node, f"{self.text(node)} + {factor}")
                 yield self.put(1.2 if re.search("mean|mu|avg", factor) else 2.4, node, bracket.format(f"{term} - {factor}"))
                 yield self.put(1.5 if re.search("norm|len|std", factor) else 2.7, node, f"{term} / {factor}")

@@ -26,7 +26,8 @@ Perform = Callable[[Plan], Report]
 PROBE_ROWS: dict[Kind, int] = {"classifier": 8, "pca": 24}
 _SIGNATURES = "Write “def steps(X, y)” for a classifier or “def steps(X)” for PCA."
 _PLAUSIBLE, _CLEAR_LEAD = 5.0, 1.5  # scores: of a guess that needs no other, and over the next variable's
-_MOST_LEARNERS, _MOST_CALLS, _MOST_RUNS = 6, 120, 10  # of calls, those that get as far as learning are slow
+_MOST_LEARNERS, _MOST_CALLS, _MOST_RUNS = 6, 120, 8  # of calls, those that get as far as learning are slow
+_FAR_FETCHED = 2.1  # in cost, beyond a call that has worked
 _CENTRES = re.compile(r"mean|average|cent(er|re)|standard|zscore|\bcov\b|corrcoef", re.IGNORECASE)
 
 
@@ -145,8 +146,9 @@ class Finder:
     def called(self, learner: Learner, kind: Kind, like: Variables | None = None, width: int = 0) -> Variables | None:
         """With `like`, the same way for data of another width."""
         best: Variables | None = None
+        ran: list[Variables] = []
         for entry in self._entries(learner, kind):
-            candidates, runs = calls(self.outline, entry, kind, self.known), 0
+            candidates = calls(self.outline, entry, kind, self.known)
             if width:
                 candidates = list({call.expression: replace(call, width=width) for call in candidates}.values())
                 candidates = [replace(like.call, width=width)] if like and like.call else candidates
@@ -154,20 +156,21 @@ class Finder:
             for call in candidates[:_MOST_CALLS]:
                 if best and best.call and best.score >= _PLAUSIBLE and call.width != best.call.width:
                     continue  # on fewer columns, wrong code can be right by chance
-                way = self._by_call(learner, kind, entry, call)
-                if way and not call.gives_covariance and not way.is_explained and kind == "pca" and self._expects_centred_data(entry):
-                    centred = self._by_call(learner, kind, entry, call.centred())
-                    if centred and centred.is_explained:
-                        centred.notes.append("It does not centre the data itself, so it was given centred data.")
-                        way = centred
-                if way and best and way.guess.weights == best.guess.weights and call.cost < best.call.cost + 0.4:  # type: ignore[union-attr]
-                    best.other_calls.append(way)
-                best = way if way and (best is None or way.score > best.score) else best
-                runs += way is not None
-                if (best and best.is_explained) or runs >= _MOST_RUNS or time.monotonic() - began > 4:
+                if len(ran) > 1 and call.cost > ran[0].call.cost + _FAR_FETCHED:  # type: ignore[union-attr]
+                    break
+                centred = kind == "pca" and not call.gives_covariance and not like and self._expects_centred_data(entry)
+                way = self._by_call(learner, kind, entry, call.centred() if centred else call)
+                if way and centred:
+                    way.notes.append("It does not centre the data itself, so it was given centred data.")
+                ran += [way] if way else []
+                best = max(ran, key=lambda each: each.score, default=None)
+                if (best and best.is_explained) or len(ran) >= _MOST_RUNS or time.monotonic() - began > 4:
                     break
             if best and best.score >= _PLAUSIBLE:
                 break
+        if best and not best.is_explained:
+            rivals = (way for way in ran if way is not best and way.guess.weights == best.guess.weights)
+            best.other_calls = sorted((way for way in rivals if way.score > best.score - 2.5), key=lambda way: -way.score)
         return best
 
     def _expects_centred_data(self, entry: Scope) -> bool:
@@ -236,7 +239,7 @@ class Finder:
         reached = [line for scope in outline.reached_from(host) for line in scope.lines]
         ran = [line for line in reached if line in report.reads]
         expected = None if kind == "pca" else self._expected(host, ran)
-        scored = tested(guesses, self._closer_look(base, report, guesses), expected)
+        scored = tested(guesses, self._closer_look(base, report, guesses), expected, 4 if call else 12)
         if not scored:
             return None
         way = way_from(scored, Variables(source=self.source, base=base, kind=kind, choice=title, guess=scored[0].guess))
@@ -251,7 +254,9 @@ class Finder:
     def _expected(self, host: Scope, ran: list[int]) -> str | None:
         text = self.outline.text_of(ran)
         if re.search(r"sigmoid|expit|\bexp\(", text) and family_named(host.title) != "least-squares":
-            return "logistic" if family_named(host.title) == "logistic" or not re.search(r"deriv|prime|\(1 *-", text) else None
+            # With the sigmoid's slope in the update, it is the squared error after all.
+            has_slope = re.search(r"deriv|prime|(?m:^(?!.*log).*\* *\(1\S* *-)", text)
+            return None if has_slope and family_named(host.title) != "logistic" else "logistic"
         return family_named(host.title, text, self.source.path.stem, self.source.text)
 
     def _projection(self, base: Plan, report: Report) -> tuple[str, str] | None:
@@ -343,7 +348,7 @@ def way_from(scored: list[Scored], bare: Variables) -> Variables:
     named = not guess.weights or suggests(guess.weights[0], "weights") or guess.kind == "pca"
     sure = explained or (named and score - max(rivals, default=-9) >= _CLEAR_LEAD)
     same = [each.guess for each in rest if each.guess.weights == guess.weights and each.score > score - EXPLAINED / 2 - 1]
-    same = [each for each in same if set(each.paths) >= set(guess.paths) and each.loops == guess.loops]
+    same = [each for each in same if set(each.paths) >= set(guess.paths) and each.loops[:1] == guess.loops[:1]]
     choices = [f"{bare.choice}: {each.guess.words}" for each in scored]
     found = replace(bare, guess=guess, choice=choices[0], choices=choices, sure=sure, score=score, is_explained=explained)
     return replace(found, siblings=[] if explained and guess.kind == "pca" else same[:5])

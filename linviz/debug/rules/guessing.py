@@ -191,7 +191,7 @@ class Survey:
                     yield score + more, Guess(layout, bias=path)
                     yield score + more - 1 * (last_name(path) in ("b", "bias")) - 0.2, Guess(layout, bias=path, bias_sign=-1)
             elif layout.constant:
-                yield score + 1, Guess(layout, bias_place="first" if layout.constant_first else "last")
+                yield score + 1 + without, Guess(layout, bias_place="first" if layout.constant_first else "last")
             else:
                 yield score + 0.3 + without, Guess(layout, bias_place="first")
                 yield score + 0.1 + without, Guess(layout, bias_place="last")
@@ -266,17 +266,19 @@ class Survey:
 def is_explained(case: Case, judgement: Judgement) -> bool:
     """Whether a known rule makes these steps, and there are enough of them for that to be no accident."""
     moves = len(case.recording.weights) - 1 if case.visits else 2
-    return judgement.explained == 1 and moves > 1 and all(m.id in ("diverged", "stops-early") for m in judgement.mistakes)
+    is_iteration = case.recording.kind == "pca" and case.visits is not None  # its later axes may be wrong all the same
+    no_fault = is_iteration or all(mistake.id in ("diverged", "stops-early") for mistake in judgement.mistakes)
+    return judgement.explained == 1 and moves > 1 and no_fault
 
 
-def tested(guesses: list[Scored], report: Report, expected: str | None) -> list[Scored]:
+def tested(guesses: list[Scored], report: Report, expected: str | None, most: int = _MOST_TRIED) -> list[Scored]:
     """The guesses that can be read from a fuller report, scored again by how well a known rule explains them."""
     found: list[Scored] = []
     for score, guess, _ in guesses[:_MOST_TRIED]:
-        if found and score + EXPLAINED < max(each.score for each in found) + 0.01:
-            found.append(Scored(score, guess))  # it cannot win, but is offered as a choice
+        if found and (score + EXPLAINED < max(each.score for each in found) + 0.01 or len(found) >= most):
+            found.append(Scored(score, guess))  # it is only offered as a choice
         elif reading := guess.read(report, "", "general"):
-            judgement = judge([reading.case.first(40)], expected)
+            judgement = judge([reading.case.first(30)], expected)
             whole = is_explained(reading.case, judgement)
             # Labels of 0 and 1 may be no mistake of the code's, but of the call that linviz made.
             named = sum({"unknown": 0, "diverged": 0, "zero-one-labels": -1}.get(m.id, 1) for m in judgement.mistakes[:1])

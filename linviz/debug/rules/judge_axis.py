@@ -14,7 +14,6 @@ from linviz.debug.rules.variants import ROUNDING
 from linviz.narration import Numbers
 
 _SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall
-_VAGUE = ("unknown", "stops-early")
 _write = Numbers()
 
 
@@ -46,9 +45,30 @@ def judge_axis(cases: list[Case]) -> Judgement:
     remarks = ["It standardises the columns, so it is held to their first axis."] if scaled else []
     remarks += [remark for judge in judges for remark in judge.remarks()]
     if runs[0].case.traced:
-        mistakes = [replace(each, proof="unexplained") if each.id in _VAGUE else each for each in mistakes]
+        mistakes = [each if _is_reproduced(each, runs) else _unexplained(each) for each in mistakes]
     explained = sum(_follows(judge.run, judge.scaling) for judge in judges) / len(judges)
     return Judgement(mistakes, references, tuple(remarks), "pca", ("PCA by turning an axis",), 0.9 * explained)
+
+
+def _is_reproduced(mistake: Mistake, runs: list[Turns]) -> bool:
+    """Whether a known method with just this mistake makes the same steps."""
+
+    def rate(run: Turns, scaling: Scaling) -> float:
+        return run.gain(scaling) or run.oja_rate(scaling) or 0
+
+    turning = [run for run in runs if len(run.turning) > 1]
+    if mistake.id == "not-centred":
+        return any(all(rate(run, run.uncentred[way]) > 0 for run in turning) for way in range(4))
+    if mistake.id == "wrong-sign":
+        return any(all(rate(run, run.scalings[way]) < 0 for run in turning) for way in range(6))
+    return False
+
+
+def _unexplained(mistake: Mistake) -> Mistake:
+    message = "This turn of the axis is not one of gradient ascent, power iteration or Oja's rule."
+    vague = mistake.id in ("unknown", "stops-early")
+    step = mistake.step if vague else 1
+    return replace(mistake, id="unknown", message=mistake.message if vague else message, step=step, proof="unexplained")
 
 
 def _known_method(runs: list[Turns]) -> Judgement | None:

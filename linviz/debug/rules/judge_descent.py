@@ -11,6 +11,7 @@ from linviz.debug.rules.losses import LOSSES, Loss
 from linviz.narration import Numbers
 
 _write = Numbers()
+_AKIN = (("hinge", "perceptron"),)  # a perceptron with a margin
 _UPHILL = "Each step goes up the loss, and not down. Subtract the gradient: w ← w − rate · ∇L."
 
 
@@ -18,9 +19,9 @@ def _is_whole(fit: Fit) -> bool:
     return fit.count == len(fit.used)
 
 
-def _best_fit(run: Descents, loss: Loss) -> Fit:
+def _best_fit(run: Descents, loss: Loss, extras: bool = True) -> Fit:
     fits = []
-    for fit in run.fits(loss):
+    for fit in run.fits(loss, extras):
         if _is_whole(fit) and fit.rate > 0 and fit.moves_bias:
             return fit
         fits.append(fit)
@@ -29,11 +30,11 @@ def _best_fit(run: Descents, loss: Loss) -> Fit:
 
 @np.errstate(all="ignore")
 def judge_descent(cases: list[Case], expected: str | None, only: bool = False) -> Judgement | None:
-    """`expected` is the family that the code's words suggest. With `only`, no other is tried."""
+    """`expected` is the family that the code's words suggest. With `only`, no other is tried, and no fault is told."""
     runs = [run for case in sorted(cases, key=telling) if case.fair and len(run := Descents(case))]
     is_regression = any(case.recording.targets is not None for case in cases)
     losses = [loss for loss in LOSSES if not (is_regression and loss.needs_classes)]
-    losses = [loss for loss in losses if loss.family == expected or not only]
+    losses = [loss for loss in losses if not only or (loss.family, expected) in _AKIN or loss.family == expected]
     if not runs or not losses:
         return None
     # The smallest run is quickest to rule a loss out, and the likeliest to show its batches.
@@ -42,16 +43,19 @@ def judge_descent(cases: list[Case], expected: str | None, only: bool = False) -
     for loss in sorted(losses, key=lambda loss: loss.family != expected):
         fits: dict[Descents, Fit] = {}
         for run in quickest:
-            fit = _best_fit(run, loss)
+            fit = _best_fit(run, loss, extras=not only or expected != "perceptron")
             if not _is_whole(fit) and not _hides_its_batches(run, fits):
                 partial.append((len(fits) + min(fit.count - 1, 10) / 11 + 0.5 * (loss.family == expected), loss))
                 break
             fits |= {run: fit} if _is_whole(fit) else {}
         else:
-            if _margin_shows(fits, expected):
+            if _margin_shows(fits, expected) and _is_one_rule(fits):
                 return _explained({run: fits[run] for run in runs if run in fits}, cases, expected)
+    if only:
+        return None
     loss = max(partial, key=lambda pair: pair[0])[1] if partial else losses[0]
-    return _unexplained({run: _best_fit(run, loss) for run in runs})
+    fits = {run: _best_fit(run, loss) for run in runs}
+    return _unexplained({run: replace(fit, count=0) for run, fit in fits.items()} if all(map(_is_whole, fits.values())) else fits)
 
 
 def _hides_its_batches(run: Descents, smaller: dict[Descents, Fit]) -> bool:
@@ -59,6 +63,13 @@ def _hides_its_batches(run: Descents, smaller: dict[Descents, Fit]) -> bool:
     visits = run.case.visits
     fewer = [other for other, fit in smaller.items() if len(other.rows) < len(run.rows) and fit.batch > 1]
     return len(fewer) > 1 and (visits is None or visits.is_random)
+
+
+def _is_one_rule(fits: dict[Descents, Fit]) -> bool:
+    """With enough terms, one run can be fitted by chance. A rule has the same terms, and uses its rows, in every run."""
+    long = {run: fit for run, fit in fits.items() if len(run) > 12}
+    uses_its_rows = all(3 * fit.used.any(axis=0).sum() > min(len(run.rows), len(run) / 4, 6) for run, fit in long.items())
+    return len({frozenset(fit.extras) for fit in long.values()}) < 2 and (uses_its_rows or len(long) < 2)
 
 
 def _margin_shows(fits: dict[Descents, Fit], expected: str | None) -> bool:
@@ -86,7 +97,7 @@ def _explained(fits: dict[Descents, Fit], cases: list[Case], expected: str | Non
         message = "The bias is never updated, so the line cannot shift. It has a gradient too: the sum of the errors."
         mistakes = [_departure(run, fit, 0, "no-bias", message) for run, fit in fits.items()]
     elif any(fit.rate < 0 or not fit.moves_bias and run.rows[:, 0].any() and len(run) > 3 for run, fit in fits.items()):
-        return _unexplained({run: replace(fit, count=0) if fit.rate < 0 else fit for run, fit in fits.items()})
+        return _unexplained({run: replace(fit, count=0) for run, fit in fits.items()})
     mistakes += [mistake for run, fit in fits.items() for mistake in _skips(run, fit)]
     blown = [case for case in cases if case.recording.ending == "overflowed"]
     advice = "Every step follows the gradient, so the rate is too large for this data. Lower it, or standardise."

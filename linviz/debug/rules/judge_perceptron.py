@@ -22,7 +22,8 @@ _HASTY = 10  # a rule that gives up before this many corrections has no epoch li
 
 
 @np.errstate(all="ignore")
-def judge_perceptron(cases: list[Case]) -> Judgement:
+def judge_perceptron(cases: list[Case], only_if_right: bool = False) -> Judgement | None:
+    """With `only_if_right`, no time is spent on naming a wrong update."""
     runs = [Corrections(case) for case in sorted(cases, key=telling) if case.fair]
     if any(len(run.single) < len(run) for run in runs):
         others = [_with_own_bias_rate(run) for run in runs]
@@ -31,7 +32,8 @@ def judge_perceptron(cases: list[Case]) -> Judgement:
         if all(len(run.single) == len(run) for run in others) and not once_a_feature:
             runs = others
     one_sided = [case.recording for case in cases if not case.fair]
-    return _Judge(runs, any(map(_never_idles, one_sided))).judgement()
+    judge = _Judge(runs, any(map(_never_idles, one_sided)))
+    return None if only_if_right and judge.astray and judge.traced else judge.judgement()
 
 
 def _with_own_bias_rate(run: Corrections) -> Corrections:
@@ -58,12 +60,13 @@ class _Judge:
         self.right = {run: run.right_moves(with_margin) for run in runs}
         self.astray = [run for run in runs if self.right[run][0] < len(run)]
         self.fits = {run: fit for run, (_, fit) in self.right.items()}
-        self.variant = self._find_variant() if self.astray else None
+        self.variant: Variant | None = None
         self.passes: Passes | None = None  # if it yields once an epoch
-        if self.astray and not self.variant and not self._corrects_right_negatives and not self.traced:
-            self.passes = read_passes(runs, self.astray)
 
     def judgement(self) -> Judgement:
+        self.variant = self._find_variant() if self.astray else None
+        if self.astray and not self.variant and not self._corrects_right_negatives and not self.traced:
+            self.passes = read_passes(self.runs, self.astray)
         wrong_moves = list(self._wrong_passes(self.passes) if self.passes else map(self._wrong_move, self.astray))
         overflows = [
             overflow(run.case, "Look for a huge rate, a division by zero, or an update that grows with w itself.")
@@ -208,7 +211,7 @@ class _Judge:
         if name == "unknown" and fit is run.single and move in run.needless and row is not None:
             headline = f"Your code corrects point {run.case.probe.data.row_number(row):,}, which is already right"
             mistake = replace(mistake, headline=headline, expected=run.before[move] if self.traced else mistake.expected)
-        return replace(mistake, row=row, proof="unexplained" if name == "unknown" else "proved")
+        return replace(mistake, row=row, proof="unexplained" if name == "unknown" and not self.variant else "proved")
 
     def _wrong_passes(self, passes: Passes) -> Iterator[Mistake]:
         for run in self.runs if passes.variant is not RIGHT else ():

@@ -25,23 +25,29 @@ def judge(cases: list[Case], expected: str | None, only: bool = False) -> Judgem
 
 
 def _as_classifier(cases: list[Case], expected: str | None, only: bool) -> Judgement:
-    may_be_perceptron = cases[0].recording.targets is None and (not only or expected in ("perceptron", "hinge"))
-    perceptron = judge_perceptron(cases) if may_be_perceptron else None
+    may_be_perceptron = cases[0].recording.targets is None and (not only or expected == "perceptron")
+    perceptron = judge_perceptron(cases, only) if may_be_perceptron else None
     moves = any(np.ptp(case.recording.weights, axis=0).any() for case in cases)
     if perceptron and perceptron.explained == 1 and (moves or expected in (None, "perceptron")):
-        if expected != "hinge" or "margin" not in perceptron.settings[0]:
+        if expected in (None, "perceptron") or not (perceptron.mistakes or "margin" in perceptron.settings[0]):
             return perceptron
-    wanted = {"perceptron": ("perceptron", "hinge")}.get(expected or "", (expected,)) if only else (expected,)
-    descents = [found for family in wanted if (found := judge_descent(cases, family, only))]
-    descent = max(descents, key=lambda found: found.explained, default=None)
+    if only and expected == "perceptron" and not any(map(_may_have_batches_or_margin, cases)):
+        return Judgement([], family=expected)
+    descent = judge_descent(cases, expected, only)
     if descent is None:
         return perceptron or Judgement([], family=expected)
-    is_named = perceptron and any(each.id not in ("unknown", "diverged") for each in perceptron.mistakes)
+    is_named = perceptron and any(each.proof == "proved" and each.id != "diverged" and each.event is None for each in perceptron.mistakes)
     if perceptron is None or (descent.explained == 1 and not (descent.mistakes and is_named and expected != "hinge")):
         return descent
     if expected is None:
         return perceptron if is_named or perceptron.explained >= descent.explained else descent
-    return perceptron if expected == "perceptron" else descent
+    return perceptron if expected == "perceptron" or (is_named and perceptron.explained == 1) else descent
+
+
+def _may_have_batches_or_margin(case: Case) -> bool:
+    """If each visit is known to be to one row, the perceptron's own judge has seen all that there is to see."""
+    clues = case.visits.clues if case.visits else []
+    return not clues or any(len(rows) > 1 for clue in clues for rows in clue.rows)
 
 
 def _stands_still(cases: list[Case]) -> Iterator[Mistake]:

@@ -134,8 +134,8 @@ def _features(bare: Layout, rows: Floats, y: Floats, others: list[Columns], size
     if constants and len(places) == size:
         kept = columns._replace(places=tuple(place for place in places if place != constants[0]))
         yield 0.5, replace(bare, features=(kept,), constant=rows[0, constants[0]], constant_first=constants[0] == places[0])
-    elif len(places) in (size, size - 1) and np.ptp(rows[:, places], axis=0).any():
-        yield 0, bare
+    if len(places) in (size, size - 1) and np.ptp(rows[:, places], axis=0).any():
+        yield -1.5 * bool(constants and len(places) == size), bare
     if bare.label.moment == columns.moment and len(places) == size - 1 and set(np.unique(y)) == {-1, 1}:
         yield -0.5, replace(bare, constant=1, constant_first=bare.label.places[0] == 0, signed=True)
     for width in (size, size - 1):

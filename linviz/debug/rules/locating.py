@@ -1,14 +1,18 @@
 """Locate a bug: try small edits on a copy of the source, and keep one only if it passes probes that it has not met."""
 
+import math
 import re
 import time
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.debug.rules.cases import Case, Judgement
-from linviz.debug.rules.concluding import Search
+from linviz.debug.rules.cases import Judgement, Mistake
+from linviz.debug.rules.concluding import Search, wrong_verdict
 from linviz.debug.rules.diagnosis import Diagnosis, Fix
 from linviz.debug.rules.edits import SIMPLIFIES, Edit, edits
 from linviz.debug.rules.finding import PROBE_ROWS
@@ -19,44 +23,69 @@ from linviz.debug.rules.probes import random_probe
 from linviz.debug.rules.trials import Trial, Trials
 from linviz.debug.rules.ways import Followed, Variables, Way
 from linviz.errors import Progress
+from linviz.narration import Numbers
 
+_write = Numbers()
 SECONDS = 9.0  # for the search
 _FRESH = range(1000, 1004)  # the seeds of probes that play no part in it
-_BRIEF = {"steps": 16, "turns": 120, "events": 20_000, "seconds": 0.3, "patience": 0.3, "loading": 3, "trail": False}
-_LONGER = {"steps": 150, "turns": 600, "seconds": 1, "patience": 0.5, "loading": 3, "trail": False}
+_BRIEF: dict[str, Any] = {"steps": 12, "turns": 80, "events": 20_000, "seconds": 0.3, "patience": 0.3}
+_LONGER: dict[str, Any] = {"steps": 100, "turns": 600, "seconds": 1, "patience": 0.5}
+_IDLE = 8  # edits of a line that change nothing, after which the line is taken not to matter
+_PATIENCE = 0.7  # a cure under another reading stands, unless one that costs at most this much more needs none
+
+
+class Cure(NamedTuple):
+    edit: Edit
+    way: Way
+    family: str | None
 
 
 class Locator:
     def __init__(self, search: Search, outline: Outline, trials: Trials) -> None:
         self.search, self.outline, self.trials, self.way = search, outline, trials, search.way
-        runs = search.evidence.runs
+        self.family = search.family or (self.way.expected if self.way.kind == "classifier" else "pca")
         self.failing = search.evidence.run_of(search.mistake.case)
-        wanted = [trial for run, trial in runs.items() if trial.purpose in ("general", "given", "impossible")]
+        runs = search.evidence.runs
+        self.known = [trial for trial in runs.values() if trial.purpose in ("general", "given", "impossible")]
         # Probes are quick, but a mistake that they do not show must be looked for where it does.
-        shows = [trial for trial in wanted if trial.purpose == "general" and not self._is_right([self._run(trial)], False)]
-        self.first, self.known = [*shows, runs[self.failing]][0], wanted
-        self.family = self.way.expected if self.way.kind == "classifier" else "pca"
+        probes = ((trial, self._run(trial)) for trial in self.known if trial.purpose == "general")
+        shows = (trial for trial, run in probes if run and len(run.recording.weights) > 2 and not self._is_right([run]))
+        self.first = next(shows, runs[self.failing])
+        self.brief = _BRIEF if not self._is_right([self._run(self.first)]) else _LONGER
+        if self.family not in ("perceptron", "pca"):  # a penalty takes more steps to show
+            self.brief = self.brief | {"steps": max(self.brief["steps"], 26)}
         self.seen: set[bytes] = set()  # traces that have been judged wrong
+        # Other ways to call it, such as with labels of 0 and 1, count if they lead to other steps.
+        self.unchanged: dict[bytes, Way] = {}
+        for way in (self.way, *(self.way.other_calls if isinstance(self.way, Variables) else ())):
+            self.unchanged.setdefault(_trace(self._run(replace(self.first, way=way), limits=self.brief)), way)
+        self.idle: dict[int, float] = defaultdict(int)  # by line
 
-    def _run(self, trial: Trial, source: str | None = None, limits: dict[str, float] = _BRIEF) -> Followed | None:  # type: ignore[assignment]
-        return self.trials.run(trial, **limits, **({"source": source} if source else {}))
+    def _run(self, trial: Trial, source: str = "", limits: dict[str, Any] = _BRIEF) -> Followed | None:
+        """None if it fails, unless that is as it did before, and was no part of the fault."""
+        run = self.trials.run(trial, loading=3, trail=False, source=source or trial.way.base.source, **limits)
+        before = self.failing.report
+        excused = run and run.report.error_line == before.error_line and self.search.mistake.message != self.failing.recording.error
+        return run if run and len(run.recording.finite_weights) and (excused or not run.report.error) else None
 
-    def _judgement(self, cases: list[Case]) -> Judgement:
-        family = getattr(self, "family", None)
-        return judge(cases, family or self.way.expected, only=bool(family))
+    def _judgement(self, runs: Sequence[Followed | None]) -> Judgement:
+        return judge([run.case for run in runs if run], self.family, only=self.family is not None)
 
-    def _is_right(self, runs: list[Followed | None], in_full: bool) -> bool:
-        cases = [run.case for run in runs if run and len(run.recording.finite_weights) and not run.report.error]
+    def _is_right(self, runs: Sequence[Followed | None], in_full: bool = False) -> bool:
+        cases = [run.case for run in runs if run]
         if len(cases) < len(runs):
             return False
-        judgement = self._judgement(cases)
-        faults = [mistake for mistake in judgement.mistakes if mistake.on_any_data or (in_full and mistake.case.given)]
-        moves = max(len(case.recording.weights) for case in cases) > (3 if in_full else 1)
-        solves = cases[0].recording.kind == "pca" and cases[0].visits is None
-        if faults or judgement.explained < 0.85 + 0.15 * (self.way.kind == "classifier") or not (moves or solves):
+        solves = cases[0].recording.kind == "pca" and (cases[0].visits is None)
+        if not solves and max(len(case.recording.weights) for case in cases) < (4 if in_full else 2):
             return False
-        calm = [case for case in cases if case.recording.ending != "overflowed" and np.abs(case.recording.weights).max() < 1e6]
-        return not in_full or not calm or learns(calm) or judgement.family != "perceptron"
+        judgement = self._judgement(runs)
+        if any(mistake.on_any_data or (in_full and mistake.case.given) for mistake in judgement.mistakes):
+            return False
+        if judgement.explained < (1 if cases[0].traced or self.way.kind == "classifier" else 0.8):
+            return False
+        # At a rate that suits other data, right steps may overshoot.
+        calm = [case for case in cases if np.abs(case.recording.weights).max() < 1e3 and case.probe.purpose == "general"]
+        return not in_full or judgement.family not in ("perceptron", "hinge") or not calm or learns(calm)
 
     def _lines(self) -> dict[int, float]:
         """Those that ran, each with a cost. Lines that the weights' own lines draw on are the likelier."""
@@ -74,6 +103,8 @@ class Locator:
                 if steers or returns or (target and set(re.findall(r"\w+", target[1])) - {"self"} & wanted):
                     costs[line] = cost
             wanted |= {name for line, near in costs.items() if near <= cost for name in re.findall(r"\w+", text[line - 1])}
+        if min(costs.values(), default=0) > 0:  # a library changes the weights
+            costs = dict.fromkeys(costs, 0)
         if self.failing.recording.error_line in costs:
             costs[self.failing.recording.error_line] = -1
         return costs
@@ -84,38 +115,49 @@ class Locator:
         if run is None:
             return
         yield way, run
-        for guess in way.siblings[:3] if isinstance(way, Variables) else ():
-            assert isinstance(way, Variables)
-            other = replace(way, guess=guess, choice=f"{way.choice.partition(': ')[0]}: {guess.words}")
+        if not isinstance(way, Variables):
+            return
+        # A bias that is called one is no threshold, and labels mean what they say.
+        plausible = (guess for guess in way.siblings if guess.bias_sign > 0 and getattr(guess.layout, "positive", -1) != 0)
+        for other in map(way.read_as, islice(plausible, 3)):
             if again := other.read(run.plan, run.report, trial.data, trial.purpose):
                 yield other, again
 
-    def _cures(self, edit: Edit, way: Way) -> tuple[Way, Judgement] | None:
+    def _edited(self, edit: Edit) -> str:
         lines = self.outline.source.code.split("\n")
-        source = "\n".join([*lines[: edit.line - 1], edit.text, *lines[edit.line :]])
-        trial = replace(self.first, way=way)
-        run = self._run(trial, source)
-        if run is None or run.report.error:
+        return "\n".join([*lines[: edit.line - 1], edit.text, *lines[edit.line :]])
+
+    def _cure(self, edit: Edit, way: Way) -> Cure | None:
+        source, trial = self._edited(edit), replace(self.first, way=way)
+        run = self._run(trial, source, self.brief)
+        trace = _trace(run)
+        if run is not None:
+            self.idle[edit.line] += 1 if trace in self.unchanged else -math.inf
+        if run is None or trace in self.seen or not self._keeps_right_steps(run):
             return None
-        answer, visits = run.case.answer, run.case.visits
-        trace = run.recording.weights.tobytes() + (answer.numbers.tobytes() if answer else b"") + run.report.ending.encode()
-        trace += visits.steps.tobytes() if visits else b""
-        if trace in self.seen:
-            return None
-        readings = [reading for reading, again in self._readings(run, trial) if self._is_right([again], False)]
+        readings = [reading for reading, again in self._readings(run, trial) if self._is_right([again])]
         if not readings:
             self.seen.add(trace)
         for reading in readings:
             runs: list[Followed | None] = []
             for later in self.known:
-                runs.append(self._run(replace(later, way=reading) if later.way is self.way else later, source, _LONGER))
-                if runs[-1] is None or (later.purpose == "general" and len(runs[-1].recording.weights) > 1 and not self._is_right(runs[-1:], False)):
+                again = self._run(replace(later, way=reading) if later.way is self.way else later, source, _LONGER)
+                runs.append(again)
+                moved = again is None or len(again.recording.weights) > 1
+                if later.purpose == "general" and moved and not self._is_right([again]):
                     break
             else:
                 fresh = [self._run(each, source, _LONGER) for each in self._fresh(reading)]
-                if fresh and self._is_right([*runs, *fresh], True):
-                    return reading, self._judgement([run.case for run in (*runs, *fresh) if run])
+                if fresh and self._is_right([*runs, *fresh], in_full=True):
+                    return Cure(edit, reading, self._judgement(runs).family)
         return None
+
+    def _keeps_right_steps(self, run: Followed) -> bool:
+        """If it only stops too soon, the cure is to go on, and not to take other steps."""
+        if self.search.mistake.id != "stops-early" or run.data.X.tobytes() != self.failing.data.X.tobytes():
+            return True
+        old, new = self.failing.recording.weights, run.recording.weights
+        return np.array_equal(old[: len(new)], new[: len(old)])
 
     def _fresh(self, way: Way) -> list[Trial]:
         if isinstance(way, Variables):
@@ -130,23 +172,65 @@ class Locator:
         found = edits(self.outline, costs)
         if search.mistake.proof != "proved" and (search.learns or search.mistake.proof == "suspected"):
             found = [edit for edit in found if edit.cost < SIMPLIFIES]
+        # Each way of calling it, other than the likeliest, comes a little later.
+        ways = list(enumerate(self.unchanged.values()))[:3]
+        tries = sorted(((edit.cost + costs[edit.line] + 0.4 * k, n, way) for n, edit in enumerate(found) for k, way in ways), key=lambda each: each[:2])
         seconds = SECONDS / (3 if search.mistake.proof == "suspected" else 1)
-        ways = [self.way, *(self.way.other_calls[:1] if isinstance(self.way, Variables) else ())]
-        for edit in sorted(found, key=lambda edit: edit.cost + costs[edit.line]):
-            if (spent := time.monotonic() - began) > seconds:
+        cure, enough = None, math.inf
+        for cost, number, way in tries:
+            if (spent := time.monotonic() - began) > seconds or cost > enough:
                 break
             progress(spent / seconds)
-            for way in ways:
-                if cured := self._cures(edit, way):
-                    return self._with_fix(edit, *cured)
-        return replace(diagnosis, search=None)
+            if self.idle[found[number].line] < _IDLE and (cured := self._cure(found[number], way)):
+                if cured.way is way:
+                    return self._with_fix(cured)
+                cure, enough = cure or cured, min(enough, cost + _PATIENCE)
+        return self._with_fix(cure) if cure else replace(diagnosis, search=None)
 
-    def _with_fix(self, edit: Edit, way: Way, judgement: Judgement) -> Diagnosis:
-        source, wrong = self.outline.source, self.search.if_cured
+    def _with_fix(self, cure: Cure) -> Diagnosis:
+        source, edit, wrong = self.outline.source, cure.edit, self.search.if_cured
         cell, line = source.place(edit.line)
         fix = Fix(line, source.lines[edit.line - 1], edit.text, cell, edit.line)
         # Other slips make the same steps as labels of 0 and 1 do. The edit tells which it was.
-        if wrong.diagnosis == "zero-one-labels" and re.findall(r"-?\b[01]\b", fix.old) == re.findall(r"-?\b[01]\b", fix.new):
-            wrong = replace(wrong, diagnosis="unknown", headline="One class is treated wrongly")
-            wrong = replace(wrong, message="The rows of one class do not correct the weights as they should.")
-        return replace(wrong, fix=fix, family=judgement.family, following=f"Following {way.choice}", search=None)
+        about_labels = re.findall(r"-?\b[01]\b", fix.old) != re.findall(r"-?\b[01]\b", fix.new)
+        misnamed = cure.way is not self.way or (wrong.diagnosis == "zero-one-labels" and not about_labels)
+        is_alike = wrong.yours is not None and wrong.expected is not None and np.allclose(wrong.yours, wrong.expected)
+        if misnamed or is_alike or wrong.family != cure.family or self.search.mistake.proof == "unexplained":
+            wrong = self._against_cured(cure, keeps_name=not misnamed and wrong.family == cure.family) or wrong
+        return replace(wrong, fix=fix, family=cure.family, following=f"Following {cure.way.choice}", search=None)
+
+    def _against_cured(self, cure: Cure, keeps_name: bool) -> Diagnosis | None:
+        """Once the code is known as it should be, that is the best reference for the code as it is."""
+        wrong = self.search.if_cured
+        for trial in (self.search.evidence.runs[self.failing], self.first):
+            trial = replace(trial, way=cure.way) if trial.way is self.way else trial
+            yours, right = self.trials.run(trial), self._run(trial, self._edited(cure.edit), _LONGER)
+            if yours is None or right is None or (mistake := _parting(yours, right)) is None:
+                continue
+            if keeps_name and wrong.diagnosis not in ("unknown", None):
+                mistake = replace(mistake, id=wrong.diagnosis or "", message=wrong.message, headline=wrong.headline)
+            return wrong_verdict(mistake, yours, replace(self._judgement([right]), references={}), wrong.notes)
+        return None
+
+
+def _trace(run: Followed | None) -> bytes:
+    if run is None:
+        return b""
+    answer, visits = run.case.answer, run.case.visits
+    parts = run.recording.weights, answer.numbers if answer else (), visits.steps if visits else ()
+    return b"".join(np.asarray(part).tobytes() for part in parts) + run.report.ending.encode()
+
+
+def _parting(yours: Followed, right: Followed) -> Mistake | None:
+    """The first step in which two runs differ."""
+    old, new = yours.recording.weights, right.recording.weights
+    differs = ~np.isclose(old[: len(new)], new[: len(old)], 1e-9, 1e-12).all(axis=1)
+    step = int(np.append(differs, True).argmax())
+    if step >= len(new) or old.shape[1] != new.shape[1]:
+        return None
+    if step == len(old):
+        message = "The code makes no more updates here, though it should."
+        return Mistake("unknown", yours.case, step, message, new[step], headline="An update is missing")
+    what = "axis" if yours.recording.kind == "pca" else "weights"
+    message = f"Here the {what} should become {_write.vector(new[step])}, and not {_write.vector(old[step])}."
+    return Mistake("unknown", yours.case, step, message, new[step], headline=f"Update {step:,} is wrong" if step else "The start is wrong")

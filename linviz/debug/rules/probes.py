@@ -1,15 +1,17 @@
 """Probes are small data on which mistakes show."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.data import Dataset, Floats
+from linviz.data import Dataset, Floats, Ints
 from linviz.debug.rules.cases import Probe, Purpose
 from linviz.debug.rules.source import Kind
 
 TEST_DATA = "Test data"
+_TELLING = 12  # corrections
 
 
 def probes(kind: Kind, width: int) -> list[Probe]:
@@ -65,6 +67,7 @@ def _named(X: ArrayLike, y: ArrayLike | None = None) -> Dataset:
     return Dataset.of(X, y, name=TEST_DATA)
 
 
+@lru_cache(64)
 def random_probe(kind: Kind, rows: int, width: int, seed: int) -> Probe:
     """For code whose data has a shape of its own. The numbers are whole, so that any array can hold them."""
     random = np.random.default_rng([seed, rows, width])
@@ -75,16 +78,34 @@ def random_probe(kind: Kind, rows: int, width: int, seed: int) -> Probe:
         axes = np.linalg.qr(random.normal(size=(width, rank))).Q.T
         X = (scores * 9 * 0.62 ** np.arange(rank)) @ axes + random.uniform(4, 12, width) * random.choice([-1, 1], width)
         return Probe(_named(X.round()))
+    # A probe that is solved in two corrections would show little.
+    tries = [_separable(random, rows, width, biased=seed % 2 == 1 or width == 1) for _ in range(12 if rows < 50 else 1)]
+    X, y = min(tries, key=lambda pair: abs(_corrections(*pair) - _TELLING))
+    way = 1 if seed % 3 else -1
+    return Probe(_named(X[::way], y[::way]))
+
+
+def _separable(random: np.random.Generator, rows: int, width: int, biased: bool) -> tuple[Ints, Ints]:
+    """The hardest rows come first and last, where a loop that is one short would miss them."""
     while True:
         X = random.integers(1, 6, (rows, width)) * random.choice([-1, 1], (rows, width))
         scores = X @ random.normal(size=width)
-        # Every other probe needs a bias.
-        scores -= np.quantile(scores, 0.4) * (seed % 2 or width == 1)
+        scores -= np.quantile(scores, 0.4) * biased
         if 0 < (scores > 0).sum() < rows:
-            # The hardest rows come last and first, where a loop that is one short would miss them.
             hardest, *others = np.argsort(np.abs(scores - 1e-9), kind="stable")
-            order = [*others[:1], *random.permutation(others[1:]), hardest][:: 1 if seed % 3 else -1]
-            return Probe(_named(X[order], np.where(scores > 0, 1, -1)[order]))
+            order = [*others[:1], *random.permutation(others[1:]), hardest]
+            return X[order], np.where(scores > 0, 1, -1)[order]
+
+
+def _corrections(X: Ints, y: Ints) -> int:
+    """How many a perceptron makes, up to a few times what is wanted."""
+    Z = np.c_[y, X * y[:, None]]
+    w = np.zeros(Z.shape[1])
+    for count in range(3 * _TELLING):
+        if not len(wrong := Z[Z @ w <= 0]):
+            return count
+        w += wrong[0]
+    return 3 * _TELLING
 
 
 def impossible_probe(rows: int, width: int) -> Probe:

@@ -155,6 +155,9 @@ class Variables(Way):
     score: float = 0
     lines: list[int] = field(default_factory=list)  # of the learner and of all that it calls
 
+    def read_as(self, guess: Guess) -> "Variables":
+        return replace(self, guess=guess, choice=f"{self.choice.partition(': ')[0]}: {guess.words}")
+
     def plan(self, data: Dataset | None) -> Plan:
         guess, guesses = self.guess, (self.guess, *self.siblings)
         others = [path for each in guesses for path in (*each.paths, *(clue for clue, _ in each.clues))]
