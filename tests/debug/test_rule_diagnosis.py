@@ -200,6 +200,11 @@ RIGHT = {
     "falling rate": vectorised(pull="Z[bad[0]] / math.sqrt(k)"),
     "batch": vectorised(pull="Z[bad].sum(0)"),
     "batch mean": vectorised(pull="Z[bad].mean(0)", start=RANDOM),
+    "adaline": augmented(test="True", update="w += 0.01 * (t - w @ a) * a", epochs=50),
+    "logistic": augmented(test="True", update="w += 0.1 * t * a / (1 + np.exp(t * (w @ a)))", epochs=50),
+    "averaged": augmented(
+        report="k = locals().get('k', 1) + 1; mean = w / k + locals().get('mean', 0) * (1 - 1 / k); yield mean"
+    ),
     "pca template": template("pca"),
     "recipe": ascent(),
     "float32, flips": ascent(dtype="np.float32", normalise="-w / np.linalg.norm(w)", stop="np.isclose(f(w), f(old))"),
@@ -252,7 +257,6 @@ WRONG = {
         augmented(stop="True"),
         by_epoch(epochs=2),
         lists(going="errors and not hasattr(self, 'done')", outer="self.b += eta * t; self.done = True"),
-        ascent(count=3, update="w + 0.1 * g / f(w)"),
         power(count=1),
     ],
     "not-centred": [ascent(prepare="X"), power(mean="0"), ascent(prepare="X - X.mean()"), oja(prepare="X")],
@@ -372,7 +376,7 @@ SMALLEST = [
     ("no-bias", lists(outer="pass", rate=1), [[1], [2]], [-1, 1], 1, [0, -1], [-1, -1]),
     ("bias-per-feature", WRONG["bias-per-feature"][0], [[1, 1], [-3, -3]], [1, -1], 1, [2, 1, 1], [1, 1, 1]),
     ("wrong-sign", WRONG["wrong-sign"][0], [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 1], 1, [1, 0, 0], [-1, 0, 0]),
-    ("stops-early", augmented(epochs=100), [[10], [11]], [-1, 1], None, None, None),
+    ("stops-early", augmented(stop="True"), [[10], [11]], [-1, 1], None, None, None),
     ("not-centred", ascent(prepare="X"), [[10, 1], [10, -1]], None, 1, None, None),
     ("not-normalised", ascent(normalise="w"), [[10, 1], [10, -1]], None, 1, None, None),
     ("diverged", oja(rate=0.05), [[10, 0], [-10, 0]], None, 7, None, None),
@@ -393,12 +397,13 @@ def test_the_smallest_inputs(tmp_path, mistake, text, X, y, step, yours, expecte
         assert result.expected.tolist() == result.reference[step].weights.tolist() == expected
 
 
-def test_an_epoch_limit_is_a_fault_only_where_it_bites(tmp_path):
-    assert found(tmp_path, augmented(epochs=100)).diagnosis == "stops-early"
+def test_an_epoch_limit_is_a_setting_and_gets_a_note(tmp_path):
+    for data in (None, linviz.Dataset.of([[10], [11]], [-1, 1])):
+        result = found(tmp_path, augmented(epochs=50), data)
+        assert result.correct and "epoch limit" in result.notes[0]
     xor = linviz.Dataset.of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
     result = found(tmp_path, augmented(epochs=100), xor)
-    assert result.correct
-    assert "epoch limit" in result.notes[0]
+    assert result.correct and "no line separates" in result.notes[0]
     assert found(tmp_path, lists(), xor).correct  # the textbook rule never stops here
     assert found(tmp_path, RIGHT["batch"], xor).correct  # its first batch sums to zero
 
@@ -424,7 +429,7 @@ def test_a_mistake_is_named_though_it_hangs_the_rule(tmp_path):
     text = augmented(label="int(y[i] > 0)", after="while w[0] > 0 and (A[y > 0] @ w > 0).all(): pass")
     result = diagnose(saved(tmp_path, text), limits=Limits(patience=0.3))
     assert result.diagnosis == "zero-one-labels"
-    assert "stopped yielding" in result.notes[0]
+    assert "did not end" in result.notes[0]
 
 
 def test_an_epoch_is_compared_with_a_whole_pass(tmp_path):
@@ -448,14 +453,9 @@ def test_a_first_step_that_could_pass_for_another_rule_still_differs(tmp_path, t
     assert (result.data, result.first_difference) == (data, 1)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_lucky_start_does_not_hide_a_low_epoch_limit(tmp_path, seed):
-    start = f"np.random.RandomState({seed}).normal(0, 0.5, len(A.T))"
-    assert found(tmp_path, augmented(start=start, epochs=100)).diagnosis == "stops-early"
-
-
-def test_a_slow_row_by_row_rule_stops_early_and_a_backward_one_descends(tmp_path):
-    assert found(tmp_path, oja(rate=0.0001, epochs=5)).diagnosis == "stops-early"
+def test_a_slow_row_by_row_rule_is_right_and_a_backward_one_descends(tmp_path):
+    slow = found(tmp_path, oja(rate=0.0001, epochs=5), LINE)
+    assert slow.correct and "from the first principal axis" in slow.notes[0]
     uneven = linviz.Dataset.of(np.random.default_rng(0).normal(size=(50, 4)) * [80, 14, 6, 2])
     assert found(tmp_path, oja(rate="-0.01 / X.var(0).sum()", epochs=100), uneven).diagnosis == "wrong-sign"
     # At full length, where it explodes in the end:

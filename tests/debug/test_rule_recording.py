@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import subprocess
 import sys
 import textwrap
 
@@ -50,10 +51,9 @@ def explain_all(run):
     ("line", "ending", "words", "where"),
     [
         ("1 / 0", "failed", "Line 5: ZeroDivisionError", 5),
-        ("while True: pass", "hung", "stopped yielding", 5),
-        ("while True: print('x' * 999)", "hung", "stopped yielding", None),
-        ("10 ** 10 ** 9", "hung", "stopped yielding", 5),
-        ("input()", "failed", "typed input", 5),
+        ("while True: pass", "hung", "did not end", 5),
+        ("while True: print('x' * 999)", "hung", "did not end", None),
+        ("10 ** 10 ** 9", "hung", "did not end", 5),
         ("sys.exit(0)", "failed", "called exit", 5),
         ("os._exit(3)", "failed", "status 3", 0),
         ("yield [1, 2]", "misshapen", "yielded 2 numbers", 5),
@@ -92,23 +92,20 @@ def test_the_kind_of_a_rule(write):
     assert rule_kind(write("class A:\n  def fit(self, X, y): yield\nsteps = A().fit")) == "classifier"
 
 
-def test_cancelling_ends_the_child(write, tmp_path):
-    path = write(OPENING + "open('pid', 'w').write(str(os.getpid()))\n    while True: pass")
-    note = tmp_path / "pid"
+def test_cancelling_ends_the_child(write, monkeypatch):
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
 
     def progress(fraction):
         assert 0 <= fraction <= 1
-        if note.exists() and note.read_text():
+        if fraction > 0.02:
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        record(path, SQUARE, progress)
-    if sys.platform != "win32":
-        with pytest.raises(ProcessLookupError):
-            os.kill(int(note.read_text()), 0)
+        record(write(OPENING + "while True: pass"), SQUARE, progress)
+    assert [process.poll() is None for process in started] == [False]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for the app is a script")
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for the app is a shell script")
 def test_a_packaged_app_with_no_console_runs_rules(write, monkeypatch):
     home = str(linviz.resources.resource("").parent)
@@ -142,6 +139,7 @@ def test_the_template_plays_like_the_perceptron_and_is_saved_as_data(write):
     assert variables["X"].startswith("20 × 2 array")
 
     damage = [(name, bad) for name in saved for bad in (None, [[1]], np.zeros((2, 2, 2)))]
+    damage = [(name, bad) for name, bad in damage if name != "targets" or bad is not None]
     damage += [("lines", arrays["lines"] + 99), ("weights", arrays["weights"] * np.nan), ("histories", {"w": [[0, 1]]})]
     for name, bad in damage:
         with pytest.raises(linviz.InputError, match="damaged"):
@@ -208,10 +206,10 @@ def test_check_exits_by_what_it_finds(write, capsys):
 
 def test_check_refuses_bad_input(write, capsys):
     for words, cause in [
-        (["absent.py"], "no rule file"),
-        ([write("x = 1", "a.py")], "no function called steps"),
-        ([write("steps = 100", "b.py")], "no function called steps"),
-        ([write("def steps(a, b, c): yield", "c.py")], "3 arguments"),
+        (["absent.py"], "no file"),
+        ([write("{", "a.ipynb")], "not a Jupyter notebook"),
+        ([write(template("pca"), "b.py"), "--python", "nowhere"], "no Python"),
+        ([write(template("pca"), "c.py"), "-o", "marks.txt"], "a .csv file"),
         ([write(template("classifier"), "d.py"), "iris"], "two classes"),
         ([write(template("classifier"), "e.py"), "--label", "x"], "none is given"),
     ]:

@@ -82,7 +82,7 @@ class Descents:
             for count in {-(-m // size), m // size}:  # a short last batch may be dropped
                 yield (np.arange(m) // size == np.arange(len(self))[:, None] % count).astype(float)
         match = np.abs(headings @ directions(self.rows).T) * (each != 0)
-        if np.ptp(match.argmax(axis=1)) or len(self) < 3:  # steps that all point one way would fit some row
+        if np.ptp(match.argmax(axis=1)[len(self) // 2 :]) or len(self) < 5:  # steps that end up pointing one way would fit some row
             yield (np.arange(m) == match.argmax(axis=1)[:, None]) * 1.0
         visits = self.case.visits
         if m <= _FEW and self.rows.shape[1] > 2 and (visits is None or visits.is_random):

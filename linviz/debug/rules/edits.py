@@ -3,10 +3,12 @@
 import ast
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from linviz.debug.rules.names import suggests
 from linviz.debug.rules.outline import Outline, only_shows
+from linviz.debug.rules.source import Kind
 
 SIMPLIFIES = 2.0  # an edit that costs this much may turn one sound method into another
 
@@ -36,11 +38,14 @@ class Edit(NamedTuple):
     text: str  # the whole line as it becomes
 
 
+@dataclass(frozen=True)
 class _Line:
-    def __init__(self, number: int, text: str, names: list[str], factors: list[str], functions: list[str]) -> None:
-        """`names` are the variables nearby, `factors` the terms, and `functions` the file's own of one argument."""
-        self.number, self.bytes = number, text.encode()  # ast counts columns in bytes
-        self.names, self.factors, self.functions = names, factors, functions
+    number: int
+    bytes: bytes  # ast counts columns in bytes
+    kind: Kind
+    names: list[str]  # the variables nearby
+    factors: list[str]  # those, and the entries that are taken of them
+    functions: list[str]  # the file's own, of one argument
 
     def holds(self, node: ast.AST) -> bool:
         return getattr(node, "lineno", 0) == getattr(node, "end_lineno", 0) == self.number
@@ -92,9 +97,10 @@ class _Line:
         yield self.put(1.1, value, f"-{whole}")
         if target is not None and not adds and self.text(target) not in re.findall(r"[\w.]+", text):
             yield from (self.put(1.3, value, f"{self.text(target)} {sign} {whole}") for sign in "+-")
-        yield self.put(1.2, value, f"{whole} - {whole}.mean(axis=0)")
-        yield self.put(1.2, value, f"{whole} / np.linalg.norm({text})")
-        yield self.put(1.3, value, f"{whole}.copy()")
+        if self.kind == "pca":
+            yield self.put(1.2, value, f"{whole} - {whole}.mean(axis=0)")
+            yield self.put(1.2, value, f"{whole} / np.linalg.norm({text})")
+        yield self.put(0.8 if isinstance(value, ast.Name | ast.Attribute) else 3, value, f"{whole}.copy()")
         yield from (self.put(1.3, value, f"{name}({text})") for name in self.functions)
 
     def of_expression(self, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
@@ -143,14 +149,15 @@ class _Line:
         if is_index:
             yield from (self.put(1.4, node, f"{text} {sign} 1") for sign in "+-")
         if isinstance(parent, ast.Attribute):
-            yield self.put(0.9, node, f"{text}.T")
+            yield self.put(0.9 if self.kind == "pca" else 1.5, node, f"{text}.T")
 
     def _of_term(self, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
         """Something has been left out beside it."""
         term = self.operand(node)
         if isinstance(parent, ast.Subscript | ast.Slice):
             return
-        yield self.put(1.0, node, f"{term}.T")
+        if self.kind == "pca" or isinstance(parent, ast.Call) or isinstance(getattr(parent, "op", None), ast.MatMult):
+            yield self.put(1.0 if self.kind == "pca" else 1.5, node, f"{term}.T")
         if not isinstance(node, ast.BinOp):
             is_exponent = isinstance(parent, ast.Call) and self.text(parent.func).endswith(("exp", "sort"))
             yield self.put(0 if is_exponent else 0.8 if isinstance(parent, ast.keyword) else 1.3, node, f"-{term}")
@@ -227,8 +234,8 @@ class _Line:
         if isinstance(node.slice, ast.Tuple):
             yield from (self.put(0.8, node, f"{held}[{self.text(part)}]") for part in node.slice.elts)
         else:
-            yield self.put(0.4, node, f"{held}[:, {index}]")
-            yield self.put(1.1, node, f"{held}[:, {index}].T")
+            yield self.put(0.4 if self.kind == "pca" else 1.5, node, f"{held}[:, {index}]")
+            yield self.put(1.1 if self.kind == "pca" else 2.5, node, f"{held}[:, {index}].T")
         yield self.put(0.5 if "::-1" in index else SIMPLIFIES, node, held)
         for part in node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]:
             if isinstance(part, ast.Slice) and not part.step:
@@ -250,7 +257,7 @@ def _terms(nodes: list[ast.AST], outline: Outline) -> tuple[list[str], list[str]
     return names, [*names, *dict.fromkeys(entries)]
 
 
-def edits(outline: Outline, lines: Collection[int]) -> list[Edit]:
+def edits(outline: Outline, lines: Collection[int], kind: Kind) -> list[Edit]:
     """Of these lines, the cheapest first."""
     found: dict[tuple[int, str], float] = {}
     functions = [f"self.{s.name}" if s.owner else s.name for s in outline.functions if len(s.parameters) == 1]
@@ -266,7 +273,7 @@ def edits(outline: Outline, lines: Collection[int]) -> list[Edit]:
                 number = getattr(node, "lineno", 0)
                 if number not in lines or number in shown or outline.scope_at(number) is not scope:
                     continue
-                line = _Line(number, outline.source.lines[number - 1], names, factors, functions)
+                line = _Line(number, outline.source.lines[number - 1].encode(), kind, names, factors, functions)
                 made = line.of_expression(node, parent) if isinstance(node, ast.expr) and line.holds(node) else line.of_statement(node)
                 for cost, _, text in (*made, *_indentation(node, parent, outline)):
                     found[number, text] = min(cost, found.get((number, text), cost))

@@ -349,6 +349,7 @@ def way_from(scored: list[Scored], bare: Variables) -> Variables:
     sure = explained or (named and score - max(rivals, default=-9) >= _CLEAR_LEAD)
     same = [each.guess for each in rest if each.guess.weights == guess.weights and each.score > score - EXPLAINED / 2 - 1]
     same = [each for each in same if set(each.paths) >= set(guess.paths) and each.loops[:1] == guess.loops[:1]]
+    same.sort(key=lambda each: each.layout != guess.layout)
     choices = [f"{bare.choice}: {each.guess.words}" for each in scored]
     found = replace(bare, guess=guess, choice=choices[0], choices=choices, sure=sure, score=score, is_explained=explained)
     return replace(found, siblings=[] if explained and guess.kind == "pca" else same[:5])

@@ -95,7 +95,7 @@ class Survey:
         for line in self._under(root):
             loop = self.loops[line]
             singly = len(group) == 1 and size > 1 and line in group[0].one_at_a_time
-            if line > skipped_to and singly and size - 2 <= loop.most_turns <= size + 1 and (line != root or loop.parent):
+            if line > skipped_to and singly and size - 2 <= loop.most_turns <= size + 1 and (line != root or line in changing):
                 skipped_to = loop.last_line
             elif line > skipped_to and (line in changing or not changing or line == root):
                 loops.append(line)
@@ -177,6 +177,8 @@ class Survey:
         without = -EXPLAINED if biases and biases[0][0] >= 2 else 0
         inside = {name for line, names in self.report.reads.items() for name in names if line >= root or line not in self.loops}
         function = self.loops[root].function
+        # They are read at the head of the loop, after any other data has been put in their place.
+        tables = [replace(table, line=root) if table.function == function else table for table in tables]
 
         def usual(layout: Layout) -> float:
             held = [table for table in tables if table.moment in layout.moments]

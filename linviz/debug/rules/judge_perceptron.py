@@ -107,13 +107,14 @@ class _Judge:
             yield f"The bias moves at {_write(run.scale[0])} times the rate of the other weights."
         for run in self.runs:
             wrong = int((run.last_sides < 0).sum())
-            shown = run.case.given or (not self.traced and run.case.probe.purpose == "ending")
+            shown = run.case.given or (not self.traced and run.case.probe.purpose == "general")
             if shown and wrong and run.case.recording.ending == "finished":
                 left = f"On {'this' if run.case.given else 'harder'} data it ends with {counted(wrong, 'row')} still wrong"
                 if self._is_separable(run):
                     yield f"{left}. A line separates the classes, so a higher epoch limit would get them right."
                 else:
                     yield f"{left}: no line{' through the origin' * (not run.case.has_bias)} separates the classes."
+                return
 
     def _skips(self) -> Iterator[Mistake]:
         """Rows that were visited, were wrong, and changed nothing."""

@@ -78,6 +78,9 @@ class Locator:
         solves = cases[0].recording.kind == "pca" and (cases[0].visits is None)
         if not solves and max(len(case.recording.weights) for case in cases) < (4 if in_full else 2):
             return False
+        # Too large a rate makes the weights grow until they overflow. A sudden NaN is a slip.
+        if any(case.recording.ending == "overflowed" and np.abs(case.recording.finite_weights).max() < 1e6 for case in cases):
+            return False
         judgement = self._judgement(runs)
         if any(mistake.on_any_data or (in_full and mistake.case.given) for mistake in judgement.mistakes):
             return False
@@ -169,7 +172,7 @@ class Locator:
 
     def locate(self, diagnosis: Diagnosis, progress: Progress) -> Diagnosis:
         began, costs, search = time.monotonic(), self._lines(), self.search
-        found = edits(self.outline, costs)
+        found = edits(self.outline, costs, self.way.kind)
         if search.mistake.proof != "proved" and (search.learns or search.mistake.proof == "suspected"):
             found = [edit for edit in found if edit.cost < SIMPLIFIES]
         # Each way of calling it, other than the likeliest, comes a little later.

@@ -137,4 +137,8 @@ class Report:
         return [numbers[start : start + size] for start, size in zip(starts[turns], sizes[turns], strict=True)]
 
     def table(self, moment: Moment) -> Table | None:
-        return next((table for table in self.tables if table.moment == moment), None)
+        """A first look reports a table only when it changes, so at the head of a loop an earlier one may stand."""
+        exact = next((table for table in self.tables if table.moment == moment), None)
+        heads = self.turns[self.turns[:, 1] == moment[1], 0] if exact is None else ()
+        earlier = [table for table in self.tables if table.path == moment[0] and len(heads) and table.event <= heads[0]]
+        return exact or (earlier[-1] if earlier else None)
