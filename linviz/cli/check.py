@@ -15,6 +15,7 @@ from linviz.debug.rules.process import chosen_python
 from linviz.debug.rules.program import unfollowed
 from linviz.debug.rules.source import SUFFIXES, Kind, Source
 from linviz.debug.rules.variants import signs_of
+from linviz.engine import Algorithm
 from linviz.errors import InputError
 from linviz.narration import Numbers
 
@@ -26,7 +27,9 @@ def describe(parser: Parser) -> None:
     parser.add_argument("code", nargs="+", metavar="CODE", help="a .py or .ipynb file, or a folder of them; it is run")
     add_data_arguments(parser)
     parser.add_argument("--python", metavar="EXE", help="the Python to run the code in")
-    parser.add_argument("--following", metavar="CHOICE", help="the learner and variables to follow, as a verdict lists them")
+    parser.add_argument(
+        "--following", metavar="CHOICE", help="the learner and variables to follow, as a verdict lists them"
+    )
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
     parser.add_argument("-o", "--output", type=Path, metavar="MARKS.csv", help="write the verdicts as a table")
 
@@ -66,13 +69,14 @@ def _data(arguments: argparse.Namespace) -> Data:
         return None
     # A column is a label or a feature by what learns from the file.
     data: dict[Kind, Dataset | InputError] = {}
-    for kind, algorithm in {"classifier": Perceptron, "pca": PCA}.items():
+    kinds: dict[Kind, type[Algorithm]] = {"classifier": Perceptron, "pca": PCA}
+    for kind, algorithm in kinds.items():
         try:
-            data[kind] = chosen_data(arguments, algorithm.example, algorithm.needs_labels)  # type: ignore[index]
+            data[kind] = chosen_data(arguments, algorithm.example, algorithm.needs_labels)
         except InputError as problem:
             if isinstance(data.get("classifier"), InputError):
                 raise
-            data[kind] = problem  # type: ignore[index]
+            data[kind] = problem
     return data
 
 
@@ -115,13 +119,22 @@ def _say(text: str) -> None:
 
 
 def _verdict(found: Diagnosis) -> str:
-    return {True: "correct", None: "cannot tell", False: found.diagnosis or ""}[found.correct].replace("unknown", "wrong")
+    return {True: "correct", None: "cannot tell", False: found.diagnosis or ""}[found.correct].replace(
+        "unknown", "wrong"
+    )
 
 
 def _one_line(found: Diagnosis) -> str:
     what = f"{found.fix.where} should be: {found.fix.new.strip()}" if found.fix else found.message
     what = found.settings.partition(" · ")[0] if found.correct else what
     return " ".join(f"{found.file}: {_verdict(found)}, {what[:1].lower()}{what[1:]}".split("\n"))
+
+
+def _rows(found: Diagnosis, data: Dataset, write: Numbers) -> list[str]:
+    if found.recording.kind == "pca":
+        return [write.vector(row) for row in data.X]
+    labels = signs_of(data) if found.recording.targets is None else found.recording.targets
+    return [f"{write.vector(row)} → {label:+g}" for row, label in zip(data.X, labels, strict=True)]
 
 
 def in_words(found: Diagnosis) -> str:
@@ -132,10 +145,7 @@ def in_words(found: Diagnosis) -> str:
         place = f", {found.followed.way.source.where(found.line)}" if found.line and found.followed else ""
         lines.append(f"  First difference: step {step:,}{place}, on {data.name}")
         if len(data.X) <= 8:
-            targets = found.recording.targets
-            labels = targets if targets is not None else signs_of(data) if found.recording.kind == "classifier" else []
-            tails = [f" → {label:+g}" for label in labels] or [""] * 8
-            lines.append(f"  Rows:      {'  '.join(write.vector(x) + tail for x, tail in zip(data.X, tails, strict=False))}")
+            lines.append(f"  Rows:      {'  '.join(_rows(found, data, write))}")
         if step:
             lines.append(f"  Before:    {write.vector(found.recording.weights[step - 1])}")
         lines.append(f"  Yours:     {'no such step' if found.yours is None else write.vector(found.yours)}")
@@ -145,5 +155,8 @@ def in_words(found: Diagnosis) -> str:
         lines += [f"  One change to {found.fix.where} makes it pass every test:"]
         lines += [f"    - {found.fix.old.strip()}", f"    + {found.fix.new.strip()}"]
     if found.followed and not found.followed.sure and not found.fix:
-        lines += ["  To follow something else, give --following one of:", *(f"    {each}" for each in found.followed.choices)]
+        lines += [
+            "  To follow something else, give --following one of:",
+            *(f"    {each}" for each in found.followed.choices),
+        ]
     return "\n".join(lines + [f"  Note: {note}" for note in found.notes])

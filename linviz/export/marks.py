@@ -9,7 +9,20 @@ from linviz.debug.rules.marking import VERDICTS, mistake_of
 from linviz.export.tables import inert
 from linviz.files import replacing
 
-_HEADER = ("file", "verdict", "family", "diagnosis", "group", "cell", "line", "old", "new", "following", "message", "notes")
+_HEADER = (
+    "file",
+    "verdict",
+    "family",
+    "diagnosis",
+    "group",
+    "cell",
+    "line",
+    "old",
+    "new",
+    "following",
+    "message",
+    "notes",
+)
 
 
 def write_marks(verdicts: Iterable[Diagnosis], path: Path) -> None:

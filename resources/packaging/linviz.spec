@@ -18,12 +18,12 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "linviz").rglob("*.py")
-    if path.stem != "__main__"
+    if path.stem != "__main__" or path.parent.name == "tracer"
 }
 # What the libraries import only if it happens to be installed, or only for features that linviz does not use.
 UNUSED = """
     IPython PyQt5 PyQt6 PySide2 OpenGL _pytest charset_normalizer cupy h5py hypothesis imageio_ffmpeg matplotlib mypy
-    pandas polars pygments pytest readline rich setuptools sklearn tkinter torch yaml
+    pandas polars pytest readline rich setuptools sklearn tkinter torch yaml
     PIL._avif PIL._imagingcms PIL._imagingft PIL._imagingtk PIL._webp
     PySide6.QtDBus PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools
     numba.cuda numba.np.ufunc.omppool numba.np.ufunc.tbbpool numba.tests
@@ -56,6 +56,12 @@ def resources():
         yield str(HERE / name), "linviz/_resources/packaging"
 
 
+def _is_read_as_a_file(path):
+    """The user's own Python runs the tracer. And unless a compiled loop is a real file, numba keys its cache on the
+    working folder, and compiles again in each."""
+    return "tracer" in path.parts[-2] or "CompiledLoop(" in path.read_text("utf-8")
+
+
 def without_unused_plugins(add_dependencies):
     """Dropped before their own libraries are traced, or the GTK theme would bring all of GTK."""
 
@@ -77,8 +83,7 @@ analysis = Analysis(
     datas=[*resources(), *licences()],
     hookspath=[str(HERE / "hooks")],
     excludes=UNUSED,
-    # Unless a loop is a real file, numba keys its cache on the working folder, and compiles again in each.
-    module_collection_mode={name: "py" for name, path in MODULES.items() if "CompiledLoop(" in path.read_text("utf-8")},
+    module_collection_mode={name: "py" for name, path in MODULES.items() if _is_read_as_a_file(path)},
 )
 
 icon = None

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -18,7 +18,10 @@ _TENSOR = "__import__('torch').tensor({}, dtype=__import__('torch').float32)"
 _FRAME = "__import__('pandas').DataFrame({})"
 _CENTRED = "(_X - _X.mean(0))"
 _COVARIANCE = f"({_CENTRED}.T @ {_CENTRED} / len(_X))"
-_SIGNS_OF = {"torch": r"torch|\.t\(\)|\.backward|\.mm\(", "pandas": r"\.(i?loc|values|columns|iterrows|to_numpy|drop|cov\(\)|corr\(\))"}
+_SIGNS_OF = {
+    "torch": r"torch|\.t\(\)|\.backward|\.mm\(",
+    "pandas": r"\.(i?loc|values|columns|iterrows|to_numpy|drop|cov\(\)|corr\(\))",
+}
 _MOST_COMBINED = 5000
 
 
@@ -70,13 +73,16 @@ class Call:
     width: int  # of the data on which to try it
     cost: float
     names: frozenset[str]  # of the file, which it needs
+    is_centred: bool = False
 
     @property
     def gives_covariance(self) -> bool:
         return _COVARIANCE in self.expression
 
     def centred(self) -> "Call":
-        return Call(re.sub(r"\b_X\b", _CENTRED, self.expression), self.width, self.cost, self.names)
+        if self.gives_covariance:
+            return self
+        return replace(self, expression=re.sub(r"\b_X\b(?!\.shape)", _CENTRED, self.expression), is_centred=True)
 
 
 class _Parameters:
@@ -86,12 +92,14 @@ class _Parameters:
         self.kind, self.known = kind, known
         self.maker = next((scope for scope in outline.methods_of(entry.owner) if scope.name == "__init__"), None)
         self.scopes = [scope for scope in dict.fromkeys((self.maker, entry)) if scope]
-        self._nodes = [node for scope in self.scopes for part in outline.reached_from(scope) for node in ast.walk(part.node)]
+        self._nodes = [
+            node for scope in self.scopes for part in outline.reached_from(scope) for node in ast.walk(part.node)
+        ]
         self.defaults = {name: value for scope in self.scopes for name, value in _defaults(scope).items()}
         names = list(dict.fromkeys(parameter.arg for scope in self.scopes for parameter in scope.parameters))
         needed = [name for name in names if self._is_needed(name)]
         self.roles = {name: self._named_role(name) for name in needed}
-        for role in ("points", "labels", "weights")[: 1 if kind == "pca" else 3] + ("weights",):
+        for role in ("points", "weights") if kind == "pca" else ("points", "labels", "weights"):
             unknown = [name for name in needed if self.roles[name] == "array"]
             if unknown and role not in self.roles.values():
                 self.roles[unknown[0]] = role
@@ -107,11 +115,20 @@ class _Parameters:
     def _is_array(self, name: str) -> bool:
         for node in self._nodes:
             match node:
-                case ast.Subscript(value=held) | ast.For(iter=held) | ast.Attribute(held, "shape" | "T" | "dot" | "mean"):
+                case (
+                    ast.Subscript(value=held) | ast.For(iter=held) | ast.Attribute(held, "shape" | "T" | "dot" | "mean")
+                ):
                     used = [held]
                 case ast.BinOp(left, ast.MatMult(), right):
                     used = [left, right]
-                case ast.Call(function, used) if names_in(function) & {"len", "zip", "enumerate", "dot", "array", "cov"}:
+                case ast.Call(function, used) if names_in(function) & {
+                    "len",
+                    "zip",
+                    "enumerate",
+                    "dot",
+                    "array",
+                    "cov",
+                }:
                     pass
                 case _:
                     continue
@@ -163,12 +180,23 @@ class _Parameters:
                 return [(0, width), (0.5, "0.01")]
             case "number":
                 return [(0, "2" if self.kind == "pca" else "0.01"), (0.5, "len(_X)"), (0.7, width), (1, "None")]
-        usual = {"bias": "0.0", "rate": "0.01", "epochs": "200" if self.kind == "pca" else "50", "tolerance": "1e-9", "penalty": "0.01", "batch": "4"}
+        usual = {
+            "bias": "0.0",
+            "rate": "0.01",
+            "epochs": "200" if self.kind == "pca" else "50",
+            "tolerance": "1e-9",
+            "penalty": "0.01",
+            "batch": "4",
+        }
         usual |= {"rate": "0.001"} if self.kind == "pca" else {}  # Oja's rule overflows at the other
         return [(0, (usual | {"rows": "len(_X)", "switch": "False", "array": "_X"})[role])]
 
     def _starts(self, name: str, width: str) -> Options:
-        fill = "_np.linspace(1, 2, {0}) / _np.linalg.norm(_np.linspace(1, 2, {0}))" if self.kind == "pca" else "_np.zeros({})"
+        fill = (
+            "_np.linspace(1, 2, {0}) / _np.linalg.norm(_np.linspace(1, 2, {0}))"
+            if self.kind == "pca"
+            else "_np.zeros({})"
+        )
         forms = [(0.0, "({})"), (0.6, "({})[:, None]"), (0.8, "({}).tolist()"), (1.2, "({})[None]")]
         forms += [(2, "_np.asmatrix({})"), (2, _TENSOR)]
         sizes = [(0.0, width), (0.4, f"{width} + 1")][: 1 if self.kind == "pca" else 2]
@@ -200,7 +228,12 @@ def _all_calls(outline: Outline, entry: Scope, parameters: _Parameters) -> Itera
     else:
         shapes = _WITH_LABELS if "labels" in parameters.roles.values() else _LABELS_INSIDE
         widths = {2: 0.0, 1: 1.6, 3: 1.8, 4: 2}
-        signed = bool(re.search(r"(?<![\[:(])-\s?1\b(?![\]:])|sign\b|\b(y|label|target)\w*(\[\w+\])? *\*[^*=]*<", text.replace(" - 1", "")))
+        signed = bool(
+            re.search(
+                r"(?<![\[:(])-\s?1\b(?![\]:])|sign\b|\b(y|label|target)\w*(\[\w+\])? *\*[^*=]*<",
+                text.replace(" - 1", ""),
+            )
+        )
         codings = [(0.3 * (not signed), "_y"), (0.3 * signed, "((_y + 1) // 2)")]
     names = frozenset([entry.owner.name if entry.owner else entry.name])
     for shape in shapes:

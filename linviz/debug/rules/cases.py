@@ -47,7 +47,6 @@ class Visits:
 class Answer:
     """What a PCA leaves behind: axes, or the scores along them."""
 
-    name: str
     numbers: Floats
     is_scores: bool = False
     is_final: bool = True  # it is returned or kept, and not merely the last that a script worked out

@@ -11,7 +11,6 @@ from linviz.debug.rules.layouts import Sample, Swap, column_names
 from linviz.debug.rules.report import Moment, Report, Table
 from linviz.debug.rules.tracer.plan import END, PROJECTED, RETURNED
 
-
 _WIDEST = 500  # beyond this, the longer side of a table is taken to count its points
 
 
@@ -85,13 +84,15 @@ class AnswerPlace:
     may_be_unsorted: bool = False
 
     @property
-    def name(self) -> str:
-        path = self.moment[0]
-        return "what it returns" if path.startswith(RETURNED) else "its projection" if path == PROJECTED else path
+    def words(self) -> str:
+        path, what = self.moment[0], "scores" if self.is_scores else "axes"
+        if path == PROJECTED:
+            return "the scores that its class gives"
+        return f"the {what} that it returns" if path.startswith(RETURNED) else f"{what} {path}"
 
     def read(self, report: Report) -> Answer | None:
         table = report.table(self.moment)
-        return table and Answer(self.name, table.numbers, self.is_scores, self.is_final, self.may_be_unsorted)
+        return Answer(table.numbers, self.is_scores, self.is_final, self.may_be_unsorted) if table else None
 
 
 def _holds_axes(numbers: Floats, width: int) -> bool:
@@ -120,7 +121,9 @@ def answer_place(report: Report, X: Floats, since: int, sorted_at: int | None, h
     """The furthest that the code takes its axes, after the event `since`. It first sorts anything at `sorted_at`."""
     tables = [t for t in report.tables if t.event > since or t.line == END]
     older = [table.numbers for table in report.tables if table not in tables]
-    tables = [t for t in tables if np.isfinite(t.numbers).all() and not any(np.array_equal(t.numbers, n) for n in older)]
+    tables = [
+        t for t in tables if np.isfinite(t.numbers).all() and not any(np.array_equal(t.numbers, n) for n in older)
+    ]
 
     def rank(table: Table) -> int:
         kept = table.line == END and table.path.startswith("self.")

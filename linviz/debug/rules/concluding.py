@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from linviz.debug.rules.cases import Case, Judgement, Mistake, overflow
-from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis
-from linviz.debug.rules.finding import is_own_fault
+from linviz.debug.rules.diagnosis import CANNOT_TELL, MISTAKES, Diagnosis
+from linviz.debug.rules.failures import is_own_fault
 from linviz.debug.rules.judging import judge, learns
 from linviz.debug.rules.outline import Outline
 from linviz.debug.rules.trials import Evidence, is_misfit
@@ -33,7 +33,9 @@ def judged(evidence: Evidence, way: Way) -> tuple[Evidence, Judgement]:
     """Under the guess, or under another reading of the same weights if that one shows no fault."""
 
     def of(cases: list[Case], counting: list[Case]) -> Judgement:
-        usable = [case for case in cases if len(case.recording.finite_weights) and (case in counting or not is_misfit(case))]
+        usable = [
+            case for case in cases if len(case.recording.finite_weights) and (case in counting or not is_misfit(case))
+        ]
         return judge(usable, way.expected) if usable else Judgement([])
 
     judgement = of(evidence.cases, evidence.counting)
@@ -45,10 +47,12 @@ def judged(evidence: Evidence, way: Way) -> tuple[Evidence, Judgement]:
             for run, trial in evidence.runs.items()
             if trial.way is way and (again := sibling.read(run.plan, run.report, trial.data, trial.purpose))
         }
-        other = Evidence(runs, [run.case for run in runs if run.case.given] or [run.case for run in runs], evidence.notes)
-        if len(runs) == len(evidence.runs) and (found := of(other.cases, other.counting)).explained == 1:
-            if not found.mistakes:
-                return other, found
+        other = Evidence(
+            runs, [run.case for run in runs if run.case.given] or [run.case for run in runs], evidence.notes
+        )
+        found = of(other.cases, other.counting)
+        if len(runs) == len(evidence.runs) and found.explained == 1 and not found.mistakes:
+            return other, found
     return evidence, judgement
 
 
@@ -73,19 +77,25 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     right = _told(shown, judgement, True, "No fault found", _right_words(judgement), [*notes, *judgement.remarks[:2]])
     right.notes.extend(f"On other data: {mistake.message}" for mistake in judgement.mistakes[:1] if first is None)
     if shown.case.given and shown.recording.ending == "cut" and not shown.case.traced:
-        right.notes.append(f"It was still going at step {len(shown.recording.weights) - 1:,}, and was followed no further.")
+        right.notes.append(
+            f"It was still going at step {len(shown.recording.weights) - 1:,}, and was followed no further."
+        )
     if first is None:
         has_steps = way.kind == "pca" or any(len(case.recording.weights) > 1 for case in evidence.cases)
-        unseen = {"correct": None, "headline": "linviz cannot tell", "message": "It made no update that could be judged."}
-        return right if has_steps and judgement.family else replace(right, **unseen)  # type: ignore[arg-type]
+        unseen = replace(right, correct=None, headline=CANNOT_TELL, message="It made no update that could be judged.")
+        return right if has_steps and judgement.family else unseen
 
     # If the same mistake shows on the user's own data, that is where they will want to see it.
     first = next((other for other in found if other.id == first.id != "unknown" and other.case.given), first)
     wrong = wrong_verdict(first, evidence.run_of(first.case), judgement, notes)
     improves = learns([case for case in evidence.cases if case.fair and len(case.recording.finite_weights)])
-    search = Search(shown.way, evidence, judgement.family if first.proof == "suspected" else None, first, wrong, improves)
+    search = Search(
+        shown.way, evidence, judgement.family if first.proof == "suspected" else None, first, wrong, improves
+    )
     if first.proof == "suspected":
-        return replace(right, search=search)
+        return replace(
+            right, search=search, notes=[*right.notes, f"On {first.case.probe.data.name.lower()}: {first.message}"]
+        )
     if not first.case.traced:  # `steps` says what it is given and what it yields
         is_certain = first.proof == "proved" or not improves or way.expected in (None, "perceptron")
     elif shown.plan.call and way.kind == "classifier":  # linviz may have called it in a way that it does not expect
@@ -94,10 +104,12 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
         is_certain = first.proof == "proved" or not improves
     if way.sure and is_certain:
         return replace(wrong, search=search)
-    doubt = _UNKNOWN_METHOD if improves else "It goes wrong, but perhaps only because it expects its data in another form."
+    doubt = (
+        _UNKNOWN_METHOD if improves else "It goes wrong, but perhaps only because it expects its data in another form."
+    )
     doubt = doubt if way.sure else "linviz is not sure which variables are the weights. Choose them."
     message = f"{doubt} The first step that linviz cannot explain: {first.message[0].lower()}{first.message[1:]}"
-    return replace(wrong, correct=None, diagnosis=None, headline="linviz cannot tell", message=message, search=search)
+    return replace(wrong, correct=None, diagnosis=None, headline=CANNOT_TELL, message=message, search=search)
 
 
 def _is_fault(run: Followed, outline: Outline) -> bool:
@@ -105,10 +117,17 @@ def _is_fault(run: Followed, outline: Outline) -> bool:
     way, report = run.way, run.report
     if not isinstance(way, Variables):
         return True
-    loop = report.loops.get(way.guess.loops[0]) if way.guess.loops else None
-    in_loop = loop is not None and len(run.trail) > 0 and way.guess.loops[0] <= run.trail.lines[run.trail.depths == run.trail.depths[min(run.trail.updates[0], len(run.trail) - 1)]][-1] <= loop.last_line
-    own_attribute = report.error_type == "AttributeError"
-    return is_own_fault(report, outline) and (own_attribute or (in_loop and run.own_data)) and report.ending != "hung"
+    if report.ending == "hung" or not is_own_fault(report, outline):
+        return False
+    if report.error_type == "AttributeError":
+        return True
+    first = way.guess.loops[0] if way.guess.loops else 0
+    if first not in report.loops or not run.own_data:
+        return False
+    # The last line that the loop's own function came to.
+    trail = run.trail
+    last = trail.lines[trail.depths == trail.depths[min(trail.updates[0], len(trail) - 1)]][-1]
+    return bool(first <= last <= report.loops[first].last_line)
 
 
 def _failure(case: Case) -> Mistake:
@@ -123,8 +142,9 @@ def _doubted(mistake: Mistake, found: list[Mistake], evidence: Evidence) -> Mist
     own_is_clean = any(case.given for case in evidence.cases) and not any(other.case.given for other in found)
     if not run.plan.swaps or not own_is_clean or mistake.id != "unknown":
         return mistake
-    # A script may pick its axes by looking at its own data's eigenvalues.
-    return replace(mistake, proof="suspected")
+    # A function should work for any data, but a script may pick its axes by looking at its own eigenvalues.
+    is_general = mistake.case.answer is not None and mistake.case.answer.is_final and mistake.case.visits is None
+    return mistake if is_general else replace(mistake, proof="suspected")
 
 
 def _right_words(judgement: Judgement) -> str:
@@ -134,7 +154,9 @@ def _right_words(judgement: Judgement) -> str:
     return f"Every step is a right update of {what}." if what.startswith("a ") else f"Every step is right {what}."
 
 
-def _told(run: Followed, judgement: Judgement, correct: bool, headline: str, message: str, notes: list[str]) -> Diagnosis:
+def _told(
+    run: Followed, judgement: Judgement, correct: bool, headline: str, message: str, notes: list[str]
+) -> Diagnosis:
     reference = judgement.references.get(run.case)
     evidence: dict[str, Any] = {"data": run.data, "followed": run, "reference": reference and reference.run(run.data)}
     return Diagnosis(
@@ -161,5 +183,6 @@ def wrong_verdict(mistake: Mistake, run: Followed, judgement: Judgement, notes: 
         event += 1  # past the head of the loop, where the row is taken
         line = int(run.trail.lines[event])
     told = _told(run, judgement, False, mistake.headline or MISTAKES[mistake.id], mistake.message, notes)
-    where = {"line": line or None, "row": mistake.row, "event": event if event is not None and 0 <= event < len(run.trail) else None}
-    return replace(told, diagnosis=mistake.id, first_difference=step, yours=yours, expected=mistake.expected, **where)  # type: ignore[arg-type]
+    event = event if event is not None and 0 <= event < len(run.trail) else None
+    told = replace(told, line=line or None, row=mistake.row, event=event)
+    return replace(told, diagnosis=mistake.id, first_difference=step, yours=yours, expected=mistake.expected)

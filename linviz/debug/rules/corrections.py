@@ -1,7 +1,7 @@
 """Read a classifier's steps as corrections: one at a time, or in batches."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 
@@ -10,7 +10,12 @@ import numpy as np
 from linviz.algorithms import Perceptron
 from linviz.data import Bools, Floats, Ints
 from linviz.debug.rules.cases import Case
-from linviz.debug.rules.variants import RIGHT, ROUNDING, WRONG_UPDATES, ZERO_ONE_UPDATES, Variant, along, nearest, signs_of
+from linviz.debug.rules.variants import (
+    ROUNDING,
+    along,
+    nearest,
+    signs_of,
+)
 from linviz.numerics.separability import flipped
 from linviz.numerics.vectors import directions, in_parts
 
@@ -66,7 +71,9 @@ class Corrections:
             # Rows that lie along each other are told apart by their lengths, if the rate is constant.
             fits, rates, _ = along(self.before[0], self.after[0], pulls)
             for rate in np.unique(rates[fits & (rates > 0)])[:_MOST_DOUBTFUL]:
-                misses = in_parts(partial(_nearest_end, rate * pulls), (self.after - self.before)[: len(fit)], pulls.size)
+                misses = in_parts(
+                    partial(_nearest_end, rate * pulls), (self.after - self.before)[: len(fit)], pulls.size
+                )
                 if len(other := self._along_rows(pulls, misses)) == len(fit) and np.ptp(other.rates) < 1e-3 * rate:
                     return other
         return fit
@@ -136,7 +143,9 @@ class Corrections:
                 rows = np.concatenate(clue.rows)
                 moved = rows[visits.moved][: len(self)]
                 changes = (self.after - self.before)[: len(moved), 1:]
-                agrees = along(0 * changes, changes, self.Z[moved, 1:], np.abs(self.after[: len(moved), 1:]).max(initial=0))[0]
+                agrees = along(
+                    0 * changes, changes, self.Z[moved, 1:], np.abs(self.after[: len(moved), 1:]).max(initial=0)
+                )[0]
                 agrees |= ~changes.any(axis=1)
                 could_be_chance = clue.is_index and visits.is_random and (len(moved) < 6 or self.Z.shape[1] < 3)
                 if not could_be_chance and (agrees.all() or not (clue.is_index or len(visits.clues) > 1)):

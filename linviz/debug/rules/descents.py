@@ -22,7 +22,12 @@ _EXTRAS = (
     ("bias",), ("decay",), ("decay", "bias decay"), ("bias", "decay"), ("bias", "decay", "bias decay"), ("lasso",),
     ("momentum",), ("momentum", "decay", "bias decay"),
 )  # fmt: skip
-_CALLED = {"bias": "its own rate for the bias", "decay": "an L2 penalty", "lasso": "an L1 penalty", "momentum": "momentum"}
+_CALLED = {
+    "bias": "its own rate for the bias",
+    "decay": "an L2 penalty",
+    "lasso": "an L1 penalty",
+    "momentum": "momentum",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +87,9 @@ class Descents:
             for count in {-(-m // size), m // size}:  # a short last batch may be dropped
                 yield (np.arange(m) // size == np.arange(len(self))[:, None] % count).astype(float)
         match = np.abs(headings @ directions(self.rows).T) * (each != 0)
-        if np.ptp(match.argmax(axis=1)[len(self) // 2 :]) or len(self) < 5:  # steps that end up pointing one way would fit some row
+        if (
+            np.ptp(match.argmax(axis=1)[len(self) // 2 :]) or len(self) < 5
+        ):  # steps that end up pointing one way would fit some row
             yield (np.arange(m) == match.argmax(axis=1)[:, None]) * 1.0
         visits = self.case.visits
         if m <= _FEW and self.rows.shape[1] > 2 and (visits is None or visits.is_random):
@@ -113,7 +120,9 @@ class Descents:
     def _steady(self, rates: Floats, fit: Fit, blur: Floats) -> int:
         """For how many moves the rate keeps its sign and does not rise, by the sum or by the mean."""
         size = np.abs(fit.pulls).max(axis=1)
-        doubts = 2 * (self._rounding[: len(rates)] / np.abs(rates[:, None]) + 1e-7 * blur).max(axis=1) / size + 5 * _CLOSE
+        doubts = (
+            2 * (self._rounding[: len(rates)] / np.abs(rates[:, None]) + 1e-7 * blur).max(axis=1) / size + 5 * _CLOSE
+        )
         told = np.flatnonzero((size > 0) & (doubts < 0.3))
         # Where a pull is too faint to show its rate, the step must be faint too.
         most = 4 * np.abs(rates[told[:1]]).sum() * fit.batch * (size + 1e-6 * blur.max(axis=1))
@@ -145,7 +154,9 @@ class Descents:
         count, size = fit.pulls.shape
         w, change, bias = self.before[:count], self.change[:count], np.eye(1, size) * self.case.has_bias
         rest, last = 1 - np.eye(1, size), np.r_[np.zeros((1, size)), change[:-1]]
-        weight = 1 / (np.abs(change).max(axis=1, keepdims=True) + 1e4 * self._rounding[:count].max(axis=1, keepdims=True))
+        weight = 1 / (
+            np.abs(change).max(axis=1, keepdims=True) + 1e4 * self._rounding[:count].max(axis=1, keepdims=True)
+        )
         sizes = fit.used.sum(axis=1, keepdims=True)
         for pulls in [fit.pulls, fit.pulls / np.maximum(sizes, 1) * sizes[0]][: 1 + bool(np.ptp(sizes))]:
             terms = {"decay": -w * rest, "bias decay": -w * bias, "lasso": -np.sign(w) * rest, "momentum": last}
@@ -163,7 +174,9 @@ class Descents:
                 factors = np.linalg.lstsq(scaled, wanted)[0]
                 rate, found = factors[0], dict(zip(extras, factors[1:], strict=True))
                 sound = rate > 0 and min(found.values()) > -1e-9 and found.get("bias", 1) > 1e-7 * rate
-                sound &= found.get("decay", 0) < _MOST_DECAY > found.get("bias decay", 0) and found.get("momentum", 0) < 1
+                sound &= (
+                    found.get("decay", 0) < _MOST_DECAY > found.get("bias decay", 0) and found.get("momentum", 0) < 1
+                )
                 sound &= found.get("lasso", 0) < _MOST_DECAY * np.median(np.abs(w[:, 1:]))
                 if sound and self._matches(columns @ factors, np.full(count, rate), blur).all():
                     named = tuple(_CALLED[extra] for extra in extras if extra in _CALLED and found[extra] > 1e-12)
@@ -184,10 +197,13 @@ class Descents:
         rates, decays = factors[:, 0, 0], factors[:, 1, 0]
         told = np.linalg.matrix_rank(columns) == 2
         sound = told.sum() > 5 and (rates[told] > 0).all() and (decays[told | ~fit.pulls.any(axis=1)] > -1e-9).all()
-        if sound and 1e-9 < np.median(decays) < _MOST_DECAY and self._matches((columns @ factors)[..., 0], rates, blur).all():
+        if (
+            sound
+            and 1e-9 < np.median(decays) < _MOST_DECAY
+            and self._matches((columns @ factors)[..., 0], rates, blur).all()
+        ):
             # The hinge shows itself by which rows pull, if there are weights to spare. Otherwise only the rate can.
-            evident = fit.loss.family == "hinge" and np.count_nonzero(self.change.any(axis=0)) > 2
-            evident |= fit.loss.family == "hinge" and not fit.pulls.any(axis=1).all()
+            evident = np.count_nonzero(self.change.any(axis=0)) > 2 or not fit.pulls.any(axis=1).all()
             steady = self._steady(np.where(told, rates, np.nan), fit, blur) == count
-            if evident or steady:
+            if (evident and fit.loss.family == "hinge") or steady:
                 yield replace(fit, count=count, rate=float(rates[told][0]), extras=(_CALLED["decay"],))

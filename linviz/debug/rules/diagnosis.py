@@ -1,6 +1,7 @@
 """The verdict on the user's code, as plain data."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -16,6 +17,7 @@ from linviz.debug.rules.ways import Followed
 from linviz.engine import Run
 from linviz.errors import Progress, unwatched
 
+CANNOT_TELL = "linviz cannot tell"
 MISTAKES = {
     "zero-one-labels": "Labels of 0 and 1 are mixed up with −1 and +1",
     "strict-inequality": "A score of 0 passes as right",
@@ -28,6 +30,10 @@ MISTAKES = {
     "diverged": "It diverges",
     "unknown": "This step is wrong",
 }
+
+
+def _unnamed(words: Iterable[str]) -> str:
+    return " ".join("…" if word.isidentifier() and word != "T" else word for word in words)
 
 
 class Fix(NamedTuple):
@@ -51,10 +57,8 @@ class Fix(NamedTuple):
         changes = [each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]
         if not changes:
             return "another indentation"
-        gone, come = (
-            " ".join(re.sub(r"^[^\W\d]\w+$|^[^\W\dT]$", "…", word) for each in changes for word in words[each[k] : each[k + 1]])
-            for words, k in ((old, 1), (new, 3))
-        )
+        gone = _unnamed(word for _, start, end, _, _ in changes for word in old[start:end])
+        come = _unnamed(word for _, _, _, start, end in changes for word in new[start:end])
         if gone == come or sorted(old) == sorted(new):
             return "another order" if sorted(old) == sorted(new) else "another name"
         return f"“{come}” for “{gone}”" if gone and come else f"“{come}” added" if come else f"“{gone}” taken out"
@@ -104,7 +108,11 @@ class Diagnosis:
         fix = self.fix and {"line": self.fix.line, "old": self.fix.old, "new": self.fix.new}
         if fix and self.fix and self.fix.cell is not None:
             fix["cell"] = self.fix.cell
-        return {name: getattr(self, name) for name in names} | numbers_or_null | {"data": self.data and self.data.name, "fix": fix}
+        return (
+            {name: getattr(self, name) for name in names}
+            | numbers_or_null
+            | {"data": self.data and self.data.name, "fix": fix}
+        )
 
 
 def _for_json(values: Floats) -> list[float | None]:

@@ -12,7 +12,7 @@ from linviz.debug.rules.source import Kind
 
 SIMPLIFIES = 2.0  # an edit that costs this much may turn one sound method into another
 
-_OPERATORS = {
+_OPERATORS: dict[str, dict[str, float]] = {
     "+": {"-": 0, "*": 1.2}, "-": {"+": 0, "*": 1.3, "/": 1.5}, "*": {"+": 1, "/": 0.8, "@": 0.8, "-": 1.2, "**": 1.5},
     "/": {"*": 0.8, "-": 1.4}, "//": {"/": 0.3}, "@": {"*": 1}, "**": {"*": 1}, "^": {"**": 0.3}, "%": {"/": 1.5},
     "+=": {"-=": 0, "=": 0.8, "*=": 1.6}, "-=": {"+=": 0, "=": 0.9, "/=": 1.4}, "*=": {"+=": 1, "/=": 0.8, "-=": 1},
@@ -74,7 +74,9 @@ class _Line:
 
     def swapped(self, cost: float, first: ast.expr, second: ast.expr) -> Edit:
         between = self.bytes[first.end_col_offset : second.col_offset].decode()
-        return self._spliced(cost, first.col_offset, second.end_col_offset, self.text(second) + between + self.text(first))
+        return self._spliced(
+            cost, first.col_offset, second.end_col_offset, self.text(second) + between + self.text(first)
+        )
 
     def of_statement(self, node: ast.AST) -> Iterator[Edit]:
         match node:
@@ -135,9 +137,10 @@ class _Line:
         is_called = isinstance(parent, ast.Call) and parent.func is node
         if isinstance(node, ast.Name | ast.Attribute) and text in self.names and not is_called:
             yield from self._of_name(node, parent)
-        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp) and not is_called:
-            if not isinstance(getattr(node, "ctx", None), ast.Store) and not isinstance(parent, ast.Attribute | ast.Expr):
-                yield from self._of_term(node, parent)
+        is_term = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp) and not is_called
+        is_read = not isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_term and is_read and not isinstance(parent, ast.Attribute | ast.Expr):
+            yield from self._of_term(node, parent)
 
     def _of_name(self, node: ast.expr, parent: ast.AST) -> Iterator[Edit]:
         text = self.text(node)
@@ -167,12 +170,21 @@ class _Line:
         for factor in self.factors if is_whole else ():
             bracket = "({})" if isinstance(parent, ast.BinOp) else "{}"
             if factor != self.text(node):
-                is_near = suggests(factor.partition("[")[0], "labels") or factor in re.findall(r"[\w.]+", self.bytes.decode())
+                is_near = suggests(factor.partition("[")[0], "labels") or factor in re.findall(
+                    r"[\w.]+", self.bytes.decode()
+                )
                 is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
-                cost = 1.7 - 0.5 * is_near - 0.3 * (is_product or suggests(term, "rate")) - 0.2 * suggests(factor.partition("[")[0], "points")
+                cost = (
+                    1.7
+                    - 0.5 * is_near
+                    - 0.3 * (is_product or suggests(term, "rate"))
+                    - 0.2 * suggests(factor.partition("[")[0], "points")
+                )
                 yield self.put(cost, node, f"{self.text(node) if is_product else term} * {factor}")
                 yield self.put(1.2 if suggests(factor, "bias") else 2.4, node, f"{self.text(node)} + {factor}")
-                yield self.put(1.2 if re.search("mean|mu|avg", factor) else 2.4, node, bracket.format(f"{term} - {factor}"))
+                yield self.put(
+                    1.2 if re.search("mean|mu|avg", factor) else 2.4, node, bracket.format(f"{term} - {factor}")
+                )
                 yield self.put(1.5 if re.search("norm|len|std", factor) else 2.7, node, f"{term} / {factor}")
         yield from (self.put(1.8, node, f"{name}({self.text(node)})") for name in self.functions if is_whole)
 
@@ -267,14 +279,27 @@ def edits(outline: Outline, lines: Collection[int], kind: Kind) -> list[Edit]:
     for scope in scopes:
         nodes = list(ast.walk(scope.node))
         names, factors = _terms(nodes if scope.function else script, outline)
-        shown = {line for node in nodes if isinstance(node, ast.stmt) and only_shows(node) for line in range(node.lineno, (node.end_lineno or 0) + 1)}
+        shown = {
+            line
+            for node in nodes
+            if isinstance(node, ast.stmt) and only_shows(node)
+            for line in range(node.lineno, (node.end_lineno or 0) + 1)
+        }
         for parent in nodes:
-            for node in ast.iter_child_nodes(parent) if parent is not scope.node or scope.function else [parent, *ast.iter_child_nodes(parent)]:
+            for node in (
+                ast.iter_child_nodes(parent)
+                if parent is not scope.node or scope.function
+                else [parent, *ast.iter_child_nodes(parent)]
+            ):
                 number = getattr(node, "lineno", 0)
                 if number not in lines or number in shown or outline.scope_at(number) is not scope:
                     continue
                 line = _Line(number, outline.source.lines[number - 1].encode(), kind, names, factors, functions)
-                made = line.of_expression(node, parent) if isinstance(node, ast.expr) and line.holds(node) else line.of_statement(node)
+                made = (
+                    line.of_expression(node, parent)
+                    if isinstance(node, ast.expr) and line.holds(node)
+                    else line.of_statement(node)
+                )
                 for cost, _, text in (*made, *_indentation(node, parent, outline)):
                     found[number, text] = min(cost, found.get((number, text), cost))
     changed = (Edit(cost, *key) for key, cost in found.items() if key[1] != outline.source.lines[key[0] - 1])
@@ -284,7 +309,12 @@ def edits(outline: Outline, lines: Collection[int], kind: Kind) -> list[Edit]:
 def _indentation(node: ast.AST, parent: ast.AST, outline: Outline) -> Iterator[Edit]:
     """The last line of a block may belong after it, and the line after a block in it."""
     body = getattr(parent, "body", None)
-    if not isinstance(node, ast.stmt) or not isinstance(body, list) or node not in body or node.lineno != node.end_lineno:
+    if (
+        not isinstance(node, ast.stmt)
+        or not isinstance(body, list)
+        or node not in body
+        or node.lineno != node.end_lineno
+    ):
         return
     lines, place = outline.source.lines, body.index(node)
 

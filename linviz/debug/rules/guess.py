@@ -46,6 +46,10 @@ class Guess:
         return "pca" if isinstance(self.layout, CloudLayout) else "classifier"
 
     @property
+    def takes_covariance(self) -> bool:
+        return isinstance(self.layout, CloudLayout) and self.layout.is_covariance
+
+    @property
     def paths(self) -> tuple[str, ...]:
         return (*self.weights, self.bias) if self.bias else self.weights
 
@@ -56,8 +60,8 @@ class Guess:
     @property
     def words(self) -> str:
         if self.kind == "pca":
-            answer = f"{'scores' if self.answer.is_scores else 'axes'} {self.answer.name}" if self.answer else ""
-            return f"axis {self.weights[0]}" if self.weights else answer.replace(" what", " as").replace(" its", " of its")
+            answer = self.answer.words if self.answer else ""
+            return f"axis {self.weights[0]}" if self.weights else answer
         bias = f"{'bias' if self.bias_sign > 0 else 'threshold'} {self.bias}" if self.bias else ""
         bias = bias or (f"bias {self.bias_place}" if self.bias_place else "no bias")
         return f"{'dual weights' if self.dual else 'weights'} {', '.join(self.weights)}, {bias}"
@@ -66,7 +70,7 @@ class Guess:
         """None if the run did not get as far as having this data and these weights."""
         if (sample := self.layout.read(report, name)) is None:
             return None
-        answer = self.answer and self.answer.read(report)
+        answer = self.answer.read(report) if self.answer else None
         visits = None
         if self.loops:
             turns, raw = self._turns(report, len(sample.data.X))
@@ -77,16 +81,23 @@ class Guess:
             W, turns = self._converted(raw[moved], sample), turns[moved]
         elif answer and (found := readings(answer, sample.data.X)):
             first = sample.data.X - sample.data.X.mean(axis=0)
-            W, turns = directions(max(found, key=lambda axes: (first @ directions(axes[0])).var())[:1]), np.zeros(0, int)
+            W, turns = (
+                directions(max(found, key=lambda axes: (first @ directions(axes[0])).var())[:1]),
+                np.zeros(0, int),
+            )
         else:
             return None
         finite = np.append(np.isfinite(W).all(axis=1), False).argmin()
         W, turns = W[: finite + 1], turns[: finite + 1]
         ending: Any = "overflowed" if finite < len(W) else "finished" if report.ending == "unreached" else report.ending
         targets = sample.targets if sample.is_regression else None
-        recording = Recording(title="", kind=self.kind, weights=W, lines=np.zeros(len(W), int), ending=ending, targets=targets)
+        recording = Recording(
+            title="", kind=self.kind, weights=W, lines=np.zeros(len(W), int), ending=ending, targets=targets
+        )
         has_bias = bool(self.bias or self.bias_place or (self.dual and getattr(self.layout, "constant", 0)))
-        return Reading(Case(Probe(sample.data, purpose), recording, True, visits, sample.targets, has_bias, answer), sample, turns)
+        return Reading(
+            Case(Probe(sample.data, purpose), recording, True, visits, sample.targets, has_bias, answer), sample, turns
+        )
 
     def _peers(self, report: Report) -> list[int] | None:
         """The loops that share these variables."""
@@ -125,7 +136,7 @@ class Guess:
             w, bias = counts @ sample.data.X, bias + counts.sum(axis=1) * self.layout.constant**2
         elif self.bias_place:
             w, bias = (w[:, 1:], w[:, 0] * constant) if self.bias_place == "first" else (w[:, :-1], w[:, -1] * constant)
-        return np.c_[self.bias_sign * bias + 0, w]
+        return np.column_stack([self.bias_sign * bias + 0, w])
 
     def _visits(self, report: Report, sample: Sample, turns: Ints, moved: Any) -> Visits:
         events, loops, _, counts = report.turns[turns].T
@@ -142,7 +153,9 @@ class Guess:
         root = report.loops.get(self.loops[0])
         exhausted = self.is_for and root is not None and not root.broken
         epochs = int(counts[loops == self.loops[0]].max(initial=0))
-        return Visits(steps[ends - 1], moved[ends], events[ends - 1], clues, self.is_random, self.by_feature, epochs, exhausted)
+        return Visits(
+            steps[ends - 1], moved[ends], events[ends - 1], clues, self.is_random, self.by_feature, epochs, exhausted
+        )
 
 
 _NO_ROWS = np.zeros(0, int)
@@ -165,7 +178,11 @@ def rows_named(values: list[Floats], sample: Sample, by_index: bool) -> list[Int
     with np.errstate(all="ignore"):
         for form in sample.forms:
             width = form.shape[1]
-            if len(telling) % width or not len(telling) or not (form.astype(np.float32) == telling[:width].astype(np.float32)).all(axis=1).any():
+            if (
+                len(telling) % width
+                or not len(telling)
+                or not (form.astype(np.float32) == telling[:width].astype(np.float32)).all(axis=1).any()
+            ):
                 continue
             places = {key(row): place for place, row in enumerate(form)}
             # A point that is in both classes cannot be told from itself.

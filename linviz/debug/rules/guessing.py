@@ -95,7 +95,12 @@ class Survey:
         for line in self._under(root):
             loop = self.loops[line]
             singly = len(group) == 1 and size > 1 and line in group[0].one_at_a_time
-            if line > skipped_to and singly and size - 2 <= loop.most_turns <= size + 1 and (line != root or line in changing):
+            if (
+                line > skipped_to
+                and singly
+                and size - 2 <= loop.most_turns <= size + 1
+                and (line != root or line in changing)
+            ):
                 skipped_to = loop.last_line
             elif line > skipped_to and (line in changing or not changing or line == root):
                 loops.append(line)
@@ -141,10 +146,15 @@ class Survey:
                 if not loops or loops[0] != root:
                     continue
                 # What is begun afresh in an outer loop, and has no name to speak for it, is most likely a sum.
-                score = self._as_weights(group) - len(outer) * (0.6 if suggests(group[0].path, "weights") or kind == "pca" else 5)
+                score = self._as_weights(group) - len(outer) * (
+                    0.6 if suggests(group[0].path, "weights") or kind == "pca" else 5
+                )
                 score -= 0.5 * (loop.most_turns < 2)
                 known = {"weights": tuple(v.path for v in group), "size": group[0].size, "by_feature": by_feature}
-                known |= {"is_random": bool(_RANDOM & set(self._names)), "is_for": self._text(root).lstrip()[:3] != "whi"}
+                known |= {
+                    "is_random": bool(_RANDOM & set(self._names)),
+                    "is_for": self._text(root).lstrip()[:3] != "whi",
+                }
                 known |= {"clues": self._clues(loops[-1], group)}
                 for more, guess in (self._axes if kind == "pca" else self._lines)(root, group, variables):
                     found.append(Scored(score + more, replace(guess, loops=loops, **known)))  # type: ignore[arg-type]
@@ -175,7 +185,12 @@ class Survey:
         biases = sorted((pair for pair in biases if pair[0] > -2), reverse=True)[:2]
         # It would be a wrong guess, however well it fitted, to leave out a bias that plainly is one.
         without = -EXPLAINED if biases and biases[0][0] >= 2 else 0
-        inside = {name for line, names in self.report.reads.items() for name in names if line >= root or line not in self.loops}
+        inside = {
+            name
+            for line, names in self.report.reads.items()
+            for name in names
+            if line >= root or line not in self.loops
+        }
         function = self.loops[root].function
         # They are read at the head of the loop, after any other data has been put in their place.
         tables = [replace(table, line=root) if table.function == function else table for table in tables]
@@ -191,7 +206,10 @@ class Survey:
                 yield score + without, Guess(layout)
                 for more, path in biases:
                     yield score + more, Guess(layout, bias=path)
-                    yield score + more - 1 * (last_name(path) in ("b", "bias")) - 0.2, Guess(layout, bias=path, bias_sign=-1)
+                    yield (
+                        score + more - 1 * (last_name(path) in ("b", "bias")) - 0.2,
+                        Guess(layout, bias=path, bias_sign=-1),
+                    )
             elif layout.constant:
                 yield score + 1 + without, Guess(layout, bias_place="first" if layout.constant_first else "last")
             else:
@@ -199,7 +217,9 @@ class Survey:
                 yield score + 0.1 + without, Guess(layout, bias_place="last")
                 yield score - 1 + without, Guess(layout, bias_place="first", bias_sign=-1)
         widths = {table.numbers.shape[1] for table in tables if table.numbers.ndim == 2 and len(table.numbers) == size}
-        for width in sorted(widths - {size})[:2] if len(group) == 1 and not suggests(group[0].path, "by-product") else ():
+        for width in (
+            sorted(widths - {size})[:2] if len(group) == 1 and not suggests(group[0].path, "by-product") else ()
+        ):
             for score, layout in sorted(layouts(tables, width), key=lambda pair: -pair[0])[:2]:
                 named = 2 * bool(re.match(r"a|alpha|lambda", last_name(group[0].path))) - 1.5
                 for more, path in [(without, ""), *biases[:1]]:
@@ -283,9 +303,13 @@ def tested(guesses: list[Scored], report: Report, expected: str | None, most: in
             judgement = judge([reading.case.first(30)], expected)
             whole = is_explained(reading.case, judgement)
             # Labels of 0 and 1 may be no mistake of the code's, but of the call that linviz made.
-            named = sum({"unknown": 0, "diverged": 0, "zero-one-labels": -1}.get(m.id, 1) for m in judgement.mistakes[:1])
+            named = sum(
+                {"unknown": 0, "diverged": 0, "zero-one-labels": -1}.get(m.id, 1) for m in judgement.mistakes[:1]
+            )
             clues = {clue.path for clue in reading.case.visits.clues} if reading.case.visits else set()
             guess = replace(guess, clues=tuple(clue for clue in guess.clues if clue[0] in clues or not clues))
             moves = min(len(reading.case.recording.weights) - 1, 4) / 4 if guess.loops else 1
-            found.append(Scored(score + (EXPLAINED if whole else judgement.explained * moves + 0.5 * named), guess, whole))
+            found.append(
+                Scored(score + (EXPLAINED if whole else judgement.explained * moves + 0.5 * named), guess, whole)
+            )
     return sorted(found, key=lambda each: -each.score)

@@ -50,19 +50,22 @@ class _Compared:
         places = [j for j, space in enumerate(self.spaces) if degrees_from(self.axes[k], space) <= self.slack / 100]
         entries = np.sort(np.abs(self.exact.T), axis=1)
         headline = "The first axis is wrong" if k == 0 else f"Axis {k + 1} is wrong"
-        if places and self.axes.shape[1] == entries.shape[1]:
+        if places:
             found = "the smallest axis" if places[0] + 1 == len(self.exact) else f"axis {places[0] + 1}"
             headline = f"Your code takes {found} for {which}"
             message = (
                 f"This is {found}, and not {which}. Take the eigenvectors in order of falling eigenvalue: "
                 "eigh lists the largest last, and eig in no fixed place."
             )
-        elif self.axes.shape[1] == entries.shape[1]:
-            if np.abs(entries - np.sort(np.abs(directions(self.axes[k])))).max(axis=1).min() < 1e-5:
-                message += " The axes are the columns of what eig or eigh returns, and not its rows."
+        elif entries.shape[1] == len(axis := directions(self.axes[k])) and _is_among(np.sort(np.abs(axis)), entries):
+            message += " The axes are the columns of what eig or eigh returns, and not its rows."
         step, expected = len(self.run.W) - 1, self.exact[0] if k == 0 else None
-        proof = "proved" if self.answer.is_final or self.answer.is_scores else "unexplained"
-        return Mistake("unknown", case, step, message, expected, proof=proof, headline=headline)  # type: ignore[arg-type]
+        mistake = Mistake("unknown", case, step, message, expected, headline=headline)
+        return mistake if self.answer.is_final or self.answer.is_scores else replace(mistake, proof="unexplained")
+
+
+def _is_among(row: Floats, rows: Floats) -> bool:
+    return bool(np.abs(rows - row).max(axis=1).min() < 1e-5)
 
 
 def _best(run: Turns, answer: Answer, scaling: Scaling, slack: float) -> _Compared | None:
@@ -70,9 +73,9 @@ def _best(run: Turns, answer: Answer, scaling: Scaling, slack: float) -> _Compar
     return min(compared, key=lambda each: (len(each.wrong), -each.wrong[0] if each.wrong else 0), default=None)
 
 
-def judge_answer(runs: list[Turns], answers: Sequence[Answer] = (), slack: float = CLOSE_ENOUGH) -> Judgement:
+def judge_answer(runs: list[Turns], answers: Sequence[Answer | None] = (), slack: float = CLOSE_ENOUGH) -> Judgement:
     """`answers` stand in for the runs' own. `slack` is in degrees."""
-    pairs = [(run, answer) for run, answer in zip(runs, answers or [run.case.answer for run in runs], strict=True)]
+    pairs = zip(runs, answers or [run.case.answer for run in runs], strict=True)
     usable = [(run, answer) for run, answer in pairs if answer and not run.centred.covariance.used_up]
 
     def compare(way: int) -> list[_Compared]:
@@ -87,8 +90,10 @@ def judge_answer(runs: list[Turns], answers: Sequence[Answer] = (), slack: float
     mistakes = [each.mistake() for each in compared if each.wrong]
     for way in range(2, 6) if mistakes else ():
         if not faults(compare(way)):
-            named = {"id": "not-centred", "message": NOT_CENTRED[way > 2], "headline": "", "proof": "proved"}
-            mistakes = [replace(mistake, **named) for mistake in mistakes]  # type: ignore[arg-type]
+            message = NOT_CENTRED[way > 2]
+            mistakes = [
+                replace(each, id="not-centred", message=message, headline="", proof="proved") for each in mistakes
+            ]
             break
     mistakes += [mistake for each in compared for mistake in _other_faults(each)]
     remarks = ["It standardises the columns, so it is held to their axes."] if scaled else []
@@ -113,7 +118,9 @@ def _other_faults(compared: _Compared) -> Iterator[Mistake]:
     if compared.answer.is_scores:
         mean, uncentred = _shift(compared)
         if mean.any() and np.abs(mean - uncentred).max() > 2 and len(run.centred.rows) > compared.axes.shape[1]:
-            message = "The scores do not average zero. Subtract the columns' means from the rows before projecting them."
+            message = (
+                "The scores do not average zero. Subtract the columns' means from the rows before projecting them."
+            )
             yield Mistake("unknown", run.case, step, message, proof="suspected", headline="The scores are shifted")
     elif not run.case.traced and abs((length := float(np.linalg.norm(compared.axes[0]))) - 1) > 1e-4:
         message = f"The axis has length {_write(length)}, and not 1. Do w = w / np.linalg.norm(w)."

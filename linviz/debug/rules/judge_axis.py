@@ -25,7 +25,7 @@ def judge_axis(cases: list[Case]) -> Judgement:
     if runs[0].case.traced and (judgement := _known_method(runs)):
         return judgement
     if not runs[0].case.traced and (_solves(runs) or _always_starts_square(runs)):
-        return judge_answer(runs, [Answer("", run.W[-1]) for run in runs])
+        return judge_answer(runs, [Answer(run.W[-1]) for run in runs])
     # One turn in a plane fits any matrix, and a chance ending proves little: most runs must agree.
     general = [run for run in runs if run.case.probe.purpose in ("general", "ending")] or runs
     general = [run for run in general if len(run.turning)] or general
@@ -180,8 +180,16 @@ class _Judge:
 
     def gives_up(self) -> Iterator[Mistake]:
         visits, off = self.run.case.visits, self.run.off(self.scaling)
-        if visits and not visits.exhausted and len(self.run.W) <= 3 and off > 5 * CLOSE_ENOUGH and not self._badly_placed:
-            message = f"The code stops at once, with the axis still {_write.degrees(off)} from the first principal axis."
+        if (
+            visits
+            and not visits.exhausted
+            and len(self.run.W) <= 3
+            and off > 5 * CLOSE_ENOUGH
+            and not self._badly_placed
+        ):
+            message = (
+                f"The code stops at once, with the axis still {_write.degrees(off)} from the first principal axis."
+            )
             yield replace(self._mistake("stops-early", len(self.run.W), message), proof="suspected")
 
     def overflowing(self) -> Iterator[Mistake]:

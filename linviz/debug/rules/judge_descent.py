@@ -55,7 +55,9 @@ def judge_descent(cases: list[Case], expected: str | None, only: bool = False) -
         return None
     loss = max(partial, key=lambda pair: pair[0])[1] if partial else losses[0]
     fits = {run: _best_fit(run, loss) for run in runs}
-    return _unexplained({run: replace(fit, count=0) for run, fit in fits.items()} if all(map(_is_whole, fits.values())) else fits)
+    return _unexplained(
+        {run: replace(fit, count=0) for run, fit in fits.items()} if all(map(_is_whole, fits.values())) else fits
+    )
 
 
 def _hides_its_batches(run: Descents, smaller: dict[Descents, Fit]) -> bool:
@@ -66,9 +68,11 @@ def _hides_its_batches(run: Descents, smaller: dict[Descents, Fit]) -> bool:
 
 
 def _is_one_rule(fits: dict[Descents, Fit]) -> bool:
-    """With enough terms, one run can be fitted by chance. A rule has the same terms, and uses its rows, in every run."""
+    """Enough terms fit one run by chance. A rule has the same terms, and uses its rows, in every run."""
     long = {run: fit for run, fit in fits.items() if len(run) > 12}
-    uses_its_rows = all(3 * fit.used.any(axis=0).sum() > min(len(run.rows), len(run) / 4, 6) for run, fit in long.items())
+    uses_its_rows = all(
+        3 * fit.used.any(axis=0).sum() > min(len(run.rows), len(run) / 4, 6) for run, fit in long.items()
+    )
     return len({frozenset(fit.extras) for fit in long.values()}) < 2 and (uses_its_rows or len(long) < 2)
 
 
@@ -96,7 +100,9 @@ def _explained(fits: dict[Descents, Fit], cases: list[Case], expected: str | Non
     elif all(not fit.moves_bias for fit in fits.values()):
         message = "The bias is never updated, so the line cannot shift. It has a gradient too: the sum of the errors."
         mistakes = [_departure(run, fit, 0, "no-bias", message) for run, fit in fits.items()]
-    elif any(fit.rate < 0 or not fit.moves_bias and run.rows[:, 0].any() and len(run) > 3 for run, fit in fits.items()):
+    elif any(
+        fit.rate < 0 or (not fit.moves_bias and run.rows[:, 0].any() and len(run) > 3) for run, fit in fits.items()
+    ):
         return _unexplained({run: replace(fit, count=0) for run, fit in fits.items()})
     mistakes += [mistake for run, fit in fits.items() for mistake in _skips(run, fit)]
     blown = [case for case in cases if case.recording.ending == "overflowed"]
@@ -137,7 +143,7 @@ def _departure(run: Descents, fit: Fit, move: int, name: str, message: str) -> M
 
 
 def _unexplained(fits: dict[Descents, Fit]) -> Judgement:
-    (run, fit), *_ = fits.items()
+    fit = next(iter(fits.values()))
     message = f"This step is not the rate times the gradient, as it would be in {fit.loss.title}."
     mistakes = [
         replace(_departure(run, fit, fit.count, "unknown", message), proof="unexplained")

@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.data import counted
 from linviz.debug.rules import variants
-from linviz.debug.rules.cases import Case, Judgement, Mistake, overflow, telling
+from linviz.debug.rules.cases import Case, Judgement, Mistake, Visits, overflow, telling
 from linviz.debug.rules.corrections import Corrections, Fit
 from linviz.debug.rules.passes import Passes, read_passes
 from linviz.debug.rules.recording import Recording
@@ -42,7 +42,9 @@ def _with_own_bias_rate(run: Corrections) -> Corrections:
         return run
     fits, rates, _ = along(run.before[0, 1:], run.after[0, 1:], run.Z[:, 1:])
     ratios = (run.after[0, 0] - run.before[0, 0]) / (rates * run.signs)
-    tries = (Corrections(run.case, bias_rate=ratio) for ratio in np.unique(ratios[fits & (rates > 0) & (ratios > 0)])[:8])
+    tries = (
+        Corrections(run.case, bias_rate=ratio) for ratio in np.unique(ratios[fits & (rates > 0) & (ratios > 0)])[:8]
+    )
     return next((other for other in tries if other.steady(other.single) == len(run)), run)
 
 
@@ -109,7 +111,9 @@ class _Judge:
             wrong = int((run.last_sides < 0).sum())
             shown = run.case.given or (not self.traced and run.case.probe.purpose == "general")
             if shown and wrong and run.case.recording.ending == "finished":
-                left = f"On {'this' if run.case.given else 'harder'} data it ends with {counted(wrong, 'row')} still wrong"
+                left = (
+                    f"On {'this' if run.case.given else 'harder'} data it ends with {counted(wrong, 'row')} still wrong"
+                )
                 if self._is_separable(run):
                     yield f"{left}. A line separates the classes, so a higher epoch limit would get them right."
                 else:
@@ -211,7 +215,9 @@ class _Judge:
                 mistake = replace(mistake, expected=run.before[move] + rate * run.pulls[row])
         if name == "unknown" and fit is run.single and move in run.needless and row is not None:
             headline = f"Your code corrects point {run.case.probe.data.row_number(row):,}, which is already right"
-            mistake = replace(mistake, headline=headline, expected=run.before[move] if self.traced else mistake.expected)
+            mistake = replace(
+                mistake, headline=headline, expected=run.before[move] if self.traced else mistake.expected
+            )
         return replace(mistake, row=row, proof="unexplained" if name == "unknown" and not self.variant else "proved")
 
     def _wrong_passes(self, passes: Passes) -> Iterator[Mistake]:
@@ -285,11 +291,9 @@ class _Judge:
                 state = "every row is right" if (run.last_sides > 0).all() else "it no longer corrects the wrong rows"
                 message = f"The rule never stops, though {state}. Return after a pass with no correction."
                 yield self._omission("unknown", run, message)
-            elif visits and wrong and run.pulls[run.last_sides < 0].sum(axis=0).any():
-                # Even rows drawn by chance would all have come up by now.
-                if (visits.steps == len(run.W) - 1).sum() > (20 if visits.is_random else 3) * len(run.Z):
-                    message = f"The code goes round and round with {counted(wrong, 'row')} wrong, and corrects none."
-                    yield replace(self._omission("unknown", run, message), proof="unexplained")
+            elif visits and run.pulls[run.last_sides < 0].sum(axis=0).any() and _idles(visits, run):
+                message = f"The code goes round and round with {counted(wrong, 'row')} wrong, and corrects none."
+                yield replace(self._omission("unknown", run, message), proof="unexplained")
 
     def _gives_up(self, run: Corrections) -> bool:
         if (visits := run.case.visits) is None:
@@ -302,6 +306,11 @@ class _Judge:
 
     def _is_separable(self, run: Corrections) -> bool:
         return decide(run.case.probe.data.X, run.signs.astype(float), run.case.has_bias).separator is not None
+
+
+def _idles(visits: Visits, run: Corrections) -> bool:
+    """Whether it ends with so many idle visits that every row has come up, even if they are drawn by chance."""
+    return bool((visits.steps == len(run.W) - 1).sum() > (20 if visits.is_random else 3) * len(run.Z))
 
 
 def _only_mistake(run: Corrections, fit: Fit, variant: Variant) -> bool:
@@ -334,7 +343,6 @@ def _unexplained(run: Corrections, move: int, fit: Fit) -> str:
         return f"Row {row:,} is corrected though it is already right. Update only when y · (b + w · x) ≤ 0."
     if move < len(fit):
         return "The update goes the right way, but its rate has grown. Add the same multiple of y · (1, x) each time."
-    return (
-        "The change in the weights is not rate · y · (1, x) for any row. "
-        + ("Check the update." if run.case.traced else "Check the update, and yield after every one, bias first.")
+    return "The change in the weights is not rate · y · (1, x) for any row. " + (
+        "Check the update." if run.case.traced else "Check the update, and yield after every one, bias first."
     )

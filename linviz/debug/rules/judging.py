@@ -28,15 +28,18 @@ def _as_classifier(cases: list[Case], expected: str | None, only: bool) -> Judge
     may_be_perceptron = cases[0].recording.targets is None and (not only or expected == "perceptron")
     perceptron = judge_perceptron(cases, only) if may_be_perceptron else None
     moves = any(np.ptp(case.recording.weights, axis=0).any() for case in cases)
-    if perceptron and perceptron.explained == 1 and (moves or expected in (None, "perceptron")):
-        if expected in (None, "perceptron") or not (perceptron.mistakes or "margin" in perceptron.settings[0]):
-            return perceptron
+    # Code that calls itself something else is a perceptron only if it is plainly a right one.
+    is_plain = perceptron and moves and not perceptron.mistakes and "margin" not in perceptron.settings[0]
+    if perceptron and perceptron.explained == 1 and (is_plain or expected in (None, "perceptron")):
+        return perceptron
     if only and expected == "perceptron" and not any(map(_may_have_batches_or_margin, cases)):
         return Judgement([], family=expected)
     descent = judge_descent(cases, expected, only)
     if descent is None:
         return perceptron or Judgement([], family=expected)
-    is_named = perceptron and any(each.proof == "proved" and each.id != "diverged" and each.event is None for each in perceptron.mistakes)
+    is_named = perceptron and any(
+        each.proof == "proved" and each.id != "diverged" and each.event is None for each in perceptron.mistakes
+    )
     if perceptron is None or (descent.explained == 1 and not (descent.mistakes and is_named and expected != "hinge")):
         return descent
     if expected is None:

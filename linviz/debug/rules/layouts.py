@@ -1,4 +1,4 @@
-"""Where a classifier's points and labels are among its variables, and how to put others in their place."""
+"""Where a classifier's points and labels are among its variables."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -122,27 +122,38 @@ def layouts(tables: Sequence[Table], size: int) -> Iterator[tuple[float, Layout]
             bonus -= 1.5 * suggests(holder.path, "by-product") + 1.5 * suggests(table.path, "by-product")
             bare = Layout((Columns(table.moment, across, tuple(places)),), label)
             y = holder.rows(label.across)[:, label.places[0]]
-            others = [Columns(v.moment, a, (0,)) for v, a in vectors if len(v.rows(a)) == m and v not in (table, holder)]
+            others = [
+                Columns(v.moment, a, (0,)) for v, a in vectors if len(v.rows(a)) == m and v not in (table, holder)
+            ]
             for more, layout in _features(bare, rows, y, others if k == 1 else [], size):
                 yield from ((bonus + more + odd, each) for odd, each in _polarities(layout, y))
 
 
-def _features(bare: Layout, rows: Floats, y: Floats, others: list[Columns], size: int) -> Iterator[tuple[float, Layout]]:
+def _features(
+    bare: Layout, rows: Floats, y: Floats, others: list[Columns], size: int
+) -> Iterator[tuple[float, Layout]]:
     (columns,) = bare.features
     places = columns.places
     constants = [p for p in (places[0], places[-1]) if len(places) > 1 and rows[0, p] and not np.ptp(rows[:, p])]
     if constants and len(places) == size:
         kept = columns._replace(places=tuple(place for place in places if place != constants[0]))
-        yield 0.5, replace(bare, features=(kept,), constant=rows[0, constants[0]], constant_first=constants[0] == places[0])
+        yield (
+            0.5,
+            replace(bare, features=(kept,), constant=rows[0, constants[0]], constant_first=constants[0] == places[0]),
+        )
     if len(places) in (size, size - 1) and np.ptp(rows[:, places], axis=0).any():
         yield -1.5 * bool(constants and len(places) == size), bare
     if bare.label.moment == columns.moment and len(places) == size - 1 and set(np.unique(y)) == {-1, 1}:
         yield -0.5, replace(bare, constant=1, constant_first=bare.label.places[0] == 0, signed=True)
     for width in (size, size - 1):
         if 0 < width < len(places) <= _NARROW:
-            yield from ((-2, replace(bare, features=(columns._replace(places=p),))) for p in combinations(places, width))
+            yield from (
+                (-2, replace(bare, features=(columns._replace(places=p),))) for p in combinations(places, width)
+            )
         if 1 < width <= 4:  # a list for each feature
-            yield from ((-0.5, replace(bare, features=(columns, *more))) for more in combinations(others[:5], width - 1))
+            yield from (
+                (-0.5, replace(bare, features=(columns, *more))) for more in combinations(others[:5], width - 1)
+            )
 
 
 def _polarities(layout: Layout, y: Floats) -> Iterator[tuple[float, Layout]]:
@@ -155,92 +166,3 @@ def _polarities(layout: Layout, y: Floats) -> Iterator[tuple[float, Layout]]:
         yield 0, replace(layout, positive=None)
         if len(values) <= _MOST_CLASSES and 2 * len(values) < len(y) and (values % 1 == 0).all():
             yield from ((-0.5, replace(layout, positive=place)) for place in range(len(values)))
-
-
-@dataclass(frozen=True, eq=False)
-class Inlet:
-    """The tables through which the file's data reaches the loop, and what each of their columns is."""
-
-    line: int
-    tables: list[tuple[Table, bool]]  # each with its orientation
-    layout: Layout
-    own: Sample
-
-    def _is_label(self, table: Table, place: int, column: Floats) -> bool:
-        label, targets = self.layout.label, self.own.targets
-        if table.path == label.moment[0] and table.numbers.size > len(column):
-            return place == label.places[0]
-        if table.numbers.size > len(column) and not np.array_equal(column, targets):
-            return False
-        if any(table.path == columns.moment[0] for columns in self.layout.features):
-            return False
-        return table.path == label.moment[0] or len(np.unique(column)) <= len(np.unique(targets)) < len(targets) or (
-            _alike(column, targets)
-        )
-
-    @property
-    def has_labels(self) -> bool:
-        pairs = ((table, place, column) for table, across in self.tables for place, column in enumerate(table.rows(across).T))
-        return any(np.ptp(column) and self._is_label(table, place, column) for table, place, column in pairs)
-
-    def swaps(self, X: Floats, signs: Floats) -> tuple[Swap, ...]:
-        """These points and labels, in the place and form of the file's own."""
-        swaps, unmatched = [], 0
-        for table, across in self.tables:
-            columns = []
-            for place, old in enumerate(table.rows(across).T):
-                if not np.ptp(old):
-                    columns.append(np.full(len(X), old[0]))
-                elif self._is_label(table, place, old):
-                    columns.append(self._labels(old, X, signs))
-                elif table.numbers.ndim == 1 and np.array_equal(np.sort(old), np.arange(len(old))) and not self._holds(table):
-                    columns.append(np.arange(len(X), dtype=float))  # an order of visits
-                else:
-                    feature = self._feature(table, place, old)
-                    unmatched += feature is None
-                    new = X[:, (unmatched - 1) % X.shape[1] if feature is None else feature]
-                    new = np.full(len(X), old[0]) if str(place) in table.words else new
-                    columns.append(new * signs if self.layout.signed else new)
-            rows = np.column_stack(columns)
-            swaps.append((table.path, self.line, rows[:, 0] if table.numbers.ndim == 1 else rows.T if across else rows))
-        return tuple(swaps)
-
-    def _holds(self, table: Table) -> bool:
-        return any(table.path == columns.moment[0] for columns in self.layout.features)
-
-    def _feature(self, table: Table, place: int, old: Floats) -> int | None:
-        seen = self.own.data.X.T * (self.own.targets if self.layout.signed else 1)
-        # Wide tables keep their order, and are too slow to search.
-        near = [k for k in (place, place - 1) if 0 <= k < len(seen)]
-        return next((k for k in (*near, *range(min(len(seen), 20))) if _alike(old, seen[k])), None)
-
-    def _labels(self, old: Floats, X: Floats, signs: Floats) -> Floats:
-        if self.own.is_regression:
-            return np.asarray(X @ np.linspace(2, -1, X.shape[1]).round() + 3 * signs + 1)
-        values, positive = np.unique(old), self.layout.positive or 0
-        positive = positive if len(values) == len(np.unique(self.own.targets)) else -1
-        return np.where(signs > 0, values[positive], np.delete(values, positive)[0])
-
-
-def _alike(first: Floats, second: Floats) -> bool:
-    """Whether one column is the other, shifted and scaled."""
-    return bool(np.ptp(first) and np.ptp(second) and np.corrcoef(first, second)[0, 1] > 1 - 1e-6)
-
-
-def inlets(report: Report, layout: Layout, own: Sample, weights: Sequence[str], loop: int) -> list[Inlet]:
-    """Where the learner begins, if the data is there by then; and at the head of its loop."""
-    found, m = [], len(own.targets)
-    began = int(report.turns[report.turns[:, 1] == loop][0, 0])
-    at_loop = [table for table in latest(report.tables, began) if table.function == report.loops[loop].function]
-    for line, tables in ((next(iter(report.reads)), latest(report.tables, 0)), (loop, at_loop)):
-        used = {columns.moment[0]: columns.across for columns in (*layout.features, layout.label)}
-        sized = [
-            (table, across)
-            for table in tables
-            for across in [a for a in _orientations(table) if len(table.rows(a)) == m == len(table.rows(used.get(table.path, a)))][:1]
-            if table.path in used or (table.path not in weights or not np.ptp(table.numbers) and table.numbers.size > 12)
-        ]
-        inlet = Inlet(line, [(table, used.get(table.path, across)) for table, across in sized], layout, own)
-        if inlet.has_labels and sum(table.numbers.size for table, _ in sized) > m:
-            found.append(inlet)
-    return found

@@ -15,14 +15,14 @@ from typing import Any
 import numpy as np
 
 from linviz.data import listed
-from linviz.debug.rules.finding import way_from
 from linviz.debug.rules.guessing import Survey, tested
 from linviz.debug.rules.names import family_named
-from linviz.debug.rules.outline import names_in
+from linviz.debug.rules.outline import Scope, names_in
 from linviz.debug.rules.playback import RecordedRule
 from linviz.debug.rules.process import LIMITS
 from linviz.debug.rules.report import Report
 from linviz.debug.rules.source import Source, parsed
+from linviz.debug.rules.surveying import way_from
 from linviz.debug.rules.tracer.plan import Plan
 from linviz.debug.rules.tracer.watcher import Stop, Watcher
 from linviz.debug.rules.ways import Variables
@@ -35,7 +35,7 @@ _MOST_NUMBERS = 100_000  # in a global array that is written into the gathered s
 def _function_of(learner: Any) -> FunctionType:
     while isinstance(learner, partial):
         learner = learner.func
-    learner = learner.__init__ if isinstance(learner, type) else learner
+    learner = inspect.getattr_static(learner, "__init__") if isinstance(learner, type) else learner
     function = inspect.unwrap(getattr(learner, "__func__", learner))
     if not isinstance(function, FunctionType):
         raise InputError("linviz.follow needs a function or a method that is written in Python, such as model.fit.")
@@ -86,7 +86,9 @@ def follow_call(
     if followed is None:
         raise InputError(f"{title} made no step that can be read as {guess.words}.")
     if not way.sure and choice is None:
-        warnings.warn(f"{followed.following}, but that is a guess. Give following= one of {listed(choices)}.", stacklevel=3)
+        warnings.warn(
+            f"{followed.following}, but that is a guess. Give following= one of {listed(choices)}.", stacklevel=3
+        )
     recording = replace(followed.recording, title=followed.following)
     return RecordedRule.of(recording).run(replace(followed.data, name="Data"))
 
@@ -98,19 +100,26 @@ def source_of(code: str | Path | Callable[..., Any]) -> Source:
     if inspect.ismethod(code) or not isinstance(code, type | FunctionType):
         code = type(getattr(code, "__self__", code))
     pairs = list(_gathered(code, code.__name__, set()))
-    return Source(Path.cwd() / code.__name__, "".join(f"{text}\n" for _, text in pairs), tuple(line for line, _ in pairs))
+    return Source(
+        Path.cwd() / code.__name__, "".join(f"{text}\n" for _, text in pairs), tuple(line for line, _ in pairs)
+    )
 
 
 def _definition(thing: Any) -> tuple[FunctionType, ast.stmt, list[str]]:
     """A class in a notebook has no source of its own to ask for, but its methods know their cell."""
-    members = [getattr(member, "__func__", member) for member in vars(thing).values()] if isinstance(thing, type) else [thing]
+    members = (
+        [getattr(member, "__func__", member) for member in vars(thing).values()] if isinstance(thing, type) else [thing]
+    )
     for function in (inspect.unwrap(member) for member in members if isinstance(member, FunctionType)):
-        lines, line = linecache.getlines(function.__code__.co_filename, function.__globals__), function.__code__.co_firstlineno
+        lines, line = (
+            linecache.getlines(function.__code__.co_filename, function.__globals__),
+            function.__code__.co_firstlineno,
+        )
         cell = Source(Path("cell.ipynb"), "".join(lines))
         for node in ast.walk(parsed(cell.code)):
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == thing.__name__:
-                if min(part.lineno for part in (node, *node.decorator_list)) <= line <= (node.end_lineno or 0):
-                    return function, node, cell.lines
+            is_named = isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == thing.__name__
+            if is_named and isinstance(node, ast.stmt) and line in Scope(node).lines:
+                return function, node, cell.lines
     raise InputError(f"The source of {thing.__name__} cannot be found. Put it in a file or a notebook's cell.")
 
 
@@ -130,8 +139,7 @@ def _gathered(thing: Any, name: str, done: set[str]) -> Iterator[tuple[int, str]
         elif text := _restated(used, value):
             done.add(used)
             yield 0, text
-    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-    for number in range(first, (node.end_lineno or 0) + 1):
+    for number in Scope(node).lines:
         text = lines[number - 1]
         yield number, text[node.col_offset :] if not text[: node.col_offset].strip() else text
     if name != thing.__name__:
@@ -149,7 +157,8 @@ def _restated(name: str, value: Any) -> str:
     if getattr(value, "__name__", "") == "<lambda>":
         text = linecache.getline(value.__code__.co_filename, value.__code__.co_firstlineno).strip()
         return text if text.startswith(name) else ""
+    own_name = getattr(value, "__name__", "")
     for module, held in list(sys.modules.items()) if callable(value) else ():
-        if module[0] != "_" and getattr(held, "__dict__", {}).get(getattr(value, "__name__", "")) is value:
-            return f"from {module} import {value.__name__} as {name}"
+        if module[0] != "_" and getattr(held, "__dict__", {}).get(own_name) is value:
+            return f"from {module} import {own_name} as {name}"
     return ""

@@ -15,11 +15,10 @@ from linviz.debug.rules.cases import Judgement, Mistake
 from linviz.debug.rules.concluding import Search, wrong_verdict
 from linviz.debug.rules.diagnosis import Diagnosis, Fix
 from linviz.debug.rules.edits import SIMPLIFIES, Edit, edits
-from linviz.debug.rules.finding import PROBE_ROWS
 from linviz.debug.rules.judging import judge, learns
 from linviz.debug.rules.names import last_name
 from linviz.debug.rules.outline import Outline
-from linviz.debug.rules.probes import random_probe
+from linviz.debug.rules.probes import PROBE_ROWS, random_probe
 from linviz.debug.rules.trials import Trial, Trials
 from linviz.debug.rules.ways import Followed, Variables, Way
 from linviz.errors import Progress
@@ -65,7 +64,11 @@ class Locator:
         """None if it fails, unless that is as it did before, and was no part of the fault."""
         run = self.trials.run(trial, loading=3, trail=False, source=source or trial.way.base.source, **limits)
         before = self.failing.report
-        excused = run and run.report.error_line == before.error_line and self.search.mistake.message != self.failing.recording.error
+        excused = (
+            run
+            and run.report.error_line == before.error_line
+            and self.search.mistake.message != self.failing.recording.error
+        )
         return run if run and len(run.recording.finite_weights) and (excused or not run.report.error) else None
 
     def _judgement(self, runs: Sequence[Followed | None]) -> Judgement:
@@ -79,7 +82,10 @@ class Locator:
         if not solves and max(len(case.recording.weights) for case in cases) < (4 if in_full else 2):
             return False
         # Too large a rate makes the weights grow until they overflow. A sudden NaN is a slip.
-        if any(case.recording.ending == "overflowed" and np.abs(case.recording.finite_weights).max() < 1e6 for case in cases):
+        if any(
+            case.recording.ending == "overflowed" and np.abs(case.recording.finite_weights).max() < 1e6
+            for case in cases
+        ):
             return False
         judgement = self._judgement(runs)
         if any(mistake.on_any_data or (in_full and mistake.case.given) for mistake in judgement.mistakes):
@@ -87,7 +93,9 @@ class Locator:
         if judgement.explained < (1 if cases[0].traced or self.way.kind == "classifier" else 0.8):
             return False
         # At a rate that suits other data, right steps may overshoot.
-        calm = [case for case in cases if np.abs(case.recording.weights).max() < 1e3 and case.probe.purpose == "general"]
+        calm = [
+            case for case in cases if np.abs(case.recording.weights).max() < 1e3 and case.probe.purpose == "general"
+        ]
         return not in_full or judgement.family not in ("perceptron", "hinge") or not calm or learns(calm)
 
     def _lines(self) -> dict[int, float]:
@@ -105,7 +113,9 @@ class Locator:
                 returns = scope and scope.name in wanted and re.match(r"\s*(return|if|else)", text[line - 1])
                 if steers or returns or (target and set(re.findall(r"\w+", target[1])) - {"self"} & wanted):
                     costs[line] = cost
-            wanted |= {name for line, near in costs.items() if near <= cost for name in re.findall(r"\w+", text[line - 1])}
+            wanted |= {
+                name for line, near in costs.items() if near <= cost for name in re.findall(r"\w+", text[line - 1])
+            }
         if min(costs.values(), default=0) > 0:  # a library changes the weights
             costs = dict.fromkeys(costs, 0)
         if self.failing.recording.error_line in costs:
@@ -121,7 +131,9 @@ class Locator:
         if not isinstance(way, Variables):
             return
         # A bias that is called one is no threshold, and labels mean what they say.
-        plausible = (guess for guess in way.siblings if guess.bias_sign > 0 and getattr(guess.layout, "positive", -1) != 0)
+        plausible = (
+            guess for guess in way.siblings if guess.bias_sign > 0 and getattr(guess.layout, "positive", -1) != 0
+        )
         for other in map(way.read_as, islice(plausible, 3)):
             if again := other.read(run.plan, run.report, trial.data, trial.purpose):
                 yield other, again
@@ -157,7 +169,12 @@ class Locator:
 
     def _keeps_right_steps(self, run: Followed) -> bool:
         """If it only stops too soon, the cure is to go on, and not to take other steps."""
-        if self.search.mistake.id != "stops-early" or run.data.X.tobytes() != self.failing.data.X.tobytes():
+        is_random = run.case.visits is not None and run.case.visits.is_random
+        if (
+            self.search.mistake.id != "stops-early"
+            or is_random
+            or run.data.X.tobytes() != self.failing.data.X.tobytes()
+        ):
             return True
         old, new = self.failing.recording.weights, run.recording.weights
         return np.array_equal(old[: len(new)], new[: len(old)])
@@ -177,7 +194,10 @@ class Locator:
             found = [edit for edit in found if edit.cost < SIMPLIFIES]
         # Each way of calling it, other than the likeliest, comes a little later.
         ways = list(enumerate(self.unchanged.values()))[:3]
-        tries = sorted(((edit.cost + costs[edit.line] + 0.4 * k, n, way) for n, edit in enumerate(found) for k, way in ways), key=lambda each: each[:2])
+        tries = sorted(
+            ((edit.cost + costs[edit.line] + 0.4 * k, n, way) for n, edit in enumerate(found) for k, way in ways),
+            key=lambda each: each[:2],
+        )
         seconds = SECONDS / (3 if search.mistake.proof == "suspected" else 1)
         cure, enough = None, math.inf
         for cost, number, way in tries:
@@ -236,4 +256,11 @@ def _parting(yours: Followed, right: Followed) -> Mistake | None:
         return Mistake("unknown", yours.case, step, message, new[step], headline="An update is missing")
     what = "axis" if yours.recording.kind == "pca" else "weights"
     message = f"Here the {what} should become {_write.vector(new[step])}, and not {_write.vector(old[step])}."
-    return Mistake("unknown", yours.case, step, message, new[step], headline=f"Update {step:,} is wrong" if step else "The start is wrong")
+    return Mistake(
+        "unknown",
+        yours.case,
+        step,
+        message,
+        new[step],
+        headline=f"Update {step:,} is wrong" if step else "The start is wrong",
+    )

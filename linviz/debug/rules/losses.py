@@ -16,7 +16,7 @@ class Loss(NamedTuple):
 
 
 def _sigmoid(scores: Floats) -> Floats:
-    return (1 + np.tanh(scores / 2)) / 2
+    return np.asarray((1 + np.tanh(scores / 2)) / 2)
 
 
 def _margin_pull(margin: float, tied: int) -> Callable[[Floats, Floats, Floats], Floats]:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from linviz.data import Dataset
 from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis
+from linviz.debug.rules.failures import CannotFollow
 from linviz.debug.rules.program import Program, unfollowed
 from linviz.debug.rules.source import SUFFIXES, Kind, Source
-from linviz.debug.rules.ways import CannotFollow
 from linviz.errors import Cancelled, InputError, Progress, unwatched
 
 MOST_FILES = 2000
@@ -29,7 +29,9 @@ def code_files(paths: Iterable[Path]) -> list[Path]:
         before = len(files)
         for folder, inner, names in os.walk(path):
             inner[:] = sorted(name for name in inner if name[0] != "." and name not in _NOT_SUBMISSIONS)
-            files += [Path(folder, name) for name in sorted(names) if name[0] != "." and name.lower().endswith(SUFFIXES)]
+            files += [
+                Path(folder, name) for name in sorted(names) if name[0] != "." and name.lower().endswith(SUFFIXES)
+            ]
             if len(files) > MOST_FILES:
                 raise InputError(f"“{path}” holds over {MOST_FILES:,} scripts and notebooks. Choose a smaller folder.")
         if not path.is_dir():
@@ -40,7 +42,11 @@ def code_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def check_source(
-    source: Source, data: Data = None, python: Path | None = None, choice: str | None = None, progress: Progress = unwatched
+    source: Source,
+    data: Data = None,
+    python: Path | None = None,
+    choice: str | None = None,
+    progress: Progress = unwatched,
 ) -> Diagnosis:
     """The verdict, with a fix if there is one."""
     with Program(source, python, choice) as program:

@@ -12,7 +12,9 @@ from linviz.debug.rules.tracer.running import top_level
 
 MODULE = "<module>"
 SOLVERS = {"eig", "eigh", "eigs", "eigsh", "svd", "svds"}
-_AXIS_WORDS = re.compile(r"pca|(?<!w)eig(?!h\w)|oja|power.?(it|m)|principal|component|sanger|axis\b(?! *[=(])|varian", re.I)
+_AXIS_WORDS = re.compile(
+    r"pca|(?<!w)eig(?!h\w)|oja|power.?(it|m)|principal|component|sanger|axis\b(?! *[=(])|varian", re.I
+)
 _SETTINGS = re.compile(r"seed|chdir|\.path\.|environ|set_default|seterr|simplefilter|setrecursionlimit")
 _ONLY_SHOWS = {"print", "plt", "pyplot", "sns", "display", "pprint", "logging", "ax", "axes", "axs", "fig"}
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -58,16 +60,19 @@ class Scope:
         return names_in(self.node)
 
     @cached_property
+    def solves_at(self) -> int:
+        """The line of its first call to eig or svd; 0 if it has none."""
+        calls = (node for node in _own_nodes(self.node) if isinstance(node, ast.Call))
+        return next((call.lineno for call in calls if names_in(call.func) & SOLVERS), 0)
+
+    @cached_property
     def loops(self) -> list[ast.stmt]:
         return [node for node in _own_nodes(self.node) if isinstance(node, ast.For | ast.While)]
 
 
 @dataclass(frozen=True)
 class Learner:
-    """`host` holds the loop or the call to eig. `entry` is where the data comes in: the host, or a caller of it."""
-
-    host: Scope
-    entry: Scope
+    host: Scope  # it holds the loop, or the call to eig
     kinds: tuple[Kind, ...]  # the likelier first
 
 
@@ -93,7 +98,7 @@ def _root(node: ast.AST) -> str:
 def only_shows(node: ast.AST) -> bool:
     if not isinstance(node, ast.Expr) or isinstance(node.value, ast.Yield | ast.YieldFrom):
         return False
-    return (not isinstance(node.value, ast.Call) or _root(node.value) in _ONLY_SHOWS)
+    return not isinstance(node.value, ast.Call) or _root(node.value) in _ONLY_SHOWS
 
 
 def _changed_by(statement: ast.AST) -> set[str]:
@@ -138,6 +143,9 @@ class Outline:
 
     def text_of(self, lines: Iterable[int]) -> str:
         return "\n".join(self.source.lines[line - 1] for line in lines)
+
+    def title_of(self, scope: Scope) -> str:
+        return scope.title if scope.function else f"the code at {self.source.where(scope.first_line)}"
 
     def has_line(self, line: int) -> bool:
         return any(line in statement.lines for statement in self.statements)
@@ -216,7 +224,9 @@ class Outline:
             return True
         if isinstance(node, _DEFINITIONS):
             return bool(_changed_by(node) & wanted)
-        if isinstance(node, ast.Expr | ast.Assign) and _SETTINGS.search(ast.unparse(getattr(node, "targets", [node])[0])):
+        if isinstance(node, ast.Expr | ast.Assign) and _SETTINGS.search(
+            ast.unparse(getattr(node, "targets", [node])[0])
+        ):
             return not only_shows(node)
         changed = _changed_by(node) - self._modules
         changed |= self._modules & {n.asname or n.name for n in ast.walk(node) if isinstance(n, ast.alias)}
@@ -250,7 +260,9 @@ class Outline:
         called = set().union(*(names_in(node.func) for node in nodes if isinstance(node, ast.Call)))
         helpers = [helper for other in self.functions if other.name in called for helper in self._reach[other]]
         updates = [node for node in (*nodes, *(n for h in helpers for n in ast.walk(h.node))) if _updates(node)]
-        targets = [ast.unparse(t) for node in updates for t in getattr(node, "targets", [getattr(node, "target", node)])]
+        targets = [
+            ast.unparse(t) for node in updates for t in getattr(node, "targets", [getattr(node, "target", node)])
+        ]
         named = any(suggests(part.partition("[")[0], "weights") for target in targets for part in target.split(","))
         return 2 if named or any(isinstance(node, ast.Attribute) for node in updates) else int(bool(updates))
 
@@ -270,7 +282,7 @@ class Outline:
         ranked: list[tuple[float, Learner]] = []
         scripts = [statement for statement in self.statements if not isinstance(statement.node, _DEFINITIONS)]
         for host in (*self.functions, *scripts):
-            solves = any(isinstance(n, ast.Call) and names_in(n.func) & SOLVERS for n in _own_nodes(host.node))
+            solves = bool(host.solves_at)
             if not solves and not (updates := self._loop_updates(host)):
                 continue
             score = 3.0 if solves else 1.5 * updates + 0.5 * (len(host.loops) > 1)
@@ -286,7 +298,7 @@ class Outline:
             kinds: tuple[Kind, ...] = ("pca",) if solves else ("pca", "classifier") if about_axes else ("classifier",)
             if kinds == ("classifier",) and _AXIS_WORDS.search(self.source.path.name + self.source.code):
                 kinds += ("pca",)
-            ranked.append((score, Learner(host, host, kinds)))
+            ranked.append((score, Learner(host, kinds)))
         return [learner for _, learner in sorted(ranked, key=lambda pair: -pair[0])]
 
     def entries(self, host: Scope) -> list[Scope]:
@@ -294,10 +306,14 @@ class Outline:
         callers = [scope for scope in self.functions if scope is not host and host in self._reach[scope]]
         return [*sorted(callers, key=lambda scope: -len(self._reach[scope])), host]
 
-    @cached_property
-    def indices(self) -> set[str]:
-        """The names that are used between square brackets."""
-        return set().union(*(names_in(node.slice) for node in ast.walk(self.tree) if isinstance(node, ast.Subscript)))
+    def ways_in(self, host: Scope, kind: Kind) -> list[Scope]:
+        """Where the data may come in. A PCA is often spread over several functions, and the outermost shows the most."""
+        entries = self.entries(host)
+        if kind == "classifier":
+            return [host, *entries[-2:-1]]
+        with_data = [entry for entry in entries if entry.parameters and not suggests(entry.name, "bystander")]
+        with_data = [entry for entry in with_data if entry.owner or not host.owner]  # a class is whole in itself
+        return list(dict.fromkeys([*with_data[-3:], host]))
 
 
 def _is_partial(value: ast.expr) -> bool:

@@ -11,6 +11,7 @@ from linviz.debug.rules.cases import Probe, Purpose
 from linviz.debug.rules.source import Kind
 
 TEST_DATA = "Test data"
+PROBE_ROWS: dict[Kind, int] = {"classifier": 8, "pca": 24}  # of those that are made by chance
 _TELLING = 12  # corrections
 
 

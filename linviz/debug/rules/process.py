@@ -44,7 +44,9 @@ def python_in(folder: Path) -> Path | None:
 def python_beside(path: Path) -> Path | None:
     """The interpreter of a virtual environment in the file's folder, if it has numpy, which the tracer needs."""
     for folder in (path.absolute().parent / name for name in (".venv", "venv")):
-        if any(any(folder.glob(f"{lib}/site-packages/numpy")) for lib in ("lib/*", "Lib")) and (found := python_in(folder)):
+        if any(any(folder.glob(f"{lib}/site-packages/numpy")) for lib in ("lib/*", "Lib")) and (
+            found := python_in(folder)
+        ):
             return found
     return None
 

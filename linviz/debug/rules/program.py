@@ -11,7 +11,8 @@ import numpy as np
 from linviz.algorithms import PCA, Perceptron
 from linviz.data import Dataset, counted
 from linviz.debug.rules.concluding import conclude
-from linviz.debug.rules.diagnosis import Diagnosis
+from linviz.debug.rules.diagnosis import CANNOT_TELL, Diagnosis
+from linviz.debug.rules.failures import CannotFollow, placed
 from linviz.debug.rules.finding import Finder, yields_way
 from linviz.debug.rules.guess import rows_named
 from linviz.debug.rules.judging import judge
@@ -26,7 +27,7 @@ from linviz.debug.rules.source import Kind, Source
 from linviz.debug.rules.tracer.plan import Plan
 from linviz.debug.rules.trail import Detail, Variable
 from linviz.debug.rules.trials import Trial, Trials
-from linviz.debug.rules.ways import CannotFollow, Followed, Variables, Way
+from linviz.debug.rules.ways import Followed, Variables, Way
 from linviz.errors import Progress, unwatched
 
 # Many mistakes make a run endless, and its first picture should not wait for every step that could be recorded.
@@ -70,10 +71,9 @@ class Program:
             return Outline(self.source)
         except SyntaxError as error:
             line = min(error.lineno or 0, len(self.source.lines))
-            place = f"{self.source.where(line).capitalize()}: " if line else ""
             is_old = "Missing parentheses in call to 'print'" in error.msg
             words = "This is Python 2, and linviz runs Python 3" if is_old else f"SyntaxError: {error.msg}"
-            raise CannotFollow(f"{place}{words.removesuffix('.')}.", line, is_fault=not is_old) from None
+            raise CannotFollow(placed(self.source, line, words), line, is_fault=not is_old) from None
 
     @cached_property
     def _finder(self) -> Finder:
@@ -85,7 +85,9 @@ class Program:
             if self._found is None:
                 try:
                     explicit = self._outline.has_steps() and (self.choice or "steps").startswith("steps")
-                    self._found = (yields_way(self._outline, self._perform) if explicit else None) or self._finder.find()
+                    self._found = (
+                        yields_way(self._outline, self._perform) if explicit else None
+                    ) or self._finder.find()
                 except CannotFollow as problem:
                     self._found = problem
         if isinstance(self._found, CannotFollow):
@@ -109,10 +111,7 @@ class Program:
     def _way_for_width(self, way: Variables, width: int) -> Way | None:
         if (way.call and way.call.width == width) or (width == way.guess.layout.width and self._takes_own_width(way)):
             return way
-        assert self._finder.learner is not None
-        found = self._finder.called(self._finder.learner, way.kind, way, width)
-        fits = found and found.guess.layout.width == width and found.guess.weights[-1:] == way.guess.weights[-1:]
-        return replace(found, choices=way.choices, sure=way.sure) if found and fits else None
+        return self._finder.for_width(way, width)
 
     def _takes_own_width(self, way: Variables) -> bool:
         """Whether any number of rows can be put in the place of the file's."""
@@ -150,16 +149,17 @@ class Program:
             check_data(way.kind, data)
             way = self._way_for(data, progress)
         self._local.progress = progress
-        shown = data or (way.own and way.own.data)
-        assert shown is not None
-        most = min(steps or FIRST_STEPS, self.limits.steps, MOST_WEIGHTS // (shown.X.shape[1] + 1))
+        width = (data.X if data else way.own.data.X if way.own else np.zeros((1, 1))).shape[1]
+        most = min(steps or FIRST_STEPS, self.limits.steps, MOST_WEIGHTS // (width + 1))
         seconds = self.limits.seconds if steps or not isinstance(way, Variables) else _FIRST_SECONDS
         limits = {"steps": most, "turns": 10**9, "events": 10**12, "seconds": seconds, "moving": 10**9}
         run = self._trials.run(Trial(way, data, "given"), variables=not isinstance(way, Variables), **limits)
         if run is None or not len(run.recording.weights):
             error, line = (run.recording.error, run.recording.error_line) if run else ("", 0)
             printed = run.recording.printed if run else ""
-            raise CannotFollow(f"“{self.source.path.name}” made no step. {error}".strip(), line, run is not None, printed)
+            raise CannotFollow(
+                f"“{self.source.path.name}” made no step. {error}".strip(), line, run is not None, printed
+            )
         family = judge([run.case.first(20)], way.expected).family if len(run.recording.finite_weights) else None
         return replace(run, case=replace(run.case, recording=replace(run.recording, family=family or "")))
 
@@ -181,12 +181,19 @@ class Program:
         evidence = self._trials.of_variables(way, given)
         evidence.notes += notes
         if not evidence.runs:
-            return unfollowed(self.source.path, CannotFollow(f"Following {way.choice}, it made no step."), self.source.text)
+            return unfollowed(
+                self.source.path, CannotFollow(f"Following {way.choice}, it made no step."), self.source.text
+            )
         return conclude(evidence, way, self._outline)
 
     def _with_second_look(self, found: Diagnosis) -> Diagnosis:
         """`steps` may yield a pocket or an average, or rescale its data. Its own variables then tell."""
-        if found.correct or found.diagnosis not in ("unknown", None) or found.family == "pca" or not found.search.learns:
+        if (
+            found.correct
+            or found.diagnosis not in ("unknown", None)
+            or found.family == "pca"
+            or not found.search.learns
+        ):
             return found
         if found.recording.error or found.search.mistake.proof != "unexplained":
             return found
@@ -233,15 +240,19 @@ def _rows(followed: Followed, clues: list[list[Any]]) -> list[int | None]:
         return [None] * len(clues)
     place = others.index(trusted[0].path)
     values = [np.array((each[place] if each else None) or (), float) for each in clues]
-    return [int(rows[0]) if len(rows) == 1 else None for rows in rows_named(values, followed.sample, trusted[0].is_index)]
+    return [
+        int(rows[0]) if len(rows) == 1 else None for rows in rows_named(values, followed.sample, trusted[0].is_index)
+    ]
 
 
 def unfollowed(path: Path, problem: Exception, text: str = "") -> Diagnosis:
     """The verdict on a file that made no step."""
     line, is_fault = getattr(problem, "line", 0), getattr(problem, "is_fault", False)
     nothing = Recording(title=path.name, kind=None, weights=np.zeros((0, 0)), lines=np.zeros(0, int), ending="failed")
-    recording = replace(nothing, source=text, error=str(problem), error_line=line, printed=getattr(problem, "printed", ""))
-    found = Diagnosis(file=str(path), correct=None, headline="linviz cannot tell", message=str(problem), recording=recording)
+    recording = replace(
+        nothing, source=text, error=str(problem), error_line=line, printed=getattr(problem, "printed", "")
+    )
+    found = Diagnosis(file=str(path), correct=None, headline=CANNOT_TELL, message=str(problem), recording=recording)
     fault = {"correct": False, "headline": "It does not run", "diagnosis": "unknown", "first_difference": 0}
     return replace(found, line=line or None, **(fault if is_fault else {}))  # type: ignore[arg-type]
 

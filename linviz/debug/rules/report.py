@@ -139,6 +139,8 @@ class Report:
     def table(self, moment: Moment) -> Table | None:
         """A first look reports a table only when it changes, so at the head of a loop an earlier one may stand."""
         exact = next((table for table in self.tables if table.moment == moment), None)
-        heads = self.turns[self.turns[:, 1] == moment[1], 0] if exact is None else ()
+        if exact is not None:
+            return exact
+        heads = self.turns[self.turns[:, 1] == moment[1], 0]
         earlier = [table for table in self.tables if table.path == moment[0] and len(heads) and table.event <= heads[0]]
-        return exact or (earlier[-1] if earlier else None)
+        return earlier[-1] if earlier else None

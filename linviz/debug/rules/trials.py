@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from linviz.data import Dataset, counted
 from linviz.debug.rules.cases import Case, Probe, Purpose
-from linviz.debug.rules.finding import PROBE_ROWS, Perform
-from linviz.debug.rules.guessing import is_explained
 from linviz.debug.rules.judging import judge
-from linviz.debug.rules.probes import impossible_probe, probes, random_probe
+from linviz.debug.rules.probes import PROBE_ROWS, impossible_probe, probes, random_probe
 from linviz.debug.rules.process import MOST_WEIGHTS, Limits
 from linviz.debug.rules.source import Kind
+from linviz.debug.rules.surveying import Perform
 from linviz.debug.rules.ways import Followed, Variables, Way
 
 # Of `steps`, for each purpose. Other code is judged on far fewer, since its visits show more.
@@ -55,7 +55,9 @@ class Trials:
         else:  # judging a step takes a pass over the data
             steps = min(STEPS[purpose], 100 + 500_000_000 // size, MOST_WEIGHTS // plan.yields)
             seconds = limits.seconds * (1 if purpose in ("given", "ending") else 0.1)
-            plan = replace(plan, steps=steps, seconds=seconds, moving=STEPS["general"] if purpose == "ending" else steps)
+            plan = replace(
+                plan, steps=steps, seconds=seconds, moving=STEPS["general"] if purpose == "ending" else steps
+            )
         plan = replace(plan, trail=purpose != "ending", patience=limits.patience * (1 + size / 200_000))
         plan = replace(plan, **changes)  # type: ignore[arg-type]
         return way.read(plan, self._perform(plan), data, purpose)
@@ -90,7 +92,9 @@ class Trials:
             found = Evidence(tried(probes(kind, width)))
         found.counting = [case for case in found.cases if case.fair and (_width(case) == width or not is_misfit(case))]
         if misfit and _width(misfit) != width:
-            found.notes.append(f"It does not run on data with {counted(_width(misfit), 'column')}. {misfit.recording.error}")
+            found.notes.append(
+                f"It does not run on data with {counted(_width(misfit), 'column')}. {misfit.recording.error}"
+            )
         return found
 
     def of_variables(self, way: Variables, given: Trial | None) -> Evidence:
@@ -113,22 +117,18 @@ class Trials:
         """Few rows are quick and easy to judge, but code may be written for just as many as it has."""
         assert way.own is not None
         (m, width), few = way.own.data.X.shape, PROBE_ROWS[way.kind]
-        working = []
-        for rows in dict.fromkeys([m if 2 < m <= 1.5 * few else few, max(m, 3)]):
-            for inlet in way.inlets:
-                data = random_probe(way.kind, rows, width, 1).data
-                run = self.run(Trial(replace(way, inlets=[inlet]), data), steps=40, trail=False)
-                if run is None or run.sample is None or run.report.error or run.data.X.tobytes() == way.own.data.X.tobytes():
-                    continue
-                if is_explained(run.case, judge([run.case], way.expected)) or not way.is_explained:
-                    moves = len(run.recording.weights) > 1 or not way.guess.loops
-                    working.append((not moves, rows, inlet))
-                    if moves:
-                        break
-            if any(not idle for idle, _, _ in working):
-                break
-        _, rows, inlet = min(working, key=lambda found: found[0], default=(True, 0, None))
-        way.inlets = [inlet] if inlet else []
+        fallback = 0, way.inlets[:0]  # one at which it runs, though it makes no update
+        for rows, inlet in product(dict.fromkeys([m if 2 < m <= 1.5 * few else few, max(m, 3)]), way.inlets):
+            data = random_probe(way.kind, rows, width, 1).data
+            run = self.run(Trial(replace(way, inlets=[inlet]), data), steps=40, trail=False)
+            if run is None or run.data.X.tobytes() == way.own.data.X.tobytes():
+                continue
+            moves = len(run.recording.weights) > 1 or not way.guess.loops
+            if moves and (not way.is_explained or judge([run.case], way.expected).explained == 1):
+                way.inlets = [inlet]
+                return rows
+            fallback = fallback if fallback[0] or moves or run.report.error else (rows, [inlet])
+        rows, way.inlets = fallback
         return rows
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from linviz.algorithms.pca import AUTO_RATE, PCA
 from linviz.data import Floats
-from linviz.debug.rules.played import CLOSE_ENOUGH
 from linviz.debug.rules.cases import Case
+from linviz.debug.rules.played import CLOSE_ENOUGH
 from linviz.debug.rules.variants import ROUNDING, along
 from linviz.numerics.covariance import Cloud, Covariance
 from linviz.numerics.vectors import degrees_from, directions

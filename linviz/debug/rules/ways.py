@@ -12,8 +12,10 @@ from linviz.data import Dataset, Ints
 from linviz.debug.rules.calls import Call
 from linviz.debug.rules.cases import Case, Probe, Purpose
 from linviz.debug.rules.clouds import CloudInlet
+from linviz.debug.rules.failures import error_of
 from linviz.debug.rules.guess import DETAILED, Guess
-from linviz.debug.rules.layouts import OWN_DATA, Inlet, Sample
+from linviz.debug.rules.inlets import Inlet
+from linviz.debug.rules.layouts import OWN_DATA, Sample
 from linviz.debug.rules.names import last_name
 from linviz.debug.rules.recording import History, Recording
 from linviz.debug.rules.report import Report
@@ -21,15 +23,11 @@ from linviz.debug.rules.source import Kind, Source
 from linviz.debug.rules.tracer.plan import Plan
 from linviz.debug.rules.trail import Trail
 from linviz.debug.rules.variants import signs_of
-from linviz.errors import InputError
 
 
-class CannotFollow(InputError):
-    """There are no steps to show. `is_fault` if that is certainly the code's own doing."""
-
-    def __init__(self, message: str, line: int = 0, is_fault: bool = False, printed: str = "") -> None:
-        super().__init__(message)
-        self.line, self.is_fault, self.printed = line, is_fault, printed
+def arguments(data: Dataset, kind: Kind) -> dict[str, Any]:
+    """What a call's expression is written in."""
+    return {"_X": data.X} | ({"_y": signs_of(data)} if kind == "classifier" else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +91,7 @@ class Way(ABC):
         """None if the run made no step that can be read."""
 
     def _given(self, data: Dataset) -> dict[str, Any]:
-        given = {"_X": data.X} | ({"_y": signs_of(data)} if self.kind == "classifier" else {})
-        return {"given": given, "seed": zlib.crc32(data.X[:100].tobytes())}
+        return {"given": arguments(data, self.kind), "seed": zlib.crc32(data.X[:100].tobytes())}
 
     def _recording(self, bare: Recording, report: Report, turns: Ints, lines: Ints) -> Recording:
         histories: dict[str, History] = {}
@@ -105,16 +102,6 @@ class Way(ABC):
         line, error = error_of(report, self.source)
         told = replace(bare, title=self.source.path.name, source=self.source.text, printed=report.printed)
         return replace(told, lines=lines, histories=histories, error=error, error_line=line)
-
-
-def error_of(report: Report, source: Source) -> tuple[int, str]:
-    """The line, and one sentence; 0 and none if there was no error."""
-    line, error = min(report.error_line, len(source.lines)), report.error
-    if report.ending == "hung":
-        error = "The code stopped making updates, but did not end" if report.began else "The file never finished loading"
-        error += ". Look for a loop with no way out"
-    place = f"{source.where(line).capitalize()}: " if line else ""
-    return line, error and f"{place}{error.removesuffix('.')}."
 
 
 def _trail(report: Report, updates: Ints) -> Trail:
@@ -198,7 +185,8 @@ class Variables(Way):
         known = [number for number, text in enumerate(self.source.lines, 1) if assigns.search(text)]
         events = np.flatnonzero(np.isin(trail.lines, known))
         fallback = self.guess.loops[0] if self.guess.loops else int(trail.lines[-1]) if len(trail) else 0
-        return np.r_[fallback * bool(self.source.text), trail.lines[events]][np.searchsorted(events, trail.updates)]
+        lines = np.r_[fallback * bool(self.source.text), trail.lines[events]]
+        return np.asarray(lines[np.searchsorted(events, trail.updates)])
 
 
 def _same_points(given: Dataset, seen: Dataset) -> bool:

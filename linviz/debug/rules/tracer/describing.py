@@ -27,7 +27,7 @@ class _Brief(reprlib.Repr):
         if type(x) is float:
             return repr(x)
         if not isinstance(x, np.ndarray):
-            is_object = type(x).__repr__ is object.__repr__ or hasattr(type(x), "named_parameters")
+            is_object = repr(x).endswith(f" at {id(x):#x}>") or hasattr(type(x), "named_parameters")
             return type(x).__name__ if is_object else super().repr1(x, level)
         if x.size <= MOST_ENTRIES:
             return repr(x.tolist())

@@ -68,7 +68,7 @@ class _ProgressBar(Anything):
         self.items = items
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.items)
+        yield from self.items
 
 
 class _StandIn(ModuleType):
@@ -105,7 +105,7 @@ class Guards:
         self.prompts = 0
 
     def install(self) -> None:
-        sys.meta_path.insert(0, _Importer())  # type: ignore[arg-type]
+        sys.meta_path.insert(0, _Importer())
         for name in [name for name in sys.modules if name.partition(".")[0] in STAND_INS[:-1]]:
             del sys.modules[name]
         vars(builtins).update(open=self._redirected, input=self._answer, display=Anything(), get_ipython=Anything())

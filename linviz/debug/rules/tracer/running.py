@@ -1,7 +1,6 @@
 """Carry out one plan: run the top-level statements that it names, and then the learner."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast

@@ -13,7 +13,7 @@ import numpy as np
 MOST_WEIGHTS, MOST_CELLS = 5000, 5_000_000
 _MOST_PARTS = 40  # of one object
 _NUMBERS = (int, float, np.number, np.bool_)
-_ROWS = (list, tuple, np.ndarray, np.void)
+_ROWS: tuple[Any, ...] = (list, tuple, np.ndarray, np.void)
 
 
 @cache
@@ -33,8 +33,9 @@ def parts(value: Any) -> Iterator[tuple[str, Any]]:
         held = {**vars(value), **value._parameters, **value._modules}
         named = ((name, part) for name, part in held.items() if name[0] != "_")
         yield from ((f"[{name}]" if name.isdigit() else f".{name}", part) for name, part in named)
-    elif not hasattr(type(value), "shape") and isinstance(held := getattr(value, "__dict__", None), dict):
-        yield from ((f".{name}", part) for name, part in islice(held.items(), _MOST_PARTS) if name.isidentifier())
+    elif not hasattr(type(value), "shape") and isinstance(getattr(value, "__dict__", None), dict):
+        attributes = islice(vars(value).items(), _MOST_PARTS)
+        yield from ((f".{name}", part) for name, part in attributes if name.isidentifier())
 
 
 def paths(scope: Mapping[str, Any], prefix: str = "", depth: int = 3) -> Iterator[tuple[str, Any]]:
@@ -47,9 +48,13 @@ def paths(scope: Mapping[str, Any], prefix: str = "", depth: int = 3) -> Iterato
                 yield from paths(inner, prefix + name, depth - 1)
 
 
+def _is_tensor(value: Any) -> bool:
+    return hasattr(type(value), "requires_grad")
+
+
 def plain(value: Any) -> Any:
     """A tensor, a data frame or a matrix as an array."""
-    if hasattr(type(value), "detach"):
+    if _is_tensor(value):
         return value.detach().cpu().numpy()
     if hasattr(type(value), "__array__") and type(value) is not np.ndarray and not isinstance(value, np.generic):
         return np.asarray(value)
@@ -117,7 +122,7 @@ def _coded(column: Any) -> tuple[Any, list[str]]:
 
 
 def could_be_table(value: Any) -> bool:
-    return isinstance(value, (list, tuple)) or len(getattr(value, "shape", None) or ()) > 0
+    return isinstance(value, (list, tuple)) or (hasattr(type(value), "__array__") and np.ndim(value) > 0)
 
 
 def table(value: Any) -> dict[str, Any] | None:
@@ -152,7 +157,7 @@ def like(old: Any, new: Any) -> Any:
     else:
         lossless = cells.dtype.kind == "f" or (new.astype(cells.dtype) == new).all()
         array = new.astype(cells.dtype if lossless else float)
-    if hasattr(type(old), "detach"):
+    if _is_tensor(old):
         return old.new_tensor(array)
     if hasattr(type(old), "columns"):
         return type(old)(array, columns=old.columns).infer_objects()

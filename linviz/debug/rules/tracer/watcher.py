@@ -1,7 +1,7 @@
 """Watch a learner line by line, and report its tables, and its variables at the heads of its loops.
 
-A turn is `[event, loop, entry, turn, changed variables]`: `entry` counts how often the loop has been entered, and `turn`
-how often it has gone round since. Other messages are objects with one key.
+A turn is `[event, loop, entry, turn, changed variables]`: `entry` counts how often the loop has been entered, and
+`turn` how often it has gone round since. Other messages are objects with one key.
 """
 
 from __future__ import annotations
@@ -44,7 +44,11 @@ class Loop:
 
 class Watcher:
     def __init__(
-        self, plan: Plan, send: Callable[[Any], None], is_own: Callable[[FrameType], bool], allow: Callable[[float], None]
+        self,
+        plan: Plan,
+        send: Callable[[Any], None],
+        is_own: Callable[[FrameType], bool],
+        allow: Callable[[float], None],
     ) -> None:
         self.plan, self.send, self.is_own, self._allow = plan, send, is_own, allow
         self.frames: list[FrameType] = []  # the learner's, and those that it has called
@@ -174,9 +178,9 @@ class Watcher:
         if turn > facts["most_turns"]:
             facts["most_turns"] = turn
         if self.ending or (plan.loops is not None and loop.line not in plan.loops):
-            return
+            return None
         if plan.thinned and (facts["reported"] >= _ENOUGH_TURNS or (turn > _FEW_TURNS and turn & (turn - 1))):
-            return
+            return None
         facts["reported"] += 1
         self.turns += 1
         detailed = self.turns <= plan.detailed
