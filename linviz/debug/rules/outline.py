@@ -307,7 +307,7 @@ class Outline:
         return [*sorted(callers, key=lambda scope: -len(self._reach[scope])), host]
 
     def ways_in(self, host: Scope, kind: Kind) -> list[Scope]:
-        """Where the data may come in. A PCA is often spread over several functions, and the outermost shows the most."""
+        """Where the data may come in. A PCA is often spread over functions, and the outermost shows the most."""
         entries = self.entries(host)
         if kind == "classifier":
             return [host, *entries[-2:-1]]

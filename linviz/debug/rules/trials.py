@@ -126,7 +126,7 @@ class Trials:
             moves = len(run.recording.weights) > 1 or not way.guess.loops
             if moves and (not way.is_explained or judge([run.case], way.expected).explained == 1):
                 way.inlets = [inlet]
-                return rows
+                return int(rows)
             fallback = fallback if fallback[0] or moves or run.report.error else (rows, [inlet])
         rows, way.inlets = fallback
         return rows
