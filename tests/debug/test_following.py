@@ -38,7 +38,9 @@ def test_a_slip_is_located(tmp_path, name, right, slip, mistake):
     wanted = Source.read(PROGRAMS[name].saved(tmp_path))
     path = PROGRAMS[name].saved(tmp_path, right, slip)
     saved, verdict = path.read_bytes(), linviz.check(path)
-    (line,) = (k for k, pair in enumerate(zip(wanted.lines, Source.read(path).lines, strict=True), 1) if len({*pair}) > 1)
+    (line,) = (
+        k for k, pair in enumerate(zip(wanted.lines, Source.read(path).lines, strict=True), 1) if len({*pair}) > 1
+    )
     assert (verdict.correct, verdict.family) == (False, PROGRAMS[name].family), verdict.message
     assert mistake in (None, verdict.diagnosis)
     assert (verdict.fix.cell, verdict.fix.line) == wanted.place(line), verdict.fix
@@ -53,8 +55,7 @@ def test_the_steps_are_the_perceptrons_and_a_skip_is_shown_where_it_happens(tmp_
     assert set(followed.recording.lines[1:]) == {15}
 
     verdict = linviz.check(CLASS.saved(tmp_path, *SLIPS[0][1:3]))
-    # After (2, 3) the weights are (0.5, 1, 1.5), which put the fourth point at −4 though its label is +1.
-    assert verdict.headline.startswith("Your code") and verdict.data.name == "The file's data"
+    assert verdict.headline.startswith("Your code") and f"point {verdict.row + 1}," in verdict.headline
     assert not np.array_equal(verdict.yours, verdict.expected)
     assert verdict.followed.trail.step_at(verdict.event) in (verdict.first_difference - 1, verdict.first_difference)
 
@@ -88,7 +89,10 @@ def test_lines_are_stepped_both_ways_with_their_variables(tmp_path):
     assert trail.out(test + 1, 1) == trail.over(test, 1) and trail.out(test + 1, -1) == test
     assert (details[2].stack, details[2].returned, details[2].row) == ([("train", 14), ("margin", 8)], "0.0", 0)
     unit = {variable.name: variable for variable in details[4].variables}["self"]
-    assert (unit.text, [part[:2] for part in unit.children]) == ("Unit", [("step", "0.5"), ("w", "[1.0, 1.5]"), ("b", "0.0")])
+    assert (unit.text, [part[:2] for part in unit.children]) == (
+        "Unit",
+        [("step", "0.5"), ("w", "[1.0, 1.5]"), ("b", "0.0")],
+    )
 
 
 def test_the_guess_can_be_changed(tmp_path):
@@ -148,7 +152,12 @@ def test_a_virtual_environment_beside_the_file_is_used(tmp_path):
 
 
 def test_a_folder_is_marked_whatever_is_in_it(tmp_path, capsys):
-    for student, slip in {"ann": (), "bo": ("<= 0", "< 0"), "cy": ("<= 0", "< 0"), "=di": ("def train", "def (")}.items():
+    for student, slip in {
+        "ann": (),
+        "bo": ("<= 0", "< 0"),
+        "cy": ("<= 0", "< 0"),
+        "=di": ("def train", "def ("),
+    }.items():
         (tmp_path / student).mkdir()
         CLASS.saved(tmp_path / student, *slip)
     (tmp_path / "empty.py").write_text("print('to do')")
@@ -164,7 +173,12 @@ def test_a_folder_is_marked_whatever_is_in_it(tmp_path, capsys):
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
         marks = {Path(row["file"]).parts[0]: (row["verdict"], row["line"]) for row in csv.DictReader(file)}
     unknown = dict.fromkeys(["empty.py", "gone.py", "torn.ipynb"], ("cannot tell", ""))
-    assert marks == unknown | {"'=di": ("wrong", ""), "ann": ("right", ""), "bo": ("wrong", "14"), "cy": ("wrong", "14")}
+    assert marks == unknown | {
+        "'=di": ("wrong", ""),
+        "ann": ("right", ""),
+        "bo": ("wrong", "14"),
+        "cy": ("wrong", "14"),
+    }
 
 
 def test_what_cannot_be_told_has_its_own_status_and_a_line_of_json(tmp_path, capsys):
@@ -221,7 +235,9 @@ def hasty(X, y):
 def test_a_call_in_this_process_is_followed_once():
     X, y, neuron = np.array([[3.0, 3], [4, 3], [1, 1]]), np.array([1, 1, -1]), Neuron()
     run = linviz.follow(neuron.fit, X, y)
-    assert [state.weights.tolist() for state in run] == [s.weights.tolist() for s in linviz.Perceptron(rate=0.5).run(X, y)]
+    assert [state.weights.tolist() for state in run] == [
+        s.weights.tolist() for s in linviz.Perceptron(rate=0.5).run(X, y)
+    ]
     assert (run.outcome, neuron.calls, sys.gettrace()) == ("converged", 1, None)
     assert run.algorithm.title == "Following Neuron.fit: weights self.w, bias self.b"
 

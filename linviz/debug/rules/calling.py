@@ -87,6 +87,8 @@ def _by_call(surveyor: Surveyor, host: Scope, kind: Kind, entry: Scope, call: Ca
     if (way := surveyor.way(host, kind, base, report, call)) is None:
         return None
     way.score -= call.cost + 2 * (report.ending == "failed")
+    if report.error_type in _MISCALLED and way.is_explained:  # as far as it got, but a call that ends is better
+        way.is_explained, way.score = False, way.score - EXPLAINED + 1
     if not report.error and not way.is_explained:
         return way
     cases = list(_more_cases(surveyor, way, call, 4 if way.is_explained else 1))

@@ -175,7 +175,8 @@ class _Parameters:
             case "components":
                 return [(0, "min(2, _X.shape[1])"), (1.5, "0.95")]
             case "number" if self._counts(name):
-                return [(0, "len(_X)"), (0.4, width), (0.8, "2")]
+                epochs = [] if "epochs" in self.roles.values() or name in "nmN" else [(0.0, "50")]
+                return [*epochs, (0.1, "len(_X)"), (0.4, width), (0.8, "2")]
             case "number" if name in ("d", "D", "p"):
                 return [(0, width), (0.5, "0.01")]
             case "number":

@@ -56,6 +56,11 @@ class Descents:
         self.case, W, X = case, case.recording.finite_weights, case.probe.data.X
         W = W[: np.append(np.abs(W).max(axis=1) > 1e100, True).argmax() or 1]
         self.steps = np.flatnonzero((W[1:] != W[:-1]).any(axis=1))[: min(_MOST_MOVES, 3 + _MOST_CELLS // len(X))] + 1
+        self._visits = np.flatnonzero(case.visits.moved)[: len(self.steps)] if case.visits else np.zeros(0, int)
+        if case.visits and case.visits.clues:  # a move on a row that has a twin with another label is passed over
+            named = [len(case.visits.clues[0].rows[visit]) > 0 for visit in self._visits]
+            if not all(named):
+                self._visits, self.steps = self._visits[named], self.steps[: len(named)][named]
         self.before, self.change = W[self.steps - 1], W[self.steps] - W[self.steps - 1]
         self.rows = np.c_[np.full(len(X), float(case.has_bias)), X]
         self.scores = self.before[:, 1:] @ X.T + self.before[:, :1]
@@ -73,8 +78,7 @@ class Descents:
         """The rows of each move, as the code's variables name them; and all of the rows."""
         found, visits, m = [], self.case.visits, len(self.rows)
         for clue in visits.clues if visits else ():
-            assert visits is not None
-            named = [clue.rows[visit] for visit in np.flatnonzero(visits.moved)[: len(self)]]
+            named = [clue.rows[visit] for visit in self._visits]
             if len(named) >= min(len(self), 20):
                 found.append(np.array([np.bincount(rows, minlength=m) for rows in named], float).reshape(-1, m))
         return [*found, np.ones((len(self), m))]

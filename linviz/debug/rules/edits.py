@@ -87,7 +87,8 @@ class _Line:
             case ast.Return(value) if value and self.holds(node):
                 yield from self._of_value(None, value, False)
             case ast.If(test) | ast.While(test) if self.holds(test):
-                yield self.put(0.9, test, f"not {self.operand(test)}")
+                is_switch = isinstance(test, ast.Attribute)
+                yield self.put(SIMPLIFIES if is_switch else 0.9, test, f"not {self.operand(test)}")
             case ast.Break() | ast.Continue() if self.holds(node):
                 yield self.put(1, node, "continue" if isinstance(node, ast.Break) else "break")
 
@@ -124,10 +125,12 @@ class _Line:
                 yield self.swapped(0.7, first, second)
                 yield from [self.swapped(0.9, second, rest[0])] if rest else []
             case ast.Constant(bool(value)):
-                yield self.put(0.5, node, str(not value))
+                yield self.put(SIMPLIFIES if isinstance(parent, ast.arguments) else 0.5, node, str(not value))
             case ast.Constant(int(value) | float(value)) if value in (0, 1, 2, 0.5):
                 others = {0: (1, -1, 0.5), 1: (0, -1, 2), 2: (1, 0.5), 0.5: (0,)}[value]
                 yield from (self.put(0.6 + 0.1 * place, node, str(other)) for place, other in enumerate(others))
+                if isinstance(parent, ast.Subscript):
+                    yield from (self.put(1, node, name) for name in self.names if len(name) < 4)
             case ast.Call():
                 yield from self._of_call(node)
             case ast.Subscript():

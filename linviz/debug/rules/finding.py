@@ -49,6 +49,8 @@ class Finder:
         found: list[tuple[Variables, Scope]] = []
         for learner in chosen or learners[:_MOST_LEARNERS]:
             found += [(way, learner.host) for way in self._ways(learner)]
+            if found and not chosen and not found[-1][0].is_explained:
+                found += self._helpers_ways(learner)
             if any(way.score >= PLAUSIBLE for way, _ in found) or time.monotonic() - began > _MOST_SECONDS:
                 break
         if not found:
@@ -80,6 +82,15 @@ class Finder:
                 yield from [way] if way else []
             if way and way.score >= PLAUSIBLE and (way.is_explained or way.expected or kind == "pca"):
                 return
+
+    def _helpers_ways(self, learner: Learner) -> Iterator[tuple[Variables, Scope]]:
+        """A loop over epochs shows only whole passes. The function that it calls shows each update."""
+        called = self._outline.reached_from(learner.host)[1:]
+        for helper in [other for other in self._outline.learners[:_MOST_LEARNERS] if other.host in called][:1]:
+            if "classifier" in helper.kinds[:1] and len(helper.host.parameters) + bool(helper.host.owner) > 0:
+                yield from (
+                    (replace(way, score=way.score + 1), helper.host) for way in self._ways(helper) if way.guess.clues
+                )
 
     def _stops_at_once(self, way: Variables) -> bool:
         """The file's own run fails before its first update, so it shows nothing."""

@@ -34,6 +34,7 @@ class Guess:
     bias: str = ""  # a variable of its own
     bias_place: Literal["", "first", "last"] = ""  # or else among the weights
     bias_sign: int = 1  # −1 for a threshold
+    threshold: float = 0  # a fixed score at which it fires
     dual: Literal["", "counts", "signed counts"] = ""  # the array has a number for each row
     clues: tuple[tuple[str, bool], ...] = ()  # variables that may name the row, and whether they may by its index
     by_feature: bool = False
@@ -50,6 +51,10 @@ class Guess:
         return isinstance(self.layout, CloudLayout) and self.layout.is_covariance
 
     @property
+    def has_bias(self) -> bool:
+        return bool(self.bias or self.bias_place or (self.dual and getattr(self.layout, "constant", 0)))
+
+    @property
     def paths(self) -> tuple[str, ...]:
         return (*self.weights, self.bias) if self.bias else self.weights
 
@@ -63,7 +68,14 @@ class Guess:
             answer = self.answer.words if self.answer else ""
             return f"axis {self.weights[0]}" if self.weights else answer
         bias = f"{'bias' if self.bias_sign > 0 else 'threshold'} {self.bias}" if self.bias else ""
-        bias = bias or (f"bias {self.bias_place}" if self.bias_place else "no bias")
+        bias = bias or (
+            f"bias {self.bias_place}"
+            if self.bias_place
+            else "bias implied"
+            if self.dual and self.has_bias
+            else "no bias"
+        )
+        bias += f", firing at {self.threshold:g}" if self.threshold else ""
         return f"{'dual weights' if self.dual else 'weights'} {', '.join(self.weights)}, {bias}"
 
     def read(self, report: Report, name: str, purpose: Purpose) -> Reading | None:
@@ -94,9 +106,10 @@ class Guess:
         recording = Recording(
             title="", kind=self.kind, weights=W, lines=np.zeros(len(W), int), ending=ending, targets=targets
         )
-        has_bias = bool(self.bias or self.bias_place or (self.dual and getattr(self.layout, "constant", 0)))
         return Reading(
-            Case(Probe(sample.data, purpose), recording, True, visits, sample.targets, has_bias, answer), sample, turns
+            Case(Probe(sample.data, purpose), recording, True, visits, sample.targets, self.has_bias, answer),
+            sample,
+            turns,
         )
 
     def _peers(self, report: Report) -> list[int] | None:
@@ -136,7 +149,7 @@ class Guess:
             w, bias = counts @ sample.data.X, bias + counts.sum(axis=1) * self.layout.constant**2
         elif self.bias_place:
             w, bias = (w[:, 1:], w[:, 0] * constant) if self.bias_place == "first" else (w[:, :-1], w[:, -1] * constant)
-        return np.column_stack([self.bias_sign * bias + 0, w])
+        return np.column_stack([self.bias_sign * bias - self.threshold + 0, w])
 
     def _visits(self, report: Report, sample: Sample, turns: Ints, moved: Any) -> Visits:
         events, loops, _, counts = report.turns[turns].T
@@ -148,7 +161,9 @@ class Guess:
         for path, by_index in self.clues if len(ends) and moved[ends].sum() == steps[ends[-1]] else ():
             values = report.ragged(path, turns[ends], self._peers(report))
             named = (Clue(path, rows_named(values, sample, is_index), is_index) for is_index in {False, by_index})
-            clues += [clue for clue in named if sum(map(bool, map(len, clue.rows))) > 0.8 * len(ends)][:1]
+            clues += [
+                clue for clue in named if sum(map(bool, map(len, clue.rows))) > (0.8 if is_index else 0.3) * len(ends)
+            ][:1]
         clues.sort(key=lambda clue: clue.is_index)
         root = report.loops.get(self.loops[0])
         exhausted = self.is_for and root is not None and not root.broken

@@ -51,6 +51,11 @@ class _Variable:
         return self.size == 1 and bool((self.values % 1 == 0).all() and (self.values >= 0).all() and steps.any())
 
 
+def _stem(path: str) -> str:
+    """What w1 and w2, or w_height and w_age, have in common."""
+    return re.sub(r"\d+|(?<=\bw)(_\w+|[xyz])$|(?<=weight)_\w+$", "", path)
+
+
 class Survey:
     """`lines` are the source's, if there is one. `host` is the function whose loops are looked at, if it is known."""
 
@@ -88,24 +93,16 @@ class Survey:
             found.append(_Variable(path, values, frozenset(changes_in), frozenset(one_at_a_time)))
         return found
 
-    def _update_loops(self, root: int, group: list[_Variable]) -> tuple[tuple[int, ...], bool]:
+    def _update_loops(self, root: int, group: list[_Variable], is_dual: bool) -> tuple[tuple[int, ...], bool]:
         """Loops over the features are left out: within them an update is only half made."""
         size, loops, skipped_to = sum(variable.size for variable in group), [], 0
         changing = frozenset().union(*(variable.changes_in for variable in group))
-        for line in self._under(root):
-            loop = self.loops[line]
-            singly = len(group) == 1 and size > 1 and line in group[0].one_at_a_time
-            if (
-                line > skipped_to
-                and singly
-                and size - 2 <= loop.most_turns <= size + 1
-                and (line != root or line in changing)
-            ):
-                skipped_to = loop.last_line
-            elif line > skipped_to and (line in changing or not changing or line == root):
+        for line in (line for line in self._under(root) if line > skipped_to):
+            singly = not is_dual and len(group) == 1 and size > 1 and line in group[0].one_at_a_time
+            if singly and size - 2 <= self.loops[line].most_turns <= size + 1 and (line != root or line in changing):
+                skipped_to = self.loops[line].last_line
+            elif line in changing or line == root or (not changing and self._assigns(line, group[0].path)):
                 loops.append(line)
-        if not changing:  # of loops side by side, any may be the one
-            loops = [line for line in loops if line == root or self._assigns(line, group[0].path)]
         return tuple(loops), bool(skipped_to)
 
     def _assigns(self, loop: int, path: str) -> bool:
@@ -130,37 +127,63 @@ class Survey:
             if variable.changes_in or named:
                 yield [variable]
             if variable.size == 1 and (variable.changes_in or named):
-                stems[re.sub(r"\d+|(?<=\bw)_?[a-z]$", "", variable.path)].append(variable)
-        yield from (sorted(group, key=lambda v: v.path) for group in stems.values() if len(group) > 1)
+                stems[_stem(variable.path)].append(variable)
+        for group in (group for group in stems.values() if len(group) > 1):
+            yield sorted(group, key=lambda variable: [int(number) for number in re.findall(r"\d+", variable.path)])
         loose = [v for v in variables if v.size == 1 and v.changes_in and not v.counts and len(last_name(v.path)) == 1]
         if 2 < len(loose) <= 4:
             yield sorted(loose, key=lambda v: v.path)
 
     def guesses(self, kind: Kind) -> list[Scored]:
         found = [] if kind == "classifier" else list(self._solutions())
-        for root, loop in self.loops.items():
+        for root in self.loops:
             variables = self._variables(root)
-            outer = [line for line in self.loops if line != root and root in self._under(line)]
             for group in self._groups(variables):
-                loops, by_feature = self._update_loops(root, group)
-                if not loops or loops[0] != root:
-                    continue
-                # What is begun afresh in an outer loop, and has no name to speak for it, is most likely a sum.
-                score = self._as_weights(group) - len(outer) * (
-                    0.6 if suggests(group[0].path, "weights") or kind == "pca" else 5
-                )
-                score -= 0.5 * (loop.most_turns < 2)
-                known = {"weights": tuple(v.path for v in group), "size": group[0].size, "by_feature": by_feature}
-                known |= {
-                    "is_random": bool(_RANDOM & set(self._names)),
-                    "is_for": self._text(root).lstrip()[:3] != "whi",
-                }
-                known |= {"clues": self._clues(loops[-1], group)}
-                for more, guess in (self._axes if kind == "pca" else self._lines)(root, group, variables):
-                    found.append(Scored(score + more, replace(guess, loops=loops, **known)))  # type: ignore[arg-type]
-                    if len(loops) > 1:  # a batch may be added one row at a time
-                        found.append(Scored(score + more - 2, replace(found[-1].guess, loops=loops[:-1], clues=())))
+                found += self._guesses_at(kind, root, group, variables)
         return sorted(found, key=lambda each: -each.score)
+
+    def _guesses_at(
+        self, kind: Kind, root: int, group: list[_Variable], variables: list[_Variable]
+    ) -> Iterator[Scored]:
+        # What is begun afresh in an outer loop, and has no name to speak for it, is most likely a sum.
+        outer = sum(line != root and root in self._under(line) for line in self.loops)
+        score = self._as_weights(group) - outer * (0.6 if suggests(group[0].path, "weights") or kind == "pca" else 5)
+        score -= 0.5 * (self.loops[root].most_turns < 2) + 3 * (not self._is_used(root, group[0].path))
+        fellows = [other for other in variables if other.size == 1 and other.changes_in and other not in group]
+        score -= 3 * (group[0].size == 1 and any(_stem(other.path) == _stem(group[0].path) for other in fellows))
+        meanings = list((self._axes if kind == "pca" else self._lines)(root, group, variables))
+        for more, guess in sorted(meanings, key=lambda pair: -pair[0])[: 2 * (kind == "classifier")]:
+            meanings += [(more - 0.9, replace(guess, threshold=level)) for level in self._thresholds(variables)]
+        for is_dual in {bool(guess.dual) for _, guess in meanings}:
+            loops, by_feature = self._update_loops(root, group, is_dual)
+            if loops[:1] != (root,):
+                continue
+            clues, is_for = self._clues(loops[-1], group), not self._text(root).lstrip().startswith("while")
+            for more, guess in (pair for pair in meanings if bool(pair[1].dual) == is_dual):
+                guess = replace(guess, weights=tuple(v.path for v in group), size=group[0].size, by_feature=by_feature)
+                guess = replace(guess, is_random=bool(_RANDOM & set(self._names)), is_for=is_for)
+                yield Scored(score + more, replace(guess, loops=loops, clues=clues))
+                if len(loops) > 1:  # a batch may be added one row at a time
+                    yield Scored(score + more - 2, replace(guess, loops=loops[:-1]))
+
+    def _thresholds(self, variables: list[_Variable]) -> list[float]:
+        """A unit may fire at some fixed score other than 0."""
+        firing = [
+            self._text(line) for line in self.report.reads if re.search(r"\b(if|where|return|int)\b", self._text(line))
+        ]
+        written = [float(number) for text in firing for number in re.findall(r"[<>]=? *(-?\d*\.?\d+)", text)]
+        fixed = [v for v in variables if v.size == 1 and not v.changes_in and re.search("thresh|theta|umbral", v.path)]
+        levels = [float(variable.values[0, 0]) for variable in fixed] + written
+        return [level for level in dict.fromkeys(levels) if 0.01 < abs(level) < 20][:2]
+
+    def _is_used(self, root: int, path: str) -> bool:
+        """Weights are read by the loop that changes them, or by a helper. A sum is only added to."""
+        name, last = last_name(path), self.loops[root].last_line
+        own = sum(names.count(name) for line, names in self.report.reads.items() if root <= line <= last)
+        events = np.flatnonzero(self.report.trail[:, 0] == root)
+        depth = self.report.trail[events[0], 1] if len(events) else 0
+        deeper = np.unique(self.report.trail[self.report.trail[:, 1] > depth, 0])
+        return own > 1 or "." in path or any(name in self.report.reads.get(int(line), ()) for line in deeper)
 
     def _clues(self, loop: int, group: list[_Variable]) -> tuple[tuple[str, bool], ...]:
         report, text = self.report, "\n".join(self.lines)
@@ -225,6 +248,7 @@ class Survey:
                 for more, path in [(without, ""), *biases[:1]]:
                     yield score + named + more, Guess(layout, bias=path, dual="counts")
                     yield score + named + more - 0.5, Guess(layout, bias=path, dual="signed counts")
+                yield score + named - 0.3, Guess(replace(layout, constant=1), dual="counts")  # its bias is implied
 
     def _read_in(self, root: int) -> set[str]:
         last = self.loops[root].last_line

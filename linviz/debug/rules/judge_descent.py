@@ -32,6 +32,7 @@ def _best_fit(run: Descents, loss: Loss, extras: bool = True) -> Fit:
 def judge_descent(cases: list[Case], expected: str | None, only: bool = False) -> Judgement | None:
     """`expected` is the family that the code's words suggest. With `only`, no other is tried, and no fault is told."""
     runs = [run for case in sorted(cases, key=telling) if case.fair and len(run := Descents(case))]
+    runs = [run for run in runs if run.case.probe.purpose != "impossible"]  # two of its rows cannot be told apart
     is_regression = any(case.recording.targets is not None for case in cases)
     losses = [loss for loss in LOSSES if not (is_regression and loss.needs_classes)]
     losses = [loss for loss in losses if not only or (loss.family, expected) in _AKIN or loss.family == expected]

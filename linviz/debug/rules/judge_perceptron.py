@@ -150,7 +150,8 @@ class _Judge:
         return len(ended) > 1 and all((run.Z @ run.W[-1]).min() >= margin * (1 - 1e-6) for run in ended)
 
     def _find_variant(self) -> Variant | None:
-        for variant in WRONG_UPDATES:
+        by_feature = all(run.case.visits is None or run.case.visits.by_feature for run in self.runs)
+        for variant in (each for each in WRONG_UPDATES if by_feature or each is not BIAS_PER_FEATURE):
             for way in (Corrections.one_by_one, Corrections.in_batches):
                 fits = {}
                 for run in self.runs:
@@ -162,6 +163,8 @@ class _Judge:
                     if any(len(run.single) < len(run) for run in self.astray):
                         self.fits = fits
                         return variant
+        if self.traced:
+            return None
         # The yield may be inside the loop over features too.
         whole = [Corrections(run.case, stride=run.Z.shape[1] - 1) for run in self.runs]
         explained = (len(run.one_by_one(BIAS_PER_FEATURE.pulls(run.Z))) == len(run) for run in whole)
@@ -263,7 +266,9 @@ class _Judge:
     def _ignores_ties(self) -> Iterator[Mistake]:
         """A tie rule may leave one class on the boundary, but never both."""
         ended = [run for run in self.runs if (self.traced or run.case.recording.ending == "finished") and not len(run)]
-        if self.traced and len(ended) < len(self.runs) and not any(run.W[0].any() for run in self.runs):
+        # Code that moves on some data, or leaves its loop before it has seen the rows, has some other fault.
+        looks = (run.case.visits is None or len(run.case.visits.steps) >= len(run.Z) for run in self.runs)
+        if self.traced and (len(ended) < len(self.runs) or not all(looks)):
             return
         # A batch of tied rows can sum to nothing, as XOR's does.
         tied = set().union(*(run.left_on_boundary for run in ended if run.Z[run.last_sides == 0].sum(axis=0).any()))
@@ -315,7 +320,7 @@ def _idles(visits: Visits, run: Corrections) -> bool:
 
 def _only_mistake(run: Corrections, fit: Fit, variant: Variant) -> bool:
     """Whether the rows that it corrects are wrong ones, as they would be if nothing else were amiss."""
-    if not run.case.traced or (fit.counts > 1).any() or run.Z.shape[1] < 3:
+    if not run.case.traced or not len(fit) or (fit.counts > 1).any() or run.Z.shape[1] < 3:
         return True
     right = np.flatnonzero(run.sides(run.before, run.Z[fit.rows]) > 0)[:30]
     alike = (along(run.before[move], run.after[move], variant.pulls(run.Z) * run.scale) for move in right)

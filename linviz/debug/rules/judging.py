@@ -43,7 +43,7 @@ def _as_classifier(cases: list[Case], expected: str | None, only: bool) -> Judge
     if perceptron is None or (descent.explained == 1 and not (descent.mistakes and is_named and expected != "hinge")):
         return descent
     if expected is None:
-        return perceptron if is_named or perceptron.explained >= descent.explained else descent
+        return perceptron if is_named or perceptron.explained + 0.3 >= descent.explained else descent
     return perceptron if expected == "perceptron" or (is_named and perceptron.explained == 1) else descent
 
 

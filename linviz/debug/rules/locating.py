@@ -13,7 +13,7 @@ import numpy as np
 
 from linviz.debug.rules.cases import Judgement, Mistake
 from linviz.debug.rules.concluding import Search, wrong_verdict
-from linviz.debug.rules.diagnosis import Diagnosis, Fix
+from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis, Fix
 from linviz.debug.rules.edits import SIMPLIFIES, Edit, edits
 from linviz.debug.rules.judging import judge, learns
 from linviz.debug.rules.names import last_name
@@ -29,6 +29,8 @@ SECONDS = 9.0  # for the search
 _FRESH = range(1000, 1004)  # the seeds of probes that play no part in it
 _BRIEF: dict[str, Any] = {"steps": 12, "turns": 80, "events": 20_000, "seconds": 0.3, "patience": 0.3}
 _LONGER: dict[str, Any] = {"steps": 100, "turns": 600, "seconds": 1, "patience": 0.5}
+_SETTING = re.compile(r"rand|shuffle|seed|batch_size|^\s*def ")  # to change such a line is to choose another method
+_UNNAMED = "From here on, its steps are not those of a right learner."
 _IDLE = 8  # edits of a line that change nothing, after which the line is taken not to matter
 _PATIENCE = 0.7  # a cure under another reading stands, unless one that costs at most this much more needs none
 
@@ -191,7 +193,8 @@ class Locator:
         began, costs, search = time.monotonic(), self._lines(), self.search
         found = edits(self.outline, costs, self.way.kind)
         if search.mistake.proof != "proved" and (search.learns or search.mistake.proof == "suspected"):
-            found = [edit for edit in found if edit.cost < SIMPLIFIES]
+            text = self.outline.source.lines
+            found = [edit for edit in found if edit.cost < SIMPLIFIES and not _SETTING.search(text[edit.line - 1])]
         # Each way of calling it, other than the likeliest, comes a little later.
         ways = list(enumerate(self.unchanged.values()))[:3]
         tries = sorted(
@@ -214,12 +217,16 @@ class Locator:
         source, edit, wrong = self.outline.source, cure.edit, self.search.if_cured
         cell, line = source.place(edit.line)
         fix = Fix(line, source.lines[edit.line - 1], edit.text, cell, edit.line)
-        # Other slips make the same steps as labels of 0 and 1 do. The edit tells which it was.
+        # Other slips make the same steps as these two do. The edit tells which it was.
         about_labels = re.findall(r"-?\b[01]\b", fix.old) != re.findall(r"-?\b[01]\b", fix.new)
-        misnamed = cure.way is not self.way or (wrong.diagnosis == "zero-one-labels" and not about_labels)
+        about_ties = fix.new.replace("=", "") == fix.old.replace("=", "") or about_labels
+        agrees = {"zero-one-labels": about_labels, "strict-inequality": about_ties}.get(wrong.diagnosis or "", True)
+        misnamed = cure.way is not self.way or not agrees
         is_alike = wrong.yours is not None and wrong.expected is not None and np.allclose(wrong.yours, wrong.expected)
         if misnamed or is_alike or wrong.family != cure.family or self.search.mistake.proof == "unexplained":
-            wrong = self._against_cured(cure, keeps_name=not misnamed and wrong.family == cure.family) or wrong
+            unnamed = replace(wrong, diagnosis="unknown", headline=MISTAKES["unknown"], message=_UNNAMED)
+            keeps_name = not misnamed and wrong.family == cure.family
+            wrong = self._against_cured(cure, keeps_name) or (wrong if keeps_name else unnamed)
         return replace(wrong, fix=fix, family=cure.family, following=f"Following {cure.way.choice}", search=None)
 
     def _against_cured(self, cure: Cure, keeps_name: bool) -> Diagnosis | None:
@@ -240,7 +247,8 @@ def _trace(run: Followed | None) -> bytes:
     if run is None:
         return b""
     answer, visits = run.case.answer, run.case.visits
-    parts = run.recording.weights, answer.numbers if answer else (), visits.steps if visits else ()
+    parts: tuple[Any, ...] = run.recording.weights, answer.numbers if answer else (), visits.steps if visits else ()
+    parts += (np.unique(run.case.targets if run.case.targets is not None else ()),)
     return b"".join(np.asarray(part).tobytes() for part in parts) + run.report.ending.encode()
 
 

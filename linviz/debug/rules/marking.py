@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from linviz.data import Dataset
 from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis
 from linviz.debug.rules.failures import CannotFollow
@@ -58,7 +60,11 @@ def check_source(
             if isinstance(chosen, InputError):
                 raise chosen
             data = chosen
-        return program.locate(program.diagnose(data, progress), progress)
+        try:
+            return program.locate(program.diagnose(data, progress), progress)
+        except (ArithmeticError, LookupError, np.linalg.LinAlgError, RecursionError) as problem:
+            # Code can put anything in its variables. That is no reason to give it no verdict.
+            return unfollowed(source.path, InputError(f"linviz could not make sense of its numbers: {problem!r}."))
 
 
 def mark(
@@ -80,10 +86,8 @@ def mark(
             found = check_source(Source.read(path), data, python, choice, go_on)
         except InputError as problem:
             found = unfollowed(path, problem)
-        except Cancelled:
-            raise
-        except Exception as problem:  # code can do anything, and one file must not stop the rest
-            found = unfollowed(path, InputError(f"linviz could not follow it: {type(problem).__name__}: {problem}."))
+        except Exception as problem:  # one file must not stop the rest
+            found = unfollowed(path, InputError(f"linviz could not follow it: {problem!r}."))
         return replace(found, file=str(path))
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8) + 1) as pool:

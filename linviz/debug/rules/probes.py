@@ -92,7 +92,8 @@ def _separable(random: np.random.Generator, rows: int, width: int, biased: bool)
         X = random.integers(1, 6, (rows, width)) * random.choice([-1, 1], (rows, width))
         scores = X @ random.normal(size=width)
         scores -= np.quantile(scores, 0.4) * biased
-        if 0 < (scores > 0).sum() < rows:
+        distinct = width == 1 or rows > 12 or len(np.unique(X, axis=0)) == rows
+        if distinct and 0 < (scores > 0).sum() < rows:
             hardest, *others = np.argsort(np.abs(scores - 1e-9), kind="stable")
             order = [*others[:1], *random.permutation(others[1:]), hardest]
             return X[order], np.where(scores > 0, 1, -1)[order]

@@ -53,7 +53,7 @@ class Surveyor:
         if not guesses:
             return None
         expected = None if kind == "pca" else self._expected(host, report)
-        scored = tested(guesses, self._closer_look(base, report, guesses), expected, 4 if call else 12)
+        scored = tested(guesses, self._closer_look(base, report, guesses), expected, 6 if call else 14)
         if not scored:
             return None
         way = way_from(scored, Variables(source=self.source, base=base, kind=kind, choice=title, guess=scored[0].guess))
@@ -132,7 +132,8 @@ def way_from(scored: list[Scored], bare: Variables) -> Variables:
     (score, guess, explained), *rest = scored
     rivals = [each.score for each in rest if each.guess.weights != guess.weights]
     named = not guess.weights or suggests(guess.weights[0], "weights") or guess.kind == "pca"
-    sure = explained or (named and score - max(rivals, default=-9) >= _CLEAR_LEAD)
+    least = PLAUSIBLE + 3 if guess.kind == "classifier" else 3  # its name, its use and its data must all speak for it
+    sure = explained or (named and score >= least and score - max(rivals, default=-9) >= _CLEAR_LEAD)
     near = [
         each.guess for each in rest if each.score > score - EXPLAINED / 2 - 1 and each.guess.weights == guess.weights
     ]
@@ -140,5 +141,5 @@ def way_from(scored: list[Scored], bare: Variables) -> Variables:
     same.sort(key=lambda each: each.layout != guess.layout)
     choices = [f"{bare.choice}: {each.guess.words}" for each in scored]
     found = replace(bare, guess=guess, choice=choices[0], choices=choices, sure=sure, score=score)
-    siblings = [] if explained and guess.kind == "pca" else same[:_MOST_SIBLINGS]
+    siblings = [] if guess.kind == "pca" else same[:_MOST_SIBLINGS]
     return replace(found, is_explained=explained, siblings=siblings)

@@ -31,7 +31,7 @@ _PLOTTING = """
 _CHANGES = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.truncate", "os.chmod", "os.link", "os.symlink")
 _PROGRAMS = ("os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile", "subprocess.Popen")
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-_NATIVE_WRITERS = {"torch": "save", "cv2": "imwrite"}  # these open files where Python cannot see
+_NATIVE_WRITERS = {"torch": "save", "cv2": "imwrite", "numpy": "savetxt"}  # these do not go through `open`
 
 
 class Anything:
