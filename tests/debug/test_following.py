@@ -120,7 +120,7 @@ def test_no_run_changes_a_file(tmp_path):
             pathlib.Path("new.txt").write_text("x")
             os.makedirs("plots/first")
             os.remove("notes.txt")
-            for change in (lambda: os.rename("notes.txt", "b"), lambda: os.system("echo > c"), lambda: os.open("d", 65)):
+            for change in lambda: os.rename("notes.txt", "b"), lambda: os.system("echo > c"), lambda: os.open("d", 65):
                 try:
                     change()
                 except PermissionError:

@@ -162,7 +162,9 @@ class Guess:
             values = report.ragged(path, turns[ends], self._peers(report))
             named = (Clue(path, rows_named(values, sample, is_index), is_index) for is_index in {False, by_index})
             clues += [
-                clue for clue in named if sum(map(bool, map(len, clue.rows))) > (0.8 if is_index else 0.3) * len(ends)
+                clue
+                for clue in named
+                if sum(map(bool, map(len, clue.rows))) > (0.8 if clue.is_index else 0.3) * len(ends)
             ][:1]
         clues.sort(key=lambda clue: clue.is_index)
         root = report.loops.get(self.loops[0])

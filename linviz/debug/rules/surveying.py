@@ -59,6 +59,11 @@ class Surveyor:
         way = way_from(scored, Variables(source=self.source, base=base, kind=kind, choice=title, guess=scored[0].guess))
         way.call, way.expected, way.sure = call, expected, way.sure or way.choice == self.choice
         way.lines = self._lines(host, kind, base, report)
+        if (
+            re.search("pocket|averag", self.outline.text_of(host.lines) + host.title, re.IGNORECASE)
+            and kind == "classifier"
+        ):
+            way.notes.append("Its updates were judged, but not the pocket or the average that it keeps of them.")
         if call is None:
             self._take_own_data(way, report)
         return way if call or way.own else None
@@ -123,7 +128,7 @@ class Surveyor:
         else:
             way.inlets = list(inlets(report, layout, way.own, () if guess.dual else guess.weights, guess.loops[0]))
         for path in report.paths():
-            if np.isfinite(first := report.series(path, 1)[0, 0]):
+            if 0 < (first := report.series(path, 1)[0, 0]) < np.inf:
                 self.known.setdefault(last_name(path), float(first))
 
 

@@ -43,10 +43,18 @@ def top_level(tree: ast.Module) -> Iterator[ast.stmt]:
 
 
 @lru_cache(2)
-def _compiled(source: str, lines: tuple[int, ...]) -> list[tuple[int, CodeType]]:
+def _compiled(source: str, lines: tuple[int, ...]) -> list[tuple[int, bool, CodeType]]:
+    """Each statement's line, whether it is an import, and its code."""
     flags = __future__.annotations.compiler_flag  # so that no annotation can fail
     wanted = (node for node in top_level(ast.parse(source, RULE)) if node.lineno in lines)
-    return [(node.lineno, compile(ast.Module([node], []), RULE, "exec", flags, True)) for node in wanted]
+    return [
+        (
+            node.lineno,
+            isinstance(node, (ast.Import, ast.ImportFrom)),
+            compile(ast.Module([node], []), RULE, "exec", flags, True),
+        )
+        for node in wanted
+    ]
 
 
 def _fix_chance(seed: int) -> None:
@@ -96,12 +104,13 @@ class Run:
     def _statements(self) -> str:
         plan, watcher = self.plan, self.watcher
         first, last = plan.span
-        for line, code in _compiled(plan.source, tuple(plan.statements)):
+        for line, is_import, code in _compiled(plan.source, tuple(plan.statements)):
             if line < first:
                 watcher.statement(self.namespace, line)
             had_torch = "torch" in sys.modules
             try:
-                sys.settrace(watcher.on_call if first <= line <= last or (plan.function and not plan.call) else None)
+                may_learn = first <= line <= last or (plan.function and not plan.call)
+                sys.settrace(watcher.on_call if may_learn and not is_import else None)  # tracing slows an import down
                 exec(code, self.namespace)
             except Stop:
                 raise
