@@ -19,7 +19,7 @@ from linviz.debug.rules.ways import Variables, arguments
 _MOST_CALLS, _MOST_RUNS, _MOST_SECONDS = 120, 8, 5  # a call that fails is quick, and one that runs is not
 _FAR_FETCHED = 2.1  # in cost, beyond the first call that ran
 _MISCALLED = ("TypeError", "ValueError", "IndexError", "KeyError", "AssertionError", "RuntimeError")
-_CENTRES = re.compile(r"mean|average|cent(er|re)|standard|zscore|\bcov\b|corrcoef", re.IGNORECASE)
+_CENTRES = re.compile(r"mean|average|cent(er|re)|standardi|scaler|zscore|\bcov\b|corrcoef", re.IGNORECASE)
 
 
 def called_way(
@@ -60,11 +60,14 @@ def _tried(surveyor: Surveyor, host: Scope, kind: Kind, entry: Scope, candidates
             or (first and call.cost > first.cost + _FAR_FETCHED)
         ):
             return
+        failures = len(surveyor.failures)
         if way := _by_call(surveyor, host, kind, entry, call):
             yield way
             if way.is_explained:
                 return
             first, runs = first or (call if way.score >= PLAUSIBLE else None), runs + 1
+        elif len(surveyor.failures) == failures:  # it ran, but this function is no learner on such data
+            runs += 2
 
 
 def _expects_centred_data(outline: Outline, entry: Scope) -> bool:

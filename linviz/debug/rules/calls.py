@@ -110,6 +110,8 @@ class _Parameters:
     def _is_needed(self, name: str) -> bool:
         """Data that defaults to None is needed all the same."""
         default = self.defaults.get(name)
+        if self.kind == "pca" and suggests(name, "components") and (default or "").isdigit():
+            return default not in ("1", "2", "3")  # the probes have no more axes than that
         return default is None or (default == "None" and self._named_role(name) in ("points", "labels"))
 
     def _is_array(self, name: str) -> bool:

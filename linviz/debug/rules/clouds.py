@@ -66,6 +66,8 @@ def cloud_layouts(tables: Sequence[Table]) -> Iterator[tuple[float, CloudLayout]
     for table in matrices:
         m, k = table.numbers.shape
         earlier = widths.count(min(m, k))
+        if earlier and np.allclose(table.numbers.mean(axis=int(m > k)), 0):
+            continue  # each point has lost its own mean, which is a slip and no preparation
         if _is_covariance(table.numbers):
             if not earlier and not np.array_equal(table.numbers, np.eye(m)):
                 yield -1, CloudLayout(table.moment, False, m, is_covariance=True)

@@ -14,6 +14,7 @@ from linviz.debug.rules.trials import Evidence, is_misfit
 from linviz.debug.rules.ways import Followed, Variables, Way
 
 _BROKEN = ("hung", "failed", "misshapen")
+_FEW_STEPS = 12  # so few can be right by chance
 _UNKNOWN_METHOD = "It learns, but not by a rule that linviz knows, so it may be right or wrong."
 
 
@@ -83,6 +84,7 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     if first is None:
         has_steps = way.kind == "pca" or any(len(case.recording.weights) > 1 for case in evidence.cases)
         unseen = replace(right, correct=None, headline=CANNOT_TELL, message="It made no update that could be judged.")
+        shown.way.sure |= judgement.explained == 1 and has_steps
         return right if has_steps and judgement.family else unseen
 
     # If the same mistake shows on the user's own data, that is where they will want to see it.
@@ -90,8 +92,15 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     wrong = wrong_verdict(first, evidence.run_of(first.case), judgement, notes)
     improves = learns([case for case in evidence.cases if case.fair and len(case.recording.finite_weights)])
     search = Search(
-        shown.way, evidence, judgement.family if first.proof == "suspected" else None, first, wrong, improves
+        shown.way,
+        evidence,
+        judgement.family if first.proof == "suspected" and judgement.explained == 1 else None,
+        first,
+        wrong,
+        improves,
     )
+    if first.proof == "suspected" and not way.sure:
+        return right
     if first.proof == "suspected":
         return replace(
             right, search=search, notes=[*right.notes, f"On {first.case.probe.data.name.lower()}: {first.message}"]
@@ -139,7 +148,8 @@ def _doubted(mistake: Mistake, found: list[Mistake], evidence: Evidence) -> Mist
     run = evidence.run_of(mistake.case)
     if mistake.id == "diverged" and mistake.case.traced and not mistake.case.given:  # the rate may be linviz's own
         return replace(mistake, id="unknown", proof="unexplained")
-    own_is_clean = any(case.given for case in evidence.cases) and not any(other.case.given for other in found)
+    telling = (case.given and (len(case.recording.weights) > _FEW_STEPS or not case.visits) for case in evidence.cases)
+    own_is_clean = any(telling) and not any(other.case.given for other in found)
     if not run.plan.swaps or not own_is_clean or mistake.id != "unknown":
         return mistake
     # A function should work for any data, but a script may pick its axes by looking at its own eigenvalues.

@@ -152,6 +152,9 @@ class _Line:
             alike = name[:1] == text[:1] or name[-1] == text[-1] or len(name) == len(text)
             if name != text:
                 yield self.put((1.4 if is_index and len(name) < 4 else SIMPLIFIES) + 0.4 * (not alike), node, name)
+        if not isinstance(parent, ast.Subscript):
+            indices = re.findall(r"\[[^][]+]", self.bytes.decode())
+            yield from (self.put(0.9, node, text + index) for index in dict.fromkeys(indices))
         if is_index:
             yield from (self.put(1.4, node, f"{text} {sign} 1") for sign in "+-")
         if isinstance(parent, ast.Attribute):
@@ -164,9 +167,10 @@ class _Line:
             return
         if self.kind == "pca" or isinstance(parent, ast.Call) or isinstance(getattr(parent, "op", None), ast.MatMult):
             yield self.put(1.0 if self.kind == "pca" else 1.5, node, f"{term}.T")
-        if not isinstance(node, ast.BinOp):
-            is_exponent = isinstance(parent, ast.Call) and self.text(parent.func).endswith(("exp", "sort"))
+        is_exponent = isinstance(parent, ast.Call) and self.text(parent.func).endswith(("exp", "sort"))
+        if is_exponent or not isinstance(node, ast.BinOp):
             yield self.put(0 if is_exponent else 0.8 if isinstance(parent, ast.keyword) else 1.3, node, f"-{term}")
+        if not isinstance(node, ast.BinOp):
             yield self.put(0.5 if "sort" in term else 1.8, node, f"{term}[::-1]")
             yield self.put(1.9, node, f"abs({term})")
         is_whole = not isinstance(parent, ast.BinOp) or isinstance(parent.op, ast.Add | ast.Sub)
@@ -184,7 +188,12 @@ class _Line:
                     - 0.2 * suggests(factor.partition("[")[0], "points")
                 )
                 yield self.put(cost, node, f"{self.text(node) if is_product else term} * {factor}")
-                yield self.put(1.2 if suggests(factor, "bias") else 2.4, node, f"{self.text(node)} + {factor}")
+                is_bias = suggests(factor, "bias") or (suggests(factor, "weights") and factor.endswith(("[0]", "[-1]")))
+                yield self.put(
+                    (0.7 if "dot" in term or "@" in term else 1.3) if is_bias else 2.4,
+                    node,
+                    f"{self.text(node)} + {factor}",
+                )
                 yield self.put(
                     1.2 if re.search("mean|mu|avg", factor) else 2.4, node, bracket.format(f"{term} - {factor}")
                 )
@@ -251,12 +260,14 @@ class _Line:
         else:
             yield self.put(0.4 if self.kind == "pca" else 1.5, node, f"{held}[:, {index}]")
             yield self.put(1.1 if self.kind == "pca" else 2.5, node, f"{held}[:, {index}].T")
+        others = (factor.partition("[")[2] for factor in self.factors if factor.count("[") == 1 and ":" in factor)
+        yield from (self.put(1.1, node, f"{held}[{other}") for other in dict.fromkeys(others))
         yield self.put(0.5 if "::-1" in index else SIMPLIFIES, node, held)
         for part in node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]:
             if isinstance(part, ast.Slice) and not part.step:
                 lower, upper = (self.text(bound) if bound else "" for bound in (part.lower, part.upper))
-                others = {f"{upper}:{lower}", "1:", ":-1", f":{lower.lstrip('-')}", f"-{upper}:", f":{upper}"}
-                yield from (self.put(0.8, part, other) for other in sorted(others))
+                bounds = {f"{upper}:{lower}", "1:", ":-1", f":{lower.lstrip('-')}", f"-{upper}:", f":{upper}"}
+                yield from (self.put(0.8, part, other) for other in sorted(bounds))
                 yield from (self.put(0.9, part, f":{bound}") for bound in re.findall(r"[a-zA-Z_][\w.]*", upper))
 
 
@@ -268,7 +279,8 @@ def _terms(nodes: list[ast.AST], outline: Outline) -> tuple[list[str], list[str]
     named += [node.arg for node in nodes if isinstance(node, ast.arg)]
     named += sorted(name for name in stored if "self" in named and re.fullmatch(r"self\.\w+", name))
     names = [name for name in dict.fromkeys(named) if name in stored and name not in ("self", "_")]
-    entries = [ast.unparse(node) for node in nodes if isinstance(node, ast.Subscript) and len(ast.unparse(node)) < 30]
+    entries = [ast.unparse(node) for node in nodes if isinstance(node, ast.Subscript) and len(ast.unparse(node)) < 50]
+    entries += sorted(name for name in stored if "self" in named and re.fullmatch(r"self\.\w+\[-?\d]", name))
     return names, [*names, *dict.fromkeys(entries)]
 
 

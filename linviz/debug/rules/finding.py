@@ -47,10 +47,12 @@ class Finder:
         learners, began = self._outline.learners, time.monotonic()
         chosen = [learner for learner in learners if self._outline.title_of(learner.host) == self._chosen_title]
         found: list[tuple[Variables, Scope]] = []
-        for learner in chosen or learners[:_MOST_LEARNERS]:
-            found += [(way, learner.host) for way in self._ways(learner)]
-            if found and not chosen and not found[-1][0].is_explained:
-                found += self._helpers_ways(learner)
+        # Every learner is tried as what it seems to be, before any is tried as the other kind.
+        likeliest = chosen or learners[:_MOST_LEARNERS]
+        for host, kind in [(each.host, each.kinds[k]) for k in (0, 1) for each in likeliest if k < len(each.kinds)]:
+            found += [(way, host) for way in self._ways(host, kind)]
+            if found and not chosen and not found[-1][0].is_explained and kind == "classifier":
+                found += self._helpers_ways(host)
             if any(way.score >= PLAUSIBLE for way, _ in found) or time.monotonic() - began > _MOST_SECONDS:
                 break
         if not found:
@@ -72,25 +74,17 @@ class Finder:
         fits = found and found.guess.layout.width == width and found.guess.weights[-1:] == way.guess.weights[-1:]
         return replace(found, choices=way.choices, sure=way.sure) if found and fits else None
 
-    def _ways(self, learner: Learner) -> Iterator[Variables]:
-        """It stops at the first that needs no other."""
-        for kind in learner.kinds:
-            way = self._own_way(learner.host, kind)
-            yield from [way] if way else []
-            if way is None or way.score < PLAUSIBLE or self._stops_at_once(way):
-                way = called_way(self._surveyor, learner.host, kind)
-                yield from [way] if way else []
-            if way and way.score >= PLAUSIBLE and (way.is_explained or way.expected or kind == "pca"):
-                return
+    def _ways(self, host: Scope, kind: Kind) -> Iterator[Variables]:
+        own = self._own_way(host, kind)
+        needs_call = own is None or own.score < PLAUSIBLE or self._stops_at_once(own)
+        yield from filter(None, [own, called_way(self._surveyor, host, kind) if needs_call else None])
 
-    def _helpers_ways(self, learner: Learner) -> Iterator[tuple[Variables, Scope]]:
+    def _helpers_ways(self, host: Scope) -> Iterator[tuple[Variables, Scope]]:
         """A loop over epochs shows only whole passes. The function that it calls shows each update."""
-        called = self._outline.reached_from(learner.host)[1:]
-        for helper in [other for other in self._outline.learners[:_MOST_LEARNERS] if other.host in called][:1]:
-            if "classifier" in helper.kinds[:1] and len(helper.host.parameters) + bool(helper.host.owner) > 0:
-                yield from (
-                    (replace(way, score=way.score + 1), helper.host) for way in self._ways(helper) if way.guess.clues
-                )
+        called = self._outline.reached_from(host)[1:]
+        for helper in [each.host for each in self._outline.learners[:_MOST_LEARNERS] if each.host in called][:1]:
+            ways = (way for way in self._ways(helper, "classifier") if way.guess.clues)
+            yield from ((replace(way, score=way.score + 1), helper) for way in ways)
 
     def _stops_at_once(self, way: Variables) -> bool:
         """The file's own run fails before its first update, so it shows nothing."""

@@ -230,7 +230,7 @@ class Survey:
                 for more, path in biases:
                     yield score + more, Guess(layout, bias=path)
                     yield (
-                        score + more - 1 * (last_name(path) in ("b", "bias")) - 0.2,
+                        score + more - 0.2 - EXPLAINED * (not self._is_subtracted(path)),
                         Guess(layout, bias=path, bias_sign=-1),
                     )
             elif layout.constant:
@@ -249,6 +249,11 @@ class Survey:
                     yield score + named + more, Guess(layout, bias=path, dual="counts")
                     yield score + named + more - 0.5, Guess(layout, bias=path, dual="signed counts")
                 yield score + named - 0.3, Guess(replace(layout, constant=1), dual="counts")  # its bias is implied
+
+    def _is_subtracted(self, path: str) -> bool:
+        """A threshold is taken from the score, or compared with it. With no source, it may be."""
+        pattern = rf"(-|[<>]=?)\s*\(?(\w+\.)?{re.escape(last_name(path))}\b"
+        return not self.lines or any(re.search(pattern, line) for line in self.lines)
 
     def _read_in(self, root: int) -> set[str]:
         last = self.loops[root].last_line

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.debug.rules.cases import Judgement, Mistake
+from linviz.debug.rules.cases import Case, Judgement, Mistake
 from linviz.debug.rules.concluding import Search, wrong_verdict
 from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis, Fix
 from linviz.debug.rules.edits import SIMPLIFIES, Edit, edits
@@ -73,6 +73,12 @@ class Locator:
         )
         return run if run and len(run.recording.finite_weights) and (excused or not run.report.error) else None
 
+    @property
+    def _fewest_moves(self) -> int:
+        """An edit that only ends the run before it goes wrong is no cure. A right perceptron may well end sooner."""
+        is_descent = (self.family or self.search.if_cured.family) not in ("perceptron", "pca")
+        return max(3, min(_moves(self.failing.case), 20) * is_descent)
+
     def _judgement(self, runs: Sequence[Followed | None]) -> Judgement:
         return judge([run.case for run in runs if run], self.family, only=self.family is not None)
 
@@ -81,7 +87,7 @@ class Locator:
         if len(cases) < len(runs):
             return False
         solves = cases[0].recording.kind == "pca" and (cases[0].visits is None)
-        if not solves and max(len(case.recording.weights) for case in cases) < (4 if in_full else 2):
+        if not solves and max(map(_moves, cases)) < (self._fewest_moves if in_full else 1):
             return False
         # Too large a rate makes the weights grow until they overflow. A sudden NaN is a slip.
         if any(
@@ -241,6 +247,12 @@ class Locator:
                 mistake = replace(mistake, id=wrong.diagnosis or "", message=wrong.message, headline=wrong.headline)
             return wrong_verdict(mistake, yours, replace(self._judgement([right]), references={}), wrong.notes)
         return None
+
+
+def _moves(case: Case) -> int:
+    """Not counting those that only rounding makes."""
+    W = case.recording.finite_weights
+    return int((np.abs(np.diff(W, axis=0)).max(axis=1) > 1e-9 * np.abs(W[1:]).max(axis=1)).sum())
 
 
 def _trace(run: Followed | None) -> bytes:

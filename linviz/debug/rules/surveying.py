@@ -137,10 +137,12 @@ def way_from(scored: list[Scored], bare: Variables) -> Variables:
     (score, guess, explained), *rest = scored
     rivals = [each.score for each in rest if each.guess.weights != guess.weights]
     named = not guess.weights or suggests(guess.weights[0], "weights") or guess.kind == "pca"
-    least = PLAUSIBLE + 3 if guess.kind == "classifier" else 3  # its name, its use and its data must all speak for it
+    least = PLAUSIBLE + 1.5 if guess.kind == "classifier" else 3  # its name, its use and its data must all speak for it
     sure = explained or (named and score >= least and score - max(rivals, default=-9) >= _CLEAR_LEAD)
     near = [
-        each.guess for each in rest if each.score > score - EXPLAINED / 2 - 1 and each.guess.weights == guess.weights
+        each.guess
+        for each in rest
+        if each.score > score - 3 - EXPLAINED * explained and each.guess.weights == guess.weights
     ]
     same = [each for each in near if set(each.paths) >= set(guess.paths) and each.loops[:1] == guess.loops[:1]]
     same.sort(key=lambda each: each.layout != guess.layout)

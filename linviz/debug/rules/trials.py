@@ -6,6 +6,8 @@ from itertools import product
 
 from linviz.data import Dataset, counted
 from linviz.debug.rules.cases import Case, Probe, Purpose
+from linviz.debug.rules.clouds import CloudInlet
+from linviz.debug.rules.inlets import Inlet
 from linviz.debug.rules.judging import judge
 from linviz.debug.rules.probes import PROBE_ROWS, impossible_probe, probes, random_probe
 from linviz.debug.rules.process import MOST_WEIGHTS, Limits
@@ -103,7 +105,8 @@ class Trials:
         if trials and trials[0].data and way.kind == "classifier":
             trials.append(Trial(way, impossible_probe(*trials[0].data.X.shape).data, "impossible"))
         others = {run: trial for run, trial in self._gathered(trials).items() if not is_misfit(run.case)}
-        return Evidence(first | others, [run.case for run in first or others])
+        notes = [] if others else ["Other data could not be put in, so it was judged on this data alone."]
+        return Evidence(first | others, [run.case for run in first or others], notes)
 
     def probing(self, way: Variables, seeds: range) -> Iterator[Trial]:
         """None if other data cannot be got into the code."""
@@ -117,18 +120,22 @@ class Trials:
         """Few rows are quick and easy to judge, but code may be written for just as many as it has."""
         assert way.own is not None
         (m, width), few = way.own.data.X.shape, PROBE_ROWS[way.kind]
-        fallback = 0, way.inlets[:0]  # one at which it runs, though it makes no update
+        found: list[tuple[int, int, Inlet | CloudInlet]] = []  # each with how little it shows
         for rows, inlet in product(dict.fromkeys([m if 2 < m <= 1.5 * few else few, max(m, 3)]), way.inlets):
             data = random_probe(way.kind, rows, width, 1).data
             run = self.run(Trial(replace(way, inlets=[inlet]), data), steps=40, trail=False)
             if run is None or run.data.X.tobytes() == way.own.data.X.tobytes():
                 continue
             moves = len(run.recording.weights) > 1 or not way.guess.loops
-            if moves and (not way.is_explained or judge([run.case], way.expected).explained == 1):
-                way.inlets = [inlet]
-                return int(rows)
-            fallback = fallback if fallback[0] or moves or run.report.error else (rows, [inlet])
-        rows, way.inlets = fallback
+            # Steps that are right on its own data and not here may be the inlet's fault, so another is tried.
+            upset = moves and way.is_explained and judge([run.case], way.expected).explained < 1
+            found += [(upset + 2 * (not moves), int(rows), inlet)] if moves or not run.report.error else []
+            if found and not found[-1][0]:
+                break
+        if not found:
+            return 0
+        _, rows, inlet = min(found, key=lambda each: each[0])
+        way.inlets = [inlet]
         return rows
 
 
