@@ -43,7 +43,7 @@ PROGRAMS = {
                             self.b = self.b + self.step * t
 
         cloud = np.array([[2., 3], [1, -2], [-2, 2], [-3, -1], [4, 1], [0, 4]])
-        Unit().train(cloud, np.array([1, -1, 1, 1, -1, 1]))
+        Unit().train(cloud, np.array([1, 1, -1, -1, 1, -1]))
     """),
     "three numbers": Right("perceptron", "the code at line 3: weights w1, w2, bias b", """
         truth = [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 1)]

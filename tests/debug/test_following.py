@@ -12,6 +12,7 @@ import pytest
 import linviz
 from linviz.cli import main
 from linviz.data.generators import SeparableSquare
+from linviz.debug.rules.diagnosis import diagnose
 from linviz.debug.rules.failures import CannotFollow
 from linviz.debug.rules.program import Program
 from linviz.debug.rules.source import Source
@@ -54,10 +55,12 @@ def test_the_steps_are_the_perceptrons_and_a_skip_is_shown_where_it_happens(tmp_
     assert followed.recording.weights.tolist() == [state.weights.tolist() for state in reference]
     assert set(followed.recording.lines[1:]) == {15}
 
-    verdict = linviz.check(CLASS.saved(tmp_path, *SLIPS[0][1:3]))
-    assert verdict.headline.startswith("Your code") and f"point {verdict.row + 1}," in verdict.headline
-    assert not np.array_equal(verdict.yours, verdict.expected)
-    assert verdict.followed.trail.step_at(verdict.event) in (verdict.first_difference - 1, verdict.first_difference)
+    verdict = diagnose(CLASS.saved(tmp_path, "<= 0", "<= 0 and x[0] != 1"))
+    assert verdict.headline == f"Your code skips point {verdict.row + 1}, which is on the wrong side"
+    # The first row makes the weights (0.5, 1, 1.5). The second, (1, −2), then scores −1.5 though its label is +1.
+    assert (verdict.row, verdict.yours.tolist(), verdict.expected.tolist()) == (1, [0.5, 1, 1.5], [1, 1.5, 0.5])
+    trail = verdict.followed.trail
+    assert (trail.step_at(verdict.event), trail.lines[verdict.event]) == (1, 14)
 
 
 @pytest.mark.parametrize("width", [1, 2, 5])

@@ -38,11 +38,9 @@ def called_way(
             break
     if not ran:
         return None
-    best, *others = sorted(ran, key=lambda way: -way.score)
+    best = max(ran, key=lambda way: way.score)
     if not best.is_explained:
-        best.other_calls = [
-            way for way in others if way.guess.weights == best.guess.weights and way.score > best.score - 2.5
-        ]
+        best.other_calls = [way for way in ran if way is not best and way.guess.weights == best.guess.weights]
     if best.call and best.call.is_centred:
         best.notes.append("It does not centre the data itself, so it was given centred data.")
     return best

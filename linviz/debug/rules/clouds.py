@@ -73,7 +73,7 @@ def cloud_layouts(tables: Sequence[Table]) -> Iterator[tuple[float, CloudLayout]
                 yield -1, CloudLayout(table.moment, False, m, is_covariance=True)
         elif m != k or not earlier:
             widths.append(min(m, k))
-            for unusual, across, width in ((m < k, False, k), (1.5 * (m > k) + 0.1, True, m)):
+            for unusual, across, width in ((m < k, False, k), (1.5 * (m > k) + 5 * (m > 3 * k) + 0.1, True, m)):
                 if width <= max(min(m, k), _WIDEST):
                     yield -0.4 * earlier - unusual, CloudLayout(table.moment, across, width)
 

@@ -57,14 +57,19 @@ class Descents:
         W = W[: np.append(np.abs(W).max(axis=1) > 1e100, True).argmax() or 1]
         self.steps = np.flatnonzero((W[1:] != W[:-1]).any(axis=1))[: min(_MOST_MOVES, 3 + _MOST_CELLS // len(X))] + 1
         self._visits = np.flatnonzero(case.visits.moved)[: len(self.steps)] if case.visits else np.zeros(0, int)
-        if case.visits and case.visits.clues:  # a move on a row that has a twin with another label is passed over
-            named = [len(case.visits.clues[0].rows[visit]) > 0 for visit in self._visits]
-            if not all(named):
-                self._visits, self.steps = self._visits[named], self.steps[: len(named)][named]
+        self.signs = signs_of(case.probe.data).astype(float)
+        # Moves that could rightly go two ways are passed over: where a row is on the hinge's very corner, and where
+        # the row has a twin with another label.
+        margins = (W[self.steps - 1, 1:] @ X.T + W[self.steps - 1, :1]) * self.signs
+        clear = (np.abs(margins - 1) > 1e-9).all(axis=1) | (case.visits is None)
+        if case.visits and case.visits.clues:
+            clear[: len(self._visits)] &= (
+                np.array([len(case.visits.clues[0].rows[visit]) for visit in self._visits]) > 0
+            )
+        self._visits, self.steps = self._visits[clear[: len(self._visits)]], self.steps[clear]
         self.before, self.change = W[self.steps - 1], W[self.steps] - W[self.steps - 1]
         self.rows = np.c_[np.full(len(X), float(case.has_bias)), X]
         self.scores = self.before[:, 1:] @ X.T + self.before[:, :1]
-        self.signs = signs_of(case.probe.data).astype(float)
         self.targets = self.signs if case.targets is None else case.targets
         single = (W[1:, 1:] == W[1:, 1:].astype(np.float32)).all()
         self._precision = 1e-6 if single else 1e-12

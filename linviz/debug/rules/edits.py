@@ -257,6 +257,7 @@ class _Line:
         held, index = self.operand(node.value), self.text(node.slice)
         if isinstance(node.slice, ast.Tuple):
             yield from (self.put(0.8, node, f"{held}[{self.text(part)}]") for part in node.slice.elts)
+            yield self.put(0.9, node, f"{held}[{self.text(node.slice.elts[-1])}].T")
         else:
             yield self.put(0.4 if self.kind == "pca" else 1.5, node, f"{held}[:, {index}]")
             yield self.put(1.1 if self.kind == "pca" else 2.5, node, f"{held}[:, {index}].T")

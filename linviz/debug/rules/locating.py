@@ -44,8 +44,8 @@ class Cure(NamedTuple):
 class Locator:
     def __init__(self, search: Search, outline: Outline, trials: Trials) -> None:
         self.search, self.outline, self.trials, self.way = search, outline, trials, search.way
-        self.family = search.family or (self.way.expected if self.way.kind == "classifier" else "pca")
         self.failing = search.evidence.run_of(search.mistake.case)
+        self.families = self._families()
         runs = search.evidence.runs
         self.known = [trial for trial in runs.values() if trial.purpose in ("general", "given", "impossible")]
         # Probes are quick, but a mistake that they do not show must be looked for where it does.
@@ -53,7 +53,7 @@ class Locator:
         shows = (trial for trial, run in probes if run and len(run.recording.weights) > 2 and not self._is_right([run]))
         self.first = next(shows, runs[self.failing])
         self.brief = _BRIEF if not self._is_right([self._run(self.first)]) else _LONGER
-        if self.family not in ("perceptron", "pca"):  # a penalty takes more steps to show
+        if self.families[0] not in ("perceptron", "pca"):  # a penalty takes more steps to show
             self.brief = self.brief | {"steps": max(self.brief["steps"], 26)}
         self.seen: set[bytes] = set()  # traces that have been judged wrong
         # Other ways to call it, such as with labels of 0 and 1, count if they lead to other steps.
@@ -76,11 +76,27 @@ class Locator:
     @property
     def _fewest_moves(self) -> int:
         """An edit that only ends the run before it goes wrong is no cure. A right perceptron may well end sooner."""
-        is_descent = (self.family or self.search.if_cured.family) not in ("perceptron", "pca")
+        is_descent = self.families[0] not in ("perceptron", "pca")
         return max(3, min(_moves(self.failing.case), 20) * is_descent)
 
     def _judgement(self, runs: Sequence[Followed | None]) -> Judgement:
-        return judge([run.case for run in runs if run], self.family, only=self.family is not None)
+        for family in self.families:
+            judgement = judge([run.case for run in runs if run], family, only=True)
+            if judgement.explained == 1:
+                break
+        return judgement
+
+    def _families(self) -> list[str]:
+        """What the code was meant to be. No edit may make it something else."""
+        known = self.search.family or ("pca" if self.way.kind == "pca" else self.way.expected)
+        if known not in (None, "perceptron") or self.failing.recording.targets is not None:
+            return [known if known and known != "perceptron" else "least-squares"]
+        text = self.outline.text_of(self.failing.report.reads or range(1, len(self.outline.source.lines)))
+        if re.search(r"sigmoid|exp\(|tanh", text) and not known:
+            return ["logistic", "least-squares"]
+        if not re.search(r"[<>!]|==|sign|heaviside", text):  # people call any single unit a perceptron
+            return ["least-squares", "perceptron"]
+        return ["perceptron"] if known else ["perceptron", "least-squares"]
 
     def _is_right(self, runs: Sequence[Followed | None], in_full: bool = False) -> bool:
         cases = [run.case for run in runs if run]
@@ -138,10 +154,9 @@ class Locator:
         yield way, run
         if not isinstance(way, Variables):
             return
-        # A bias that is called one is no threshold, and labels mean what they say.
-        plausible = (
-            guess for guess in way.siblings if guess.bias_sign > 0 and getattr(guess.layout, "positive", -1) != 0
-        )
+        # Of 0 and 1, 1 is the positive class. Of other labels, either may be.
+        is_binary = run.data.classes == (0, 1)
+        plausible = (guess for guess in way.siblings if getattr(guess.layout, "positive", -1) != 0 or not is_binary)
         for other in map(way.read_as, islice(plausible, 3)):
             if again := other.read(run.plan, run.report, trial.data, trial.purpose):
                 yield other, again
@@ -201,6 +216,7 @@ class Locator:
         if search.mistake.proof != "proved" and (search.learns or search.mistake.proof == "suspected"):
             text = self.outline.source.lines
             found = [edit for edit in found if edit.cost < SIMPLIFIES and not _SETTING.search(text[edit.line - 1])]
+            found = [edit for edit in found if not _only_ties(text[edit.line - 1], edit.text)]
         # Each way of calling it, other than the likeliest, comes a little later.
         ways = list(enumerate(self.unchanged.values()))[:3]
         tries = sorted(
@@ -225,7 +241,7 @@ class Locator:
         fix = Fix(line, source.lines[edit.line - 1], edit.text, cell, edit.line)
         # Other slips make the same steps as these two do. The edit tells which it was.
         about_labels = re.findall(r"-?\b[01]\b", fix.old) != re.findall(r"-?\b[01]\b", fix.new)
-        about_ties = fix.new.replace("=", "") == fix.old.replace("=", "") or about_labels
+        about_ties = _only_ties(fix.old, fix.new) or about_labels
         agrees = {"zero-one-labels": about_labels, "strict-inequality": about_ties}.get(wrong.diagnosis or "", True)
         misnamed = cure.way is not self.way or not agrees
         is_alike = wrong.yours is not None and wrong.expected is not None and np.allclose(wrong.yours, wrong.expected)
@@ -247,6 +263,10 @@ class Locator:
                 mistake = replace(mistake, id=wrong.diagnosis or "", message=wrong.message, headline=wrong.headline)
             return wrong_verdict(mistake, yours, replace(self._judgement([right]), references={}), wrong.notes)
         return None
+
+
+def _only_ties(old: str, new: str) -> bool:
+    return re.sub("([<>])=", r"\1", old) == re.sub("([<>])=", r"\1", new)
 
 
 def _moves(case: Case) -> int:
