@@ -59,7 +59,8 @@ class StackingStepper(TeamStepper):
             W, rule = np.array([model.parameters for model in self.joined(finished)]), self.rule
             answers, names = self.answers(W, self.X).T.copy(), [subscripted("a", j + 1) for j in range(len(W))]
             data = Dataset(answers, names, self.problem.codes, self.problem.classes, row_numbers=self.data.row_numbers)
-            kesler = Kesler(rate=rule.rate, order=rule.order, max_epochs=rule.max_epochs, seed=rule.seed)
+            shared = ("rate", "order", "first_row", "max_epochs", "seed")
+            kesler = Kesler(**{name: getattr(rule, name) for name in shared})
             problem = Problem(data)
             self._second = RowStepper(kesler, problem, kesler.units(problem, by_class=True), self.size)
         return self._second

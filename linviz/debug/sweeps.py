@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.data import Dataset
 from linviz.engine import Algorithm, Outcome, Run
+from linviz.engine.row_by_row import BY_CHANCE
 from linviz.errors import OptionError, Progress, unwatched
 from linviz.models import Scorer, Subspace
 from linviz.narration import Finding, Fix
@@ -74,7 +75,7 @@ def spaced(kind: Number, first: float, last: float, runs: int) -> list[float]:
 def without_chance(algorithm: Algorithm, data: Dataset, progress: Progress = unwatched) -> Finding | None:
     """Says so if the seed makes no difference to this run, and offers to make it matter."""
     settings, options = algorithm.settings(), algorithm.options()
-    if settings.get("order") == "shuffle" or settings.get("start") == "random" or settings.get("held_out"):
+    if settings.get("order") in BY_CHANCE or settings.get("start") == "random" or settings.get("held_out"):
         return None
 
     def opening(seed: int) -> bytes:

@@ -11,15 +11,17 @@ import numpy as np
 
 from linviz.data import Dataset, Floats, Ints, Problem
 from linviz.engine.mistakes import PATIENCE, MistakeDriven, MistakeStepper, Settings, WorkLimits
-from linviz.engine.row_loop import RANDOM_MODULUS, Cursor, row_loop
+from linviz.engine.row_loop import RANDOM_MODULUS, Cursor, first_order, row_loop
 from linviz.engine.state import HUGE, Block, State
 from linviz.engine.stepper import Measure, Stepper
+from linviz.errors import OptionError
 from linviz.models import Linear, ManyClasses, Scorer, TwoClasses
 from linviz.numerics.row_arithmetic import copies
 from linviz.numerics.units import Units
-from linviz.options import Choice, option
+from linviz.options import Choice, Number, option
 
-ORDERS = {"cyclic": "As listed", "shuffle": "Shuffled", "restart": "Restart"}
+ORDERS = {"cyclic": "As listed", "shuffle": "Shuffled", "restart": "Restart", "random": "Random mistake"}
+BY_CHANCE = ("shuffle", "random")  # the orders that follow the seed
 TIES = {"mistake": "A mistake", "negative": "Negative", "positive": "Positive"}
 
 # For a rule of many classes, shared among its learners. It is enough for wine in its own units.
@@ -43,7 +45,13 @@ class RowByRow(MistakeDriven):
     adds_z: ClassVar[bool] = False  # every correction is w ← w + ηz, so the perceptron's proof holds
 
     order: str = option(
-        "cyclic", "Order", Choice(ORDERS), "As listed, shuffled for each pass, or from row 1 after each correction."
+        "cyclic",
+        "Order",
+        Choice(ORDERS),
+        "As listed, shuffled for each pass, from the first row after each correction, or a mistake chosen at random.",
+    )
+    first_row: int = option(
+        1, "First row", Number(1, whole=True), "Each pass begins at this row, and goes round to the one before.", "more"
     )
     ties: str = option("mistake", "Score of 0", Choice(TIES), "What a score of exactly 0 counts as.", "more")
 
@@ -67,6 +75,21 @@ class RowByRow(MistakeDriven):
     @property
     def tie_class(self) -> int:
         return list(TIES).index(self.ties) - 1
+
+    @property
+    def breaks_off(self) -> bool:
+        """A correction ends the pass, and a new one begins."""
+        return self.order in ("restart", "random")
+
+    def problem(self, data: Dataset) -> Problem:
+        problem = super().problem(data)
+        if self.first_row > (last := data.row_number(len(data.X) - 1)):
+            raise OptionError("first_row", f"first_row must be at most {last:,}, the number of the last row.")
+        if self.first_row > 1 and self.order in BY_CHANCE:
+            raise OptionError(
+                "first_row", f"first_row must be 1 with the order “{self.order}”, which has no set start."
+            )
+        return problem
 
     def stepper(self, data: Dataset) -> Stepper[Any]:
         problem = self.problem(data)
@@ -95,10 +118,11 @@ class RowStepper(MistakeStepper[RowState]):
         """A rule of many classes says how many `learners` share its work."""
         super().__init__(rule, problem, units)
         m, d = units.X.shape
-        self._loop = row_loop(type(rule).visit, type(rule).after_update, not rule.adds_rows)
+        self._loop = row_loop(type(rule).visit, type(rule).after_update, not rule.adds_rows, rule.order == "random")
         self._first_memory = rule.first_memory(units.start)
         self._cost = (d + 8) * (len(units.start) if self.by_class else 1)  # of a visit
-        self._order = np.zeros(m + 2 if rule.order == "shuffle" else 0, np.int64)
+        self._first_key = self._key()
+        self._order = first_order(rule.order, m, self._first_key)
         self._no_trail = np.empty((0, *units.start.shape)), np.empty((0, 2), np.int64)
         self._every, self._every_epochs = 1, _ENDLESS  # how often `after_update` runs, and for how long
         if learners:
@@ -111,9 +135,15 @@ class RowStepper(MistakeStepper[RowState]):
         self.predicts_with_weights = not self._first_memory
         self.rate_and_margin = (rule.rate, rule.margin) if rule.adds_z else None
 
+    def _key(self) -> int:
+        """See `Cursor.key`. If the first row is not learned from, the next that is takes its place."""
+        if self.rule.order in BY_CHANCE:
+            return int(np.random.default_rng([self.rule.seed, 2]).integers(1, RANDOM_MODULUS))
+        first = self.rule.first_row
+        return int(np.searchsorted(self.data.numbers, first)) % len(self.X) if first > 1 else 0
+
     def start(self) -> RowState:
-        key = np.random.default_rng([self.rule.seed, 2]).integers(1, RANDOM_MODULUS) if len(self._order) else 0
-        w, memory, cursor = self.units.start, self._first_memory, Cursor(key=int(key))
+        w, memory, cursor = self.units.start, self._first_memory, Cursor(key=self._first_key)
         return self._correct(RowState.after(0, w, None, w=w, cursor=cursor, memory=memory), 0)
 
     def advance(self, state: RowState, steps: int) -> RowState:
@@ -158,7 +188,15 @@ class RowStepper(MistakeStepper[RowState]):
             next_limit = min(mark for mark in (*self.limits, _ENDLESS) if mark > cursor.work * self._cost)
             most_work = -(-next_limit // self._cost)
         every = self._every if remember else 0
-        plan = self.rule.order == "restart", every, self._every_epochs, steps, last_visit, most_work
+        plan = (
+            self.rule.breaks_off,
+            self.rule.order == "shuffle",
+            every,
+            self._every_epochs,
+            steps,
+            last_visit,
+            most_work,
+        )
         w, order, memory = state.w.copy(), self._order.copy(), copies(state.memory)
         arrays = (w, np.empty_like(w), order, *(trail or self._no_trail))
         made, at = self._loop(self.units.X, self.y, self.settings, plan, tuple(cursor), arrays, memory)
@@ -170,6 +208,8 @@ class RowStepper(MistakeStepper[RowState]):
 
     def cycle(self, steps: int) -> tuple[int, int] | None:
         """Two steps with the same weights after the same row, which can only lead round again."""
+        if self.rule.order in BY_CHANCE:
+            return None
         seen: dict[tuple[bytes, int], int] = {}
         state = self.first
         while state.step < steps and state.cursor.work * self._cost < 50_000_000:
