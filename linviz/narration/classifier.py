@@ -168,4 +168,5 @@ class RowNarrator(MistakeNarrator):
     @property
     def visiting(self) -> str:
         """How pseudo-code qualifies "for each point"."""
-        return {"cyclic": "", "shuffle": ", shuffled", "restart": ", from row 1"}[self.rule.order]
+        first = f", from row {self.rule.first_row:,}" if self.rule.first_row > 1 or self.rule.breaks_off else ""
+        return {"shuffle": ", shuffled", "random": ", in random order"}.get(self.rule.order, first)

@@ -27,7 +27,7 @@ class DualNarrator(KernelNarrator, PerceptronNarrator):
             "repeat": "repeat",
             "visit": f"  for each point x{self.visiting}",
             "test": f"    if {test}",
-            "update": f"{update}; break" if rule.order == "restart" else update,
+            "update": f"{update}; break" if rule.breaks_off else update,
             "until": "until a pass makes no correction",
         }
 

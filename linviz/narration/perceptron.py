@@ -23,7 +23,7 @@ class PerceptronNarrator(RowNarrator):
             "repeat": "repeat",
             "visit": f"  for each point z{self.visiting}",
             "test": f"    if {test}",
-            "update": "      w ← w + η z; break" if rule.order == "restart" else "      w ← w + η z",
+            "update": "      w ← w + η z; break" if rule.breaks_off else "      w ← w + η z",
             **self.after_update,
             "until": "until a pass makes no correction",
         }
