@@ -12,6 +12,8 @@ from linviz.data import counted, listed
 from linviz.engine import Run
 from linviz.narration import Numbers, Table, narrator
 
+_MOST_PREDICTIONS = 50
+
 
 def describe(parser: Parser) -> None:
     add_algorithm_arguments(parser)
@@ -66,9 +68,22 @@ def _in_words(run: Run) -> str:
         lines.append(f"Rows misclassified: {result['errors']:,}")
     if "test_errors" in result:
         lines.append(f"Test rows misclassified: {result['test_errors']:,} of {result['test_rows']:,}")
-    for table in words.tables(last):
+    if "true_error" in result:
+        lines.append(f"True error, against the target line: {write(result['true_error'])}")
+    for table in [*words.tables(last), *_predictions(result, write)]:
         lines += ["", *_aligned(table)]
     return "\n".join(lines)
+
+
+def _predictions(result: dict[str, Any], write: Numbers) -> list[Table]:
+    if not (answers := result.get("unlabelled")):
+        return []
+    rows = tuple(
+        (f"{answer['row']:,}", str(answer["class"]) if "class" in answer else write.vector(answer["scores"]))
+        for answer in answers[:_MOST_PREDICTIONS]
+    )
+    note = f"These are the first of {len(answers):,}. --json gives them all." if len(answers) > len(rows) else ""
+    return [Table("Rows with no label", ("Row", "Predicted" if "class" in answers[0] else "Scores"), rows, note)]
 
 
 def _aligned(table: Table) -> list[str]:

@@ -64,9 +64,11 @@ class Dataset:
     credit: str = ""
     image_shape: tuple[int, int] | None = None  # set when a row is a picture
     edited: bool = False  # changed by hand, so no file or generator can bring it back
+    unlabelled: Dataset | None = None  # the rows that lack only a label: they are predicted, and not learned from
+    target: Floats | None = None  # the line that labelled points uniform on [−1, 1]², with the bias first
 
     def __post_init__(self) -> None:
-        for array in (self.X, self.codes, self.row_numbers):
+        for array in (self.X, self.codes, self.row_numbers, self.target):
             if array is not None:
                 frozen(array)
 
@@ -97,7 +99,7 @@ class Dataset:
             return X
         codes, classes = encode(y, len(X.X))
         notes = [note for note in X.notes if not note.startswith("The label")]
-        return replace(X, codes=codes, classes=classes, label="class", notes=notes)
+        return replace(X, codes=codes, classes=classes, label="class", notes=notes, target=None)
 
     @cached_property
     def magnitude(self) -> float:
@@ -164,15 +166,35 @@ class Dataset:
             place = 1 - keys.index(REST)
             code = self.class_code(wanted[place])
             names = (REST, self.classes[code]) if place else (self.classes[code], REST)
-            return replace(self, codes=np.where(self.codes == code, place, 1 - place), classes=names)
+            target = self._target_for([code, 1 - code][:: 1 - 2 * place])
+            return replace(self, codes=np.where(self.codes == code, place, 1 - place), classes=names, target=target)
         chosen = [self.class_code(name) for name in wanted]
         if not chosen or len(set(chosen)) < len(chosen):
             raise InputError("Name each class once.")
         recode = np.full(len(self.classes), -1, np.int32)
         recode[chosen] = np.arange(len(chosen))
         codes = recode[self.codes]
-        data = replace(self, codes=codes, classes=tuple(self.classes[code] for code in chosen))
+        classes = tuple(self.classes[code] for code in chosen)
+        data = replace(self, codes=codes, classes=classes, target=self._target_for(chosen))
         return data if (codes >= 0).all() else data.take(np.flatnonzero(codes >= 0))
+
+    def _target_for(self, codes: list[int]) -> Floats | None:
+        """Its positive side is always the second class."""
+        if self.target is None or sorted(codes) != [0, 1]:
+            return None
+        return self.target if codes == [0, 1] else -self.target
+
+    def new_rows(self, X: ArrayLike | Dataset) -> Floats:
+        """Other rows of the same columns, checked. A flat list is one row, unless there is only one column."""
+        rows, width = Dataset.given(X, None), len(self.columns)
+        if width > 1 and not isinstance(X, Dataset) and np.ndim(X) == 1:
+            rows = Dataset.of(rows.X.T)
+        if hasattr(X, "columns") and len(set(self.columns)) == width and set(self.columns) <= set(rows.columns):
+            return rows.X[:, [rows.columns.index(name) for name in self.columns]]
+        if rows.X.shape[1] != width:
+            wanted = f"{counted(width, 'number')}, for {listed(self.columns)}"
+            raise InputError(f"Each row needs {wanted}, but has {rows.X.shape[1]:,}.")
+        return rows.X
 
 
 def check_unmasked(values: Any, name: str) -> None:

@@ -42,9 +42,10 @@ def add(data: Dataset, rows: Floats, label: Label | None) -> Dataset:
     if label is not None:
         data, codes, code = _with_class(data, label)
         codes = np.concatenate([codes, np.full(len(rows), code, np.int32)])
-    numbers = data.row_numbers
-    if numbers is not None:
-        numbers = np.r_[numbers, np.arange(len(rows)) + numbers.max(initial=0) + 1]
+    numbers = None
+    if data.row_numbers is not None or data.unlabelled is not None:
+        last = max(part.numbers.max(initial=0) for part in (data, data.unlabelled) if part is not None)
+        numbers = np.r_[data.numbers, np.arange(len(rows)) + last + 1]
     names = None if data.row_names is None else [*data.row_names, *[""] * len(rows)]
     return replace(data, X=np.vstack([data.X, rows]), codes=codes, row_numbers=numbers, row_names=names, edited=True)
 

@@ -92,6 +92,24 @@ class SeparableCube(SeparableSquare):
     name, title, normal = "cube", "Separable cube in 3-D", (0.7, 0.6, -0.3)
 
 
+class TargetLine(Generator):
+    """Points uniform on [−1, 1]², labelled by the line through two more. Its true error is therefore known."""
+
+    name, title = "target-line", "Random target line"
+    noise: float = _noise(0, "The share of the labels that are flipped, from 0 to 0.5.", most=0.5)
+
+    def make(self) -> Dataset:
+        random = np.random.default_rng(self.seed)
+        while True:  # until both classes occur, since a classifier refuses just one
+            first, second = random.uniform(-1, 1, (2, 2))
+            normal = np.array([first[1] - second[1], second[0] - first[0]])
+            target = np.r_[-normal @ first, normal]
+            X = random.uniform(-1, 1, (self.points, 2))
+            positive = (X @ normal + target[0] > 0) ^ (random.random(self.points) < self.noise)
+            if positive.any() and not positive.all():
+                return Dataset.of(X, np.where(positive, 1, -1), name=self.title, target=target)
+
+
 class NumberLine(Generator):
     name, title, centres = "number-line", "Two classes on a line", ((-0.5,), (2,))
     points: int = option(10, "Points", Number(2, 5_000_000, whole=True), "How many points to make.")
@@ -168,6 +186,6 @@ class Xor(And):
 
 
 _CLOUDS = NoisyLine, ExactLine, RoundCloud, LineWithOutlier, Pancake
-_TWO_CLASSES = SeparableSquare, Blobs, And, Or, Xor, Rings, TiltedBlobs, BlobsWithOutliers, NumberLine, SeparableCube
-_IN_MENU_ORDER = *_CLOUDS, *_TWO_CLASSES, ManyClasses, ClassesInARow
+_TWO_CLASSES = SeparableSquare, TargetLine, Blobs, And, Or, Xor, Rings, TiltedBlobs, BlobsWithOutliers, NumberLine
+_IN_MENU_ORDER = *_CLOUDS, *_TWO_CLASSES, SeparableCube, ManyClasses, ClassesInARow
 GENERATORS: dict[str, type[Generator]] = {generator.name: generator for generator in _IN_MENU_ORDER}

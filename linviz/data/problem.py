@@ -119,6 +119,11 @@ class Problem:
         return moments(self.X, cross=False)
 
     @property
+    def knows_target(self) -> bool:
+        """Whether the line that gave the labels is known, and with it a model's true error."""
+        return self.data.target is not None and len(self.classes) == 2
+
+    @property
     def own_names(self) -> list[str]:
         return _lifted_names(self.data.columns) if self.lift else self.data.columns
 

@@ -88,9 +88,15 @@ class ClassifierStepper(Stepper[S]):
                 return self.space.count_errors(block.weights)
             return np.array([self.errors(state) for state in block.states])
 
+        def true_error(block: Block) -> Floats:
+            lines = map(self.model, block.states) if block.states else (Linear(self.space, w) for w in block.weights)
+            return np.array([line.true_error for line in lines])
+
         measures: dict[str, Measure] = {"errors": errors, "norm": lambda block: np.linalg.norm(block.weights, axis=1)}
         if self.problem.test is not None:
             measures["test_errors"] = lambda block: np.array([self.model(state).test_errors for state in block.states])
+        if self.problem.knows_target and not self.problem.lift and isinstance(self.model(self.first), Linear):
+            measures["true_error"] = true_error  # that of a curve takes too long to follow step by step
         return measures
 
     @cached_property
@@ -103,6 +109,8 @@ class ClassifierStepper(Stepper[S]):
         weights = model.in_own_units()
         report = {"columns": problem.own_names, "classes": list(problem.classes)}
         report |= {"weights": None if weights is None else weights.tolist(), "errors": model.errors}
+        if problem.knows_target:
+            report["true_error"] = model.true_error
         if problem.test is not None:
             return report | {"test_rows": len(problem.test.X), "test_errors": model.test_errors}
         return report

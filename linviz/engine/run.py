@@ -11,12 +11,13 @@ from functools import cached_property
 from typing import Any, ClassVar, SupportsIndex, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from linviz.data import Dataset, Generator, Label
+from linviz.data import Dataset, Floats, Generator, Label
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Stepper
-from linviz.errors import Progress, unwatched
+from linviz.errors import InputError, Progress, unwatched
+from linviz.models import Scorer, Subspace
 from linviz.options import Configurable
 
 _step_of = operator.attrgetter("step")
@@ -102,11 +103,32 @@ class Run:
         """It is of the same kind as every later one, so it tells what can be asked of this run."""
         return self.stepper.learned(self._checkpoints[0])
 
+    def predict(self, X: ArrayLike | Dataset, step: int = -1) -> NDArray[Any]:
+        """The class of each new row, which is in the data's own units. By default the last step's model decides."""
+        if not isinstance(self.first_model, Scorer):
+            raise InputError(f"{self.algorithm.title} finds axes, not classes. Use transform for the scores.")
+        rows = self.data.new_rows(X)
+        return np.asarray(np.array(self.data.classes)[self.model(self[step]).classify(rows)])
+
+    def transform(self, X: ArrayLike | Dataset, step: int = -1) -> Floats:
+        """The scores of each new row, which is in the data's own units, on the axes that are finished by a step."""
+        if not isinstance(self.first_model, Subspace):
+            raise InputError(f"{self.algorithm.title} finds classes, not axes. Use predict for the classes.")
+        rows = self.data.new_rows(X)
+        return np.asarray(self.model(self[step]).transform(rows))
+
     def result(self) -> dict[str, Any]:
         """What `linviz run --json` prints."""
         last = self[-1]
         summary = {"rows": len(self.data.X), "columns": self.data.columns, "notes": self.data.notes}
+        if (asked := self.data.unlabelled) is not None and last.outcome != "diverged":
+            summary["unlabelled"] = self._answers(asked)
         return summary | {"outcome": last.outcome, "updates": last.updates} | self.stepper.report(last)
+
+    def _answers(self, asked: Dataset) -> list[dict[str, Any]]:
+        key, answer = ("class", self.predict) if isinstance(self.first_model, Scorer) else ("scores", self.transform)
+        pairs = zip(asked.numbers.tolist(), answer(asked.X).tolist(), strict=True)
+        return [{"row": number, key: value} for number, value in pairs]
 
     def __len__(self) -> int:
         self.finish()

@@ -12,6 +12,7 @@ from linviz.data import Floats
 from linviz.data.problem import lifted_pairs
 from linviz.models.scorer import Scorer, TwoClasses
 from linviz.models.weight_space import WeightSpace
+from linviz.numerics.disagreement import disagreement
 
 
 class Linear(TwoClasses):
@@ -25,6 +26,14 @@ class Linear(TwoClasses):
 
     def scores(self, X: Floats) -> Floats:
         return self.space.scores(self.parameters[None], X)
+
+    @property
+    def true_error(self) -> float:
+        """Exact, if the boundary is straight."""
+        if self.problem.lift or not self.has_boundary:
+            return super().true_error
+        assert self.problem.data.target is not None
+        return disagreement(self.scaled_down().in_own_units(), self.problem.data.target)
 
     def in_own_units(self) -> Floats:
         problem, width = self.problem, self.problem.points.shape[1]

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from linviz.data import Bools, Floats, Ints, Problem
+from linviz.errors import InputError
 from linviz.models.weight_space import WeightSpace
+from linviz.numerics.disagreement import square_grid
 from linviz.numerics.vectors import in_parts
 
 
@@ -35,6 +37,24 @@ class Scorer(ABC):
         codes = (winners * np.arange(len(scores), dtype=np.int8)[:, None]).sum(axis=0, dtype=np.int8)
         return np.where(winners.sum(axis=0, dtype=np.int8) == 1, codes, np.int8(-1))
 
+    def scores_of(self, raw: Floats) -> Floats:
+        """Like `scores`, of rows in the data's own units."""
+        return self.scores(self.problem.features(self.problem.place(raw)))
+
+    def classify(self, raw: Floats) -> Ints:
+        """The class code of each row in the data's own units. A tie goes to the first of the classes that tie."""
+
+        def codes(rows: Floats) -> Ints:
+            scores = self.scores_of(rows)
+            if not np.isfinite(scores).all():
+                raise InputError("A score overflows: the values, or the weights, are too large to predict with.")
+            if len(scores) > 1:
+                return np.asarray(scores.argmax(axis=0))
+            return np.where(scores[0] == 0, max(self.space.tie_class, 0), scores[0] > 0)
+
+        with np.errstate(all="ignore"):
+            return np.asarray(in_parts(codes, raw, self.problem.X.shape[1] + len(self.problem.classes)))
+
     @property
     def problem(self) -> Problem:
         return self.space.problem
@@ -59,6 +79,15 @@ class Scorer(ABC):
     def test_errors(self) -> int:
         assert self.problem.test is not None and self.problem.test_X is not None
         return int(np.count_nonzero(self.predict(self.problem.test_X) != self.problem.test.codes))
+
+    @property
+    def true_error(self) -> float:
+        """The share of all possible points on which it differs from the data's target line. Here, of a grid of them."""
+        target = self.problem.data.target
+        assert target is not None
+        grid = square_grid()
+        predicted = self.predict(self.problem.features(self.problem.place(grid)))
+        return float(np.mean(predicted != (grid @ target[1:] + target[0] > 0)))
 
     def in_own_units(self) -> Floats | None:
         """Weights that give the same scores on the columns of `problem.own_names`, if there are any."""

@@ -41,6 +41,7 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
         if body[j].number_count < len(gaps):
             skip(j, np.isnan(body[j].values))
 
+    measured = ~(gaps | words)
     codes, found, label = None, tuple[Label, ...](), "class"
     if layout.label is not None:
         column, name = body[layout.label], names[layout.label]
@@ -78,7 +79,12 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
         numbers = np.flatnonzero(complete)
         numbers += 1
     columns, row_names = [names[j] for j in layout.features], _row_names(table, layout, numbers)
-    data = Dataset(X, columns, codes, found, label, numbers, row_names, name=table.name, notes=notes)
+    unlabelled = None
+    if len(asked := np.flatnonzero(measured & ~complete & ~words)):
+        values, asked_names = np.column_stack([f[asked] for f in features]), _row_names(table, layout, asked + 1)
+        unlabelled = Dataset(values, columns, row_numbers=asked + 1, row_names=asked_names, name=table.name)
+        notes.append(f"{counted(len(asked), 'row')} with no label will be predicted: {listed(asked + 1)}.")
+    data = Dataset(X, columns, codes, found, label, numbers, row_names, table.name, notes, unlabelled=unlabelled)
     return data if classes is None else data.with_classes(classes)
 
 
