@@ -60,7 +60,7 @@ def with_data(demo: Demo, data: Dataset, generator: Generator | None = None) -> 
     algorithm = PCA() if demo.algorithm.needs_labels and data.codes is None else demo.algorithm
     look = demo.look
     if type(generator) is not type(demo.generator) or generator is None:
-        look = replace(look, x=0, y=1, z=2, main="auto", scales="auto")
+        look = replace(look, x=0, y=1, z=2, main="auto", scales="auto", point="none")
     return _restarted(replace(demo, look=look), data=data, algorithm=algorithm, generator=generator, classes=())
 
 

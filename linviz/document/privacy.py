@@ -62,7 +62,8 @@ def anonymous(demo: Demo) -> Demo:
 
     @cache  # so that what stops and pins shared stays shared
     def unnamed(data: Dataset) -> Dataset:
-        return replace(data, row_names=None, notes=[note for note in data.notes if not note.startswith(ROWS_NAMED)])
+        notes = [note for note in data.notes if not note.startswith(ROWS_NAMED)]
+        return replace(data, row_names=None, notes=notes, unlabelled=data.unlabelled and unnamed(data.unlabelled))
 
     @cache
     def steps_only(rule: Algorithm) -> Algorithm:

@@ -126,7 +126,9 @@ def _written_data(data: Dataset) -> dict[str, Any]:
     check_size(len(data.X), len(data.columns), classes=len(data.classes))  # or it could not be opened again
     plain = ("X", "columns", "codes", "classes", "label", "row_numbers", "name", "credit", "image_shape", "edited")
     names = None if data.row_names is None else list(data.row_names)
-    return {name: getattr(data, name) for name in plain} | {"row_names": names, "notes": notes_to_save(data)}
+    more: dict[str, Any] = {"row_names": names, "notes": notes_to_save(data), "target": data.target}
+    more["unlabelled"] = data.unlabelled and _written_data(data.unlabelled)
+    return {name: getattr(data, name) for name in plain} | more
 
 
 def _read_data(saved: dict[str, Any]) -> Dataset:
@@ -136,7 +138,11 @@ def _read_data(saved: dict[str, Any]) -> Dataset:
     check_size(rows, width, classes=len(classes))
     codes, numbers = _whole_numbers(saved["codes"], rows), _whole_numbers(saved["row_numbers"], rows)
     names = None if saved["row_names"] is None else _texts(saved["row_names"])
+    unlabelled = _read_data(saved["unlabelled"]) if saved.get("unlabelled") else None
+    target = None if saved.get("target") is None else np.array(saved["target"], np.float64)
     sound = (
+        unlabelled is None or (unlabelled.columns == columns and len(unlabelled.X) > 0),
+        target is None or (width == 2 and target.shape == (3,) and np.isfinite(target).all() and target[1:].any()),
         X.dtype.kind == "f" and np.isfinite(X).all() and 0 < width == len(columns),
         len(set(classes)) == len(classes),
         not classes if codes is None else ((codes >= 0) & (codes < len(classes))).all(),
@@ -149,6 +155,7 @@ def _read_data(saved: dict[str, Any]) -> Dataset:
     details: dict[str, Any] = {name: _checked(saved[name], str) for name in ("label", "name", "credit")}
     details |= {"notes": _texts(saved["notes"]), "edited": _checked(saved["edited"], bool)}
     details |= {"row_numbers": numbers, "row_names": names, "image_shape": shape and (shape[0], shape[1])}
+    details |= {"unlabelled": unlabelled, "target": target}
     codes = None if codes is None else codes.astype(np.int32)
     return Dataset(np.ascontiguousarray(X, np.float64), columns, codes, classes, **details)
 

@@ -15,6 +15,7 @@ _MEASURES = {
     "errors": "Misclassified rows",
     "test_errors": "Misclassified test rows",
     "own_errors": "Misclassified by the moving line",
+    "true_error": "True error",
     "norm": "Length of w",
     "steepness": "Length of the whitened gradient",
     "share": "Share of the variance",

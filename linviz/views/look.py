@@ -21,6 +21,7 @@ class Look(Configurable):
     pitch: float = option(20.0, "Tilt", Number(-90, 90), "Degrees from above, in 3-D.")
     zoom: str | tuple[float, ...] = option("fit", "Zoom", Vector(("fit",)), "Left, right, bottom and top.")
     guess: str | tuple[float, ...] = option("none", "Guess", Vector(("none",)), "Weights drawn by hand.")
+    point: str | tuple[float, ...] = option("none", "New point", Vector(("none",)), "To predict, in the data's units.")
     row: int = option(0, "Row", _COLUMN, "The row that is picked out, from 1; 0 for none.")
     exact: bool = option(True, "Exact answer", Switch(), "Show the exact answer.")
     future: bool = option(True, "Future steps", Switch(), "Show the part of each plot that is still to come.")
