@@ -145,9 +145,11 @@ class Dataset:
         return replace(self, X=self.X.take(rows, axis=0), codes=codes, row_numbers=numbers, row_names=names)
 
     def drawn_from(self, whole: Dataset) -> Dataset:
-        """These columns of `whole` keep its credit. They are a picture only if they are all there."""
-        shape = whole.image_shape if self.columns == whole.columns else None
-        return replace(self, credit=whole.credit, image_shape=shape)
+        """These columns of `whole` keep its credit. They are a picture, or have its target, only if all are there."""
+        if self.columns != whole.columns:
+            return replace(self, credit=whole.credit)
+        target = whole.target if self.classes == whole.classes else None
+        return replace(self, credit=whole.credit, image_shape=whole.image_shape, target=target)
 
     def class_code(self, wanted: Label) -> int:
         """Find a class as a person would type it: '1' is 1.0, and letter case matters only if it must."""

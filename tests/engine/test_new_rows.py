@@ -14,6 +14,8 @@ import linviz
 from linviz.cli import main
 from linviz.data import edits
 from linviz.data.generators import Blobs, ManyClasses, Rings
+from linviz.data.reading import guess_layout, to_dataset
+from linviz.data.reading.sources import table_from_dataset
 from linviz.errors import InputError
 
 THREE = linviz.Perceptron().run([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"])  # ends at x₁ + x₂ = 3
@@ -92,6 +94,12 @@ def test_rows_that_lack_only_a_label_are_kept_to_be_predicted(fruit):
     )
     assert linviz.SVM().run(data).predict(asked).tolist() == ["pear", "fig"]
     assert edits.add(data, np.zeros((1, 2)), "fig").numbers[-1] == 8
+
+
+def test_choosing_columns_again_keeps_those_rows_with_just_the_chosen_columns(fruit):
+    table = table_from_dataset(linviz.load(fruit, label="kind"))
+    asked = to_dataset(table, guess_layout(table, columns=["height"])).unlabelled
+    assert (asked.X.tolist(), asked.columns, asked.row_names) == ([[1], [2]], ["height"], None)
 
 
 def test_the_command_line_gives_their_classes_or_scores(fruit, capsys):

@@ -81,10 +81,10 @@ def table_from_dataset(data: Dataset) -> Table:
     """Data as a table, so that its columns can be chosen as a file's are."""
     from linviz.data.reading.arrays import table_of_arrays
 
-    columns: list[Any] = [*data.X.T]
+    X, labels, row_names = _with_unlabelled(data)
+    columns: list[Any] = [*X.T]
     names, roles = [*data.columns], {}
-    row_names = np.array(list(data.row_names)) if data.row_names and any(data.row_names) else None
-    for role, name, cells in (("label", data.label, data.y), ("names", "name", row_names)):
+    for role, name, cells in (("label", data.label, labels), ("names", "name", row_names)):
         if cells is not None:
             roles[role] = len(columns)
             columns.append(cells)
@@ -92,6 +92,16 @@ def table_from_dataset(data: Dataset) -> Table:
     table = table_of_arrays(columns, names, unwatched)
     left_out = frozenset(roles.values())
     return replace(table, name=data.name, label=roles.get("label"), names=roles.get("names"), not_features=left_out)
+
+
+def _with_unlabelled(data: Dataset) -> tuple[Any, Any, Any]:
+    """The numbers, labels and names of all its rows, in the file's order. A row with no label has an empty one."""
+    names = np.array(list(data.row_names)) if data.row_names and any(data.row_names) else None
+    if (asked := data.unlabelled) is None or data.y is None:
+        return data.X, data.y, names
+    order, blanks = np.argsort(np.r_[data.numbers, asked.numbers]), [""] * len(asked.X)
+    names = None if names is None else np.concatenate([names, list(asked.row_names or blanks)])[order]
+    return np.vstack([data.X, asked.X])[order], np.concatenate([data.y.astype(str), blanks])[order], names
 
 
 def _read_text_file(path: Path, decimal: str | None, progress: Progress) -> Table:
