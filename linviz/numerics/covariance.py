@@ -46,6 +46,10 @@ class Covariance:
         """factor × Cw."""
         return factor * self.norm * self.scaled_times(w)
 
+    def times_each(self, W: Floats) -> Floats:
+        """Cw for each row of W."""
+        return self.norm * np.reshape([self.apply(self.scaled, w) for w in W], W.shape)
+
     @property
     def best_variance(self) -> float:
         return float(self.exact_variances[self.sought])
@@ -63,9 +67,9 @@ class Cloud:
         if m < 2:
             raise InputError("The data has only one row. PCA needs at least two, to have any variance.")
         wide = d > 1.5 * (m + len(starts))
-        self._correction = 1.0 if divisor == "m" else m / (m - 1)
+        self.correction = 1.0 if divisor == "m" else m / (m - 1)  # to variances that were divided by m
         self.mean, squares = moments(data.X, cross=not wide)
-        squares = squares * self._correction
+        squares = squares * self.correction
         variances = squares if wide else squares.diagonal()
         self.scale = deviations(variances) if standardise else np.ones(d)
         self.shift = self.mean if centre else np.zeros(d)
@@ -83,7 +87,7 @@ class Cloud:
             placed = self.place(data.X)
             self._basis = np.linalg.qr(np.vstack([placed, starts]).T).Q
             self._rows, self._offset = placed @ self._basis, self._offset @ self._basis
-            covariance = moments(self._rows, cross=True)[1] * self._correction
+            covariance = moments(self._rows, cross=True)[1] * self.correction
             self._floor = np.full(len(covariance), self._floor.sum())
             self._noise = 1e4 * self._floor
         else:
@@ -92,11 +96,14 @@ class Cloud:
         exact_variances, exact_axes = self._eigen(covariance)
         clear = exact_variances >= _FADED * exact_variances[0]
         self._exact = exact_variances[clear], exact_axes[clear]
-        moment = covariance if centre else covariance + np.outer(self._offset, self._offset) * self._correction
+        moment = covariance if centre else covariance + np.outer(self._offset, self._offset) * self.correction
         if not centre:
             exact_variances = self._eigen(moment)[0]  # what f can reach on data that is not centred
         self.whole = self._covariance(moment, exact_variances, exact_axes, self._best_axes(0), not self.total)
-        self.total += float(self._offset @ self._offset) * self._correction  # f(w) then measures from the origin
+        self.about_mean = self.whole  # the true covariance, even if the rows are not centred
+        if not centre:
+            self.about_mean = self._covariance(covariance, *self._exact, self._best_axes(0), not self.total)
+        self.total += float(self._offset @ self._offset) * self.correction  # f(w) then measures from the origin
 
     @property
     def centred(self) -> bool:
@@ -158,7 +165,7 @@ class Cloud:
         covariance = squares / len(self._rows)
         if centre:
             covariance -= np.outer(total, total) / len(self._rows) ** 2  # the mean itself was rounded
-        return without(without(covariance * self._correction, inside).T, inside)
+        return without(without(covariance * self.correction, inside).T, inside)
 
     def _eigen(self, matrix: Floats) -> tuple[Floats, Floats]:
         largest = float(np.abs(matrix).max()) or 1.0
