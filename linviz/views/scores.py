@@ -11,6 +11,7 @@ from linviz.narration.axes import spread_name
 from linviz.numerics.covariance import Cloud
 from linviz.numerics.vectors import directions, without
 from linviz.views.axis import AxisView
+from linviz.views.axis_pair import AxisPair
 from linviz.views.geometry import axis_lines, blend, box_around, widened
 from linviz.views.marks import Mark, Points, Segments
 from linviz.views.scatter import UNEQUAL, class_labels, column_axes
@@ -75,34 +76,37 @@ class _MappedView(AxisView):
 class ScoresView(_MappedView):
     offers: ClassVar = {"scores": "Scores"}
 
+    @property
+    def column_names(self) -> list[str]:
+        return self.pair.choices
+
     def _lay_out(self) -> None:
         super()._lay_out()
-        self._flat = self.model.count == 1
+        self.pair = AxisPair(self.model, self.look)
+        self.columns, self._flat = self.pair.places, self.model.count == 1
         rows, exact = self._few_placed, self.cloud.whole.exact_axes
         if not self.cloud.shift.any():  # uncentred, the first axis heads for the mean
             exact = np.linalg.svd(rows[:: len(rows) // 200 + 1], full_matrices=False).Vh
-        extent = 1.15 * np.abs(rows @ exact[:2].T).max(axis=0)
-        across = float(extent.max()) or 1.0
-        up = float(extent[-1]) if extent[-1] > 1e-9 * across else across
-        # Until the first axis is taken out, the second score can be as large as the first.
-        self._wide_box, self._box = (-across, across, -across, across), (-across, across, -up, up)
+        extent = 1.15 * np.abs(rows @ exact.take([0, self.columns[0], self.columns[-1]], 0, mode="clip").T).max(axis=0)
+        wide = float(extent.max()) or 1.0
+        across, up = (float(side) if side > 1e-9 * wide else wide for side in extent[1:])
+        # Until the earlier axes are taken out, a score can be as large as the first.
+        self._wide_box, self._box = (-wide, wide, -wide, wide), (-across, across, -up, up)
         self._equal = not self._flat and self.look.wants_equal(self._box)
 
     def mapping(self, moment: Moment) -> Floats:
-        axes = self.basis(moment)[:2]
-        if len(axes) == 2:
-            return axes
-        waiting = np.zeros(self.width) if self._flat else directions(without(self.model.starts[1], axes))
-        return np.vstack([axes, waiting])
+        return self.pair.among(self.basis(moment))
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
-        was, now = moment.before.epoch > 1, moment.state.epoch > 1
+        was, now = self.pair.all_begun(moment.before.epoch), self.pair.all_begun(moment.state.epoch)
         box = blend(self._wide_box, self._box, was + (now - was) * moment.moved)
         box = widened(box, aspect) if self._equal else box
         if self._flat:
             return Coordinates(box, "score on w₁", note=self._note("", True), y_ticks=())
-        words = "" if now else "The second axis is not sought yet: up is its random start, at right angles to w₁."
-        return Coordinates(box, "score on w₁", "score on w₂", self._equal, self._note(words, self._equal))
+        across, up = (f"score on {name}" for name in self.pair.names)
+        return Coordinates(
+            box, across, up, self._equal, self._note(self.pair.remark(self.at(moment.state)), self._equal)
+        )
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         return [*axis_lines(viewport.box), self._dots(moment, viewport), *self.picked(moment)]
