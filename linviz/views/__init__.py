@@ -7,18 +7,23 @@ from linviz.models import ManyClasses, Subspace, TwoClasses
 from linviz.views.across import AcrossView
 from linviz.views.axis import AxisView
 from linviz.views.axis_3d import AxisView3D
-from linviz.views.bars import LoadingsView, ScreeView, WeightBarsView
+from linviz.views.bars import LoadingsView, WeightBarsView
+from linviz.views.biplot import BiplotView, CircleView
 from linviz.views.boundary import BoundaryView
 from linviz.views.boundary_3d import BoundaryView3D
 from linviz.views.by_angle import AngleView
 from linviz.views.by_step import EpochsView, HeldOutView, MeasureView
 from linviz.views.confusion import ConfusionView
+from linviz.views.contributions import ContributionsView
+from linviz.views.covariance import CovarianceView
+from linviz.views.cumulative import CumulativeScreeView
 from linviz.views.flip import FlipView, FlipView3D
 from linviz.views.gram import GramView
 from linviz.views.images import AxisImagesView, RebuiltImagesView
 from linviz.views.landscape import LandscapeView
 from linviz.views.look import SLOTS, Look
 from linviz.views.marks import Mark
+from linviz.views.principal_plane import PrincipalPlaneView
 from linviz.views.proof import MarginView, ProofView
 from linviz.views.scatter import Scatter
 from linviz.views.scores import ReconstructionView, ScoresView
@@ -29,11 +34,12 @@ __all__ = ["VIEWS", "Look", "Mark", "Moment", "Scatter", "View", "Viewport"]
 __all__ += ["chosen_views", "make_view", "offered_views"]
 
 # The menu's order. A plot with no usual view gets the first that the run is offered.
-_OF_THE_ROWS = AcrossView, BoundaryView, AxisView, BoundaryView3D, AxisView3D
-_OF_AXES = ScoresView, ReconstructionView, AxisImagesView, RebuiltImagesView, LoadingsView, ScreeView, AngleView
+_OF_THE_ROWS = AcrossView, BoundaryView, PrincipalPlaneView, AxisView, BoundaryView3D, AxisView3D
+_OF_SCORES = ScoresView, BiplotView, CircleView, ReconstructionView, AxisImagesView, RebuiltImagesView
+_OF_AXES = LoadingsView, ContributionsView, CumulativeScreeView, CovarianceView, AngleView
 _OF_WEIGHTS = FlipView, FlipView3D, WeightSpaceView, LandscapeView, ProofView, MarginView, WeightBarsView
 _OF_RESULTS = ConfusionView, GramView, HeldOutView, EpochsView, MeasureView
-VIEWS: tuple[type[View[Any]], ...] = (*_OF_THE_ROWS, *_OF_AXES, *_OF_WEIGHTS, *_OF_RESULTS)
+VIEWS: tuple[type[View[Any]], ...] = (*_OF_THE_ROWS, *_OF_SCORES, *_OF_AXES, *_OF_WEIGHTS, *_OF_RESULTS)
 
 
 def _usual(model: Model) -> dict[str, tuple[str, ...]]:
@@ -51,8 +57,12 @@ def _usual(model: Model) -> dict[str, tuple[str, ...]]:
 
 
 def offered_views(run: Run) -> dict[str, tuple[str, type[View[Any]]]]:
-    """The title and class of every view that can show this run, by name."""
-    return {name: (title, view) for view in VIEWS for name, title in view.offered(run).items()}
+    """The title and class of every view that can show this run, by name. The first to offer a name has it."""
+    offered: dict[str, tuple[str, type[View[Any]]]] = {}
+    for view in VIEWS:
+        for name, title in view.offered(run).items():
+            offered.setdefault(name, (title, view))
+    return offered
 
 
 def make_view(name: str, run: Run, look: Look, overview: Block) -> View[Any]:
