@@ -20,7 +20,6 @@ _ORIGIN = np.zeros(2)
 _NOWHERE = np.empty((0, 2))
 FOUND = Path(_NOWHERE, "ink", 1.6, label="found")
 _TRAIL = 9
-_SQUARE = 0.02  # radians, about a degree: what leans less than this looks square to a plane
 _MOST_DROPS = 400  # lines from points to their projections
 
 
@@ -85,9 +84,7 @@ class AxisView(Scatter[Subspace]):
         if self.columns:
             names = [(self.cloud.names if slid > 0.5 else self.data.columns)[column] for column in self.columns] + [""]
         notes = [UNEQUAL] if not equal and self.width > 1 else []
-        if not self.columns and np.linalg.norm(self._deflated_axes(moment.state)) < _SQUARE:
-            notes.append("What is left is square to this plane. See it in Loadings or in two columns.")
-        elif self.width > 2:
+        if self.width > 2:
             notes.append(f"A shadow of {self.width:,} dimensions: w looks short when it leans out of this plane.")
         return Coordinates(box, names[0], names[1], equal, " ".join(notes), y_ticks=() if self.width == 1 else None)
 

@@ -5,7 +5,6 @@ import pytest
 
 from linviz import replay
 from linviz.algorithms import PCA, Averaged, Perceptron, Pocket
-from linviz.data.builtin import builtin
 from linviz.data.dataset import Dataset
 from linviz.debug.sheets import rows_sheet
 from linviz.document.demo import END, Demo, Stop
@@ -44,16 +43,6 @@ class Shown:
 def ask(algorithm, data, question, main="data"):
     demo = Demo(data, algorithm, look=Look(main=main))
     return posed(Stop(demo, "", question), final_stage(demo))
-
-
-def test_what_is_left_is_square_to_the_plane_only_if_the_first_axes_were_found():
-    def note(pca):
-        run = pca.run(builtin("iris"))
-        assert run.outcome
-        return Shown(pca, run.data, "principal", run.epoch_start(3)).coordinates.note
-
-    assert "square to this plane" in note(PCA(components=4))
-    assert "square to this plane" not in note(PCA(components=4, max_steps=1))
 
 
 @pytest.mark.parametrize(

@@ -200,7 +200,7 @@ def test_pca_views_end_at_the_singular_value_decomposition():
     assert final("reconstruction", Points)[-1].xy == pytest.approx((centred @ Vh[:2].T @ Vh[:2])[:, :2], abs=1e-6)
     assert np.abs(final("loadings", Bars)[0].heights) == pytest.approx(np.abs(Vh[1]), abs=1e-6)
     assert np.concatenate([bars.heights for bars in final("scree", Bars)]) == pytest.approx(S[:2] ** 2 / 150)
-    assert [text.text for text in final("scree", Text)] == ["92.5%", "5.3%"]
+    assert [text.text for text in final("scree", Text)] == ["98%", "92.5%", "5.3%"]
 
 
 def test_images_rebuilt_from_every_axis_are_the_images():

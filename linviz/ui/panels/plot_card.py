@@ -12,6 +12,7 @@ from linviz.ui.plot import Plot
 from linviz.ui.tools import TOOLS, Tools
 from linviz.ui.widgets import button, combo, describe, fill, label, reach_by_tab
 from linviz.views import Scatter, offered_views
+from linviz.views.biplot import ColumnsView
 
 
 def tool_button(action: QAction) -> QToolButton:
@@ -97,7 +98,7 @@ class MainCard(PlotCard):
     def _show_column(self, axis: str, column: object) -> None:
         """Choosing a column that is already shown swaps the two."""
         view = self.plot.view
-        shown = dict(zip("xyz", view.columns if isinstance(view, Scatter) else (), strict=False))
+        shown = dict(zip("xyz", view.columns if isinstance(view, Scatter | ColumnsView) else (), strict=False))
         swapped = {other: shown[axis] for other, value in shown.items() if value == column}
         self.session.set_look(zoom="fit", guess="none", **(shown | swapped | {axis: column}))
 
@@ -110,11 +111,12 @@ class MainCard(PlotCard):
     def _follow_tools(self) -> None:
         view, tool = self.plot.view, self.tools.tool
         scatter = view if isinstance(view, Scatter) else None
-        columns = scatter.columns if scatter and len(scatter.column_names) > 2 else ()
+        choosing = view if isinstance(view, Scatter | ColumnsView) else None
+        columns = choosing.columns if choosing and len(choosing.column_names) > 2 else ()
         for index, (group, box) in enumerate(self._columns):
             group.setVisible(index < len(columns))
-            if scatter and index < len(columns):
-                fill(box, [(name, place) for place, name in enumerate(scatter.column_names)], columns[index])
+            if choosing and index < len(columns):
+                fill(box, [(name, place) for place, name in enumerate(choosing.column_names)], columns[index])
         drawing = scatter is not None and tool in ("draw", "spray", "label")
         self._pen_group.setVisible(drawing)
         if drawing:
