@@ -20,7 +20,7 @@ from linviz.numerics.row_arithmetic import copies
 from linviz.numerics.units import Units
 from linviz.options import Choice, Number, option
 
-ORDERS = {"cyclic": "As listed", "shuffle": "Shuffled", "restart": "Restart", "random": "Random mistake"}
+ORDERS = {"cyclic": "As listed", "shuffle": "Shuffled", "restart": "Restart", "random": "Random"}
 BY_CHANCE = ("shuffle", "random")  # the orders that follow the seed
 TIES = {"mistake": "A mistake", "negative": "Negative", "positive": "Positive"}
 
