@@ -1,15 +1,15 @@
-"""The few numbers by which finished runs are compared, and a run for each value of one option."""
+"""The few numbers by which finished runs are compared, and a run for each value of one option or for other data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.data import Dataset
+from linviz.data import Dataset, Generator, Label
 from linviz.engine import Algorithm, Outcome, Run
 from linviz.engine.row_by_row import BY_CHANCE
-from linviz.errors import OptionError, Progress, unwatched
+from linviz.errors import InputError, OptionError, Progress, unwatched
 from linviz.models import Scorer, Subspace
 from linviz.narration import Finding, Fix
 from linviz.options import Choice, Number, Option, Switch, Vector
@@ -32,6 +32,8 @@ def result_of(run: Run, progress: Progress = unwatched) -> Result:
         numbers["Rows wrong"] = model.errors
         if model.problem.test is not None:
             numbers["Test rows wrong"] = model.test_errors
+        if model.problem.knows_target:
+            numbers["True error"] = model.true_error
     else:
         numbers["Degrees off"] = max(model.angles, default=90)
     return Result(run.outcome, numbers)
@@ -49,12 +51,14 @@ def sweepable(algorithm: Algorithm) -> dict[str, Option]:
     return dict(sorted(options.items(), key=lambda item: (item[0] != "seed", item[0] != "rate")))
 
 
-def usual_range(algorithm: Algorithm, name: str) -> tuple[float, float, int]:
+def usual_range(algorithm: Algorithm, name: str, last_row: int = 20) -> tuple[float, float, int]:
     """From, to and how many runs, around the option's present value."""
     kind, value = algorithm.options()[name].kind, getattr(algorithm, name)
     assert isinstance(kind, Number)
     if name == "seed":
         return 0, MOST_RUNS - 1, MOST_RUNS
+    if name == "first_row":
+        return 1, last_row, min(last_row, MOST_RUNS)
     if kind.positive:
         middle = 0.1 if isinstance(value, str) else value
         return float(f"{middle / 100:.6g}"), min(float(f"{middle * 10:.6g}"), kind.most), 13
@@ -102,6 +106,22 @@ def without_chance(algorithm: Algorithm, data: Dataset, progress: Progress = unw
 def sweep(
     algorithm: Algorithm, data: Dataset, name: str, values: Sequence[Any], progress: Progress = unwatched
 ) -> Iterator[Trial]:
+    return _trials(lambda value: algorithm.changed({name: value}).run(data), values, progress, OptionError)
+
+
+def sweep_data(
+    algorithm: Algorithm,
+    generators: Sequence[Generator],
+    classes: Sequence[Label] | None = None,
+    progress: Progress = unwatched,
+) -> Iterator[Trial]:
+    """A run on the data of each generator, which is its trial's `value`."""
+    return _trials(lambda made: algorithm.run(made.make(), classes=classes), generators, progress, InputError)
+
+
+def _trials(
+    start: Callable[[Any], Run], values: Sequence[Any], progress: Progress, refusal: type[InputError]
+) -> Iterator[Trial]:
     for done, value in enumerate(values):
 
         def report(fraction: float, share: float = done / len(values)) -> None:
@@ -109,6 +129,6 @@ def sweep(
 
         report(0)
         try:
-            yield Trial(value, result_of(algorithm.changed({name: value}).run(data), report))
-        except OptionError as error:
+            yield Trial(value, result_of(start(value), report))
+        except refusal as error:
             yield Trial(value, None, str(error))

@@ -99,3 +99,19 @@ class ByValue(SweepChart):
                 marks.append(Points(self.places[rows], colour="accent", size=size, hollow=hollow))
         box = (left, right, *curve_box(x, y)[2:])
         super().__init__("Sweep", Coordinates(box, title, x_ticks=ticks), marks)
+
+
+class MeanByValue(ByValue):
+    """Several runs have each value, and are drawn at their mean. It is hollow unless they all converged."""
+
+    def __init__(self, title: str, x: Floats, y: Floats, converged: Bools) -> None:
+        self.values, self._groups, counts = np.unique(x, return_inverse=True, return_counts=True)
+        self.means, self._results = np.bincount(self._groups, y) / counts, y
+        super().__init__(title, self.values, self.means, np.bincount(self._groups, converged) == counts, True, [])
+        self.places = self.places[self._groups]
+
+    def run_at(self, xy: Floats) -> int:
+        """Of those with the nearest value, the one whose result is nearest to their mean."""
+        group = self._groups[super().run_at(xy)]
+        runs = np.flatnonzero(self._groups == group)
+        return int(runs[np.abs(self._results[runs] - self.means[group]).argmin()])

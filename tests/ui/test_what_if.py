@@ -130,9 +130,10 @@ def test_every_option_can_be_swept_and_painted(drive):
     for index in range(1, page.option.count()):
         page.option.activated.emit(index)
         page.fields["Runs"].setText("3")
+        page.fields["Seeds"].setText("1")
         page.start.click()
         app.settle()
-        assert page.chart.isVisible() and not page.chart.grab().isNull() and len(page.trials) in (2, 3)
+        assert page.chart.isVisible() and not page.chart.grab().isNull() and len(page.trials) in (2, 3, 4)
 
 
 def test_the_plot_keeps_the_keys_when_it_goes_side_by_side_and_back(drive):

@@ -1,4 +1,4 @@
-"""Sweep one option or the seed, and plot what comes of it."""
+"""Sweep one option, the seed or the data, and plot what comes of it."""
 
 import time
 from collections import Counter
@@ -11,19 +11,20 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from linviz.data import Floats, counted
-from linviz.debug.sweeps import RUNS, Result, Trial, every_value, spaced, sweep, sweepable, usual_range, without_chance
-from linviz.document import END, Demo, Job, JobSlot, Session
-from linviz.document.changes import with_earlier_run, with_options
+from linviz.debug.sweeps import RUNS, Result, Trial, every_value, without_chance
+from linviz.document import Job, JobSlot, Session
+from linviz.document.changes import with_options
 from linviz.errors import InputError
 from linviz.narration import Finding, Fix, Numbers
-from linviz.options import Choice, Number
+from linviz.options import Number
 from linviz.ui.debugger.copying import pasteable
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.plot import ChartWidget
 from linviz.ui.what_if.runs_page import written
+from linviz.ui.what_if.varied import SEEDS, Varied, variables
 from linviz.ui.widgets import Page, button, combo, describe, fill, label, put, rename
-from linviz.views.charts import ByValue, Histogram, SweepChart
+from linviz.views.charts import Histogram, MeanByValue, SweepChart
 
 
 class SweepPage(Page):
@@ -34,7 +35,7 @@ class SweepPage(Page):
         self._form_of: tuple[object, ...] = ()
         self._job = JobSlot(session.workers, self._complain)
         self._fix: Fix | None = None
-        self._swept: tuple[Demo, str, int] | None = None  # the run, option and number of values behind `trials`
+        self._swept: tuple[Varied, int] | None = None  # what is behind `trials`, and the number of its values
         self.trials: list[Trial] = []
         self._done: list[tuple[Any, Result]] = []
         self._measure = ""
@@ -42,12 +43,16 @@ class SweepPage(Page):
 
         self.option = combo("Option to sweep", "What changes from run to run.", self._choose_option)
         self.start = sized(button("Sweep", "Run once for each value. (Ctrl+Shift+W)", self.toggle, "primary"), 76)
-        tips = {"From": "The first value.", "To": "The last value.", "Runs": "How many runs, up to 2,000."}
+        tips = {"From": "The first value.", "To": "The last value.", "Runs": "How many values, up to 2,000."}
+        tips["Seeds"] = "How many data sets of each size to average over."
         self.fields = {name: describe(QLineEdit(), name, tip) for name, tip in tips.items()}
         for field in self.fields.values():
             field.returnPressed.connect(self.begin)
             field.returnPressed.connect(field.clearFocus)
-        self._range = framed(row(*(part for n, f in self.fields.items() for part in (label(n, "quiet"), f)), gap=4))
+        self._named = {name: framed(row(label(name, "quiet"), field, gap=4)) for name, field in self.fields.items()}
+        *ends, seeds = self._named.values()
+        self._range = framed(column(row(*ends, gap=4), seeds))
+        self.fields["Seeds"].setText("100")
         self.error, self.remark = label(style="error", wrap=True), label(wrap=True)
         self.mend = button("Fix", "Make this change, and sweep.", self._mend, "link")
         self._advice = framed(column(self.remark, row(self.mend, None), gap=2, margin=9), "ending")
@@ -72,18 +77,20 @@ class SweepPage(Page):
         session.workers.changed.connect(self._follow_work)
 
     def refresh(self) -> None:
-        algorithm = self._session.shown.algorithm
-        options = sweepable(algorithm)
-        self._name = self._name if self._name in options else next(iter(options), "")
-        fill(self.option, [(option.label, name) for name, option in options.items()], self._name)
-        self.start.setEnabled(bool(options) or self._job.busy)
-        numeric = bool(options) and isinstance(options[self._name].kind, Number)
+        demo = self._session.shown
+        choices = variables(demo)
+        self._name = self._name if self._name in choices else next(iter(choices), "")
+        fill(self.option, [(varied.option.label, name) for name, varied in choices.items()], self._name)
+        self.start.setEnabled(bool(choices) or self._job.busy)
+        varied = choices.get(self._name)
+        numeric = varied is not None and isinstance(varied.option.kind, Number)
         self._range.setVisible(numeric)
+        self._named["Seeds"].setVisible(varied is not None and varied.averages)
         self._advice.hide()
-        self._complain("" if options else "A recorded rule has no options to sweep.")
-        if numeric and self._form_of != (algorithm.name, self._name):
-            self._form_of = (algorithm.name, self._name)
-            for field, value in zip(self.fields.values(), usual_range(algorithm, self._name), strict=True):
+        self._complain("" if choices else "A recorded rule has no options to sweep.")
+        if varied is not None and numeric and self._form_of != (demo.algorithm.name, self._name):
+            self._form_of = (demo.algorithm.name, self._name)
+            for field, value in zip(self.fields.values(), varied.usual_range(), strict=False):
                 field.setText(f"{value:g}")
         self._light()
 
@@ -94,17 +101,17 @@ class SweepPage(Page):
     def _complain(self, problem: object) -> None:
         put(self.error, str(problem))
 
-    def _values(self, demo: Demo) -> list[Any]:
-        option = demo.algorithm.options()[self._name]
-        if not isinstance(option.kind, Number):
-            return every_value(option)
-        kind, typed = replace(option.kind, words=()), []
-        for (name, field), wanted in zip(self.fields.items(), (kind, kind, RUNS), strict=True):
+    def _values(self, varied: Varied) -> list[Any]:
+        if not isinstance(varied.option.kind, Number):
+            return every_value(varied.option)
+        kind, typed = replace(varied.option.kind, words=()), []
+        kinds = (kind, kind, RUNS, SEEDS) if varied.averages else (kind, kind, RUNS)
+        for (name, field), wanted in zip(self.fields.items(), kinds, strict=False):
             try:
                 typed.append(wanted.parse(field.text()))
             except ValueError as error:
                 raise InputError(f"“{name}” must be {error}.") from None
-        return spaced(kind, *typed)
+        return varied.values(kind, *typed)
 
     def toggle(self) -> None:
         (self._job.cancel if self._job.busy else self.begin)()
@@ -113,23 +120,23 @@ class SweepPage(Page):
     def begin(self) -> None:
         self.follow()
         demo, name = self._session.demo, self._name
-        if name not in demo.algorithm.options():
+        if (varied := variables(demo).get(name)) is None:
             return
         try:
-            values = self._values(demo)
+            values = self._values(varied)
         except InputError as problem:
             self._complain(problem)
             return
 
         def work(job: Job) -> None:
-            data, trials, told = demo.chosen_data(), [], time.monotonic()
-            if name == "seed" and (finding := without_chance(demo.algorithm, data, job.progress)):
+            trials, told = [], time.monotonic()
+            if name == "seed" and (finding := without_chance(demo.algorithm, demo.chosen_data(), job.progress)):
                 job.post(self._advise, finding)
                 return
-            for trial in sweep(demo.algorithm, data, name, values, job.progress):
+            for trial in varied.trials(values, job.progress):
                 trials.append(trial)
                 if time.monotonic() - told > 0.15 or len(trials) == len(values):
-                    job.post(self._receive, (demo, name, len(values)), trials[:])
+                    job.post(self._receive, (varied, len(values)), trials[:])
                     told = time.monotonic()
 
         self._results.hide()
@@ -151,7 +158,7 @@ class SweepPage(Page):
         if self._fix is not None:
             self._session.change(with_options(self._session.demo, self._fix.settings), then=self.begin)
 
-    def _receive(self, swept: tuple[Demo, str, int], trials: list[Trial]) -> None:
+    def _receive(self, swept: tuple[Varied, int], trials: list[Trial]) -> None:
         self._swept, self.trials = swept, trials
         self._done = [(trial.value, trial.result) for trial in trials if trial.result]
         if refused := [trial for trial in trials if not trial.result]:
@@ -174,25 +181,22 @@ class SweepPage(Page):
     def _choose_measure(self, title: object) -> None:
         assert self._swept is not None
         self._measure = str(title)
-        (demo, name, total), numbers, write = self._swept, self._numbers(), Numbers(self._session.look.digits)
-        option, values = demo.algorithm.options()[name], [value for value, _ in self._done]
+        (varied, total), numbers, write = self._swept, self._numbers(), Numbers(self._session.look.digits)
+        demo, values = varied.demo, [value for value, _ in self._done]
+        converged = np.array([result.outcome == "converged" for _, result in self._done])
         ends = [end(result.numbers[self._measure] for _, result in self._done) for end in (min, max)]
         spread = f"from {written(ends[0], write)} to {written(ends[1], write)}"
-        converged = np.array([result.outcome == "converged" for _, result in self._done])
-        if name == "seed":
-            self.view = Histogram(self._measure, numbers)
+        self.view = chart = varied.chart(self._measure, values, numbers, converged)
+        if isinstance(chart, Histogram):
             self.summary.setText(f"Mean {write(numbers.mean())}, deviation {write(numbers.std())}, {spread}")
+        elif isinstance(chart, MeanByValue):
+            means = (f"{write(chart.means[at])} with {counted(int(chart.values[at]), 'point')}" for at in (0, -1))
+            self.summary.setText(f"Mean {', and '.join(dict.fromkeys(means))}")
         else:
-            kind = option.kind
-            titles = kind.titles if isinstance(kind, Choice) else {False: "Off", True: "On"}
-            names = [] if isinstance(kind, Number) else [titles[value] for value in values]
-            x = np.array(range(len(names)) if names else values, float)
-            ratios = isinstance(kind, Number) and kind.positive
-            self.view = ByValue(option.label, x, numbers, converged, ratios, names)
             self.summary.setText(spread.capitalize() if ends[0] < ends[1] else f"Always {written(ends[0], write)}")
         endings = ", ".join(f"{n:,} {end}" for end, n in Counter(r.outcome for _, r in self._done).most_common())
         runs = (f"{len(self.trials):,} of " if len(self.trials) < total else "") + counted(total, "run")
-        hollow = "" if name == "seed" or all(converged) else " Hollow ones did not converge."
+        hollow = "" if isinstance(chart, Histogram) or all(converged) else " Hollow ones did not converge."
         self.detail.setText(f"{runs} of {demo.algorithm.title} on {demo.data.name}: {endings}.{hollow}")
         self.chart.setAccessibleDescription(self.summary.text())
         self._light()
@@ -200,10 +204,8 @@ class SweepPage(Page):
     def _light(self) -> None:
         """Pick out the run that is on stage, if it is one of these."""
         if self.view is not None and self._swept is not None:
-            (demo, name, _), shown = self._swept, self._session.shown
-            values, value = [value for value, _ in self._done], getattr(shown.algorithm, name, None)
-            among = value in values and shown.same_run(with_options(demo, {name: value}))
-            self.view.light(values.index(value) if among else None)
+            values, value = [value for value, _ in self._done], self._swept[0].value_in(self._session.shown)
+            self.view.light(values.index(value) if value in values else None)
             self.chart.update()
 
     def _figure(self, rect: QRectF) -> Figure | None:
@@ -214,14 +216,13 @@ class SweepPage(Page):
 
     def _open(self, index: int) -> None:
         assert self._swept is not None
-        (demo, name, _), (value, result) = self._swept, self._done[index]
-        wanted = with_options(with_earlier_run(self._session.demo, demo), {name: value})
-        option, number = demo.algorithm.options()[name], written(result.numbers[self._measure], Numbers())
-        words = f"{option.label} {option.kind.text(value)}. {self._measure}: {number}."
-        self._session.change(replace(wanted, step=END), about=(name,), then=lambda: self._session.notify(words))
+        varied, (value, result) = self._swept[0], self._done[index]
+        words = f"{varied.describe(value)}. {self._measure}: {written(result.numbers[self._measure], Numbers())}."
+        varied.open(self._session, value, then=lambda: self._session.notify(words))
 
     def _copy(self) -> None:
         assert self._swept is not None
-        titles = self._titles
-        rows = [(value, *(r.numbers[title] for title in titles), r.outcome) for value, r in self._done]
-        QApplication.clipboard().setText(pasteable([(self._swept[1], *titles, "Ending"), *rows]))
+        varied, titles = self._swept[0], self._titles
+        header = (*varied.cells(self._done[0][0]), *titles, "Ending")
+        rows = [(*varied.cells(value).values(), *(r.numbers[t] for t in titles), r.outcome) for value, r in self._done]
+        QApplication.clipboard().setText(pasteable([header, *rows]))
