@@ -62,7 +62,7 @@ class KernelModel(TwoClasses):
         return ["bias", *(f"alpha{number}" for number in self.problem.data.numbers)]
 
     @cached_property
-    def _support(self) -> tuple[Floats, Floats]:
+    def support(self) -> tuple[Floats, Floats]:
         """The rows that count, and αy for each."""
         rows = np.flatnonzero(self.parameters[1:])
         return self.problem.X[rows], self.parameters[1:][rows] * self.problem.signs[rows]
@@ -73,7 +73,7 @@ class KernelModel(TwoClasses):
             terms = np.abs(self.parameters).sum() * self.gram.diagonal().max()
             scores[np.abs(scores) < min(self.space.resolution, self.space.precision * terms)] = 0  # a tie
         else:
-            rows, shares = self._support
+            rows, shares = self.support
             scores = in_parts(lambda part: self.kernel(part, rows) @ shares, X, len(rows) + 1) + self.bias
         return np.asarray(scores)[None]
 
@@ -81,7 +81,7 @@ class KernelModel(TwoClasses):
         if self.kernel.name != "rbf" or self.problem.lift:
             return super().on_grid(origin, axes, x, y)
         # exp(−γ‖·‖²) is a product of three parts: across the plane, up it, and off it. So no grid of kernels is needed.
-        rows, shares = self._support
+        rows, shares = self.support
         seen = (rows - origin) @ axes.T
         off = ((rows - origin - seen @ axes) ** 2).sum(axis=1)
         across = self.kernel.of_distances((x[:, None] - seen[:, 0]) ** 2)

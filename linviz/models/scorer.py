@@ -46,7 +46,7 @@ class Scorer(ABC):
 
         def codes(rows: Floats) -> Ints:
             scores = self.scores_of(rows)
-            if not np.isfinite(scores).all():
+            if not np.isfinite(scores.max(axis=0)).all():
                 raise InputError("A score overflows: the values, or the weights, are too large to predict with.")
             if len(scores) > 1:
                 return np.asarray(scores.argmax(axis=0))

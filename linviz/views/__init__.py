@@ -23,21 +23,24 @@ from linviz.views.images import AxisImagesView, RebuiltImagesView
 from linviz.views.landscape import LandscapeView
 from linviz.views.look import SLOTS, Look
 from linviz.views.marks import Mark
+from linviz.views.new_points import new_point_marks
+from linviz.views.novikoff import NovikoffView
 from linviz.views.principal_plane import PrincipalPlaneView
 from linviz.views.proof import MarginView, ProofView
 from linviz.views.scatter import Scatter
 from linviz.views.scores import ReconstructionView, ScoresView
+from linviz.views.target import target_marks
 from linviz.views.view import Moment, View, Viewport
 from linviz.views.weight_space import WeightSpaceView
 
 __all__ = ["VIEWS", "Look", "Mark", "Moment", "Scatter", "View", "Viewport"]
-__all__ += ["chosen_views", "make_view", "offered_views"]
+__all__ += ["added_marks", "chosen_views", "make_view", "offered_views"]
 
 # The menu's order. A plot with no usual view gets the first that the run is offered.
 _OF_THE_ROWS = AcrossView, BoundaryView, PrincipalPlaneView, AxisView, BoundaryView3D, AxisView3D
 _OF_SCORES = ScoresView, BiplotView, CircleView, ReconstructionView, AxisImagesView, RebuiltImagesView
 _OF_AXES = LoadingsView, ContributionsView, CumulativeScreeView, CovarianceView, AngleView
-_OF_WEIGHTS = FlipView, FlipView3D, WeightSpaceView, LandscapeView, ProofView, MarginView, WeightBarsView
+_OF_WEIGHTS = FlipView, FlipView3D, WeightSpaceView, LandscapeView, ProofView, NovikoffView, MarginView, WeightBarsView
 _OF_RESULTS = ConfusionView, GramView, HeldOutView, EpochsView, MeasureView
 VIEWS: tuple[type[View[Any]], ...] = (*_OF_THE_ROWS, *_OF_SCORES, *_OF_AXES, *_OF_WEIGHTS, *_OF_RESULTS)
 
@@ -52,7 +55,7 @@ def _usual(model: Model) -> dict[str, tuple[str, ...]]:
         }
     main = ("3d",) if model.problem.X.shape[1] == 3 else ()
     if isinstance(model, TwoClasses):
-        return {"main": main, "left": ("errors",), "right": ("test", "epochs", "criterion", "confusion")}
+        return {"main": main, "left": ("errors",), "right": ("test", "true_error", "epochs", "criterion", "confusion")}
     return {"main": main, "left": ("errors",), "right": ("test", "confusion")}
 
 
@@ -69,6 +72,11 @@ def make_view(name: str, run: Run, look: Look, overview: Block) -> View[Any]:
     return next(view for view in VIEWS if name in view.offered(run))(name, run, look, overview)
 
 
+def added_marks(view: View[Any], moment: Moment, viewport: Viewport) -> list[Mark]:
+    """What goes over any view that has a place for it: the data's target line, and points to predict."""
+    return target_marks(view, moment, viewport) + new_point_marks(view, moment, viewport)
+
+
 def chosen_views(run: Run, look: Look) -> dict[str, str]:
     """The name of the view in each slot: the look's choice if it suits this run, or else the usual one."""
     offered, usuals = offered_views(run), _usual(run.first_model)
@@ -76,6 +84,8 @@ def chosen_views(run: Run, look: Look) -> dict[str, str]:
         usuals["left"] = ("bars",)  # the stacked vector is the point
     if len(run.data.X) <= 6:  # few enough for each number to be read
         usuals["right"] = ("gram", *usuals["right"])
+    if look.main == "novikoff" and "novikoff" in offered:
+        usuals["left"] = ("margin",)  # where its γ and β come from
     chosen: dict[str, str] = {}
     for slot in SLOTS:
         usual = [name for name in (*usuals[slot], *offered) if name not in chosen.values()]

@@ -14,7 +14,7 @@ from linviz.numerics.vectors import unit, without
 from linviz.views.boundary import BoundaryView
 from linviz.views.by_step import Curve
 from linviz.views.classifier_marks import meeting_hulls
-from linviz.views.geometry import box_around, middle
+from linviz.views.geometry import box_around, joined, middle
 from linviz.views.marks import Mark, Path, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.scatter import main_axes
@@ -26,6 +26,7 @@ class Margin(NamedTuple):
     gamma: float  # the least ŵ·z
     beta_squared: float  # the largest ‖z‖²
     nearest: Ints  # some of the rows whose ŵ·z is γ
+    longest: int  # the row whose ‖z‖ is β
     widest: bool  # False where rounding hid the widest separator, and another stands in
 
 
@@ -40,10 +41,11 @@ def margin_of(space: WeightSpace) -> Margin | None:
             widest = widest_margin(Z := space.flipped()).separator
             separator = some if widest is None else widest
             signed_scores = Z @ separator
-            gamma, beta_squared = float(signed_scores.min()), float(np.einsum("ij,ij->i", Z, Z).max())
+            squares = np.einsum("ij,ij->i", Z, Z)
+            gamma, beta_squared = float(signed_scores.min()), float(squares.max())
             if gamma > 1e-75 * (beta_squared + beta_squared**0.5):  # or the bound would overflow
                 nearest = np.flatnonzero(signed_scores <= gamma * (1 + 1e-6))[:100]
-                margin = Margin(separator, gamma, beta_squared, nearest, widest is not None)
+                margin = Margin(separator, gamma, beta_squared, nearest, int(squares.argmax()), widest is not None)
         _margins[space] = margin
     return _margins[space]
 
@@ -68,14 +70,17 @@ class ProofView(View[Linear]):
     def prepare(self) -> None:
         assert self.run.stepper.rate_and_margin is not None
         self.rate, self.least_score = self.run.stepper.rate_and_margin
-        self.margin = margin = margin_of(self.model.space)
-        if margin is None:
-            return
+        self.margin, self._last = margin_of(self.model.space), self.overview.states[-1]
+        if self.margin is not None:
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        margin = self.margin
+        assert margin is not None
         self.alpha = (margin.beta_squared + self.least_score / self.rate) / margin.gamma
         self._target = self.alpha * margin.separator
         steps, distances = self.overview.step.astype(float), self.distances(self.overview.weights)
         self.bound = float(distances[0]) / margin.beta_squared
-        self._last = self.overview.states[-1]
         # A bound that is far off would squeeze the run into a corner.
         end = self.bound if self.bound <= 4 * max(steps[-1], 1) else max(steps[-1], 1)
         self.guarantee = np.array([[0, distances[0]], [end, distances[0] - end * margin.beta_squared]])
@@ -106,15 +111,18 @@ class ProofView(View[Linear]):
             why = Text(middle(viewport.box), _why_not(self.model.space), "ink", (0.5, 1.1), bold=True)
             return [why, Text(why.xy, "So the proof promises nothing.", align=(0.5, -0.1))]
         old, new = self.distances(np.array([moment.before.weights, moment.state.weights]))
+        return [
+            Path(self.guarantee, "exact", 2, "dash", label="guaranteed descent"),
+            *self._curve.marks(moment, moment.step, old + (new - old) * moment.moved),
+            caption(viewport, self.count_and_bound(moment)),
+        ]
+
+    def count_and_bound(self, moment: Moment) -> str:
         made = counted(moment.shown.step, "correction")
         if moment.look.future and self._last.outcome == "converged" and moment.shown.step < self._last.step:
             made = f"{moment.shown.step:,} of {counted(self._last.step, 'correction')}"
         most = f"{int(self.bound * (1 + 1e-12)):,}" if self.bound < 1e9 else moment.write(self.bound)
-        return [
-            Path(self.guarantee, "exact", 2, "dash", label="guaranteed descent"),
-            *self._curve.marks(moment, moment.step, old + (new - old) * moment.moved),
-            caption(viewport, f"{made}; the bound is {most}"),
-        ]
+        return f"{made}; the bound is {most}"
 
     def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int | None:
         return None if self.margin is None else super().step_at(moment, xy, viewport)
@@ -157,9 +165,14 @@ class MarginView(BoundaryView):
                 marks += meeting_hulls(plane.project(problem.points[rows]), problem.codes[rows], self.proof_label)
             return [*marks, caption(viewport, _why_not(self.space))]
         best, gamma = Linear(self.space, self.margin.separator), self.margin.gamma
+        # Where two outlines overlap nothing is filled, which leaves just the strip between them.
+        strip = joined(plane.side(best, box, 1, level) for level in (gamma, -gamma))
+        longest, beta = problem.points[[self.margin.longest]], moment.write(self.margin.beta_squared**0.5)
         return [
+            Path(strip, "exact", 0, fill=0.13),
             *(Path(plane.contour(best, box, level), "exact", 1, alpha=0.7) for level in (gamma, -gamma)),
             *marks,
             Path(plane.contour(best, box), "exact", 2.4, "dash", label="ŵ"),
             Rings(plane.project(problem.points[self.margin.nearest]), "exact", 10 if viewport.roomy else 5, 2),
+            Rings(plane.project(longest), "muted", 10 if viewport.roomy else 5, 2, text=f"β = {beta}" * viewport.roomy),
         ]

@@ -1,6 +1,6 @@
 from linviz.document.demo import END, Demo
 from linviz.document.staging import final_stage
-from linviz.views import Look, Viewport
+from linviz.views import Look, Viewport, added_marks
 from linviz.views.marks import Still, Text
 
 
@@ -19,7 +19,8 @@ class Frames:
         return Viewport(self.coordinates(step, t).box, *self.size)
 
     def marks(self, kind, step=END, t=1.0, **having):
-        marks = self.view.marks(self.stage.moment(step, t), self.viewport(step, t))
+        moment, viewport = self.stage.moment(step, t), self.viewport(step, t)
+        marks = self.view.marks(moment, viewport) + added_marks(self.view, moment, viewport)
         marks = [inner for mark in marks for inner in (mark.marks if isinstance(mark, Still) else [mark])]
         return [m for m in marks if isinstance(m, kind) and all(getattr(m, k) == v for k, v in having.items())]
 

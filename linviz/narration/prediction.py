@@ -1,0 +1,83 @@
+"""The arithmetic by which a model answers for a new point."""
+
+import numpy as np
+
+from linviz.data import Floats, subscripted
+from linviz.engine import Model
+from linviz.errors import InputError
+from linviz.models import Linear, ManyClasses, Scorer, Subspace
+from linviz.models.kernels import KernelModel
+from linviz.narration.numbers import Numbers
+from linviz.numerics.vectors import directions, without
+
+_MOST_TERMS, _MOST_SUMS = 4, 3
+
+
+@np.errstate(all="ignore")
+def arithmetic(model: Model, raw: Floats, write: Numbers) -> list[str]:
+    """Lines of text, for a point in the data's own units."""
+    given = f"x = {Numbers(max(6, write.digits)).vector(raw)}"
+    if isinstance(model, Subspace):
+        return [given, *_scores(model, raw, write)]
+    try:
+        code = int(model.classify(raw[None])[0])
+    except InputError as error:
+        return [given, str(error)]
+    problem, lines = model.problem, [given]
+    x = problem.place(raw[None])
+    if problem.moved:
+        how = "as PCA scores" if problem.axes is not None else "standardised" if problem.standardise else "centred"
+        lines.append(f"{how}: {write.vector(x)}")
+    if problem.lift:
+        lines.append(f"with products: {write.vector(x := problem.features(x))}")
+    scores, name = model.scores(x)[:, 0], str(problem.classes[code])
+    name = name if isinstance(problem.classes[code], str) else name.replace("-", "−")
+    if isinstance(model, ManyClasses):
+        why = "A tie, which goes to" if np.count_nonzero(scores == scores.max()) > 1 else "The highest wins:"
+        return [*lines, *_by_class(model, x[0], scores, write), f"{why} class {name}"]
+    why = (
+        f"{write(scores[0])} {'>' if scores[0] > 0 else '<'} 0, so it is" if scores[0] else "0 is a tie, which goes to"
+    )
+    return [*lines, f"{_score(model, x[0], write)} = {write(scores[0])}", f"{why} class {name}"]
+
+
+def _sum(factors: Floats, values: Floats, write: Numbers, constant: float = 0) -> str:
+    """Such as 2 × 3 − 1 × (−4) + 5."""
+    shown = zip(factors[:_MOST_TERMS], values, strict=False)
+    terms = [f"{write(a)} × {f'({write(x)})' if x < 0 else write(x)}" for a, x in shown]
+    terms += ["…"] * (len(factors) > _MOST_TERMS) + [write(constant)] * bool(constant)
+    return " + ".join(terms).replace("+ −", "− ") or "0"
+
+
+def _score(model: Scorer, x: Floats, write: Numbers) -> str:
+    if isinstance(model, Linear):
+        return f"score = {_sum(model.weights, x, write, model.bias)}"
+    assert isinstance(model, KernelModel)
+    rows, shares = model.support
+    kernels = model.kernel(x[None], rows)[0]
+    largest = np.argsort(-np.abs(shares * kernels), kind="stable")
+    return f"Σ αy × K + b = {_sum(shares[largest], kernels[largest], write, model.bias)}"
+
+
+def _by_class(model: ManyClasses, x: Floats, scores: Floats, write: Numbers) -> list[str]:
+    """The highest few."""
+    classes, best = model.problem.classes, np.argsort(-scores, kind="stable")[:_MOST_SUMS].tolist()
+    if not model.by_class:
+        members = write.vector(model.space.scores(model.parameters, x[None]))
+        return [f"the members' scores: {members}", *(f"{classes[code]}: {write(scores[code])}" for code in best)]
+    lines = {code: model.parts[code] for code in best if code < len(model.parameters)}
+    return [
+        f"{classes[c]}: {_sum(line.weights, x, write, line.bias)} = {write(scores[c])}" for c, line in lines.items()
+    ]
+
+
+def _scores(model: Subspace, raw: Floats, write: Numbers) -> list[str]:
+    """On the latest few axes, the last of which may still be turning."""
+    x, cloud = model.cloud.place(raw), model.cloud
+    turning = without(directions(model.axis), model.earlier[::-1])  # it meets only what the earlier axes leave
+    axes = model.components if model.done else np.vstack([model.earlier, turning])
+    how = ", ".join(["centred"] * bool(cloud.shift.any()) + ["scaled"] * bool((cloud.scale != 1).any()))
+    lines = [f"{how}: {write.vector(x)}"] if how else []
+    for number, axis in list(enumerate(axes, 1))[-_MOST_SUMS:]:
+        lines.append(f"on {subscripted('w', number)}: {_sum(axis, x, write)} = {write(axis @ x)}")
+    return lines
