@@ -53,10 +53,11 @@ class BoundaryView(Scatter[Scorer]):
             self.plane = Plane(problem, self.mean, main_axes(problem.points, 2))
             self.names = ["first principal axis", "second principal axis"]
         self.xy = problem.points if self.columns == (0, 1) and self.width == 2 else self.plane.project(problem.points)
-        self.box = box_around(self.xy, 0.08 if len(self.xy) > 20 else 0.3)
+        more = [] if (asked := self.data.unlabelled) is None else [self.plane.project(problem.place(asked.X))]
+        self.box = box_around(np.vstack([self.xy, *more]) if more else self.xy, 0.08 if len(self.xy) > 20 else 0.3)
         if 0 < len(self.xy) <= 20 and self.width == 2:
             # An example for the pencil starts from zero weights, so its first lines pass near the origin.
-            whole = box_around(np.vstack([self.xy, [0, 0]]), 0.25)
+            whole = box_around(np.vstack([self.xy, *more, [0, 0]]), 0.25)
             if (size(whole) < 1.6 * size(self.box)).all():
                 self.box = whole
         self.equal = self.width > 1 and self.look.wants_equal(self.box)

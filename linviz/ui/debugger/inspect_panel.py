@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import ClassVar
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -23,10 +24,12 @@ _PAGES = {
 
 
 class InspectPanel(QWidget):
+    pages: ClassVar = _PAGES
+
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player, self.session = player, player.session
-        self.page = "Variables"
+        self.page = next(iter(self.pages))
         self._sort = (0, False)  # the rows' column, and whether it falls
         self._asked: tuple[object, ...] = ()  # what the table shows, or soon will
         self._listed: object = None  # the run that it shows, and how much of that was known
@@ -35,7 +38,7 @@ class InspectPanel(QWidget):
         self.note = label(style="small", wrap=True)
         self.buttons = {
             name: button(name, tip, partial(self.choose, name), checkable=True, minimumWidth=1)
-            for name, tip in _PAGES.items()
+            for name, tip in self.pages.items()
         }
         copy = button("Copy", "Copy the whole table, for a spreadsheet. (Ctrl+C)", self.copy, "link")
         foot = row(Grow(self.note), copy, gap=10)

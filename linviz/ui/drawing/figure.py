@@ -14,6 +14,7 @@ from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.marks import paint_key, paint_marks
 from linviz.ui.drawing.points import RING
 from linviz.ui.drawing.theme import Theme, font
+from linviz.views import added_marks
 from linviz.views.geometry import round_ticks, widened
 from linviz.views.marks import Box, Mark, Path, Points, Rings, Still
 from linviz.views.view import Coordinates, Moment, View, Viewport
@@ -48,7 +49,9 @@ class Figure:
             coordinates = view.coordinates(moment, area.width() / area.height())
             left, right, bottom, top = map(float, fit(zoom or coordinates.box, area, coordinates.equal))
             viewport = Viewport((left, right, bottom, top), area.width(), area.height(), roomy)
-            return cls(rect, area, coordinates, viewport, view.marks(moment, viewport))
+            return cls(
+                rect, area, coordinates, viewport, view.marks(moment, viewport) + added_marks(view, moment, viewport)
+            )
 
     def units(self, position: QPointF) -> Floats:
         offset = position - self.area.bottomLeft()
