@@ -103,7 +103,7 @@ class Tools(QObject):
             self.plot.held = (left, right, bottom, top)
         return surface
 
-    def _ruler(self, surface: Surface) -> Callable[[QPointF], Floats]:
+    def ruler(self, surface: Surface) -> Callable[[QPointF], Floats]:
         """From the mouse to round values in the data's own units, as the plot stands at the press."""
         origin = surface.own_units(self.plot.units(QPointF(0, 0)))
         pixel = surface.own_units(self.plot.units(QPointF(1, 1))) - origin
@@ -155,7 +155,7 @@ class Tools(QObject):
         if surface is None:  # a drag pans or turns the plot instead
             self.point_clicked.emit()
             return None
-        ruler, dragged = self._ruler(surface), False
+        ruler, dragged = self.ruler(surface), False
 
         def move(position: QPointF, done: bool) -> None:
             nonlocal dragged
@@ -189,7 +189,7 @@ class Tools(QObject):
         return sketch
 
     def _draw(self, surface: Surface, label: Label | None, start: QPointF) -> Drag:
-        ruler, gesture, spray = self._ruler(surface), object(), self.tool == "spray"
+        ruler, gesture, spray = self.ruler(surface), object(), self.tool == "spray"
         X = self.session.demo.data.X
         others = X[:: len(X) // 1000 + 1].mean(axis=0) if len(X) else np.zeros(X.shape[1])  # for unseen columns
         last: QPointF | None = None
