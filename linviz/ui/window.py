@@ -27,6 +27,7 @@ from linviz.ui.panels.plot_card import MainCard, PlotCard
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
 from linviz.ui.point_table import PointTable
+from linviz.ui.results.results import Results
 from linviz.ui.settings import settings
 from linviz.ui.what_if.compare import Compare
 from linviz.ui.widgets import MOVING_KEYS, keep_keys
@@ -88,6 +89,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.debugger = Debugger(self)
         self.compare = Compare(self)
+        self.results = Results(self)
         self.own_rule = OwnRule(self)
         self.lessons = Lessons(self)
         self.exports = Exports(self, self.compare.pins.overlay)
