@@ -122,7 +122,7 @@ class RowStepper(MistakeStepper[RowState]):
         self._first_memory = rule.first_memory(units.start)
         self._cost = (d + 8) * (len(units.start) if self.by_class else 1)  # of a visit
         self._first_key = self._key()
-        self._order = first_order(rule.order, m, self._first_key)
+        self._spare_orders: list[Ints] = []  # a call borrows one, which saves making, copying or shuffling it again
         self._no_trail = np.empty((0, *units.start.shape)), np.empty((0, 2), np.int64)
         self._every, self._every_epochs = 1, _ENDLESS  # how often `after_update` runs, and for how long
         if learners:
@@ -197,14 +197,21 @@ class RowStepper(MistakeStepper[RowState]):
             last_visit,
             most_work,
         )
-        w, order, memory = state.w.copy(), self._order.copy(), copies(state.memory)
+        w, order, memory = state.w.copy(), self._borrow_order(), copies(state.memory)
         arrays = (w, np.empty_like(w), order, *(trail or self._no_trail))
         made, at = self._loop(self.units.X, self.y, self.settings, plan, tuple(cursor), arrays, memory)
-        self._order, cursor = order, Cursor(*at)  # saves shuffling again if the next call is in the same pass
+        self._spare_orders.append(order)
+        cursor = Cursor(*at)
         outcome = self.outcome(cursor.next_row < 0, cursor.next_visit // m + 1, cursor.work * self._cost)
         outcome = outcome if self.rule.adds_rows or np.abs(w).max() < HUGE else "diverged"
         step, weights, row = state.step + made, self.weights_of(w).ravel(), cursor.row if made else None
         return RowState.after(step, weights, outcome, sample=row, epoch=cursor.epoch, cursor=cursor, w=w, memory=memory)
+
+    def _borrow_order(self) -> Ints:
+        try:
+            return self._spare_orders.pop()
+        except IndexError:  # this is the first call, or another thread has it
+            return first_order(self.rule.order, len(self.X), self._first_key)
 
     def cycle(self, steps: int) -> tuple[int, int] | None:
         """Two steps with the same weights after the same row, which can only lead round again."""

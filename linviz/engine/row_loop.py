@@ -14,6 +14,7 @@ from linviz.numerics.row_arithmetic import copy_into
 RANDOM_MODULUS = 2**31 - 1  # of the "minimal standard" generator, whose products fit in 64 bits
 RANDOM_MULTIPLIER = 48271
 _NEXT_SEARCH = 16807  # that generator's other multiplier, which leads from the key of one random search to the next
+_DRAW_COST = 16  # visits: rows that are drawn at random are not in the processor's cache
 
 
 class Cursor(NamedTuple):
@@ -80,6 +81,7 @@ def row_loop(
         row, this_visit, next_row, next_visit, place, key, epoch, count, before, work = cursor
         w, saved, order, trail, causes = arrays  # `trail` is empty unless it is kept
         m, made = len(X), 0
+        stride = stride // _DRAW_COST if draws else stride
         most_work = min(most_work, work + stride * len(rule.rate) // (w.size * (X.shape[1] + 8)) + 1)
         if shuffles and order[m] != key:
             shuffle(order, key)

@@ -19,6 +19,7 @@ from linviz.views.view import Coordinates, Memo, Moment, View, Viewport, caption
 _ORIGIN = np.zeros(2)
 _MOST_ARROWS = 20
 _MOST_NAMES = 120  # of rows, that are tried in one picture
+_CROWD = 70
 _LONGEST_NAME = 170  # pixels
 
 
@@ -89,6 +90,8 @@ class BiplotView(ScoresView):
         assert self.data.row_names is not None
         seen = np.flatnonzero(((xy > viewport.box[::2]) & (xy < viewport.box[1::2])).all(axis=1))
         tried = seen[np.argsort(np.hypot(*(xy[seen] / viewport.pixel).T))[-_MOST_NAMES:]]
+        # Where all may fit, the crowded middle needs the first choice. Otherwise the edge should have it.
+        tried = tried if len(seen) <= _CROWD else tried[::-1]
         tags.left_out += len(seen) - len(tried)
         rows, names = range(len(self.data.X))[self._few], self.data.row_names
         return tags.place(Tag(xy[at], fitted(names[rows[at]], _LONGEST_NAME)) for at in tried.tolist())

@@ -17,6 +17,8 @@ _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, *np.arange(22.5, 360, 
 _WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _SIDES = (2.5 * _WAYS * (1, 0.6)).clip(-1, 1).round(6)  # which way the name then extends, from −1 to 1
 _FURTHER = (0, 10, 22, 36, 54, 76, 104, 140)  # pixels: with no room beside its point, a name goes on a line this long
+_SPOTS = np.array([(across, up) for across in np.linspace(0, 1, 6) for up in (0, 0.5, 1)])
+_MOST_FAILURES = 30  # then the plot is taken to be full
 
 
 class Tag(NamedTuple):
@@ -74,32 +76,40 @@ class NameTags:
     def place(self, tags: Iterable[Tag], gap: float = 7) -> list[Mark]:
         """The earlier ones have the first choice. `gap` is the least distance from a point to its name, in pixels."""
         marks: list[Mark] = []
-        waiting = [tag for tag in tags if tag.text and len(self._cells(self._pixels(tag.xy[None]))[0])]
-        for tag in waiting:
-            marks += (made := self._try(tag, gap))
-            self.left_out += not made
+        failures = 0
+        for tag in tags:
+            if tag.text and len(self._cells(self._pixels(tag.xy[None]))[0]):
+                marks += (made := self._try(tag, gap) if failures < _MOST_FAILURES else [])
+                failures += not made
+        self.left_out += failures
         return marks
 
     def _try(self, tag: Tag, gap: float) -> list[Mark]:
         point, size = self._pixels(tag.xy), np.array([text_width(tag.text, tag.bold) + 2, _HEIGHT])
         liking = np.zeros(len(_WAYS)) if tag.away_from is None else _WAYS @ (self._pixels(tag.away_from) - point)
-        ways = np.argsort(liking, kind="stable")
-        anchors = point + np.multiply.outer(np.add(_FURTHER, gap), _WAYS[ways])
-        corners = (anchors + (_SIDES[ways] - 1) / 2 * size).reshape(-1, 2)
-        places = np.flatnonzero(((corners >= 0) & (corners + size < self._size)).all(axis=1))
-        # A look at the middle and the ends of each place rules out most of them at once.
-        samples = (corners[places, None] + size * [(0, 0.5), (0.5, 0.5), (1, 0.5)]) // _CELL
-        for place in places[~self._taken[*samples.astype(int).T].any(axis=0)].tolist():
-            block, anchor = self._block(*corners[place].tolist(), *size.tolist()), anchors.reshape(-1, 2)[place]
-            if self._taken[block].any():
-                continue
-            xy, end = self._viewport.box[::2] + np.array([corners[place] + size / 2, anchor]) * self._viewport.pixel
-            marks: list[Mark] = [Text(xy, tag.text, tag.colour, bold=tag.bold)]
-            if place >= len(_WAYS):
-                if self._written[leader := self._line(point, anchor)].any():
-                    continue
-                self._taken[leader] = True
-                marks.append(Segments(tag.xy[None], end[None], tag.colour, 0.8, 0.45))
-            self._taken[block] = self._written[block] = True
-            return marks
+        ways, lengths = np.argsort(liking, kind="stable"), np.add(_FURTHER, gap)
+        anchors = point + np.multiply.outer(lengths, _WAYS[ways])
+        corners = anchors + (_SIDES[ways] - 1) / 2 * size
+        possible = ((corners >= 0) & (corners + size < self._size)).all(axis=2)
+        possible[1:] &= lengths[1:, None] < self._reach(point, lengths[-1])[ways]
+        # A look at a few spots of each place rules out most of them at once.
+        spots = ((corners[possible][:, None] + size * _SPOTS) / _CELL).astype(int)
+        possible[possible] = ~self._taken[spots[..., 0], spots[..., 1]].any(axis=1)
+        for further, way in np.argwhere(possible).tolist():
+            corner, anchor = corners[further, way], anchors[further, way]
+            if not self._taken[block := self._block(*corner.tolist(), *size.tolist())].any():
+                self._taken[block] = self._written[block] = True
+                xy, end = self._viewport.box[::2] + np.array([corner + size / 2, anchor]) * self._viewport.pixel
+                name = Text(xy, tag.text, tag.colour, bold=tag.bold)
+                if not further:
+                    return [name]
+                self._taken[self._line(point, anchor)] = True
+                return [name, Segments(tag.xy[None], end[None], tag.colour, 0.8, 0.45)]
         return []
+
+    def _reach(self, point: Floats, most: float) -> Floats:
+        """How far a line can go each way before it crosses a name."""
+        distances = np.arange(0, most, 2 * _CELL)
+        cells = ((point + np.multiply.outer(distances, _WAYS)).clip(0, self._size) / _CELL).astype(int)
+        crosses = self._written[cells[..., 0], cells[..., 1]]
+        return np.where(crosses.any(axis=0), distances[crosses.argmax(axis=0)], np.inf)
