@@ -29,4 +29,5 @@ class OneVsRest(Team):
             # Until every class has a member, a point that none of them claims is a tie between the last two rows.
             return np.vstack([team.space.class_scores(W, X), np.zeros((2, len(X)))])
 
-        return ManyClasses(team.space, W, so_far if len(W) < len(team.members) else None)
+        unfinished = len(W) < len(team.members)
+        return ManyClasses(team.space, W, so_far if unfinished else None, unfinished)

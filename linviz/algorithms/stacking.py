@@ -40,7 +40,7 @@ class Stacking(Team):
 
     def model(self, team: Any, state: TeamState, W: Floats) -> ManyClasses:
         if state.epoch < team.size:  # a tie: nothing is known until the combiner learns
-            return ManyClasses(team.space, W, lambda W, X: np.zeros((2, len(X))))
+            return ManyClasses(team.space, W, lambda W, X: np.zeros((2, len(X))), unfinished=True)
         second, V = team.at_work(state).space, team.combiner(state)
         return ManyClasses(team.space, W, lambda W, X: second.class_scores(V, team.answers(W, X).T))
 

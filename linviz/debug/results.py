@@ -92,7 +92,9 @@ def predictions_sheet(run: Run, step: int) -> Sheet:
         )
 
     def cells(rows: Ints) -> Any:
-        classes = [run.data.classes[code] for code in model.classify(asked.X[rows]).tolist()]
+        classes = [
+            "none yet" if code < 0 else run.data.classes[code] for code in model.classify(asked.X[rows]).tolist()
+        ]
         return zip(model.scores_of(asked.X[rows]).max(axis=0).tolist(), classes, strict=True)
 
     return _rows_of(asked, ["Score" if isinstance(model, TwoClasses) else "Top score", "Predicted"], cells, order, note)

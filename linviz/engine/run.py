@@ -108,7 +108,11 @@ class Run:
         if not isinstance(self.first_model, Scorer):
             raise InputError(f"{self.algorithm.title} finds axes, not classes. Use transform for the scores.")
         rows = self.data.new_rows(X)
-        return np.asarray(np.array(self.data.classes)[self.model(self[step]).classify(rows)])
+        if ((codes := self.model(self[step]).classify(rows)) < 0).any():
+            raise InputError(
+                f"At step {step:,} the team has no class for row {codes.argmin() + 1:,}. Use a later step."
+            )
+        return np.asarray(np.array(self.data.classes)[codes])
 
     def transform(self, X: ArrayLike | Dataset, step: int = -1) -> Floats:
         """The scores of each new row, which is in the data's own units, on the axes that are finished by a step."""

@@ -76,6 +76,11 @@ class ManyClasses(Scorer):
     """A weight vector in each row of `parameters`: one for each class, unless `combine` gives the classes' scores."""
 
     combine: Callable[[Floats, Floats], Floats] | None = None  # from the parameters and X
+    unfinished: bool = False  # then the last two scores are no class's: they make a tie where nothing is known yet
+
+    @property
+    def scores_every_class(self) -> bool:
+        return not self.unfinished
 
     @property
     def by_class(self) -> bool:

@@ -20,6 +20,10 @@ class Scorer(ABC):
     space: WeightSpace
     parameters: Floats  # the bias comes first
 
+    @property
+    def scores_every_class(self) -> bool:
+        return True
+
     @abstractmethod
     def scores(self, X: Floats) -> Floats:
         """A row for each class, in which the largest wins; or one row, whose sign decides."""
@@ -42,7 +46,12 @@ class Scorer(ABC):
         return self.scores(self.problem.features(self.problem.place(raw)))
 
     def classify(self, raw: Floats) -> Ints:
-        """The class code of each row in the data's own units. A tie goes to the first of the classes that tie."""
+        """The class code of each row in the data's own units. A tie goes to the first of the classes that tie.
+
+        It is −1 where a team that cannot yet score every class has no answer.
+        """
+        if not self.scores_every_class:
+            return self.predict(self.problem.features(self.problem.place(raw)))
 
         def codes(rows: Floats) -> Ints:
             scores = self.scores_of(rows)

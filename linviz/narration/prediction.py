@@ -32,6 +32,9 @@ def arithmetic(model: Model, raw: Floats, write: Numbers) -> list[str]:
         lines.append(f"with products: {write.vector(x := problem.features(x))}")
     scores, name = model.scores(x)[:, 0], str(problem.classes[code])
     name = name if isinstance(problem.classes[code], str) else name.replace("-", "−")
+    if isinstance(model, ManyClasses) and model.unfinished:
+        verdict = "The team has no class for it yet" if code < 0 else f"So far it is class {name}"
+        return [*lines, _members(model, x[0], write), verdict]
     if isinstance(model, ManyClasses):
         why = "A tie, which goes to" if np.count_nonzero(scores == scores.max()) > 1 else "The highest wins:"
         return [*lines, *_by_class(model, x[0], scores, write), f"{why} class {name}"]
@@ -59,13 +62,16 @@ def _score(model: Scorer, x: Floats, write: Numbers) -> str:
     return f"Σ αy × K + b = {_sum(shares[largest], kernels[largest], write, model.bias)}"
 
 
+def _members(model: ManyClasses, x: Floats, write: Numbers) -> str:
+    return f"the members' scores: {write.vector(model.space.scores(model.parameters, x[None]))}"
+
+
 def _by_class(model: ManyClasses, x: Floats, scores: Floats, write: Numbers) -> list[str]:
     """The highest few."""
     classes, best = model.problem.classes, np.argsort(-scores, kind="stable")[:_MOST_SUMS].tolist()
     if not model.by_class:
-        members = write.vector(model.space.scores(model.parameters, x[None]))
-        return [f"the members' scores: {members}", *(f"{classes[code]}: {write(scores[code])}" for code in best)]
-    lines = {code: model.parts[code] for code in best if code < len(model.parameters)}
+        return [_members(model, x, write), *(f"{classes[code]}: {write(scores[code])}" for code in best)]
+    lines = {code: model.parts[code] for code in best}
     return [
         f"{classes[c]}: {_sum(line.weights, x, write, line.bias)} = {write(scores[c])}" for c, line in lines.items()
     ]

@@ -97,15 +97,18 @@ def _markers(
     if (xy := positions(view, moment, raw)) is None:
         return []
     marks: list[Mark] = []
-    codes = None
+    codes = np.full(len(xy), -1)  # for no class
     if isinstance(view, BoundaryView):
         with suppress(InputError):  # the run has diverged
-            codes = view.at(moment.shown).classify(raw)
+            codes = view.at(moment.shown).classify(raw).astype(int)
     elif view.fixed_plane and _axes(view, moment) is not None:
         w = directions(view.axis(moment))
         feet = np.outer(view.at(moment.state).with_weights(w).projections(raw), view.axes @ w)
         marks.append(Segments(xy, feet, "guess", 0.6 * width))
-    return [*marks, Points(xy, codes, "guess", size), Rings(xy, "guess", 0.5 * size + 3.5, width, label=label)]
+    known = codes >= 0
+    marks += [Points(xy[~known], None, "guess", size)] if not known.all() else []
+    marks += [Points(xy[known], codes[known], size=size)] if known.any() else []
+    return [*marks, Rings(xy, "guess", 0.5 * size + 3.5, width, label=label)]
 
 
 def _working(view: View[Any], moment: Moment, viewport: Viewport, point: Floats) -> list[Mark]:

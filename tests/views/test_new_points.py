@@ -10,6 +10,7 @@ import linviz
 from linviz.data import Dataset
 from linviz.data.builtin import builtin
 from linviz.data.generators import ManyClasses, TargetLine
+from linviz.errors import InputError
 from linviz.narration import Numbers
 from linviz.narration.prediction import arithmetic
 from linviz.views import offered_views
@@ -97,6 +98,19 @@ def test_a_place_in_a_plane_through_wide_data_is_a_row_that_is_drawn_there(rule,
 def test_a_point_that_cannot_be_answered_says_why_and_one_of_other_data_is_ignored():
     assert "overflows" in Frames(linviz.Perceptron(), THREE, "data", point=(1.7e308, 1.7e308)).texts()[-1]
     assert not Frames(linviz.Perceptron(), THREE, "data", point=(1, 2, 3)).marks(Rings, label="new point")
+
+
+@pytest.mark.parametrize("rule", [linviz.OneVsRest(), linviz.Stacking()])
+def test_a_team_that_has_not_met_every_class_makes_none_up(rule):
+    data = ManyClasses(points=30).make()
+    shown = Frames(rule, data, "data", point=(point := data.X[data.codes == 2][0]))
+    joined = shown.run.epoch_start(2) - 1
+    assert (
+        shown.texts(joined)[-1] == "The team has no class for it yet" and shown.marks(Points, joined)[-1].codes is None
+    )
+    with pytest.raises(InputError, match="no class for row 1"):
+        shown.run.predict(point, step=joined)
+    assert shown.texts()[-1] == "The highest wins: class 2"
 
 
 def test_a_sum_that_is_too_long_keeps_its_result():
