@@ -35,7 +35,7 @@ class NameTags:
     def __init__(self, viewport: Viewport) -> None:
         self._viewport, self._size = viewport, np.array([viewport.width, viewport.height])
         self._taken = np.zeros((self._size // _CELL + 1).astype(int), bool)
-        self._written = self._taken.copy()  # the part of that which is text
+        self._solid = self._taken.copy()  # the part of that which no line to a name may cross: text and points
         self.left_out = 0  # names whose point is in sight, and for which there was no room
 
     def _pixels(self, xy: Floats) -> Floats:
@@ -55,6 +55,7 @@ class NameTags:
         centres[self._cells(self._pixels(xy))] = True
         padded, (across, up) = np.pad(centres, reach), centres.shape
         widened = np.any([padded[shift : shift + across] for shift in range(2 * reach + 1)], axis=0)
+        self._solid |= centres
         self._taken |= np.any([widened[:, shift : shift + up] for shift in range(2 * reach + 1)], axis=0)
 
     def avoid_lines(self, starts: Floats, ends: Floats) -> None:
@@ -65,7 +66,7 @@ class NameTags:
         size = np.array([text_width(text.text, text.bold), _HEIGHT + 2])
         corner = self._pixels(np.asarray(text.xy)) - size * (text.align[0], 1 - text.align[1])
         block = self._block(*(corner - 4).clip(min=0), *size + 8)
-        self._taken[block] = self._written[block] = True
+        self._taken[block] = self._solid[block] = True
 
     def _block(self, left: float, bottom: float, width: float, height: float) -> tuple[slice, slice]:
         return np.s_[
@@ -98,18 +99,18 @@ class NameTags:
         for further, way in np.argwhere(possible).tolist():
             corner, anchor = corners[further, way], anchors[further, way]
             if not self._taken[block := self._block(*corner.tolist(), *size.tolist())].any():
-                self._taken[block] = self._written[block] = True
+                self._taken[block] = self._solid[block] = True
                 xy, end = self._viewport.box[::2] + np.array([corner + size / 2, anchor]) * self._viewport.pixel
                 name = Text(xy, tag.text, tag.colour, bold=tag.bold)
                 if not further:
                     return [name]
                 self._taken[self._line(point, anchor)] = True
-                return [name, Segments(tag.xy[None], end[None], tag.colour, 0.8, 0.45)]
+                return [name, Segments(tag.xy[None], end[None], tag.colour, 0.9, 0.6)]
         return []
 
     def _reach(self, point: Floats, most: float) -> Floats:
-        """How far a line can go each way before it crosses a name."""
-        distances = np.arange(0, most, 2 * _CELL)
+        """How far a line can go each way before it meets a name, or another point that it would seem to lead to."""
+        distances = np.arange(2 * _CELL, most, _CELL)
         cells = ((point + np.multiply.outer(distances, _WAYS)).clip(0, self._size) / _CELL).astype(int)
-        crosses = self._written[cells[..., 0], cells[..., 1]]
+        crosses = self._solid[cells[..., 0], cells[..., 1]]
         return np.where(crosses.any(axis=0), distances[crosses.argmax(axis=0)], np.inf)

@@ -62,8 +62,8 @@ class NovikoffView(ProofView):
         growth = "β² + 2 margin/η" if self.least_score else "β²"
         note = (
             f"A correction adds at least γ = {write(self._gamma)} to {along}, and at most {growth} = "
-            f"{write(self._growth)} to {length}². Since {floor} ≤ {along} ≤ {length} ≤ {ceiling}, the run ends before "
-            f"the bounds cross, at k = {'β²/γ² = ' if floor == 'kγ' else ''}{write(self.bound)}"
+            f"{write(self._growth)} to {length}². Since {floor} ≤ {along} ≤ {length} ≤ {ceiling}, the run ends by "
+            f"the time the bounds cross, at k = {'β²/γ² = ' if floor == 'kγ' else ''}{write(self.bound)}"
             f"{'' if self._meets else ', far to the right'}."
         )
         return Coordinates(self._box, "corrections k", note=note, whole_x=True)
