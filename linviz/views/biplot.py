@@ -19,7 +19,8 @@ from linviz.views.view import Coordinates, Memo, Moment, View, Viewport, caption
 _ORIGIN = np.zeros(2)
 _MOST_ARROWS = 20
 _MOST_NAMES = 120  # of rows, that are tried in one picture
-_CROWD = 70
+_CROWD = 70  # with more rows than this, some names are sure to be hidden
+_ATTEMPTS = 2  # at placing them all, when at rest
 _LONGEST_NAME = 170  # pixels
 
 
@@ -62,7 +63,7 @@ class BiplotView(ScoresView):
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         # Most steps turn an axis too little to be seen, and the names need not be placed again while those play.
         axes = self.mapping(moment).round(3) if moment.hurried and not moment.look.row else self.mapping(moment)
-        key = axes.tobytes(), viewport, moment.look.row, moment.look.digits
+        key = axes.tobytes(), viewport, moment.hurried, moment.look.row, moment.look.digits
         return [*self._drawn.get(key, lambda: self._marks(moment, viewport))]
 
     def _marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
@@ -80,12 +81,12 @@ class BiplotView(ScoresView):
             return marks + _arrows(self.mapping(moment).T * self.stretch, self.data.columns, tags, viewport)
         tags.avoid_text(caption(viewport, "1,000 names hidden"))  # room for the count, which comes last
         marks += _arrows(self.mapping(moment).T * self.stretch, self.data.columns, tags, viewport)
-        marks += self._names(dots.xy, tags, viewport)
+        marks += self._names(dots.xy, tags, viewport, 1 if moment.hurried else _ATTEMPTS)
         return (
             [*marks, caption(viewport, f"{counted(tags.left_out, 'name')} hidden", "muted")] if tags.left_out else marks
         )
 
-    def _names(self, xy: Floats, tags: NameTags, viewport: Viewport) -> list[Mark]:
+    def _names(self, xy: Floats, tags: NameTags, viewport: Viewport, attempts: int) -> list[Mark]:
         """If not all can be tried, the rows furthest out have their names: they are the ones that shape the axes."""
         assert self.data.row_names is not None
         seen = np.flatnonzero(((xy > viewport.box[::2]) & (xy < viewport.box[1::2])).all(axis=1))
@@ -94,7 +95,8 @@ class BiplotView(ScoresView):
         tried = tried if len(seen) <= _CROWD else tried[::-1]
         tags.left_out += len(seen) - len(tried)
         rows, names = range(len(self.data.X))[self._few], self.data.row_names
-        return tags.place(Tag(xy[at], fitted(names[rows[at]], _LONGEST_NAME)) for at in tried.tolist())
+        wanted = [Tag(xy[at], fitted(names[rows[at]], _LONGEST_NAME)) for at in tried.tolist()]
+        return tags.place(wanted, attempts=attempts if len(seen) <= _CROWD else 1)
 
     def describe(self, moment: Moment, row: int) -> str:
         figures = row_figures(self.cloud, self.mapping(moment), self.data.X, [row])

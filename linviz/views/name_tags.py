@@ -74,14 +74,25 @@ class NameTags:
             int(bottom / _CELL) : int((bottom + height) / _CELL) + 1,
         ]
 
-    def place(self, tags: Iterable[Tag], gap: float = 7) -> list[Mark]:
-        """The earlier ones have the first choice. `gap` is the least distance from a point to its name, in pixels."""
-        marks: list[Mark] = []
-        failures = 0
-        for tag in tags:
-            if tag.text and len(self._cells(self._pixels(tag.xy[None]))[0]):
-                marks += (made := self._try(tag, gap) if failures < _MOST_FAILURES else [])
-                failures += not made
+    def place(self, tags: Iterable[Tag], gap: float = 7, attempts: int = 1) -> list[Mark]:
+        """The earlier ones have the first choice. `gap` is the least distance from a point to its name, in pixels.
+
+        With more `attempts`, those that found no room go first in the next, and the best attempt is kept.
+        """
+        order = [tag for tag in tags if tag.text and len(self._cells(self._pixels(tag.xy[None]))[0])]
+        before, outcomes = (self._taken, self._solid), []
+        for _ in range(attempts):
+            self._taken, self._solid = (grid.copy() for grid in before)
+            marks: list[Mark] = []
+            placed, failed = list[Tag](), list[Tag]()
+            for tag in order:
+                marks += (made := self._try(tag, gap) if len(failed) < _MOST_FAILURES else [])
+                (placed if made else failed).append(tag)
+            outcomes.append((len(failed), marks, self._taken, self._solid))
+            order = failed + placed
+            if not 0 < len(failed) < _MOST_FAILURES / 2:
+                break
+        failures, marks, self._taken, self._solid = min(outcomes, key=lambda outcome: outcome[0])
         self.left_out += failures
         return marks
 
