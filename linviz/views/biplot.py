@@ -10,7 +10,7 @@ from linviz.models import Subspace
 from linviz.numerics.contributions import column_figures, row_figures
 from linviz.views.axis_pair import AxisPair
 from linviz.views.geometry import axis_lines, circle, widened
-from linviz.views.marks import Arrow, Mark, Path, Rings
+from linviz.views.marks import Arrow, Mark, Path, Rings, Text
 from linviz.views.name_tags import NameTags, Tag
 from linviz.views.scores import ScoresView, basis
 from linviz.views.text_widths import fitted
@@ -20,6 +20,7 @@ _ORIGIN = np.zeros(2)
 _MOST_ARROWS = 20
 _MOST_NAMES = 120  # of rows, that are tried in one picture
 _CROWD = 70  # with more rows than this, some names are sure to be hidden
+_DENSE = 500  # rows
 _ATTEMPTS = 2  # at placing them all, when at rest
 _LONGEST_NAME = 170  # pixels
 
@@ -69,7 +70,6 @@ class BiplotView(ScoresView):
     def _marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         dots, tags = self._dots(moment, viewport), NameTags(viewport)
         dots = replace(dots, size=min(dots.size, 6)) if self.data.row_names else dots
-        tags.avoid_points(dots.xy, dots.size / 2)
         marks = [*axis_lines(viewport.box), dots]
         if (row := self.data.row_of(moment.look.row)) is not None:
             scores = self.mapping(moment) @ self.cloud.place(self.data.X[row])
@@ -77,14 +77,20 @@ class BiplotView(ScoresView):
             text = f"{name or f'Row {moment.look.row:,}'}: {moment.write.vector(scores[: len(self.columns)])}"
             tags.avoid_text(said := caption(viewport, text, "guess", right=False))
             marks += [Rings(scores[None], "guess", 6, 2), said]
-        if not (self.data.row_names and viewport.roomy):
-            return marks + _arrows(self.mapping(moment).T * self.stretch, self.data.columns, tags, viewport)
-        tags.avoid_text(caption(viewport, "1,000 names hidden"))  # room for the count, which comes last
-        marks += _arrows(self.mapping(moment).T * self.stretch, self.data.columns, tags, viewport)
-        marks += self._names(dots.xy, tags, viewport, 1 if moment.hurried else _ATTEMPTS)
-        return (
-            [*marks, caption(viewport, f"{counted(tags.left_out, 'name')} hidden", "muted")] if tags.left_out else marks
-        )
+        named = bool(self.data.row_names) and viewport.roomy
+        if named:
+            tags.avoid_text(caption(viewport, "1,000 names hidden"))  # room for the count, which comes last
+        # A dense cloud has no gaps, so there the columns' names go over it.
+        dense = len(dots.xy) > (_DENSE if viewport.roomy else _CROWD)
+        if not dense:
+            tags.avoid_points(dots.xy, dots.size / 2)
+        arrows = _arrows(self.mapping(moment).T * self.stretch, self.data.columns, tags, viewport)
+        marks += [replace(mark, plate=dense) if isinstance(mark, Text) else mark for mark in arrows]
+        if named:
+            tags.avoid_points(dots.xy, dots.size / 2)
+            marks += self._names(dots.xy, tags, viewport, 1 if moment.hurried else _ATTEMPTS)
+            marks += [caption(viewport, f"{counted(tags.left_out, 'name')} hidden", "muted")] if tags.left_out else []
+        return marks
 
     def _names(self, xy: Floats, tags: NameTags, viewport: Viewport, attempts: int) -> list[Mark]:
         """If not all can be tried, the rows furthest out have their names: they are the ones that shape the axes."""

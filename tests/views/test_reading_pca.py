@@ -72,6 +72,7 @@ def test_names_as_painted_cover_neither_each_other_nor_a_point_and_the_rest_are_
     places = [pixels(xy) for xy in shown.marks(Points)[0].xy]
     names = [box for box, text in zip(boxes, shown.texts(), strict=True) if text in data.row_names]
     assert len(names) > 20 and not any(box.contains(place) for box in names for place in places)
+    assert set(data.columns) <= set(shown.texts())
     hidden = [text for text in shown.texts() if text.endswith("hidden")]
     assert hidden == ([] if rows == 30 else [f"{rows - len(names):,} names hidden"])
 
