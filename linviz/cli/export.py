@@ -9,6 +9,7 @@ from pathlib import Path
 from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
 from linviz.cli.meter import Meter
 from linviz.data import listed
+from linviz.debug.rules.source import SUFFIXES
 from linviz.document import END, Demo
 from linviz.document.privacy import anonymous, personal_contents
 from linviz.document.saving import SUFFIX, open_demo
@@ -23,12 +24,16 @@ _STEPS = re.compile(r"(\d{0,18})(:?)(\d{0,18})")
 
 
 def describe(parser: Parser) -> None:
-    parser.usage = "linviz export ALGORITHM [FILE] [OPTIONS] -o OUT\n       linviz export DEMO.linviz [OPTIONS] -o OUT"
+    parser.usage = "linviz export ALGORITHM [FILE] [OPTIONS] -o OUT"
+    parser.usage += (
+        "\n       linviz export DEMO.linviz [OPTIONS] -o OUT\n       linviz export CODE [FILE] [OPTIONS] -o OUT"
+    )
     add_algorithm_arguments(parser)
     group = parser.add_argument_group("export options")
     kinds = " ".join(f".{kind}" for kind in FORMATS)
     group.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=f"the file to write: {kinds}")
     group.add_argument("--steps", metavar="A:B", help="from step A to step B, both included; a picture shows B")
+    group.add_argument("--python", metavar="EXE", help="the Python in which to run CODE, a .py or .ipynb file")
     group.add_argument("--anonymous", action="store_true", help="leave out row names and a rule's source code")
     for name, option in Options.options().items():
         if isinstance(option.kind, Switch):
@@ -74,6 +79,12 @@ def _steps(text: str | None) -> Steps | None:
 
 
 def _demo(arguments: argparse.Namespace) -> Demo:
+    if arguments.algorithm.lower().endswith(SUFFIXES):
+        from linviz.cli.followed import followed_demo
+
+        return followed_demo(arguments)
+    if arguments.python:
+        raise InputError("--python is for a .py or .ipynb file.")
     if not arguments.algorithm.lower().endswith(SUFFIX):
         algorithm = chosen_algorithm(arguments)
         data = chosen_data(arguments, algorithm.example, algorithm.needs_labels)

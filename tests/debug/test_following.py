@@ -257,3 +257,11 @@ def test_live_classes_and_functions_are_checked_with_what_they_use():
     verdict = linviz.check(hasty)
     assert verdict.diagnosis == "strict-inequality"
     assert (verdict.fix.line, verdict.fix.new) == (is_wrong.__code__.co_firstlineno + 1, "    return score <= 0")
+
+
+def test_followed_code_is_exported_like_an_algorithm(tmp_path, capsys):
+    path, table = PROGRAMS["dual"].saved(tmp_path), tmp_path / "trace.csv"
+    assert main(["export", str(path), "-o", str(table)]) == 0
+    assert "Following dual" in capsys.readouterr().err
+    *_, last = csv.reader(table.read_text().splitlines())
+    assert (last[0], last[4:7]) == ("7", ["-3", "1", "1"])
