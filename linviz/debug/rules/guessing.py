@@ -46,6 +46,7 @@ class _Variable:
         return int(self.values.shape[1])
 
     @property
+    @np.errstate(all="ignore")
     def counts(self) -> bool:
         steps = np.diff(self.values, axis=0)
         return self.size == 1 and bool((self.values % 1 == 0).all() and (self.values >= 0).all() and steps.any())

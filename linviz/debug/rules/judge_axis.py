@@ -1,40 +1,37 @@
-"""Judge a PCA rule by its axes alone. Any way of turning is right if it ends on the first principal axis."""
+"""Judge the axes that `steps` yields. Any way of turning is right if it ends on the first principal axis."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
-from linviz.debug.rules.cases import Answer, Case, Judgement, Mistake, overflow, telling
+from linviz.debug.rules.cases import Answer, Judgement, Mistake, overflow
 from linviz.debug.rules.judge_answer import NOT_CENTRED, judge_answer
 from linviz.debug.rules.played import CLOSE_ENOUGH
-from linviz.debug.rules.turns import POWER, Scaling, Turns
+from linviz.debug.rules.turns import Scaling, Turns
 from linviz.debug.rules.variants import ROUNDING
 from linviz.narration import Numbers
 
+DESCENDS = (
+    "The axis steps against the gradient, which leads to the least variance. "
+    "PCA climbs: add the gradient, w ← w + rate · ∇f."
+)
 _SQUARE = 88  # degrees: from a start this near a right angle to the answer, even a right rule may stall
 _write = Numbers()
 
 
-@np.errstate(all="ignore")
-def judge_axis(cases: list[Case]) -> Judgement:
-    runs = [Turns(case) for case in sorted(cases, key=telling)]
-    if runs[0].case.traced and runs[0].case.visits is None:
-        return judge_answer(runs)
-    if runs[0].case.traced and (judgement := _known_method(runs)):
-        return judgement
-    if not runs[0].case.traced and (_solves(runs) or _always_starts_square(runs)):
+def judge_axis(runs: list[Turns]) -> Judgement:
+    if _solves(runs) or _always_starts_square(runs):
         return judge_answer(runs, [Answer(run.W[-1]) for run in runs])
     # One turn in a plane fits any matrix, and a chance ending proves little: most runs must agree.
     general = [run for run in runs if run.case.probe.purpose in ("general", "ending")] or runs
     general = [run for run in general if len(run.turning)] or general
     scaled = _most([_follows(run, run.standardised) and not _follows(run, run.centred) for run in general])
-    judges = [_Judge(run, run.standardised if scaled else run.centred) for run in runs]
+    judges = [AxisJudge(run, run.standardised if scaled else run.centred) for run in runs]
     raw = _most([judge.raw_scaling is not None for judge in judges if judge.run in general])
-    tests = [_Judge.not_centred] if raw else []
-    tests.append(_Judge.descent)
-    tests += [_Judge.growing, _Judge.overflowing, _Judge.not_unit, _Judge.wrong_ending]
+    tests = [AxisJudge.not_centred] if raw else []
+    tests.append(AxisJudge.descent)
+    tests += [AxisJudge.growing, AxisJudge.overflowing, AxisJudge.not_unit, AxisJudge.wrong_ending]
     mistakes = [mistake for test in tests for judge in judges for mistake in test(judge)]
     # Where no gradient fits the turns, one run may go downhill by chance. On most probes it is no chance.
     if _most([any(judge.descent()) for judge in judges if judge.run in general]):
@@ -44,53 +41,8 @@ def judge_axis(cases: list[Case]) -> Judgement:
     references = {judge.run.case: judge.run.reference(judge.scaling, judge.gain) for judge in judges}
     remarks = ["It standardises the columns, so it is held to their first axis."] if scaled else []
     remarks += [remark for judge in judges for remark in judge.remarks()]
-    if runs[0].case.traced:
-        mistakes = [each if _is_reproduced(each, runs) else _unexplained(each) for each in mistakes]
     explained = sum(_follows(judge.run, judge.scaling) for judge in judges) / len(judges)
     return Judgement(mistakes, references, tuple(remarks), "pca", ("PCA by turning an axis",), 0.9 * explained)
-
-
-def _is_reproduced(mistake: Mistake, runs: list[Turns]) -> bool:
-    """Whether a known method with just this mistake makes the same steps."""
-
-    def rate(run: Turns, scaling: Scaling) -> float:
-        return run.gain(scaling) or run.oja_rate(scaling) or 0
-
-    turning = [run for run in runs if len(run.turning) > 1]
-    if mistake.id == "not-centred":
-        return any(all(rate(run, run.uncentred[way]) > 0 for run in turning) for way in range(4))
-    if mistake.id == "wrong-sign":
-        return any(all(rate(run, run.scalings[way]) < 0 for run in turning) for way in range(6))
-    return False
-
-
-def _unexplained(mistake: Mistake) -> Mistake:
-    message = "This turn of the axis is not one of gradient ascent, power iteration or Oja's rule."
-    vague = mistake.id in ("unknown", "stops-early")
-    step = mistake.step if vague else 1
-    return replace(mistake, id="unknown", message=mistake.message if vague else message, step=step, proof="unexplained")
-
-
-def _known_method(runs: list[Turns]) -> Judgement | None:
-    """If every step is one of gradient ascent, power iteration or Oja's rule, how far it gets is a setting."""
-    turning = [run for run in runs if len(run.turning)]
-    for way, is_oja in product(("centred", "standardised"), (False, True)):
-        rates = [(run.oja_rate if is_oja else run.gain)(getattr(run, way)) or 0 for run in turning]
-        if rates and min(rates) > 0 and (is_oja or any(len(run.turning) + run.W.shape[1] > 3 for run in turning)):
-            break
-    else:
-        return None
-    judges = [_Judge(run, getattr(run, way)) for run in runs]
-    blown = [mistake for judge in judges for mistake in judge.overflowing()]
-    mistakes = [] if is_oja else [mistake for judge in judges for mistake in judge.never_unit()]
-    mistakes += [replace(each, on_any_data=True) for each in blown if each.case.given]
-    mistakes += [mistake for judge in judges for mistake in judge.gives_up()]
-    arrived = [run for run in runs if run.case.answer and run.off(getattr(run, way)) < CLOSE_ENOUGH / 20]
-    mistakes += judge_answer(arrived, slack=10).mistakes if arrived else []
-    method = "Oja's rule" if is_oja else "power iteration" if min(rates) >= POWER else "gradient ascent"
-    references = {judge.run.case: judge.run.reference(judge.scaling, judge.gain) for judge in judges}
-    remarks = tuple(remark for judge in judges for remark in judge.remarks())
-    return Judgement(mistakes, references, remarks, "pca", (f"PCA by {method}", way), 1)
 
 
 def _most(votes: list[bool]) -> bool:
@@ -120,7 +72,7 @@ def _follows(run: Turns, scaling: Scaling) -> bool:
     return solved or run.arrives(scaling) or (telling_turns and run.gain(scaling) is not None)
 
 
-class _Judge:
+class AxisJudge:
     def __init__(self, run: Turns, scaling: Scaling) -> None:
         self.run, self.scaling, self.purpose = run, scaling, run.case.probe.purpose
         self.gain = run.gain(scaling)
@@ -135,14 +87,14 @@ class _Judge:
             self.gain = gain * scaling.covariance.norm / self.raw_scaling.covariance.norm
         self.first_turn = int(run.turning[0]) + 1 if len(run.turning) else 1
 
-    def _mistake(self, name: str, step: int, message: str, on_any_data: bool = True) -> Mistake:
+    def mistake(self, name: str, step: int, message: str, on_any_data: bool = True) -> Mistake:
         expected = self.run.expected(step, self.scaling, self.gain)
         return Mistake(name, self.run.case, step, message, expected, on_any_data)
 
     def not_centred(self) -> Iterator[Mistake]:
         if self.raw_scaling and self.purpose != "faint":
             message = NOT_CENTRED[self.raw_scaling is not self.run.uncentred[0]]
-            yield self._mistake("not-centred", self.first_turn, message)
+            yield self.mistake("not-centred", self.first_turn, message)
 
     def descent(self) -> Iterator[Mistake]:
         # At a large rate descent overshoots onto the right axis, flipping w each time. Only the gain tells.
@@ -150,54 +102,27 @@ class _Judge:
         # A rate that blows w up within a few rows throws the axis anywhere, downhill too.
         blows_up = self.run.case.recording.ending == "overflowed" and len(self.run.W) < 50
         if self.purpose != "steep" and not blows_up and (overshoots or self.run.descends(self.scaling)):
-            message = (
-                "The axis steps against the gradient, which leads to the least variance. "
-                "PCA climbs: add the gradient, w ← w + rate · ∇f."
-            )
             certain = overshoots or (self.gain is not None and self.run.case.recording.ending != "overflowed")
-            yield self._mistake("wrong-sign", self.first_turn, message, on_any_data=certain)
+            yield self.mistake("wrong-sign", self.first_turn, DESCENDS, on_any_data=certain)
 
-    def _not_normalised(self) -> Mistake:
+    def not_normalised(self) -> Mistake:
         step = self.run.first_not_unit or 1
         message = (
             f"w is not brought back to length 1: its length is {_write(self.run.lengths[step])} at step {step:,}. "
             "After every update, do w = w / np.linalg.norm(w)."
         )
-        return self._mistake("not-normalised", step, message)
+        return self.mistake("not-normalised", step, message)
 
     def growing(self) -> Iterator[Mistake]:
         if self.run.drifts_in_length and self.purpose != "steep":
-            yield self._not_normalised()
-
-    def never_unit(self) -> Iterator[Mistake]:
-        """Dividing by the largest entry, or by the length only at the end, is sound too."""
-        w, answer = self.run.W[-1], self.run.case.answer
-        sizes = [self.run.lengths[-1], np.abs(w).max(), np.abs(w).sum()]
-        sizes += [] if answer is None else [1 if answer.is_scores else np.linalg.norm(answer.numbers, axis=0).flat[0]]
-        sizes += [] if answer is None else [np.linalg.norm(answer.numbers, axis=-1).flat[0]]
-        if len(self.run.turning) and not np.isclose(sizes, 1, atol=1e-3).any():
-            yield self._not_normalised()
-
-    def gives_up(self) -> Iterator[Mistake]:
-        visits, off = self.run.case.visits, self.run.off(self.scaling)
-        if (
-            visits
-            and not visits.exhausted
-            and len(self.run.W) <= 3
-            and off > 5 * CLOSE_ENOUGH
-            and not self._badly_placed
-        ):
-            message = (
-                f"The code stops at once, with the axis still {_write.degrees(off)} from the first principal axis."
-            )
-            yield replace(self._mistake("stops-early", len(self.run.W), message), proof="suspected")
+            yield self.not_normalised()
 
     def overflowing(self) -> Iterator[Mistake]:
         if self.run.case.recording.ending != "overflowed":
             return
         if not self.run.W[0].any():
             yield overflow(self.run.case, "The start is zero, which has no direction: start from any other vector.")
-        elif not self._badly_placed:
+        elif not self.badly_placed:
             advice = "Lower the rate, and bring w back to length 1 after every update."
             if len(self.run.W) == 1:
                 advice = "Look for a division by zero, such as by the deviation of a constant column."
@@ -209,10 +134,10 @@ class _Judge:
         slack = 0.2 if self.gain is None and self.run.case.given else 0.05 if self.gain is None else 1e-4
         lengths = self.run.lengths
         if self.purpose not in ("faint", "steep") and len(lengths) > 1 and lengths[0] and abs(lengths[-1] - 1) > slack:
-            yield replace(self._not_normalised(), on_any_data=self.gain is not None)
+            yield replace(self.not_normalised(), on_any_data=self.gain is not None)
 
     @property
-    def _badly_placed(self) -> bool:
+    def badly_placed(self) -> bool:
         """There is no variance, or the start is square to the answer: the data's fault, not the rule's."""
         square = self.run.W[0].any() and self.run.off(self.scaling, 0) > _SQUARE
         return self.scaling.covariance.used_up or bool(square)
@@ -224,12 +149,12 @@ class _Judge:
         if self.scaling.covariance.used_up:
             yield "This data has no variance, so it has no principal axis."
         elif (off := self.run.off(self.scaling)) > CLOSE_ENOUGH:
-            why = " Its start is square to that axis, so nothing pulls it there." if self._badly_placed else ""
+            why = " Its start is square to that axis, so nothing pulls it there." if self.badly_placed else ""
             yield f"On this data it ends {_write.degrees(off)} from the first principal axis.{why}"
 
     def wrong_ending(self) -> Iterator[Mistake]:
         run, ending = self.run, self.run.case.recording.ending
-        if self.purpose in ("faint", "steep") or ending not in ("finished", "cut") or self._badly_placed:
+        if self.purpose in ("faint", "steep") or ending not in ("finished", "cut") or self.badly_placed:
             return
         off, variances = run.off(self.scaling), self.scaling.covariance.variance(run.U)
         still = not len(run.turning) or run.turning[-1] < len(run.W) // 2
@@ -252,13 +177,13 @@ class _Judge:
             yield Mistake("unknown", run.case, int(np.argmin(run.lengths)), message)
         elif not on_its_way:
             message = f"The axis ends {away}. Check that the step follows the gradient, (2/m) XᵀXw for centred X."
-            yield self._mistake("unknown", self._first_departure(), message, on_any_data=_at_rest(run))
-        elif ending == "finished" and (len(run.W) <= 3 or run.case.traced):  # a longer run has met its limit
+            yield self.mistake("unknown", self._first_departure(), message, on_any_data=_at_rest(run))
+        elif ending == "finished" and len(run.W) <= 3:  # a longer run has met its limit
             message = (
                 f"The rule stops while the axis is still {away}. Go on until w barely changes: "
                 "allow more steps, tighten the tolerance or raise the rate."
             )
-            yield self._mistake("stops-early", len(run.W), message)
+            yield self.mistake("stops-early", len(run.W), message)
 
     def _first_departure(self) -> int:
         """The first step that is not gradient ascent at the rate of the steps before it."""

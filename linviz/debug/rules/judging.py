@@ -6,18 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.data import listed
-from linviz.debug.rules.cases import Case, Judgement, Mistake
+from linviz.debug.rules.cases import Case, Judgement, Mistake, telling
+from linviz.debug.rules.judge_answer import judge_answer
 from linviz.debug.rules.judge_axis import judge_axis
 from linviz.debug.rules.judge_descent import judge_descent
+from linviz.debug.rules.judge_iteration import judge_iteration
 from linviz.debug.rules.judge_perceptron import judge_perceptron
 from linviz.debug.rules.turns import Turns
 from linviz.debug.rules.variants import signs_of
 
 
+@np.errstate(all="ignore")
 def judge(cases: list[Case], expected: str | None, only: bool = False) -> Judgement:
     """`expected` is the family that the code's words suggest. With `only`, it is held to that one."""
     if cases[0].recording.kind == "pca":
-        return judge_axis(cases)
+        runs = [Turns(case) for case in sorted(cases, key=telling)]
+        return (judge_axis if not cases[0].traced else judge_iteration if cases[0].visits else judge_answer)(runs)
     judgement = _as_classifier(cases, expected, only)
     if not judgement.mistakes and cases[0].traced:
         return replace(judgement, mistakes=[*_stands_still(cases), *_never_visited(cases)])

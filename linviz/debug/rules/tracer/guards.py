@@ -102,7 +102,7 @@ class Guards:
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._open = os.path.realpath(scratch), io.open
         self._copies: dict[str, str] = {}
-        self.prompts = 0
+        self.prompts, self.lifted = 0, False
 
     def install(self) -> None:
         sys.meta_path.insert(0, _Importer())
@@ -132,7 +132,7 @@ class Guards:
         return ANSWER
 
     def _is_users(self, path: Any) -> bool:
-        if isinstance(path, int) or os.fsdecode(path) == os.devnull:
+        if self.lifted or isinstance(path, int) or os.fsdecode(path) == os.devnull:
             return False
         return not os.path.realpath(os.fsdecode(path)).startswith(self._scratch)
 

@@ -11,6 +11,7 @@ import faulthandler
 import io
 import math
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -27,7 +28,7 @@ from .plan import REPORT, SCRATCH, STACK, Plan, decode, encode
 from .running import OUT_OF_MEMORY, Overdue, Run
 
 MOST_PRINTED = 20_000  # characters that are kept
-IDLE = 600  # seconds without a plan, after which the parent is taken to have gone
+IDLE = 600  # seconds without a plan, after which the parent is taken to have gone; on Windows nothing else tells
 _GRACE = 1.0  # seconds past a deadline, for code that cannot be interrupted
 
 
@@ -58,7 +59,7 @@ class _Server:
         self.folder, self.settings = folder, decode((folder / "0.json").read_text())
         self._report, self._stack = (folder / REPORT).open("ab", buffering=0), (folder / STACK).open("wb")
         self._guards = Guards(folder / SCRATCH)
-        self._deadline = math.inf
+        self._deadline, self._parent = math.inf, os.getppid()
 
     def send(self, message: object) -> None:
         self._report.write(encode(message).encode() + b"\n")
@@ -77,12 +78,14 @@ class _Server:
             os.chdir(home)
             self._perform(plan)
             number += 1
+        self._guards.lifted = True
+        shutil.rmtree(self.folder, ignore_errors=True)  # nobody else will
 
     def _next_plan(self, number: int) -> Plan | None:
         path, began = self.folder / f"{number}.json", time.monotonic()
         while not path.exists():
             waited = time.monotonic() - began
-            if waited > IDLE or not self.folder.exists():
+            if waited > IDLE or os.getppid() != self._parent or not self.folder.exists():
                 return None
             sleep(min(0.0003 + waited / 20, 0.03))
         return Plan(**decode(path.read_text()))
