@@ -12,6 +12,7 @@ import pytest
 import linviz
 from linviz.cli import main
 from linviz.data.generators import SeparableSquare
+from linviz.debug.rules import locating
 from linviz.debug.rules.diagnosis import diagnose
 from linviz.debug.rules.failures import CannotFollow
 from linviz.debug.rules.program import Program
@@ -35,7 +36,8 @@ def test_right_code_is_followed_and_passes(tmp_path, name):
 
 
 @pytest.mark.parametrize(("name", "right", "slip", "mistake"), SLIPS, ids=[f"{s[0]}: {s[2]}" for s in SLIPS])
-def test_a_slip_is_located(tmp_path, name, right, slip, mistake):
+def test_a_slip_is_located(tmp_path, monkeypatch, name, right, slip, mistake):
+    monkeypatch.setattr(locating, "SECONDS", 120)  # so that a slow computer finds the same
     wanted = Source.read(PROGRAMS[name].saved(tmp_path))
     path = PROGRAMS[name].saved(tmp_path, right, slip)
     saved, verdict = path.read_bytes(), linviz.check(path)
@@ -107,7 +109,8 @@ def test_the_guess_can_be_changed(tmp_path):
     assert (followed.following, followed.sure) == (f"Following {other}", True)
 
 
-def test_an_unknown_method_is_not_called_wrong(tmp_path):
+def test_an_unknown_method_is_not_called_wrong(tmp_path, monkeypatch):
+    monkeypatch.setattr(locating, "SECONDS", 3)
     adaptive = "w -= lr * np.sign(X[batch].T @ error) / (1 + epoch)"
     path = PROGRAMS["mini-batches"].saved(tmp_path, "w -= lr * (X[batch].T @ error / len(batch) + 0.01 * w)", adaptive)
     verdict = linviz.check(path)

@@ -110,7 +110,7 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     elif shown.plan.call and way.kind == "classifier":  # linviz may have called it in a way that it does not expect
         is_certain = first.proof == "proved" and (first.id not in ("unknown", "zero-one-labels") or first in broken)
     else:
-        is_certain = first.proof == "proved" or not improves
+        is_certain = first.proof == "proved" or not (improves or evidence.run_of(first.case).plan.swaps)
     if way.sure and is_certain:
         return replace(wrong, search=search)
     doubt = (
@@ -153,8 +153,9 @@ def _doubted(mistake: Mistake, found: list[Mistake], evidence: Evidence) -> Mist
     if not run.plan.swaps or not own_is_clean or mistake.id != "unknown":
         return mistake
     # A function should work for any data, but a script may pick its axes by looking at its own eigenvalues.
-    is_general = mistake.case.answer is not None and mistake.case.answer.is_final and mistake.case.visits is None
-    return mistake if is_general else replace(mistake, proof="suspected")
+    if mistake.case.answer is not None and mistake.case.visits is None:
+        return mistake if mistake.case.answer.is_final else replace(mistake, proof="suspected")
+    return replace(mistake, proof="unexplained") if mistake.proof == "proved" else mistake
 
 
 def _right_words(judgement: Judgement) -> str:

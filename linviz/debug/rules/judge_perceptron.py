@@ -107,7 +107,7 @@ class _Judge:
             yield "It yields once an epoch. Yield after every update to see each correction."
         if run.scale[0] not in (0, 1) and not np.isclose(run.scale[0], 1):
             yield f"The bias moves at {_write(run.scale[0])} times the rate of the other weights."
-        for run in self.runs:
+        for run in [run for run in self.runs if run.case.given] or self.runs:
             wrong = int((run.last_sides < 0).sum())
             shown = run.case.given or (not self.traced and run.case.probe.purpose == "general")
             if shown and wrong and run.case.recording.ending == "finished":
