@@ -81,9 +81,8 @@ def _by_call(surveyor: Surveyor, host: Scope, kind: Kind, entry: Scope, call: Ca
     statements, function = outline.needed_for([], call.names), (entry.name, entry.first_line)
     base = Plan(outline.source.code, statements, function, call=call.expression, given=arguments(data, kind))
     report = surveyor.survey(base, kind)
-    if not report.began or (
-        len(report) < 4 and report.error_type in _MISCALLED and not report.reads.keys() & _solving(host)
-    ):
+    learned = any(loop.most_turns > 4 for loop in report.loops.values()) or report.reads.keys() & _solving(host)
+    if not report.began or (report.error_type in _MISCALLED and not learned):
         return None
     if (way := surveyor.way(host, kind, base, report, call)) is None:
         return None

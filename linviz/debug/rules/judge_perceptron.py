@@ -79,7 +79,7 @@ class _Judge:
             wrong_moves = ignored
         named = ignored or self.variant or self.passes or self._corrects_right_negatives
         mistakes = [*wrong_moves, *overflows] if named else [*overflows, *wrong_moves]
-        if not named:
+        if not (named and wrong_moves):
             # A skip comes before the wrong moves that it leads to.
             moments = sorted([*self._skips(), *mistakes], key=lambda each: (telling(each.case), each.step))
             proved = [mistake for mistake in moments if mistake.proof == "proved"]

@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.debug.rules.calls import Call, projection
 from linviz.debug.rules.clouds import CloudInlet, CloudLayout
+from linviz.debug.rules.guess import Guess
 from linviz.debug.rules.guessing import EXPLAINED, Scored, Survey, tested
 from linviz.debug.rules.inlets import inlets
 from linviz.debug.rules.layouts import OWN_DATA
@@ -132,6 +133,12 @@ class Surveyor:
                 self.known.setdefault(last_name(path), float(first))
 
 
+def _columns(guess: Guess) -> object:
+    """Where its data is, whichever class is the positive one."""
+    layout = guess.layout
+    return layout if isinstance(layout, CloudLayout) else (layout.features, layout.label, layout.positive is None)
+
+
 def way_from(scored: list[Scored], bare: Variables) -> Variables:
     """`bare.choice` is the learner's title."""
     (score, guess, explained), *rest = scored
@@ -145,7 +152,7 @@ def way_from(scored: list[Scored], bare: Variables) -> Variables:
         if each.score > score - 3 - EXPLAINED * explained and each.guess.weights == guess.weights
     ]
     same = [each for each in near if set(each.paths) >= set(guess.paths) and each.loops[:1] == guess.loops[:1]]
-    same.sort(key=lambda each: each.layout != guess.layout)
+    same.sort(key=lambda each: _columns(each) != _columns(guess))
     choices = [f"{bare.choice}: {each.guess.words}" for each in scored]
     found = replace(bare, guess=guess, choice=choices[0], choices=choices, sure=sure, score=score)
     siblings = [] if guess.kind == "pca" else same[:_MOST_SIBLINGS]
