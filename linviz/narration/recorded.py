@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from linviz.data import counted
-from linviz.engine import AxisState, State
+from linviz.engine import AxisState, Run, State
+from linviz.models import Regression, Subspace
 from linviz.narration.classifier import ClassifierNarrator
 from linviz.narration.narrator import Narrator
 from linviz.narration.story import Change, Finding, Hint, Story
 from linviz.numerics.vectors import degrees_from, directions
+
+_LOSSES = {"least-squares": "squared error", "logistic": "logistic loss", "hinge": "hinge loss"}  # by family
 
 
 class RecordedNarrator(Narrator):
@@ -30,6 +33,13 @@ class RecordedNarrator(Narrator):
             loop = {"repeat": "for each later row", "update": "  w ← that row"}
             return {"start": "w ← the first recorded weights"} | loop
         return {str(number): text for number, text in enumerate(self.stepper.source, 1)}
+
+    def whole_step(self) -> str:
+        """Of an update that no one point explains."""
+        loss = _LOSSES.get(self.stepper.recording.family)
+        if loss is None:
+            return "The change does not lie along any one point."
+        return f"Your code descends the {loss}, and this step does not lie along any one point."
 
     def story(self, before: State, state: State) -> Story:
         if np.isfinite(state.weights).all():
@@ -66,12 +76,12 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
     def describe(self, before: State, state: State) -> Story:
         facts = self.facts(before, state)
         if not state.step:
-            detail = "These are the first weights that it gave, with the bias first."
-            return Story("Your rule's start", detail, facts=facts)
+            detail = "These are its first weights, with the bias first."
+            return Story("Your code's start", detail, facts=facts)
         if np.array_equal(before.weights, state.weights):
             return Story("The weights stay as they were", "This step changed nothing.", facts=facts)
         if state.sample is None:
-            return Story("The weights change", "The change does not lie along any one point.", facts=facts)
+            return Story("The weights change", self.whole_step(), facts=facts)
         z = self.stepper.space.flipped([state.sample])[0]
         old, new = before.weights @ z, state.weights @ z
         was = "on the wrong side" if old < 0 else "already on its own side" if old > 0 else "on the boundary"
@@ -85,6 +95,40 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
             return "every row is on its own side"
         wrong = f"{counted(self.errors(last), 'row is', 'rows are')} still wrong"
         return f"{wrong}, and no line separates these classes" if last.outcome == "not separable" else wrong
+
+
+class RecordedFitNarrator(RecordedNarrator):
+    @property
+    def measure_titles(self) -> dict[str, str]:
+        return super().measure_titles | {"squared_error": "Mean squared error"}
+
+    def error(self, state: State) -> float:
+        return float(self.stepper.model(state).squared_error)
+
+    def status(self, state: State) -> str:
+        return f"Mean squared error {self.write(self.error(state))}"
+
+    def describe(self, before: State, state: State) -> Story:
+        old, new = self.error(before), self.error(state)
+        least = "Least there can be", self.write(self.stepper.best_fit.squared_error)
+        facts = ("Mean squared error", self.changing(old, new, state)), least
+        if not state.step:
+            return Story("Your code's start", "These are its first weights, with the bias first.", facts=facts)
+        if np.array_equal(before.weights, state.weights):
+            return Story("The weights stay as they were", "This step changed nothing.", facts=facts)
+        trend = "falls" if new < old else "rises" if new > old else "stays as it was"
+        if (row := state.sample) is None:
+            return Story(f"The squared error {trend}", "This step does not lie along any one point.", facts=facts)
+        target, point = self.stepper.recording.targets[row], self.stepper.data.X[[row]]
+        was, now = (target - self.stepper.model(at).predict(point)[0] for at in (before, state))
+        detail = f"Its residual was {self.write(was)}, and is now {self.write(now)}. Over all rows, the error {trend}."
+        return Story(f"{self.point(row)} moves the fit", detail, facts=facts)
+
+    def result(self, last: State) -> str:
+        error, least = self.write(self.error(last)), self.write(self.stepper.best_fit.squared_error)
+        if error == least:
+            return f"the mean squared error is {error}, as low as a linear fit can make it"
+        return f"the mean squared error is {error}, and the least for a linear fit is {least}"
 
 
 class RecordedAxisNarrator(RecordedNarrator):
@@ -102,7 +146,7 @@ class RecordedAxisNarrator(RecordedNarrator):
         if not state.weights.any():
             return Story("w is zero", "A zero vector has no direction, so there is no axis.", facts=facts)
         if not state.step or not before.weights.any():
-            return Story("Your rule's start", "This is the first axis that it gave.", facts=facts)
+            return Story("Your code's start", "This is its first axis.", facts=facts)
         turn = degrees_from(directions(state.weights), directions(before.weights)[None])
         gain = (state.variance - before.variance) / (self.stepper.cloud.total or 1)
         detail = f"The variance along it {'stays' if abs(gain) < 1e-14 else 'rises' if gain > 0 else 'falls'}."
@@ -111,3 +155,9 @@ class RecordedAxisNarrator(RecordedNarrator):
     def result(self, last: AxisState) -> str:
         columns = " for standardised columns" if self.rule.standardise else ""
         return f"the axis is {self.write.degrees(round(last.angle, 6))} from the exact answer{columns}"
+
+
+def recorded_narrator(run: Run) -> type[RecordedNarrator]:
+    if isinstance(run.first_model, Regression):
+        return RecordedFitNarrator
+    return RecordedAxisNarrator if isinstance(run.first_model, Subspace) else RecordedClassifierNarrator

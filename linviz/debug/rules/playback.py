@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from linviz.algorithms import Perceptron
 from linviz.data import Problem
 from linviz.data.dataset import Dataset, check_unmasked, counted, listed
-from linviz.debug.rules.played import PlayedAxis, PlayedClassifier
+from linviz.debug.rules.played import PlayedAxis, PlayedClassifier, PlayedFit
 from linviz.debug.rules.process import Limits
 from linviz.debug.rules.recording import Ending, Recording
 from linviz.debug.rules.source import Kind
@@ -63,8 +63,11 @@ class RecordedRule(Algorithm):
     def from_saved(saved: Mapping[str, Any]) -> RecordedRule:
         return RecordedRule.of(Recording.from_saved(saved))
 
-    def stepper(self, data: Dataset) -> PlayedClassifier | PlayedAxis:
-        check_data("classifier" if self.needs_labels else "pca", data)
+    def stepper(self, data: Dataset) -> PlayedClassifier | PlayedAxis | PlayedFit:
+        if (targets := self.recording.targets) is None:
+            check_data("classifier" if self.needs_labels else "pca", data)
+        elif len(targets) != len(data.X):
+            raise InputError(f"The steps fit {counted(len(targets), 'target')}, but the data has {len(data.X):,} rows.")
         width, columns = self.recording.weights.shape[1], data.X.shape[1]
         if width != columns + self.needs_labels:
             wanted = f"{columns + 1}, the bias first" if self.needs_labels else f"{columns} for PCA"
@@ -72,6 +75,8 @@ class RecordedRule(Algorithm):
                 wanted += ". A classifier's weights need the labels, y"
             has, needs = counted(width, "weight"), f"data with {counted(columns, 'column')} needs {wanted}"
             raise InputError(f"Each step has {has}, but {needs}.")
+        if targets is not None and self.needs_labels:
+            return PlayedFit(self.recording, data)
         return PlayedClassifier(self.recording, data) if self.needs_labels else PlayedAxis(self.recording, data)
 
 

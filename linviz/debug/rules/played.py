@@ -13,11 +13,12 @@ from linviz.debug.rules.recording import Recording
 from linviz.debug.rules.variants import along, nearest
 from linviz.engine import AxisFinder, AxisResult, AxisState, AxisStepper, Block, ClassifierStepper, Outcome, State
 from linviz.engine.stepper import Measure, S, Stepper
-from linviz.models import TwoClasses, WeightSpace
+from linviz.models import Regression, TwoClasses, WeightSpace
 from linviz.numerics.covariance import Cloud
 from linviz.numerics.vectors import degrees_from, directions
 
 CLOSE_ENOUGH = 1.0  # degrees; people stop at looser tolerances than the built-in rules do
+NEAR_THE_LEAST = 0.01  # a fit has converged if its squared error is within this share of the least
 _OUTCOMES: dict[str, Outcome | None] = {"finished": None, "cut": "limit", "hung": "limit", "overflowed": "diverged"}
 
 
@@ -110,6 +111,72 @@ class PlayedClassifier(Played[State], ClassifierStepper[State]):
     @np.errstate(all="ignore")
     def visible_change(self, before: State, state: State) -> float:
         return float(np.nan_to_num(super().visible_change(before, state), nan=1))
+
+
+class PlayedFit(Played[State]):
+    """A fit to real numbers. The data's classes only stand in for the targets, and are never used."""
+
+    rule = None
+
+    def __init__(self, recording: Recording, data: Dataset) -> None:
+        assert recording.targets is not None
+        self.data, self.more_measures = data, {}
+        self.load(recording)
+        self._fit = Regression(data, recording.targets, recording.weights[0])
+
+    @cached_property
+    def best_fit(self) -> Regression:
+        return self._fit.best()
+
+    @cached_property
+    def _rows(self) -> tuple[Floats, Floats]:
+        rows = np.column_stack([np.ones(len(self.data.X)), self.data.X])
+        return rows, directions(rows)
+
+    @np.errstate(all="ignore")
+    def _sample(self, step: int) -> int | None:
+        """The row along which this step moved, either way, unless other rows lie the same way."""
+        (rows, headings), (old, new) = self._rows, self.recording.weights[step - 1 : step + 1, None]
+        if np.array_equal(old, new) or not np.isfinite(new).all():
+            return None
+        for sign in (1, -1):
+            row = nearest(sign * (new - old), headings)
+            if along(old, new, rows[row])[0][0] and (rows == rows[row]).all(axis=1).sum() == 1:
+                return int(row[0])
+        return None
+
+    @cached_property
+    def _by_row(self) -> bool:
+        """The small late steps of a whole batch lie along some row to within rounding, so the early ones decide."""
+        early = [self._sample(step) is not None for step in range(1, min(self.last_step, 8) + 1)]
+        return sum(early) > len(early) / 2
+
+    def state(self, step: int) -> State:
+        outcome = self.forced_outcome or self._outcome if step == self.last_step else None
+        sample = self._sample(step) if step and self._by_row else None
+        return State.after(step, self.recording.weights[step], outcome, sample=sample)
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        error, least = self._fit.squared_errors(self.recording.weights[-1:])[0], self.best_fit.squared_error
+        return "converged" if error <= least * (1 + NEAR_THE_LEAST) + 1e-9 * self._fit.targets.var() else "stalled"
+
+    def learned(self, state: State) -> Regression:
+        return self._fit.with_weights(state.weights)
+
+    def measures(self) -> dict[str, Measure]:
+        norm = np.errstate(all="ignore")(lambda block: np.hypot.reduce(np.abs(block.weights), axis=1))
+        return {"squared_error": lambda block: self._fit.squared_errors(block.weights), "norm": norm}
+
+    def report(self, last: State) -> dict[str, Any]:
+        error = self.model(last).squared_error
+        return {"columns": self.data.columns, "weights": last.weights.tolist(), "squared_error": error}
+
+    @np.errstate(all="ignore")
+    def visible_change(self, before: State, state: State) -> float:
+        some = self.data.X[:: len(self.data.X) // 64 + 1]
+        moved = self._fit.with_weights(state.weights - before.weights).predict(some)
+        return float(np.nan_to_num(np.abs(moved).max() / (np.ptp(self._fit.targets) or 1), nan=1))
 
 
 class PlayedAxis(Played[AxisState], AxisStepper):
