@@ -12,7 +12,7 @@ from linviz.data import Dataset, Ints
 from linviz.debug.expressions import row_numbers
 from linviz.debug.search import page_size, stretch
 from linviz.engine import Block, Model, Run, State
-from linviz.models import Scorer, Subspace, TwoClasses
+from linviz.models import Regression, Scorer, Subspace, TwoClasses
 from linviz.narration import narrator
 from linviz.numerics.vectors import in_parts
 
@@ -85,6 +85,8 @@ def _row_columns(data: Dataset, model: Model) -> dict[str, _Column]:
 
     if data.row_names is not None:
         columns["Name"] = (np.arange(len(data.X)), data.row_names.__getitem__)
+    if isinstance(model, Regression):
+        return columns | {"Target": (model.targets, float), "Predicted": (model.predict(data.X), float)}
     if data.codes is not None:
         columns["Class"] = (data.codes, class_name)
     if isinstance(model, Subspace):

@@ -34,7 +34,7 @@ def result_of(run: Run, progress: Progress = unwatched) -> Result:
             numbers["Test rows wrong"] = model.test_errors
         if model.problem.knows_target:
             numbers["True error"] = model.true_error
-    else:
+    elif isinstance(model, Subspace):
         numbers["Degrees off"] = max(model.angles, default=90)
     return Result(run.outcome, numbers)
 

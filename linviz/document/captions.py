@@ -9,7 +9,7 @@ import numpy as np
 from linviz.document.demo import END, Stop
 from linviz.document.staging import Stage
 from linviz.engine import Run
-from linviz.models import Linear, Scorer
+from linviz.models import Linear, Scorer, Subspace
 from linviz.narration import Numbers
 from linviz.views.proof import ProofView
 
@@ -72,7 +72,8 @@ def quantities(stage: Stage) -> dict[str, Quantity]:
         "rows": _constant("Rows of data", len(data.X)),
         "columns": _constant("Columns of data", data.X.shape[1]),
     }
-    known |= (_of_a_classifier if isinstance(stage.run.first_model, Scorer) else _of_axes)(stage.run)
+    if isinstance(stage.run.first_model, Scorer | Subspace):
+        known |= (_of_a_classifier if isinstance(stage.run.first_model, Scorer) else _of_axes)(stage.run)
     for view in stage.views.values():  # the margin is slow to find, so only a plot of the proof has it
         if isinstance(view, ProofView) and view.margin is not None:
             known["bound"] = _constant("The proof's bound on corrections", int(view.bound * (1 + 1e-12)))

@@ -12,10 +12,10 @@ import numpy as np
 
 from linviz.data import Dataset, Floats, Ints
 from linviz.engine.state import HUGE, Block, State
-from linviz.models import Linear, Scorer, Subspace, TwoClasses
+from linviz.models import Linear, Regression, Scorer, Subspace, TwoClasses
 
 S = TypeVar("S", bound=State)
-Model = Scorer | Subspace
+Model = Scorer | Subspace | Regression
 Measure = Callable[[Block], Floats]  # a number for each state: something to plot by step, to watch or to break on
 
 _STRIDE = 0.003  # seconds
@@ -36,6 +36,7 @@ class Stepper(ABC, Generic[S]):
     optimum: Linear | None = None  # of the loss,
     loss: Callable[[Floats], Floats] | None = None  # which this gives for each w·z, unless it is the squared error
     gram: Floats | None = None  # K(xᵢ, xⱼ), for a rule that sees the rows only through a kernel
+    best_fit: Regression | None = None  # of a fit to real numbers
     source_lines: Ints | None = None  # for recorded steps: the line of the user's code that made each, or 0
 
     _models: tuple[tuple[int, Any], ...] = ()

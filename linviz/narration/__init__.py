@@ -13,7 +13,7 @@ from linviz.narration.pca import PCANarrator
 from linviz.narration.perceptron import PerceptronNarrator
 from linviz.narration.pocket import AveragedNarrator, PocketNarrator
 from linviz.narration.power import PowerNarrator
-from linviz.narration.recorded import RecordedAxisNarrator, RecordedClassifierNarrator
+from linviz.narration.recorded import recorded_narrator
 from linviz.narration.story import Finding, Fix, Story, Table
 from linviz.narration.svm import SVMNarrator
 from linviz.narration.team import OneVsOneNarrator, OneVsRestNarrator, StackingNarrator
@@ -29,6 +29,5 @@ NARRATORS: dict[str, type[Narrator]] = {kind.name: kind for kind in (*_AXES, *_M
 
 def narrator(run: Run, write: Numbers | None = None) -> Narrator:
     """It holds nothing of its own, so make one whenever it is needed."""
-    recorded = RecordedClassifierNarrator if run.algorithm.needs_labels else RecordedAxisNarrator
-    kind = NARRATORS[run.algorithm.name] if run.stepper.source_lines is None else recorded
+    kind = NARRATORS[run.algorithm.name] if run.stepper.source_lines is None else recorded_narrator(run)
     return kind(run.stepper, write or Numbers())

@@ -3,7 +3,7 @@
 from typing import Any
 
 from linviz.engine import Block, Model, Run
-from linviz.models import ManyClasses, Subspace, TwoClasses
+from linviz.models import ManyClasses, Regression, Subspace, TwoClasses
 from linviz.views.across import AcrossView
 from linviz.views.axis import AxisView
 from linviz.views.axis_3d import AxisView3D
@@ -17,6 +17,7 @@ from linviz.views.confusion import ConfusionView
 from linviz.views.contributions import ContributionsView
 from linviz.views.covariance import CovarianceView
 from linviz.views.cumulative import CumulativeScreeView
+from linviz.views.fit import FitView
 from linviz.views.flip import FlipView, FlipView3D
 from linviz.views.gram import GramView
 from linviz.views.images import AxisImagesView, RebuiltImagesView
@@ -37,7 +38,7 @@ __all__ = ["VIEWS", "Look", "Mark", "Moment", "Scatter", "View", "Viewport"]
 __all__ += ["added_marks", "chosen_views", "make_view", "offered_views"]
 
 # The menu's order. A plot with no usual view gets the first that the run is offered.
-_OF_THE_ROWS = AcrossView, BoundaryView, PrincipalPlaneView, AxisView, BoundaryView3D, AxisView3D
+_OF_THE_ROWS = AcrossView, BoundaryView, PrincipalPlaneView, AxisView, BoundaryView3D, AxisView3D, FitView
 _OF_SCORES = ScoresView, BiplotView, CircleView, ReconstructionView, AxisImagesView, RebuiltImagesView
 _OF_AXES = LoadingsView, ContributionsView, CumulativeScreeView, CovarianceView, AngleView
 _OF_WEIGHTS = FlipView, FlipView3D, WeightSpaceView, LandscapeView, ProofView, NovikoffView, MarginView, WeightBarsView
@@ -53,6 +54,8 @@ def _usual(model: Model) -> dict[str, tuple[str, ...]]:
             "left": ("axis-images", "loadings" if len(model.axis) > 3 else "hill", "variance"),
             "right": ("rebuilt-images", "variance", "share"),
         }
+    if isinstance(model, Regression):
+        return {"main": (), "left": ("squared_error",), "right": ("norm",)}
     main = ("3d",) if model.problem.X.shape[1] == 3 else ()
     if isinstance(model, TwoClasses):
         return {"main": main, "left": ("errors",), "right": ("test", "true_error", "epochs", "criterion", "confusion")}
