@@ -16,6 +16,7 @@ class Menus:
         self._window, self.bar = window, window.menuBar()
         self._menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}
+        self._handlers: dict[str, list[Callable[[], bool]]] = {}
 
     def menu(self, path: str) -> QMenu:
         """ "View/Theme" is a menu within View. It is made when first asked for."""
@@ -33,7 +34,7 @@ class Menus:
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(plain_tip(f"{tip} ({shortcut})" if shortcut else tip))
         if on is None:
-            action.triggered.connect(lambda: act())
+            action.triggered.connect(lambda: any(handler() for handler in self._handlers.get(name, ())) or act())
         else:
             action.setCheckable(True)
             action.setChecked(on)
@@ -41,6 +42,10 @@ class Menus:
         self.menu(path).addAction(action)
         self._window.addAction(action)  # so that the shortcut works while the menu bar is hidden
         return action
+
+    def instead(self, name: str, handler: Callable[[], bool]) -> None:
+        """Give an action another meaning, whenever the handler returns True."""
+        self._handlers.setdefault(name, []).append(handler)
 
     def add_choices(self, path: str, name: str, choices: Mapping[str, tuple[str, str, str]], act: Act) -> None:
         """One of several, each (text, keys, tip). Their actions are called `name:value`."""

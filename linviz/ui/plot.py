@@ -14,7 +14,7 @@ from linviz.document import Session
 from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.widgets import current_theme, describe
-from linviz.views import Scatter
+from linviz.views import Moment, Scatter
 from linviz.views.marks import Box
 from linviz.views.view import Overlay, View
 
@@ -50,6 +50,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.held: Box | None = None  # in the data's own units, so that the view stands still under an edit
         self.tools: list[MouseTool] = [self._turn, self._seek]  # asked in turn; what none takes is the ViewBox's
         self.overlays: list[Overlay] = []  # drawn over the view
+        self.lenses: list[Callable[[Moment], Moment]] = []  # each may change what of the moment is drawn
         self._drag: Drag | None = None
         self._figure: Figure | None = None
         self._asked: tuple[object, ...] = ()  # what the ViewBox was last told
@@ -79,6 +80,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self._figure is None and self.view is not None:
             rect = QRectF(0, 0, self.width() / self.magnify, self.height() / self.magnify)
             moment = self.session.moment()
+            for lens in self.lenses:
+                moment = lens(moment)
             self._figure = Figure.of(self.view, moment, rect, self._zoom(), self._range)
             for overlay in self.overlays:
                 self._figure.marks.extend(overlay(self.view, moment, self._figure.viewport))
