@@ -9,6 +9,8 @@ from pathlib import Path
 
 from linviz.algorithms import ALGORITHMS, PCA
 from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
+from linviz.debug.rules.process import chosen_python
+from linviz.debug.rules.source import SUFFIXES as CODE_SUFFIXES
 from linviz.document.changes import opening
 from linviz.document.saving import SUFFIX, KnownVersions
 from linviz.document.staging import start_run
@@ -20,6 +22,7 @@ from linviz.system import window_obstacle
 
 def describe(parser: Parser) -> None:
     add_data_arguments(parser)
+    parser.add_argument("--python", metavar="EXE", help="the Python that runs your code, if FILE is a .py or .ipynb")
     why = "there is no console, so report a bad file in the window"
     parser.add_argument("--desktop", action="store_true", help=why)
 
@@ -38,8 +41,9 @@ def perform(arguments: argparse.Namespace) -> int:
     if arguments.file in ALGORITHMS and path is not None and not path.exists() and not arguments.desktop:
         raise InputError(f"“{path}” is an algorithm, not a file. Did you mean “linviz run {path}”?")
     is_demo = path is not None and path.suffix.lower() == SUFFIX
+    python = None if arguments.python is None else chosen_python(arguments.python)
     demo, versions = None, KnownVersions()
-    if path is not None and not arguments.desktop and path.suffix.lower() != ".py":
+    if path is not None and not arguments.desktop and path.suffix.lower() not in CODE_SUFFIXES:
         demo = versions.open(path) if is_demo else opening(chosen_data(arguments, PCA.example, labelled=False))
     if path is not None:
         keep_the_window_responsive()
@@ -65,7 +69,10 @@ def perform(arguments: argparse.Namespace) -> int:
     gc.freeze()
     give_interpreter_back()
     window.files.versions = versions
+    window.own_rule.python.given = python
     window.files.recover(reopen=path is None)
+    if path is None:
+        window.own_rule.mention_draft()
     if path is not None and demo is None:
         window.files.open(path)
     elif path is not None and is_demo:

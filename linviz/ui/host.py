@@ -1,10 +1,11 @@
 """All that a feature may use of the window. It adds to lists, and never replaces what another has set.
 
 Its menus go through `menus`, and its panels through the methods here. It can also add to `main_card.plot.tools` and
-`.overlays`, `session.preparers`, `player.gates` and `.step_handlers`, and `files.openers`.
+`.overlays` and `.lenses`, `session.preparers`, `player.gates` and `.step_handlers`, and `files.openers` and `.guards`.
 """
 
-from typing import Literal, Protocol
+from collections.abc import Callable
+from typing import Literal, NamedTuple, Protocol
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
@@ -16,6 +17,15 @@ from linviz.ui.panels.explain import ExplainPanel
 from linviz.ui.panels.notice import Notice
 from linviz.ui.panels.plot_card import MainCard, PlotCard
 from linviz.ui.panels.timeline import Timeline
+
+
+class Panes(NamedTuple):
+    """Another layout round the large plot. The usual panels fold away for it, and can be called back."""
+
+    beside: QWidget
+    below: QWidget
+    transport: QWidget  # in place of the timeline's buttons
+    position: Callable[[], tuple[str, str]]  # in place of its counter: the words now, and the widest that they get
 
 
 class Host(Protocol):
@@ -39,6 +49,15 @@ class Host(Protocol):
     def show_tab(self, page: QWidget) -> None: ...
 
     def add_panel(self, place: Literal["top", "above plot", "above tabs"], panel: QWidget) -> None: ...
+
+    def show_panes(self, panes: Panes | None) -> None:
+        """None brings back the usual layout, as it was."""
+
+    def show_run(self, shown: bool) -> None:
+        """With panes, the plot and the timeline can stand aside while the run on stage has nothing to do with them."""
+
+    def choose_data(self, name: str) -> None:
+        """A generator or a built-in data set, as if from the left panel."""
 
     def show_panels(self, shown: bool) -> None:
         """The menu bar and every panel, which a presentation hides."""

@@ -60,6 +60,16 @@ def scrolling(layout: QBoxLayout) -> QScrollArea:
     return area
 
 
+def splitter(direction: Qt.Orientation, parts: dict[QWidget, int], stretchy: int | None = None) -> QSplitter:
+    made = QSplitter(direction, handleWidth=8, childrenCollapsible=False)
+    for part in parts:
+        made.addWidget(part)
+    if stretchy is not None:  # otherwise the parts keep their proportions
+        made.setStretchFactor(stretchy, 1)
+    made.setSizes(list(parts.values()))
+    return made
+
+
 def empty(layout: QBoxLayout) -> None:
     while (item := layout.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
 from linviz.document import Demo, Player, Session
 from linviz.engine import Run
@@ -17,7 +17,8 @@ from linviz.ui.event_loop import QtLoop
 from linviz.ui.export.exports import Exports
 from linviz.ui.files.documents import Documents
 from linviz.ui.help_menu.menu import add_help_menu
-from linviz.ui.layouts import Grow, column, framed, order_as_laid_out, row
+from linviz.ui.host import Panes
+from linviz.ui.layouts import Grow, column, framed, order_as_laid_out, row, splitter
 from linviz.ui.lessons.lessons_menu import Lessons
 from linviz.ui.menus import Menus
 from linviz.ui.own_rule.own_rule import OwnRule
@@ -31,16 +32,6 @@ from linviz.ui.results.results import Results
 from linviz.ui.settings import settings
 from linviz.ui.what_if.compare import Compare
 from linviz.ui.widgets import MOVING_KEYS, keep_keys
-
-
-def _splitter(direction: Qt.Orientation, parts: dict[QWidget, int], stretchy: int | None = None) -> QSplitter:
-    splitter = QSplitter(direction, handleWidth=8, childrenCollapsible=False)
-    for part in parts:
-        splitter.addWidget(part)
-    if stretchy is not None:  # otherwise the parts keep their proportions
-        splitter.setStretchFactor(stretchy, 1)
-    splitter.setSizes(list(parts.values()))
-    return splitter
 
 
 class MainWindow(QMainWindow):
@@ -104,15 +95,18 @@ class MainWindow(QMainWindow):
         session.noticed.receive(self.notice.say)
         session.changed.connect(self.notice.hide)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self.own_rule.start()
         self.main_card.plot.setFocus()
 
     def _lay_out(self) -> None:
         self.sidebar.setMinimumWidth(200)
         self.right_panel.setMinimumWidth(280)
         self.small_plots.setMinimumHeight(130)
-        plots = _splitter(Qt.Orientation.Vertical, {self.main_card: 720, self.small_plots: 265})
-        panels = _splitter(Qt.Orientation.Horizontal, {self.sidebar: 230, plots: 660, self.right_panel: 350}, 1)
+        plots = splitter(Qt.Orientation.Vertical, {self.main_card: 720, self.small_plots: 265})
+        panels = splitter(Qt.Orientation.Horizontal, {self.sidebar: 230, plots: 660, self.right_panel: 350}, 1)
         self._splitters = {"plots": plots, "panels": panels}
+        self._panes: Panes | None = None
+        self._usual: tuple[dict[str, bool], dict[str, QByteArray]] = {}, {}  # the panels and splitters to go back to
         self._body = column(panels, self.timeline, gap=8, margin=8)
         self._backdrop = framed(self._body, "backdrop")
         self.setCentralWidget(self._backdrop)
@@ -120,9 +114,9 @@ class MainWindow(QMainWindow):
         self.resize(min(1440, room.width()), min(900, room.height() - 30))  # the title bar is not counted
         if isinstance(saved := self.settings.value("geometry"), QByteArray):
             self.restoreGeometry(saved)
-        for name, splitter in self._splitters.items():
+        for name, parts in self._splitters.items():
             if isinstance(saved := self.settings.value(name), QByteArray):
-                splitter.restoreState(saved)
+                parts.restoreState(saved)
         for name in self._panels:
             if self.settings.value(name) == "hidden":
                 self.menus.actions[name].trigger()
@@ -151,6 +145,44 @@ class MainWindow(QMainWindow):
     def show_panels(self, shown: bool) -> None:
         self.menuBar().setVisible(shown)
         self._backdrop.setVisible(shown)
+
+    def show_panes(self, panes: Panes | None) -> None:
+        plots, panels = self._splitters["plots"], self._splitters["panels"]
+        if self._panes is not None:
+            for pane in (self._panes.beside, self._panes.below):
+                pane.setParent(self)  # which hides it, and takes it out of its splitter
+            self._switch_panels(self._usual[0])
+            for name, state in self._usual[1].items():
+                self._splitters[name].restoreState(state)
+        self._panes = panes
+        if panes is not None:
+            shown = {name: self.menus.actions[name].isChecked() for name in self._panels}
+            self._usual = shown, {name: parts.saveState() for name, parts in self._splitters.items()}
+            self._switch_panels(dict.fromkeys(self._panels, False))
+            panels.insertWidget(1, panes.beside)
+            panels.setStretchFactor(1, 1)
+            plots.insertWidget(1, panes.below)
+            panes.beside.show()
+            panes.below.show()
+            width, height = self.width() - 24, self.height() - 125
+            panels.setSizes([230, int(0.45 * width), int(0.55 * width), 330])
+            plots.setSizes([height - 235, 235, 150])
+        self.timeline.lend(panes and panes.transport, panes and panes.position)
+
+    def show_run(self, shown: bool) -> None:
+        self.main_card.setVisible(shown)
+        self.timeline.set_usable(shown)
+        over = self.main_card if shown or self._panes is None else self._panes.below
+        if self.notice.parentWidget() is not over:
+            self.notice.setParent(over)
+
+    def _switch_panels(self, shown: dict[str, bool]) -> None:
+        for name, wanted in shown.items():
+            if self.menus.actions[name].isChecked() != wanted:
+                self.menus.actions[name].trigger()
+
+    def choose_data(self, name: str) -> None:
+        self.sidebar.choose_data(name)
 
     def _refuse(self, error: InputError) -> None:
         if not (self.sidebar.refuse(error) and self.sidebar.isVisible()):
@@ -191,11 +223,13 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.player.pause()
+        self.own_rule.shut_down()
         self.session.close()
+        self.show_panes(None)
         self.files.autosave.close()
         self.settings.setValue("geometry", self.saveGeometry())
-        for name, splitter in self._splitters.items():
-            self.settings.setValue(name, splitter.saveState())
+        for name, parts in self._splitters.items():
+            self.settings.setValue(name, parts.saveState())
         for name in self._panels:
             self.settings.setValue(name, "shown" if self.menus.actions[name].isChecked() else "hidden")
         self.settings.sync()

@@ -6,8 +6,12 @@ import gc
 import itertools
 import os
 import random
+import subprocess
+import sys
 import weakref
+from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QDesktopServices, QWheelEvent
 from PySide6.QtTest import QTest
@@ -25,7 +29,9 @@ from linviz.debug.rules import template
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.app import open_window
 from linviz.ui.files.documents import Documents
+from linviz.ui.own_rule.editor import SourceEditor
 from linviz.ui.plot import Plot
+from tests.ui.code_samples import LINE_FIT, RIGHT_UNIT, UNIT, notebook
 
 ACTIONS, SEED = int(os.environ.get("MONKEY_ACTIONS", 600)), int(os.environ.get("MONKEY_SEED", 1))
 TEXTS = [
@@ -41,12 +47,19 @@ FILES = {
     "broken.linviz": "PK",
     "rule.py": template("classifier"),
     "axis rule.py": template("pca"),
+    "unit.py": UNIT,
+    "line fit.py": LINE_FIT,
+    "nothing.py": "total = (1 +\n",
+    "cells.ipynb": notebook(*RIGHT_UNIT.split("\n\n\n")),
 }
+CODE = [name for name in FILES if name.endswith((".py", ".ipynb"))]
+CODE_ACTIONS = ["next line", "last line", "step into", "step out", "back into", "continue", "continue back"]
+CODE_ACTIONS += ["break on line", "go to mistake", "reveal", "apply fix", "edit code", "save code", "reverse"]
 
 
 class Monkey:
-    def __init__(self, folder):
-        self.random, self.folder = random.Random(SEED), folder
+    def __init__(self, folder, taste_for_code):
+        self.random, self.folder, self.taste_for_code = random.Random(SEED), folder, taste_for_code
         self.window = open_window()
         self.closed = []
         self.log = collections.deque(maxlen=25)
@@ -119,6 +132,33 @@ class Monkey:
         self.log.append(name := self.random.choice([*FILES, "out.linviz"]))
         self.window.files.open(self.folder / name)
 
+    def code(self):
+        """Step, edit and save the code that is open, or open some."""
+        editors, path = self.visible(SourceEditor), self.window.own_rule.path
+        choice = self.random.randrange(12)
+        self.log.append(choice)
+        if not editors or choice == 0:
+            self.log.append(name := self.random.choice(CODE))
+            self.window.files.open(self.folder / name)
+            self.await_work()
+        elif choice == 1:
+            self._drag(self.random.choice([editors[0].gutter, editors[0].viewport()]))
+        elif choice == 2:
+            QTest.keyClicks(editors[0], self.random.choice(["# ", " ", "-", "("]))
+            QTest.keyClick(editors[0], self.random.choice([Qt.Key.Key_Return, Qt.Key.Key_Tab, Qt.Key.Key_Backspace]))
+        elif choice == 3 and path is not None and path.name in FILES:
+            path.write_text(FILES[path.name] + "\n" * self.random.randrange(3), "utf-8")
+        elif choice == 4:
+            self.await_work()
+        else:
+            self.pick([self.window.menus.actions[name] for name in CODE_ACTIONS]).trigger()
+
+    def await_work(self):
+        """For a while, since random use would otherwise nearly always move on before the code has run."""
+        for _ in range(100):
+            if self.window.session.workers.jobs:
+                QTest.qWait(15)
+
     def dismiss(self):
         for dialog in self.visible(QDialog):
             dialog.reject()
@@ -142,6 +182,7 @@ class Monkey:
     def act(self):
         weights = {self.menu: 16, self.transport: 14, self.button: 12, self.choose: 18, self.type: 7, self.drag: 9}
         weights |= {self.poke: 5, self.wheel: 1, self.resize: 1, self.open: 2, self.dismiss: 4, self.wait: 10}
+        weights[self.code] = self.taste_for_code
         action = self.random.choices([*weights, self.reopen], [*weights.values(), 0.3])[0]
         self.log.append(action.__name__)
         action()
@@ -155,7 +196,8 @@ def reject_what_blocks():
             widget.close()
 
 
-def test_random_use_raises_nothing_and_leaks_nothing(qtbot, tmp_path, monkeypatch):
+@pytest.mark.parametrize("taste_for_code, share", [(1, 1), (120, 0.5)], ids=["everything", "code"])
+def test_random_use_raises_nothing_and_leaks_nothing(qtbot, tmp_path, monkeypatch, taste_for_code, share):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text, "utf-8")
     names = itertools.cycle(FILES)
@@ -164,15 +206,24 @@ def test_random_use_raises_nothing_and_leaks_nothing(qtbot, tmp_path, monkeypatc
         return tmp_path / (next(names) if name is None else "out." + name.rpartition(".")[2])
 
     monkeypatch.setattr(Documents, "ask_path", ask_path)
+    monkeypatch.setattr(Documents, "ask_folder", lambda self, title: tmp_path)
+    monkeypatch.setattr(Documents, "ask_program", lambda self, title: Path(sys.executable))
+    children, start = [], subprocess.Popen
+
+    def start_child(*given, **named):
+        children.append(child := start(*given, **named))
+        return child
+
+    monkeypatch.setattr(subprocess, "Popen", start_child)
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
     widgets = len(QApplication.allWidgets())
     unblocker = QTimer(interval=400)
     unblocker.timeout.connect(reject_what_blocks)
     unblocker.start()
-    monkey = Monkey(tmp_path)
+    monkey = Monkey(tmp_path, taste_for_code)
     try:
         with qtbot.captureExceptions() as errors, no_compiling():
-            for count in range(ACTIONS):
+            for count in range(int(share * ACTIONS)):
                 faulthandler.dump_traceback_later(120, exit=True, file=2)  # a hang must fail too
                 monkey.act()
                 if errors:
@@ -183,3 +234,4 @@ def test_random_use_raises_nothing_and_leaks_nothing(qtbot, tmp_path, monkeypatc
         monkey.close()
     qtbot.waitUntil(lambda: gc.collect() is not None and not any(stage() for stage in monkey.closed), timeout=20_000)
     assert len(QApplication.allWidgets()) <= widgets
+    assert all(child.poll() is not None for child in children)

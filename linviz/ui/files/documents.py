@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtCore import QDir, QMimeData, QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from linviz.data import Dataset
 from linviz.data.reading import SUFFIXES
+from linviz.debug.rules.source import SUFFIXES as CODE_SUFFIXES
 from linviz.document import Demo, Job, Session
 from linviz.document.changes import with_data
 from linviz.document.privacy import anonymous, personal_contents
@@ -36,6 +37,7 @@ class Documents(QObject):
         self._window, self._session, self._notice, self._settings = window, session, notice, settings
         self.path: Path | None = None  # of the demo, once it has been opened or saved
         self.openers: dict[str, Callable[[Path], object]] = {SUFFIX: self.open_demo}  # by suffix; the rest is data
+        self.guards: list[Callable[[], bool]] = []  # each may keep the window from closing
         self._source: tuple[Dataset, Source] | None = None
         self.versions = KnownVersions()
         self._leave_out: dict[tuple[Path, tuple[str, ...]], bool] = {}  # answers, by file and what was asked about
@@ -44,7 +46,7 @@ class Documents(QObject):
         self.autosave = Autosave(self, session, self._remember)
         add = partial(menus.add, "File")
         add("draw", "New drawing", "Ctrl+N", "Start from an empty plot.", self.drawing_wanted.emit)
-        add("open", "Open…", "Ctrl+O", "Open a data file or a demo.", self.choose_and_open)
+        add("open", "Open…", "Ctrl+O", "Open a data file, a demo or your own code.", self.choose_and_open)
         self._recent = menus.menu("File/Open recent")
         self._recent.aboutToShow.connect(self._list_recent)
         add("review", "Columns and header…", "Ctrl+I", "See how the data was read, and change it.", self.review)
@@ -63,15 +65,26 @@ class Documents(QObject):
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setDefaultSuffix(Path(name).suffix)
             dialog.selectFile(name)
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        if path is not None:
+        if (path := _answer(dialog)) is not None:
             self._settings.setValue("folder", str(path.parent))
         return path
 
+    def ask_folder(self, title: str) -> Path | None:
+        dialog = QFileDialog(self._window, title, str(self._settings.value("folder", "")))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        return _answer(dialog)
+
+    def ask_program(self, title: str) -> Path | None:
+        """A virtual environment is often hidden, and its Python is a link that must not be followed."""
+        dialog = QFileDialog(self._window, title, str(self._settings.value("folder", "")))
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setOption(QFileDialog.Option.DontResolveSymlinks)
+        dialog.setFilter(dialog.filter() | QDir.Filter.Hidden)
+        return _answer(dialog)
+
     def choose_and_open(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (*self.openers, *SUFFIXES))
-        if path := self.ask_path("Open", f"Data and demos ({patterns});;All files (*)"):
+        if path := self.ask_path("Open", f"Data, demos and code ({patterns});;All files (*)"):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -205,6 +218,8 @@ class Documents(QObject):
             if wait and any(job in self._session.workers.jobs for job in self._exports):
                 self._closes_after_export = True
                 return False
+        if not all(guard() for guard in self.guards):
+            return False
         demo = self._session.demo
         if not self.autosave.is_unsaved(demo):
             return True
@@ -236,7 +251,9 @@ class Documents(QObject):
         self._window.setWindowTitle(f"{self.path.name}{unsaved} – linviz" if self.path else f"linviz{unsaved}")
 
     def recent(self) -> list[str]:
-        return [line for line in str(self._settings.value("recent", "")).splitlines() if line]
+        """Never code, which one slip of the mouse would run."""
+        lines = str(self._settings.value("recent", "")).splitlines()
+        return [line for line in lines if line and Path(line).suffix.lower() not in CODE_SUFFIXES]
 
     def _remember(self, path: Path) -> None:
         paths = list(dict.fromkeys([str(path.absolute()), *self.recent()]))
@@ -250,6 +267,12 @@ class Documents(QObject):
             action.triggered.connect(partial(lambda path, checked=False: self.open(path), path))
         if self._recent.isEmpty():
             self._recent.addAction("Nothing yet").setEnabled(False)
+
+
+def _answer(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
 
 
 class _NeedsReview(InputError):

@@ -1,33 +1,31 @@
-"""The user's own rule in the window: open it, follow its file, and show what is wrong with it."""
+"""The user's own code in the window: the File menu's ways to open it. The rest is made when first needed."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QProcess, QTimer, QUrl
+from PySide6.QtCore import QObject, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from linviz.debug.rules import Limits, RecordedRule, template
-from linviz.debug.rules.source import Kind
-from linviz.document import Demo, Job, JobSlot
+from linviz.debug.rules import RecordedRule, template
+from linviz.debug.rules.source import SUFFIXES, Kind
 from linviz.errors import InputError
 from linviz.files import replacing
-from linviz.narration import Numbers
+from linviz.ui.files import questions
 from linviz.ui.host import Host
-from linviz.ui.own_rule.attempts import AT_FIRST, IN_FULL, Attempt, Attempts, NoSteps, is_on, reference_marks, retraces
-from linviz.ui.own_rule.watching import Watch
+from linviz.ui.own_rule.attempts import Attempts
+from linviz.ui.own_rule.pythons import PythonChoice
 
 if TYPE_CHECKING:
-    from linviz.debug.rules.diagnosis import Diagnosis
-    from linviz.ui.own_rule.card import RuleCard
+    from linviz.ui.own_rule.bench import Bench
+    from linviz.ui.own_rule.marking import MarksWindow
+    from linviz.ui.own_rule.workspace import Workspace
 
 _TEMPLATES: dict[Kind, str] = {"classifier": "Classifier…", "pca": "PCA…"}
-_KINDS = "Python files (*.py)"
 
 
 def open_in_editor(path: Path) -> bool:
@@ -43,48 +41,70 @@ class OwnRule(QObject):
         super().__init__(host.window())
         self._host, self._session = host, host.session
         self._attempts = Attempts()
-        self.attempt: Attempt | None = None  # of the recording on stage
-        self._failure: NoSteps | None = None  # the latest try, if it left nothing to put on stage
-        self._check = JobSlot(self._session.workers, self._session.refuse)
-        self._watch = Watch(self)
-        self._watch.saved.connect(self.reload)
+        self._bench: Bench | None = None
+        self.workspace: Workspace | None = None
 
         host.menus.separate("File")
         add = host.menus.add
-        tip = "Run a Python file with a steps function, and check it."
-        add("File", "open rule", "Open my own rule…", "Ctrl+Shift+R", tip, self.choose_and_open)
+        tip = "Run a Python file or a notebook, step through it and check it."
+        add("File", "open rule", "Open my own code…", "Ctrl+Shift+R", tip, self.choose_and_open)
         for kind, title in _TEMPLATES.items():
-            tip = "Save a right rule to start from, and open it in your editor."
+            tip = "Save a right rule to start from, and open it for editing."
             add("File/New rule from a template", f"new {kind} rule", title, "", tip, partial(self.new, kind))
-        self._again = add("File", "run rule", "Run my rule again", "Ctrl+R", "Record it and check it.", self.reload)
-        host.files.openers[".py"] = self.open
-        host.main_card.plot.overlays.append(lambda *shown: reference_marks(self.attempt, *shown))
+        self._again = add("File", "run rule", "Run my code again", "Ctrl+R", "Record it and check it.", self.reload)
+        self._again.setEnabled(False)
+        self.python = PythonChoice(host, self.reload)
+        tip = "Run and check every Python file and notebook in a folder."
+        add("File", "mark folder", "Mark a folder of code…", "Ctrl+Shift+M", tip, self.choose_and_mark)
+        for suffix in SUFFIXES:
+            host.files.openers[suffix] = self.open
+        host.files.guards.append(self._may_leave)
         self._session.preparers.append(self._attempts.up_to_date)
-        self._session.changed.receive(self._follow)
-        self._session.refused.receive(self._refused)
-        self._session.workers.changed.connect(self._note_check_ended)
+        self._session.changed.connect(self._follow)
         self._attempts.of(self._session.shown)
-        self._follow(self._session.shown)
+
+    @property
+    def bench(self) -> Bench:
+        if self._bench is None:
+            from linviz.ui.own_rule.bench import Bench
+            from linviz.ui.own_rule.workspace import Workspace
+
+            self._bench = Bench(self._host, self._attempts, self.python.path)
+            self.workspace = Workspace(self._host, self._bench, self.edit_elsewhere, self.close)
+            self._bench.changed.connect(lambda: self._again.setEnabled(self.path is not None))
+        return self._bench
 
     @cached_property
-    def card(self) -> RuleCard:
-        from linviz.ui.own_rule.card import RuleCard
+    def marks(self) -> MarksWindow:
+        from linviz.ui.own_rule.marking import MarksWindow
 
-        card = RuleCard(self.go_to_difference, self.leave_probe, self.edit, partial(self.reload, IN_FULL))
-        self._host.add_panel("above tabs", card)
-        return card
+        return MarksWindow(self._host, self.open)
 
     @property
     def path(self) -> Path | None:
         """The file that is being followed."""
-        return self._failure.path if self._failure else self.attempt.path if self.attempt else None
+        return self._bench.file.path if self._bench and self._bench.file else None
+
+    def _follow(self) -> None:
+        self._attempts.of(self._session.shown)
+        if isinstance(self._session.shown.algorithm, RecordedRule):
+            _ = self.bench
+
+    def start(self) -> None:
+        """The window is laid out. A demo that it opened with may hold a recording."""
+        self._follow()
 
     def choose_and_open(self) -> None:
-        if path := self._host.files.ask_path("Open your rule. It will be run", _KINDS):
+        patterns = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+        if path := self._host.files.ask_path("Open your code. It will be run", f"Python and notebooks ({patterns})"):
             self.open(path)
 
+    def choose_and_mark(self) -> None:
+        if folder := self._host.files.ask_folder("Mark a folder. All the code in it will be run"):
+            self.marks.mark(folder, self.python.path())
+
     def new(self, kind: Kind) -> None:
-        path = self._host.files.ask_path("Save the new rule", _KINDS, f"my_{kind}.py")
+        path = self._host.files.ask_path("Save the new rule", "Python files (*.py)", f"my_{kind}.py")
         if path is None:
             return
         try:
@@ -93,102 +113,54 @@ class OwnRule(QObject):
         except InputError as problem:
             self._session.refuse(problem)
             return
-        self._record(path.absolute(), self.edit)
+        self.open(path, self._edit_here)
 
-    def open(self, path: Path) -> None:
-        def opened() -> None:
-            if before.data is not self._session.shown.data and before.generator is None and len(before.data.X):
-                words = f"“{before.data.name}” will not do for this rule, so here is an example. Undo brings it back."
-                self._session.notify(words)
+    def _edit_here(self) -> None:
+        if not (switch := self._host.menus.actions["edit code"]).isChecked():
+            switch.trigger()
 
-        before = self._session.demo
-        self._record(path.absolute(), opened)
+    def open(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        self.bench.open(path.absolute(), then)
 
-    def reload(self, limits: Limits = AT_FIRST) -> None:
+    def reload(self) -> None:
         if self.path is not None:
-            self._record(self.path, None, limits)
+            self.open(self.path)
 
-    def edit(self) -> None:
+    def edit_elsewhere(self) -> None:
         if self.path is not None and not open_in_editor(self.path):
             self._session.notify(f"Open “{self.path}” in your editor. Saving it runs it again.")
 
-    def _record(self, path: Path, then: Callable[[], object] | None, limits: Limits = AT_FIRST) -> None:
-        self._watch.trying(path)
-        work = partial(self._attempts.opened, self._session.demo, path, limits=limits)
-        self._session.change(work, title="Running your rule", then=then)
+    def mention_draft(self) -> None:
+        """At launch. Nothing runs unless the user then opens the file."""
+        from linviz.ui.own_rule import drafts
 
-    def _refused(self, error: InputError) -> None:
-        if isinstance(error, NoSteps):
-            self._failure = error
-            self._present()
-            if self.card.isVisible():  # it says the same, with the line
-                QTimer.singleShot(0, self, self._host.notice.hide)
-
-    def _follow(self, before: Demo) -> None:
-        demo, earlier = self._session.shown, self.attempt
-        self.attempt = attempt = self._attempts.of(demo)
-        if not demo.same_run(before):
-            self._failure = None
-        if attempt is not earlier:
-            self._check.cancel()
-        if attempt and attempt.path and not attempt.checked and self._session.run is not None:
-            self._start_check(attempt, attempt.path, demo)
-        left_behind = earlier and not earlier.path and not attempt and demo.data is not before.data
-        if left_behind and self._session.kind in ("edit", "setting") and demo.generator != demo.algorithm.example:
-            words = "The recorded steps fit only their own data, so this is a built-in rule. Undo goes back."
-            QTimer.singleShot(0, self, partial(self._session.notify, words))
-        self._present()
-
-    def _start_check(self, attempt: Attempt, path: Path, demo: Demo) -> None:
-        assert isinstance(demo.algorithm, RecordedRule)
-        recording = demo.algorithm.recording
-
-        def work(job: Job) -> tuple[Diagnosis, bool]:
-            from linviz.debug.rules.diagnosis import diagnose
-
-            found = diagnose(path, demo.chosen_data(), job.progress)
-            if found.reference:
-                found.reference.finish(job.progress, until=len(recording.weights) + 1)
-            return found, is_on(found, demo)
-
-        def done(result: tuple[Diagnosis, bool]) -> None:
-            found, on_own_data = result
-            attempt.diagnosis, attempt.needs_probe = found, not on_own_data
-            attempt.is_evidence = on_own_data and retraces(found, recording)
-            self._present()
-            self._session.redraw()
-
-        attempt.checked = True
-        self._check.start("Checking your rule", work, done)
-
-    def _note_check_ended(self) -> None:
-        if self._check.job is not None and not self._check.busy:
-            self._check.job = None
-            self._present()
-
-    def _present(self) -> None:
-        self._watch.follow(self.path)
-        self._again.setEnabled(self.path is not None)
-        algorithm, write = self._session.shown.algorithm, Numbers(self._session.look.digits)
-        if self._failure is not None:
-            self.card.present(self._failure.recording, None, False, write)
-        elif isinstance(algorithm, RecordedRule):
-            self.card.present(algorithm.recording, self.attempt, self._check.busy, write)
-        elif "card" not in self.__dict__:
+        if (draft := drafts.unmentioned()) is None:
             return
-        self.card.setVisible(self._failure is not None or self.attempt is not None)
-
-    def go_to_difference(self) -> None:
-        attempt, demo = self.attempt, self._session.demo
-        if attempt is None or attempt.diagnosis is None or attempt.diagnosis.first_difference is None:
+        path = Path(draft.path)
+        if path.is_file():
+            words = f"Your edits to “{path.name}” were never saved. They come back when you open it."
+            self._host.notice.say(words, bad=True, remedy=("Open and run it", partial(self.open, path)))
             return
-        if attempt.is_evidence:
-            self._host.player.jump(min(attempt.diagnosis.first_difference, self._session.known))
+        try:
+            copy = drafts.shelve(path, draft.text)
+        except InputError as problem:
+            self._session.refuse(problem)
         else:
-            self._session.change(partial(self._attempts.evidence, demo, attempt), title="Running your rule")
+            self._host.notice.say(f"“{path.name}” is gone, but your unsaved edits to it are in “{copy}”.", bad=True)
 
-    def leave_probe(self) -> None:
-        if self.attempt is not None and self.attempt.came_from is not None and self.attempt.path is not None:
-            own = self.attempt.came_from
-            demo = replace(self._session.demo.with_run_of(own), look=own.look, step=0)
-            self._session.change(partial(self._attempts.opened, demo, self.attempt.path), title="Running your rule")
+    def _may_leave(self) -> bool:
+        file = self._bench and self._bench.file
+        if not file or not file.unsaved:
+            return True
+        save = questions.save_first(self._host.window(), f"edits to “{file.path.name}”")
+        if save is False:
+            file.discard()
+        return save is False or (save is True and file.save())
+
+    def close(self) -> None:
+        if self._may_leave():
+            self.bench.close()
+
+    def shut_down(self) -> None:
+        if self._bench is not None:
+            self._bench.shut_down()

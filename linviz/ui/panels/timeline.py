@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from linviz.document.player import SPEEDS, Player
 from linviz.narration import Story
@@ -24,7 +24,7 @@ _SHAPES: dict[str, list[list[tuple[float, float]]]] = {
     "step": [[(3.5, 3.5), (10, 8), (3.5, 12.5)], [(12, 3.5), (12.6, 3.5), (12.6, 12.5), (12, 12.5)]],
     "end": [[(1.5, 4), (7, 8), (1.5, 12)], [(7.5, 4), (13, 8), (7.5, 12)], [(14, 4), (14.5, 4), (14.5, 12), (14, 12)]],
 }
-_MIRRORED = {"back": "step", "start": "end"}
+_MIRRORED = {"back": "step", "start": "end", "reverse": "play"}
 
 
 def icon(name: str, colour: QColor) -> QIcon:
@@ -65,27 +65,52 @@ class Timeline(QFrame):
         self.busy = sized(framed(row(self._task, self._bar, cancel)), height=22)
         self.busy.hide()
         right = column(row(self.scrubber, self.counter, self.speeds, gap=10), row(Grow(self.status), self.busy), gap=0)
-        self.setLayout(row(transport, right, gap=16, margin=(11, 7, 11, 4)))
+        self._own_transport = self._transport = framed(transport)
+        self._position = self._own_position
+        self._usable, self._told = True, ""
+        self._row = row(self._transport, Grow(right), gap=16, margin=(11, 7, 11, 4))
+        self.setLayout(self._row)
         self.setFixedHeight(66)
 
         self._watching = QTimer(self, interval=150)
         self._watching.timeout.connect(self._follow_work)
         self.session.workers.changed.connect(self._watch_work)
-        self.session.stepped.connect(self._follow)
-        self.session.grew.connect(self._follow)
+        self.session.stepped.connect(self.follow)
+        self.session.grew.connect(self.follow)
         player.changed.connect(self._follow_player)
         self._follow_player()
-        self._follow()
+        self.follow()
         self._watch_work()
 
     def tell(self, story: Story) -> None:
         ending = self.session.stage.ending
-        self.status.setText(ending.text if ending and self.session.step == self.session.known else story.status)
+        self._told = ending.text if ending and self.session.step == self.session.known else story.status
+        self.status.setText(self._told if self._usable else "")
 
-    def _follow(self) -> None:
+    def lend(self, transport: QWidget | None, position: Callable[[], tuple[str, str]] | None) -> None:
+        """Show other buttons and another counter, or with None its own again."""
+        self._transport.hide()
+        self._row.removeWidget(self._transport)
+        self._transport, self._position = transport or self._own_transport, position or self._own_position
+        self._row.insertWidget(0, self._transport)
+        self._transport.show()
+        self.follow()
+
+    def set_usable(self, usable: bool) -> None:
+        """Progress and Cancel stay in either case."""
+        for part in (self._transport, self.scrubber, self.speeds):
+            part.setEnabled(usable)
+        self._usable = usable
+        self.status.setText(self._told if usable else "")
+
+    def _own_position(self) -> tuple[str, str]:
         total = f"{self.session.known:,}" + ("" if self.session.run is None or self.session.run.finished else "+")
-        self.counter.setText(self.session.position)
-        self.counter.setFixedWidth(self.counter.fontMetrics().horizontalAdvance(f"Step {total} of {total}") + 14)
+        return self.session.position, f"Step {total} of {total}"
+
+    def follow(self) -> None:
+        words, widest = self._position()
+        self.counter.setText(words)
+        self.counter.setFixedWidth(max(map(self.counter.fontMetrics().horizontalAdvance, (words, widest))) + 14)
 
     def _follow_player(self) -> None:
         theme, playing = current_theme(), bool(self.player.direction)

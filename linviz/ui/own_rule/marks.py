@@ -1,0 +1,39 @@
+"""What the user's code adds to the large plot: the reference line, and a ring round the row that the loop is on."""
+
+from typing import Any
+
+import numpy as np
+
+from linviz.debug.rules.diagnosis import Diagnosis
+from linviz.numerics.compiling import no_compiling
+from linviz.views import Mark, Moment, Scatter, View, Viewport
+from linviz.views.other_run import other_run_marks
+
+
+def row_marks(row: int | None, at_fault: bool, view: View[Any], moment: Moment) -> list[Mark]:
+    if row is None or not isinstance(view, Scatter) or row == moment.state.sample or row >= len(view.data.X):
+        return []  # the view has ringed the row that made the update
+    number = view.data.row_number(row)
+    if at_fault:
+        return view.rings(moment, [number], "cause", 14, 3, text=f"point {number:,}")
+    return view.rings(moment, [number], "accent", 16, 3, text=f"visiting {number:,}")
+
+
+def reference_marks(
+    found: Diagnosis, is_evidence: bool, at_fault: bool, view: View[Any], moment: Moment, viewport: Viewport
+) -> list[Mark]:
+    """A right rule, over a faulty one. At the first difference: what it does from the user's step before."""
+    if found.correct is not False or found.reference is None:
+        return []
+    reference, step, name = found.reference, moment.shown.step, "reference"
+    one_short = (at_fault or moment.shown.outcome is not None) and step + 1 == found.first_difference
+    if is_evidence and found.expected is not None and (step == found.first_difference or one_short):
+        weights, name = found.expected, "reference, next step" if one_short else name
+    else:
+        with no_compiling():
+            last = reference.epoch_start(2) - 1 if reference.stepper.restarts else reference.known
+            weights = reference[min(step + reference.algorithm.preamble, last)].weights
+    if np.array_equal(weights, moment.shown.weights):
+        return []  # it would only hide the user's own line
+    model = reference.first_model.with_weights(weights)
+    return other_run_marks(view, moment, viewport, reference, model, name, "guess", 1)
