@@ -1,4 +1,4 @@
-"""Make the README's pictures with linviz itself. It needs no display: python docs/pictures.py"""
+"""Make the pictures of the README and the docs with linviz itself. It needs no display: python docs/pictures.py"""
 
 import os
 from pathlib import Path
@@ -14,6 +14,25 @@ from linviz.ui.app import application, open_window
 from linviz.ui.export.painter import QtPainter
 
 PICTURES = Path(__file__).resolve().parent / "pictures"
+HOMEWORK = """import numpy as np
+
+
+class Unit:
+    def margin(self, x, side):
+        return side * self.w @ x + self.b
+
+    def learn(self, rows, sides):
+        self.w, self.b = np.zeros(rows.shape[1]), 0.0
+        for sweep in range(30):
+            for x, side in zip(rows, sides):
+                if self.margin(x, side) <= 0:
+                    self.w += side * x
+                    self.b += side
+
+
+rows = np.array([[2, 1], [1, -2], [-1, 2], [-2, -3], [3, -1]])
+Unit().learn(rows, np.array([1, -1, 1, -1, -1]))
+"""
 
 
 def window_picture() -> None:
@@ -24,6 +43,22 @@ def window_picture() -> None:
     window.seek(12)
     QTest.qWait(200)
     window.grab().save(str(PICTURES / "window.png"))
+    window.close()
+
+
+def code_picture(folder: Path) -> None:
+    """A mistake, at the moment when it shows, with its line given away."""
+    window = open_window()
+    window.resize(1360, 820)
+    (path := folder / "homework.py").write_text(HOMEWORK, "utf-8")
+    window.files.open(path)
+    for action in ("go to mistake", "reveal", None):
+        while window.session.workers.jobs:
+            QTest.qWait(20)
+        if action:
+            window.menus.actions[action].trigger()
+    QTest.qWait(200)
+    window.grab().save(str(PICTURES / "code.png"))
     window.close()
 
 
@@ -43,4 +78,5 @@ if __name__ == "__main__":
         os.environ |= {"LINVIZ_HOME": home, "QT_QPA_PLATFORM": "offscreen"}
         application()
         window_picture()
+        code_picture(Path(home))
         learning_picture()
