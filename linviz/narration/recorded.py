@@ -39,7 +39,7 @@ class RecordedNarrator(Narrator):
         loss = _LOSSES.get(self.stepper.recording.family)
         if loss is None:
             return "The change does not lie along any one point."
-        return f"Your code descends the {loss}, and this step does not lie along any one point."
+        return f"No one point explains it: descent on the {loss} may use many at once."
 
     def story(self, before: State, state: State) -> Story:
         if np.isfinite(state.weights).all():

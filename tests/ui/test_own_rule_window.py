@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from linviz.debug.rules.program import Program
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 import linviz
 from linviz.data import edits
 from linviz.debug.rules import RecordedRule, template
+from linviz.debug.rules.program import Program
 from linviz.debug.rules.ways import Followed
 from linviz.document.changes import with_edit
 from linviz.document.demo import Demo

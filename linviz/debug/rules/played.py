@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linviz.data import Dataset, Floats, Ints, Problem
 from linviz.debug.rules.recording import Recording
@@ -49,6 +50,15 @@ class Played(Stepper[S]):
         return {name: np.errstate(all="ignore")(measure) for name, measure in measures.items()}
 
 
+def _early(last_step: int) -> Ints:
+    """The steps that tell whether a descent goes row by row. A small late one lies along any row, near enough."""
+    return np.arange(1, min(last_step, 8) + 1)
+
+
+def _mostly(facts: ArrayLike) -> bool:
+    return 2 * int(np.count_nonzero(facts)) > np.size(facts)
+
+
 class _ForgivingSpace(WeightSpace):
     @np.errstate(all="ignore")
     def scores(self, W: Floats, X: Floats) -> Floats:
@@ -76,8 +86,16 @@ class PlayedClassifier(Played[State], ClassifierStepper[State]):
         # With one column, every row lies along every other once the bias is left out.
         return [(first, Z[:, first:], directions(Z[:, first:])) for first in range(2 if Z.shape[1] > 2 else 1)]
 
-    @np.errstate(all="ignore")
+    @cached_property
+    def _by_row(self) -> bool:
+        is_descent = self.recording.family not in ("", "perceptron")
+        return not is_descent or _mostly(self._rows_along(_early(self.last_step)) >= 0)
+
     def _samples(self, steps: Ints) -> Ints:
+        return self._rows_along(steps) if self._by_row else np.full(len(steps), -1)
+
+    @np.errstate(all="ignore")
+    def _rows_along(self, steps: Ints) -> Ints:
         """The row along which each step moved, or −1. A wrong sign or a wrong bias still shows its row."""
         before, after = self.recording.weights[steps - 1], self.recording.weights[steps]
         samples = np.full(len(steps), -1)
@@ -123,10 +141,7 @@ class PlayedFit(Played[State]):
         self.data, self.more_measures = data, {}
         self.load(recording)
         self._fit = Regression(data, recording.targets, recording.weights[0])
-
-    @cached_property
-    def best_fit(self) -> Regression:
-        return self._fit.best()
+        self.best_fit: Regression = self._fit.best()
 
     @cached_property
     def _rows(self) -> tuple[Floats, Floats]:
@@ -147,9 +162,7 @@ class PlayedFit(Played[State]):
 
     @cached_property
     def _by_row(self) -> bool:
-        """The small late steps of a whole batch lie along some row to within rounding, so the early ones decide."""
-        early = [self._sample(step) is not None for step in range(1, min(self.last_step, 8) + 1)]
-        return sum(early) > len(early) / 2
+        return _mostly([self._sample(step) is not None for step in _early(self.last_step).tolist()])
 
     def state(self, step: int) -> State:
         outcome = self.forced_outcome or self._outcome if step == self.last_step else None

@@ -36,8 +36,8 @@ class Debugger(QObject):
         session, menus, lines, breakpoints = self._session, self._host.menus, self.lines, self.breakpoints
         add = partial(menus.add, "Run")
         menus.separate("Run")
-        add("next line", "Next line", "Down", "Forward by one line of pseudo-code.", partial(lines.move, 1))
-        add("last line", "Previous line", "Up", "Back by one line of pseudo-code.", partial(lines.move, -1))
+        add("next line", "Next line", "Down", "Forward by one line.", partial(lines.move, 1))
+        add("last line", "Previous line", "Up", "Back by one line.", partial(lines.move, -1))
         add("continue", "Continue to the next hit", "F8", "Forward to a breakpoint.", partial(breakpoints.go_on, 1))
         add("continue back", "Continue backward", "Shift+F8", "Back to a breakpoint.", partial(breakpoints.go_on, -1))
         add = partial(menus.add, "Run/Breakpoints")

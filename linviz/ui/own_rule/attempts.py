@@ -6,6 +6,7 @@ This is kept beside the demos and never in them, so nothing that is saved, opene
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 from weakref import WeakKeyDictionary
 
@@ -41,7 +42,7 @@ class Attempt:
     has_own_data: bool = False
     takes_data: bool = False
     in_full: bool = False  # it was not cut short to be quick
-    checked: bool = False  # a check has been started
+    checked: bool = False  # a check has run to its end
     diagnosis: Diagnosis | None = None
     is_evidence: bool = False  # the diagnosis's steps and events are those of this recording
     needs_probe: bool = False  # the mistake showed only on other data
@@ -62,6 +63,7 @@ class Attempts:
 
     def __init__(self) -> None:
         self.programs = Programs()
+        self.open_path: Path | None = None  # only this file is run when the data changes
         self._attempts: WeakKeyDictionary[Recording, Attempt] = WeakKeyDictionary()
 
     def of(self, demo: Demo) -> Attempt | None:
@@ -85,7 +87,10 @@ class Attempts:
             has_own, takes = program.has_own_data(progress), program.takes_data(progress)
             same_file = earlier and earlier.code and earlier.code.source.path == code.source.path
             if not same_file or demo.algorithm.needs_labels != labelled:
-                demo, earlier = with_rule(demo, built_in(labelled)), None
+                rule = built_in(labelled)
+                if earlier and earlier.code and (earlier.given is None or earlier.came_from):
+                    demo = with_data(demo, rule.example.make(), rule.example)  # the data was only the other code's
+                demo, earlier = with_rule(demo, rule), None
             if not takes or (has_own and (wanted == "own" or (wanted == "same" and earlier is None))):
                 given = None
             else:
@@ -112,7 +117,7 @@ class Attempts:
         if attempt is None or (same_rows(attempt.data, demo.data) and attempt.classes == demo.classes):
             return demo
         labelled = demo.algorithm.needs_labels
-        if attempt.code is None:
+        if attempt.code is None or attempt.code.source.path != self.open_path:
             return replace(demo, algorithm=built_in(labelled))
         if not attempt.takes_data:
             name = attempt.code.source.path.name
@@ -132,7 +137,9 @@ class Attempts:
         assert found is not None and found.followed is not None
         came_from = demo if attempt.needs_probe else attempt.came_from
         given = attempt.given if not attempt.needs_probe else None if found.followed.own_data else found.followed.data
-        like = replace(attempt, given=given, is_evidence=True, needs_probe=False, came_from=came_from, in_full=False)
+        like = replace(
+            attempt, given=given, checked=True, is_evidence=True, needs_probe=False, came_from=came_from, in_full=False
+        )
         return self._holding(demo, found.followed, like)
 
 

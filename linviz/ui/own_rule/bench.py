@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from linviz.debug.rules import RecordedRule, Recording
-from linviz.debug.rules.diagnosis import Diagnosis
 from linviz.debug.rules.source import Source
 from linviz.document import Demo, Job, JobSlot
 from linviz.errors import InputError, Progress
@@ -19,6 +19,8 @@ from linviz.ui.own_rule.attempts import Attempt, Attempts, Wanted, built_in, ret
 from linviz.ui.own_rule.open_file import OpenFile
 from linviz.ui.own_rule.programs import Code
 
+if TYPE_CHECKING:
+    from linviz.debug.rules.diagnosis import Diagnosis
 
 
 class Bench(QObject):
@@ -39,7 +41,7 @@ class Bench(QObject):
         self._session.changed.receive(self._follow)
         self._session.refused.receive(self._refused)
         self._session.workers.changed.connect(self._note_work_ended)
-        self._follow(self._session.shown)
+        self._take_stage()
 
     @property
     def recording(self) -> Recording | None:
@@ -70,7 +72,8 @@ class Bench(QObject):
         def arrived(before: Demo) -> None:
             now, attempt = self._session.shown, self.attempt
             on_example = attempt and not attempt.on_own_data and (attempt.given is None or now.generator is not None)
-            if on_example and before.data is not now.data and before.generator is None and len(before.data.X):
+            was_users = before.generator is None and self.attempts.of(before) is None and len(before.data.X)
+            if on_example and was_users and before.data is not now.data:
                 words = f"“{before.data.name}” will not do for this code, so here is an example."
                 self._session.notify(f"{words} Undo brings it back.")
             if then is not None:
@@ -86,6 +89,7 @@ class Bench(QObject):
                 remedy = "Open and run it", partial(self.open, left.path)
                 self._say_soon(words, remedy)
         self.file = None if source is None else OpenFile(self, self._session, source)
+        self.attempts.open_path = None if source is None else source.path
         self.code = self.failure = self.choice = None
         self.running = False
         if self.file is not None:
@@ -146,6 +150,7 @@ class Bench(QObject):
     def shut_down(self) -> None:
         if self.file is not None:
             self.file.close()
+            self.file = None
         self.attempts.programs.keep_only()
 
     def _refused(self, error: InputError) -> None:
@@ -155,31 +160,32 @@ class Bench(QObject):
             self.changed.emit()
 
     def _follow(self, before: Demo) -> None:
-        demo = self._session.shown
-        if demo.same_run(before) and (
-            self.file is not None or self.attempt is not None or self._session.kind != "document"
-        ):
+        demo, earlier, by_hand = self._session.shown, self.attempt, self._session.kind in ("setting", "edit")
+        if demo.same_run(before):
             return
-        earlier, attempt = self.attempt, self.attempts.of(demo)
-        only_data = demo.algorithm == before.algorithm and self._session.kind in ("setting", "edit")
-        if self.file is not None and earlier is None and only_data:
+        new_data = by_hand and demo.data is not before.data and self.attempts.of(demo) is None
+        same_rule = demo.algorithm == before.algorithm or isinstance(before.algorithm, RecordedRule)
+        if new_data and same_rule and self.file is not None and earlier is None:
             QTimer.singleShot(0, self, partial(self.run, "screen"))  # it made no step, but may on this data
             return
-        code = attempt and attempt.code
-        if (code and code.source.path) != (self.file and self.file.path):
-            self._switch_to(code and code.source)
+        if new_data and earlier and not earlier.code and demo.generator != demo.algorithm.example:
+            self._say_soon("The recorded steps fit only their own data, so this is a built-in rule. Undo goes back.")
+        self._take_stage()
+
+    def _take_stage(self) -> None:
+        """What is on stage decides which file is open, if any."""
+        attempt = self.attempts.of(self._session.shown)
+        code = attempt.code if attempt else None
+        if (code.source.path if code else None) != (self.file.path if self.file else None):
+            self._switch_to(code.source if code else None)
             if self.file is not None:
                 self.file.look()  # Undo has brought back a file that may have changed since
         self.attempt, self.code, self.failure, self.running = attempt, code, None, False
-        self.choice = code and code.choice
+        self.choice = code.choice if code else None
         self.attempts.programs.keep_only(code)
-        if attempt is not earlier:
-            self._check.cancel()
+        self._check.cancel()
         if attempt and code and not attempt.checked and self._session.run is not None:
             self._start_check(attempt, code)
-        left_behind = earlier and not earlier.code and not attempt and demo.data is not before.data
-        if left_behind and self._session.kind in ("edit", "setting") and demo.generator != demo.algorithm.example:
-            self._say_soon("The recorded steps fit only their own data, so this is a built-in rule. Undo goes back.")
         self.changed.emit()
 
     def _start_check(self, attempt: Attempt, code: Code) -> None:
@@ -205,8 +211,7 @@ class Bench(QObject):
                     job.title, job.fraction = "Looking for the line", 0
                     tell(job, program.locate(found, job.progress))
 
-        attempt.checked = True
-        self._check.start("Checking your code", work)
+        self._check.start("Checking your code", work, lambda _: setattr(attempt, "checked", True))
 
     def _note_work_ended(self) -> None:
         ended = self._check.job is not None and not self._check.busy

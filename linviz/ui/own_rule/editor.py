@@ -1,6 +1,6 @@
 """The source as text: coloured, numbered, lit where the run is, and editable in place."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
@@ -76,6 +76,7 @@ class SourceEditor(QPlainTextEdit):
         document.setDefaultFont(code_font())
         self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
         self.lights = Lights()
+        self.number: Callable[[int], int | None] = lambda line: line  # as shown; None for the head of a cell
         self.gutter = _Gutter(self)
         self._colouring = JobSlot(session.workers, session.refuse)
         self._spans: list[list[Span]] | None = None  # None while they are of older text
@@ -170,6 +171,10 @@ class SourceEditor(QPlainTextEdit):
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for line, block, band in self.rows():
+                if self.number(line) is None:
+                    painter.setPen(current_theme().colour("border"))
+                    y = round(band.center().y()) + 0.5
+                    painter.drawLine(QPointF(self._x(block, block.text()) + 8, y), QPointF(band.right() - 6, y))
                 if line == self.lights.faulty:
                     self._underline(painter, block, band)
                 if line == self.lights.line and self.lights.returned is not None:
@@ -303,7 +308,8 @@ class _Gutter(QWidget):
                     painter.drawEllipse(QPointF(_DOT_ROOM / 2 + 1, band.center().y()), 4.5, 4.5)
                 painter.setPen(theme.colour("accent") if line == lights.line else theme.colour("muted", 0.75))
                 place = QRectF(0, band.top(), self.width() - 10, band.height())
-                painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(line))
+                number = self._editor.number(line) or ""
+                painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(number))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (line := self._line_at(event)) is not None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QProgressBar, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QDialog, QProgressBar, QTreeWidgetItem
 
 from linviz.data import counted
 from linviz.debug.rules.diagnosis import Diagnosis
@@ -17,6 +17,7 @@ from linviz.export.marks import write_marks
 from linviz.ui.drawing.theme import font
 from linviz.ui.host import Host
 from linviz.ui.layouts import Grow, column, framed, row, sized
+from linviz.ui.own_rule.variables import tree
 from linviz.ui.widgets import button, delayed, describe, label, plain_tip
 
 _COLUMNS = {"File": 250, "Fix at": 110, "Verdict": 330, "Followed": 200}
@@ -33,8 +34,7 @@ class MarksWindow(QDialog):
         self.status = label(style="strong", wrap=True)
         self.bar = describe(sized(QProgressBar(textVisible=False), 160), "Files marked", "")
         self.stop = button("Stop", "Keep the marks so far, and run no more files.", self._stop, "link")
-        self.table = describe(QTreeWidget(uniformRowHeights=True, indentation=16), "Marks", "")
-        self.table.setObjectName("source")
+        self.table = tree("Marks")
         self.table.setHeaderLabels(list(_COLUMNS))
         for place, width in enumerate(_COLUMNS.values()):
             self.table.setColumnWidth(place, width)
@@ -107,7 +107,9 @@ class MarksWindow(QDialog):
             for found in members:
                 path = Path(found.file)
                 name = str(path.relative_to(self._folder) if path.is_relative_to(self._folder) else path)
-                item = QTreeWidgetItem(group, [name, found.fix.where if found.fix else "", found.headline, found.following])
+                item = QTreeWidgetItem(
+                    group, [name, found.fix.where if found.fix else "", found.headline, found.following]
+                )
                 item.setData(0, _PATH, str(path))
                 for place, tip in enumerate((name, found.fix.new.strip() if found.fix else "", found.message)):
                     item.setToolTip(place, plain_tip(tip[:600]))

@@ -1,13 +1,17 @@
 """What the user's code adds to the large plot: the reference line, and a ring round the row that the loop is on."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linviz.debug.rules.diagnosis import Diagnosis
 from linviz.numerics.compiling import no_compiling
 from linviz.views import Mark, Moment, Scatter, View, Viewport
 from linviz.views.other_run import other_run_marks
+
+if TYPE_CHECKING:
+    from linviz.debug.rules.diagnosis import Diagnosis
 
 
 def row_marks(row: int | None, at_fault: bool, view: View[Any], moment: Moment) -> list[Mark]:

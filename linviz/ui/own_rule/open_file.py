@@ -23,6 +23,7 @@ class OpenFile(QObject):
         if (draft := drafts.kept(self.path)) is not None and draft.text != source.text:
             self.text, self._base = draft.text, draft.base
         self.copy_note = ""  # where the version that lost to a rival has gone
+        self._has_draft = draft is not None  # one that another window has written since is not this one's to remove
         self._writing = threading.Lock()
         self._closed = self._warned = False
         self._soon = delayed(self, 300, self._keep_in_background)
@@ -118,8 +119,9 @@ class OpenFile(QObject):
                 return
             if self.unsaved:
                 drafts.keep(drafts.Draft(str(self.path), self.text, self._base))
-            else:
+            elif self._has_draft:
                 drafts.discard(self.path)
+            self._has_draft = self.unsaved
 
     def _keep_in_background(self) -> None:
         self._session.workers.start("", self._write_draft, None, self._warn, must_finish=True)

@@ -38,7 +38,7 @@ class SourceCard(QFrame):
 
     def show_stack(self, stack: Sequence[tuple[str, str]]) -> None:
         """Each frame is a function and where it is, outermost first."""
-        names = [name[:28] for name, _ in stack]
+        names = [name[:28] for name, _ in stack if name != "<module>"]
         self.stack.setText(" › ".join(names if len(names) <= _MOST_FRAMES else ["…", *names[-_MOST_FRAMES:]]))
         self.stack.setToolTip(plain_tip("\n".join(f"{name}, {where}" for name, where in stack[-30:])))
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from linviz.debug.rules.source import Source
 from linviz.debug.rules.trail import Detail, Trail, Variable
 from linviz.ui.host import Host
 from linviz.ui.own_rule.attempts import Attempt
@@ -35,6 +36,8 @@ class SourceSide(QObject):
         self._to_editor = LineMap("", "")
         self._filling = False
         self._waiting = delayed(self, 120, partial(self.variables.wait, "Replaying to this line…"))
+        self._edited: Source | None = None  # the editor's text, if it is a notebook's
+        self.editor.number = self._number
         self.editor.textChanged.connect(self._typed)
         self.editor.gutter_clicked.connect(self.toggle_breakpoint)
         self.stepping.moved.connect(self._moved)
@@ -97,6 +100,14 @@ class SourceSide(QObject):
         if text != self._text:
             self.breakpoints = set(filter(None, map(LineMap(self._text, text), self.breakpoints)))
             self._text, self._to_editor = text, LineMap(self._run_text, text)
+            file = self._bench.file
+            self._edited = Source(file.path, text) if file and file.source.is_notebook else None
+
+    def _number(self, line: int) -> int | None:
+        """A notebook's lines are counted within their cells, as Jupyter and the verdict count them."""
+        if self._edited is None or line > len(self._edited.lines):
+            return line
+        return None if self._edited.place(line + 1)[1] == 1 else self._edited.place(line)[1]
 
     def _take(self, attempt: Attempt | None) -> None:
         earlier, self._attempt, recording = self._attempt, attempt, self._bench.recording

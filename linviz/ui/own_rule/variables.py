@@ -31,7 +31,15 @@ def _rounded(number: str, digits: int) -> str:
 
 def _in_order(variables: Sequence[Variable]) -> list[Variable]:
     """The latest first, since those are the loop's; and bulky ones last."""
-    return sorted(reversed(variables), key=lambda each: each.text.count(",") > _FEW or " × " in each.text[:20])
+    return sorted(variables[::-1], key=lambda each: each.text.count(",") > _FEW or " × " in each.text[:20])
+
+
+def tree(name: str) -> QTreeWidget:
+    made = describe(QTreeWidget(), name, "")
+    made.setObjectName("source")
+    made.setUniformRowHeights(True)
+    made.setIndentation(16)
+    return made
 
 
 class VariablesCard(QFrame):
@@ -39,9 +47,11 @@ class VariablesCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._title, self.remark = label("VARIABLES", "heading", indent=0), label(style="small", minimumWidth=1)
+        self.remark.setContentsMargins(0, 7, 0, 0)  # level with the heading
         self.switch = button("Prints", "Show what the code printed, or its variables again.", self.flip, "link")
-        self.tree = describe(QTreeWidget(columnCount=2, headerHidden=True, indentation=16), "Variables", "")
-        self.tree.setUniformRowHeights(True)
+        self.tree = tree("Variables")
+        self.tree.setColumnCount(2)
+        self.tree.setHeaderHidden(True)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.tree.header().setMaximumSectionSize(4000)
@@ -109,9 +119,9 @@ class VariablesCard(QFrame):
         """Rows are reused, so the list stays where it was scrolled to. Folded objects get no rows."""
         theme, policy = current_theme(), QTreeWidgetItem.ChildIndicatorPolicy
         while parent.childCount() > len(variables):
-            parent.removeChild(parent.child(parent.childCount() - 1))
+            parent.takeChild(parent.childCount() - 1)
         for place, variable in enumerate(variables):
-            item = parent.child(place) if place < parent.childCount() else QTreeWidgetItem(parent)
+            item = parent.child(place) or QTreeWidgetItem(parent)
             names = (*above, variable.name)
             self._shown[names] = variable.text
             item.setData(0, _NAMES, names)

@@ -1,14 +1,20 @@
 """The words of the verdict card, for each state that the open code can be in."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from linviz.debug.rules import Recording
-from linviz.debug.rules.diagnosis import Diagnosis
 from linviz.narration import Numbers
 from linviz.ui.own_rule.bench import Bench
+
+if TYPE_CHECKING:
+    from linviz.debug.rules.diagnosis import Diagnosis
+
+_FINEST = 9  # digits; a difference beyond these is rounding
 
 
 class Compared(NamedTuple):
@@ -72,7 +78,7 @@ def _compared(found: Diagnosis, write: Numbers) -> tuple[Compared, ...]:
         return ()
     if yours is not None and expected is not None:
         # Enough digits and entries to show the difference.
-        finer = (Numbers(digits, entries) for entries in (write.entries, 12) for digits in range(write.digits, 18))
+        finer = [Numbers(digits, most) for most in (write.entries, 12) for digits in range(write.digits, _FINEST + 1)]
         write = next((more for more in finer if more.vector(yours) != more.vector(expected)), write)
     weights = found.recording.weights
     before = f"{write.vector(weights[step - 1])}  →  " if 0 < step <= len(weights) else ""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
 
-from linviz.debug.rules.diagnosis import Diagnosis
 from linviz.narration import Numbers
 from linviz.ui.host import Host
 from linviz.ui.own_rule.bench import Bench
@@ -16,6 +15,9 @@ from linviz.ui.own_rule.source_side import SourceSide
 from linviz.ui.own_rule.verdict import verdict_on
 from linviz.ui.own_rule.verdict_card import VerdictCard
 from linviz.views import Mark, Moment, View, Viewport
+
+if TYPE_CHECKING:
+    from linviz.debug.rules.diagnosis import Diagnosis
 
 _MOMENT, _LINE, _CHANGE = range(3)
 

@@ -42,7 +42,7 @@ class Workspace(QObject):
         self._take_over()
         self.source.editor.editing_wanted.connect(self._edit)
         self.source.stepping.moved.connect(host.timeline.follow)
-        host.session.looked.connect(lambda: self._shown and self.verdict.follow())
+        host.session.looked.connect(lambda: self.verdict.follow() if self._shown else None)
         bench.changed.connect(self.follow)
         self.follow()
 
@@ -185,7 +185,7 @@ class Workspace(QObject):
 
     def _offer_choices(self) -> None:
         bench = self._bench
-        followed, menu = bench.attempt and bench.attempt.followed, self._new_menu()
+        followed, menu = bench.attempt.followed if bench.attempt else None, self._new_menu()
         for choice in followed.choices if followed else ():
             action = menu.addAction(plain_item(choice), partial(bench.choose, choice))
             action.setCheckable(True)

@@ -65,7 +65,8 @@ class Timeline(QFrame):
         self.busy = sized(framed(row(self._task, self._bar, cancel)), height=22)
         self.busy.hide()
         right = column(row(self.scrubber, self.counter, self.speeds, gap=10), row(Grow(self.status), self.busy), gap=0)
-        self._own_transport = self._transport = framed(transport)
+        self._own_transport = framed(transport)
+        self._transport: QWidget = self._own_transport
         self._position = self._own_position
         self._usable, self._told = True, ""
         self._row = row(self._transport, Grow(right), gap=16, margin=(11, 7, 11, 4))
