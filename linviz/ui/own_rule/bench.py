@@ -36,7 +36,6 @@ class Bench(QObject):
         self.failure: InputError | None = None  # why that left nothing to put on stage
         self.running = False
         self.choice: str | None = None
-        self._reading = JobSlot(self._session.workers, self._session.refuse)
         self._check = JobSlot(self._session.workers, self._session.refuse)
         self._session.changed.receive(self._follow)
         self._session.refused.receive(self._refused)
@@ -60,33 +59,32 @@ class Bench(QObject):
     def checking(self) -> bool:
         return self._check.busy
 
-    def open(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        def opened(source: Source) -> None:
-            if self.file is not None and self.file.path == source.path:
-                self.file.take(source)
-            else:
-                self._switch_to(source)
-                self.attempt = None
-            self.run(then=partial(arrived, self._session.demo))
+    def open(self, source: Source, then: Callable[[], object] | None = None) -> None:
+        before = self._session.demo
+        was_users = before.generator is None and self.attempts.of(before) is None and len(before.data.X) > 0
 
-        def arrived(before: Demo) -> None:
+        def arrived() -> None:
             now, attempt = self._session.shown, self.attempt
             on_example = attempt and not attempt.on_own_data and (attempt.given is None or now.generator is not None)
-            was_users = before.generator is None and self.attempts.of(before) is None and len(before.data.X)
             if on_example and was_users and before.data is not now.data:
                 words = f"“{before.data.name}” will not do for this code, so here is an example."
                 self._session.notify(f"{words} Undo brings it back.")
             if then is not None:
                 then()
 
-        self._reading.start("Opening", lambda job: Source.read(path), opened)
+        if self.file is not None and self.file.path == source.path:
+            self.file.take(source)
+        else:
+            self._switch_to(source)
+            self.attempt = None
+        self.run(then=arrived)
 
     def _switch_to(self, source: Source | None) -> None:
         if (left := self.file) is not None:
             left.close()
             if left.unsaved:
                 words = f"Your unsaved edits to “{left.path.name}” are kept, and come back when you open it."
-                remedy = "Open and run it", partial(self.open, left.path)
+                remedy = "Open and run it", partial(self._host.files.open, left.path)
                 self._say_soon(words, remedy)
         self.file = None if source is None else OpenFile(self, self._session, source)
         self.attempts.open_path = None if source is None else source.path
@@ -138,7 +136,6 @@ class Bench(QObject):
         demo, had_run = self._session.demo, self.attempt is not None
         was_running, self.attempt = self.running, None
         self._check.cancel()
-        self._reading.cancel()
         self._switch_to(None)
         self.attempts.programs.keep_only()
         if isinstance(demo.algorithm, RecordedRule):

@@ -147,10 +147,10 @@ class SourceEditor(QPlainTextEdit):
         block = self.firstVisibleBlock()
         top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top() - _LEADING / 2
         while block.isValid() and top < self.viewport().height():
-            self.blockBoundingRect(block)  # which lays it out
+            taken = self.blockBoundingRect(block).height()  # which lays it out; the last line takes a margin too
             height = block.layout().boundingRect().height() + _LEADING
             yield block.blockNumber() + 1, block, QRectF(0, top, self.viewport().width(), height)
-            top += self.blockBoundingRect(block).height()
+            top += taken
             block = block.next()
 
     def paint_bands(self, painter: QPainter, left: float) -> None:
@@ -219,12 +219,14 @@ class SourceEditor(QPlainTextEdit):
         """Colouring every line of a long file at once would stall the window."""
         if (spans := self._spans) is None:
             return
-        for line, block, _ in list(self.rows()):
-            if line not in self._painted and line <= len(spans):
-                self._painted.add(line)
-                if spans[line - 1] or block.layout().formats():
-                    block.layout().setFormats(list(map(_format_range, spans[line - 1])))
-                    self.document().markContentsDirty(block.position(), block.length())
+        plain = {line: block for line, block, _ in self.rows() if line not in self._painted and line <= len(spans)}
+        self._painted |= set(plain)
+        self._spans = None  # each change asks for an update, which would come back here
+        for line, block in plain.items():
+            if spans[line - 1] or block.layout().formats():
+                block.layout().setFormats(list(map(_format_range, spans[line - 1])))
+                self.document().markContentsDirty(block.position(), block.length())
+        self._spans = spans
 
     def _follow_scroll(self, rect: QRect, scrolled: int) -> None:
         self.gutter.update()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,8 @@ from PySide6.QtCore import QObject, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from linviz.debug.rules import RecordedRule, template
-from linviz.debug.rules.source import SUFFIXES, Kind
+from linviz.debug.rules.source import SUFFIXES, Kind, Source
+from linviz.document import Job, JobSlot
 from linviz.errors import InputError
 from linviz.files import replacing
 from linviz.ui.files import questions
@@ -41,6 +43,7 @@ class OwnRule(QObject):
         super().__init__(host.window())
         self._host, self._session = host, host.session
         self._attempts = Attempts()
+        self._reading = JobSlot(self._session.workers, self._session.refuse)
         self._bench: Bench | None = None
         self.workspace: Workspace | None = None
 
@@ -120,7 +123,12 @@ class OwnRule(QObject):
             switch.trigger()
 
     def open(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        self.bench.open(path.absolute(), then)
+        def read(job: Job) -> Source:
+            source = Source.read(path)
+            import_module("linviz.ui.own_rule.workspace")  # here, where the window does not wait for it
+            return source
+
+        self._reading.start("Opening", read, lambda source: self.bench.open(source, then))
 
     def reload(self) -> None:
         if self.path is not None:
@@ -159,6 +167,7 @@ class OwnRule(QObject):
 
     def close(self) -> None:
         if self._may_leave():
+            self._reading.cancel()
             self.bench.close()
 
     def shut_down(self) -> None:

@@ -31,7 +31,8 @@ def _rounded(number: str, digits: int) -> str:
 
 def _in_order(variables: Sequence[Variable]) -> list[Variable]:
     """The latest first, since those are the loop's; and bulky ones last."""
-    return sorted(variables[::-1], key=lambda each: each.text.count(",") > _FEW or " × " in each.text[:20])
+    latest_first = variables[::-1]
+    return sorted(latest_first, key=lambda each: each.text.count(",") > _FEW or " × " in each.text[:20])
 
 
 def tree(name: str) -> QTreeWidget:
