@@ -22,8 +22,8 @@ class Unit:
 
 rows = np.array([[2.0, 1], [1, -2], [-1, 2], [-2, -3], [0, 3], [3, -1]])
 sides = np.array([1, -1, 1, -1, 1, -1])
+print("<b>begun")
 Unit().learn(rows, sides)
-print("<b>done")
 """
 RIGHT_UNIT = UNIT.replace(SLIP, MENDED)
 RETURN_LINE, TEST_LINE, UPDATE_LINE = 6, 12, 13

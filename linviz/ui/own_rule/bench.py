@@ -145,6 +145,8 @@ class Bench(QObject):
         self.changed.emit()
 
     def shut_down(self) -> None:
+        self.blockSignals(True)  # or the panes would start work that nothing is left to end
+        self.attempt = None
         if self.file is not None:
             self.file.close()
             self.file = None

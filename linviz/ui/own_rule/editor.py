@@ -63,6 +63,7 @@ class _AiryLayout(QPlainTextDocumentLayout):
 class SourceEditor(QPlainTextEdit):
     gutter_clicked = Signal(int)
     editing_wanted = Signal(bool)
+    edited = Signal(str)  # unlike `textChanged`, never for colours alone
 
     def __init__(self, session: Session) -> None:
         super().__init__(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, centerOnScroll=False)
@@ -83,7 +84,7 @@ class SourceEditor(QPlainTextEdit):
         self._painted: set[int] = set()  # the blocks that have their colours
         self._text = ""
         self.set_editing(False)
-        document.contentsChange.connect(self._follow_text)
+        document.contentsChanged.connect(self._follow_text)
         self.updateRequest.connect(self._follow_scroll)
         self._place_gutter()
 
@@ -205,11 +206,11 @@ class SourceEditor(QPlainTextEdit):
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
 
     def _follow_text(self) -> None:
-        text = self.text()
-        if text != self._text:
+        if (text := self.text()) != self._text:
             self._text, self._spans = text, None
             self._colouring.start("", lambda job: coloured_lines(text, job.progress), self._take_colours)
             self._place_gutter()
+            self.edited.emit(text)
 
     def _take_colours(self, spans: list[list[Span]] | None) -> None:
         self._spans, self._painted = spans, set()

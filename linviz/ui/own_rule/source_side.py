@@ -38,7 +38,7 @@ class SourceSide(QObject):
         self._waiting = delayed(self, 120, partial(self.variables.wait, "Replaying to this line…"))
         self._edited: Source | None = None  # the editor's text, if it is a notebook's
         self.editor.number = self._number
-        self.editor.textChanged.connect(self._typed)
+        self.editor.edited.connect(self._typed)
         self.editor.gutter_clicked.connect(self.toggle_breakpoint)
         self.stepping.moved.connect(self._moved)
         host.session.looked.connect(self._follow_digits)
@@ -91,9 +91,9 @@ class SourceSide(QObject):
         self._filling = False
         self._note_text(text)
 
-    def _typed(self) -> None:
-        if not self._filling and self._bench.file is not None and self.editor.document().isModified():
-            self._note_text(text := self.editor.text())
+    def _typed(self, text: str) -> None:
+        if not self._filling and self._bench.file is not None:
+            self._note_text(text)
             self._bench.file.edit(text)
 
     def _note_text(self, text: str) -> None:
