@@ -8,7 +8,7 @@ from linviz.data import Floats
 from linviz.engine import Run
 from linviz.models import Regression
 from linviz.views.geometry import box_around, size
-from linviz.views.marks import MOST_MARKERS, Colour, Mark, Path, Points, Rings, Segments
+from linviz.views.marks import MOST_MARKERS, Box, Colour, Mark, Path, Points, Rings, Segments
 from linviz.views.scatter import Scatter
 from linviz.views.view import Coordinates, Moment, Viewport, caption, sample_note
 
@@ -59,10 +59,10 @@ class FitView(Scatter[Regression]):
 
     def tip(self, moment: Moment, row: int) -> str:
         """Without the class, which only stands in for the target."""
-        lines = super().tip(moment, row).split("\n")
-        return "\n".join(line for line in lines if not line.startswith(f"{self.data.label}: ") or "target" in line[:7])
+        tip, codes = super().tip(moment, row), self.data.codes
+        return tip if codes is None else tip.replace(f"\n{self.data.label}: {self.data.classes[codes[row]]}", "", 1)
 
-    def line(self, model: Regression, viewport: Viewport, colour: Colour, *style: Any, **words: Any) -> list[Mark]:
+    def _line(self, model: Regression, viewport: Viewport, colour: Colour, *style: Any, **words: Any) -> list[Mark]:
         """Where the plot is of the data's one column."""
         x = np.array(viewport.box[:2])
         y = model.predict(x[:, None]) if self._is_line else np.full(2, np.nan)
@@ -89,18 +89,25 @@ class FitView(Scatter[Regression]):
             diagonal = np.column_stack([viewport.box[:2], viewport.box[:2]])
             marks.append(Path(diagonal, "ink", 2, label="prediction = target"))
         if moment.look.exact and self._best is not None:
-            marks += self.line(self._best, viewport, "exact", 2.2, "dot", label="least squares")
+            marks += self._line(self._best, viewport, "exact", 2.2, "dot", label="least squares")
         if moment.before is not state:
-            marks += self.line(self.at(moment.before), viewport, "muted", 1.6, "dash", label="before")
-        marks += self.line(model, viewport, "ink", 2.8 if viewport.roomy else 2, label="fit")
+            marks += self._line(self.at(moment.before), viewport, "muted", 1.6, "dash", label="before")
+        marks += self._line(model, viewport, "ink", 2.8 if viewport.roomy else 2, label="fit")
         if state.sample is not None:
             text = f"point {self.data.row_number(state.sample):,}" if viewport.roomy else ""
             marks.append(Rings(self._placed(model, [state.sample])[0], "cause", 14 if viewport.roomy else 7, text=text))
         error = moment.write(self.at(moment.shown).squared_error)
+        if self._is_line and not _crosses(model, viewport):
+            marks.append(caption(viewport, "The fit is out of view", "muted", 1, right=False))
         return [*marks, caption(viewport, f"mean squared error {error}", right=False), *self.picked(moment)]
 
 
-def _drawable(values: Floats, box: tuple[float, float, float, float]) -> Floats:
+def _crosses(model: Regression, viewport: Viewport) -> bool:
+    ends = model.predict(np.array(viewport.box[:2])[:, None])
+    return bool(ends.min() <= viewport.box[3] and ends.max() >= viewport.box[2])
+
+
+def _drawable(values: Floats, box: Box) -> Floats:
     """Far outside the plot, but not so far that a painter overflows."""
     far = 1e3 * float(size(box).max()) + max(map(abs, box))
     return np.clip(np.nan_to_num(values, nan=far), -far, far)

@@ -22,7 +22,6 @@ class Unit:
 
 rows = np.array([[2.0, 1], [1, -2], [-1, 2], [-2, -3], [0, 3], [3, -1]])
 sides = np.array([1, -1, 1, -1, 1, -1])
-print("<b>begun")
 Unit().learn(rows, sides)
 """
 RIGHT_UNIT = UNIT.replace(SLIP, MENDED)

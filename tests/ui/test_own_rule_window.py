@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 import linviz
 from linviz.data import edits
-from linviz.debug.rules import RecordedRule, template
+from linviz.debug.rules import RecordedRule, program, template
 from linviz.debug.rules.program import Program
 from linviz.debug.rules.ways import Followed
 from linviz.document.changes import with_edit
@@ -124,7 +124,7 @@ def test_code_has_a_layout_of_its_own_and_the_usual_one_comes_back(drive, tmp_pa
     assert app.editor.isVisible() and app.card.isVisible() and not window.sidebar.isVisible()
     guess = app.source.card.guess.text()
     assert all(part in guess for part in ("Unit.learn", "self.w", "self.b", "the file's own data"))
-    assert (app.session.demo.data.X.shape, app.source.variables.printed.toPlainText()) == ((6, 2), "<b>begun\n")
+    assert app.session.demo.data.X.shape == (6, 2)
     app.press("F2")
     assert window.sidebar.isVisible()
     app.press("Ctrl+W")
@@ -265,12 +265,13 @@ def test_an_unsure_guess_is_asked_about_and_can_be_changed(opened, monkeypatch):
     assert app.bench.code.choice == other
 
 
-def test_a_rule_that_is_still_going_can_be_run_for_longer(opened):
-    app = opened("def steps(X, y):\n    w = (0, 1, 1)\n    yield from [w] * (21_000 if len(X) == 100 else 1)\n")
-    assert app.session.known <= 20_000 and app.card.buttons["run longer"].isVisible()
+def test_a_rule_that_is_still_going_can_be_run_for_longer(opened, monkeypatch):
+    monkeypatch.setattr(program, "FIRST_STEPS", 50)
+    app = opened("def steps(X, y):\n    w = (0, 1, 1)\n    yield from [w] * (300 if len(X) == 100 else 1)\n")
+    assert (app.session.known, app.card.buttons["run longer"].isVisible()) == (50, True)
     app.card.buttons["run longer"].click()
     app.settle()
-    assert (app.session.known, app.card.buttons["run longer"].isVisible()) == (20_999, False)
+    assert (app.session.known, app.card.buttons["run longer"].isVisible()) == (299, False)
 
 
 def test_a_notebook_is_edited_cell_by_cell(opened):

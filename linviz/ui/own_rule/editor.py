@@ -1,5 +1,6 @@
 """The source as text: coloured, numbered, lit where the run is, and editable in place."""
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -36,7 +37,8 @@ _TYPING_KEYS = _Key.Key_Up, _Key.Key_Down, _Key.Key_PageUp, _Key.Key_PageDown, _
 
 def code_font() -> QFont:
     chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    chosen.setFamilies(["Menlo", "Consolas", "DejaVu Sans Mono", chosen.family()])
+    if sys.platform == "win32":
+        chosen.setFamily("Consolas")  # the system's choice is Courier New
     chosen.setStyleHint(QFont.StyleHint.Monospace)
     chosen.setPixelSize(13)
     return chosen

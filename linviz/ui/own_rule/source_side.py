@@ -16,7 +16,7 @@ from linviz.ui.own_rule.editor import Lights
 from linviz.ui.own_rule.line_map import LineMap
 from linviz.ui.own_rule.source_card import SourceCard
 from linviz.ui.own_rule.stepping import Stepping, trail_of_updates
-from linviz.ui.own_rule.variables import VariablesCard
+from linviz.ui.own_rule.variables import VariablesCard, shortened
 from linviz.ui.widgets import delayed, put, rename
 
 
@@ -86,6 +86,7 @@ class SourceSide(QObject):
             self._subject, self.breakpoints = subject, set()
             self.set_editing(False)
             self.editor.load(text)
+            self.variables.present(())
         elif text != self._text:
             self.editor.rewrite(text)
         self._filling = False
@@ -201,7 +202,7 @@ class SourceSide(QObject):
         stack = detail.stack if detail else []
         callers = frozenset(self._to_editor(line) for _, line in stack[:-1])
         faulty = self.faulty and self.in_editor(*self.faulty)
-        returned = detail.returned if detail else None
+        returned = shortened(detail.returned, self.variables.digits) if detail and detail.returned else None
         self.editor.light(
             Lights(self._to_editor(self.line or 0), callers, returned, faulty, frozenset(self.breakpoints))
         )

@@ -15,7 +15,7 @@ Names = tuple[str, ...]  # the names that lead to a variable
 _NAMES = Qt.ItemDataRole.UserRole
 _LONGEST = 300  # characters of a value; the tooltip has more
 _LONG_FLOAT = re.compile(r"(?<![\w.])\d+\.\d{5,}(?:e[-+]?\d+)?")
-_FEW = 4  # commas; a value with more is most likely the data, which does not change
+_FEW = 3  # commas; a value with more is most likely the data, which does not change
 
 
 def shortened(text: str, digits: int) -> str:
@@ -31,7 +31,7 @@ def _rounded(number: str, digits: int) -> str:
 
 def _in_order(variables: Sequence[Variable]) -> list[Variable]:
     """The latest first, since those are the loop's; and bulky ones last."""
-    latest_first = variables[::-1]
+    latest_first = [each for each in reversed(variables) if each.name != "_"]
     return sorted(latest_first, key=lambda each: each.text.count(",") > _FEW or " × " in each.text[:20])
 
 

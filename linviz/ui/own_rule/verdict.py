@@ -22,6 +22,7 @@ class Compared(NamedTuple):
     before: str
     after: str
     colour: str  # of the theme
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,12 @@ def _compared(found: Diagnosis, write: Numbers) -> tuple[Compared, ...]:
         # Enough digits and entries to show the difference.
         finer = [Numbers(digits, most) for most in (write.entries, 12) for digits in range(write.digits, _FINEST + 1)]
         write = next((more for more in finer if more.vector(yours) != more.vector(expected)), write)
+        if write.vector(yours) == write.vector(expected):
+            return ()
     weights = found.recording.weights
     before = f"{write.vector(weights[step - 1])}  →  " if 0 < step <= len(weights) else ""
     unmoved = bool(before) and yours is not None and np.array_equal(yours, weights[step - 1])
     after = "no further update" if yours is None else "no change" if unmoved else write.vector(yours)
-    rows = [("yours", before, after, "cause")]
-    rows += [] if expected is None else [("reference", before, write.vector(expected), "guess")]
-    return tuple(Compared(*row) for row in rows)
+    rows = [Compared("yours", before, after, "cause")]
+    rows += [] if expected is None else [Compared("reference", before, write.vector(expected), "guess")]
+    return *rows[:-1], rows[-1]._replace(remark="bias first" if found.recording.kind == "classifier" else "")

@@ -99,13 +99,15 @@ class VerdictCard(QFrame):
 
 def _show_numbers(shown: Painted, rows: Sequence[Compared]) -> None:
     def paint(canvas: Canvas, rect: QRectF) -> None:
-        for place, (name, before, after, colour) in enumerate(rows):
+        for place, (name, before, after, colour, remark) in enumerate(rows):
             y = (place + 0.5) * _ROW
             canvas.text((0, y), name, "muted", (0, 0.5), size=13)
             x = 84.0
             if before:
                 x += canvas.text((x, y), before, "muted", (0, 0.5), size=14, room=(rect.width() - x) / 2).width()
-            canvas.text((x, y), after, colour, (0, 0.5), size=14, room=rect.width() - x)
+            x = canvas.text((x, y), after, colour, (0, 0.5), size=14, room=rect.width() - x).right() + 14
+            if remark and x + 60 < rect.width():
+                canvas.text((x, y), remark, "muted", (0, 0.5), size=12)
 
     shown.setVisible(bool(rows))
     shown.present(len(rows) * _ROW, "\n".join(f"{row.name}  {row.before}{row.after}" for row in rows), paint)

@@ -55,7 +55,11 @@ class VerdictSide(QObject):
         actions["reveal"].setText("Show the line" if stage == _MOMENT else "Show the change")
         actions["apply fix"].setEnabled(stage == _CHANGE and self._fixed_text() is not None)
         actions["leave probe"].setEnabled(bool(attempt and attempt.came_from))
-        cut_short = recording is not None and recording.ending == "cut" and not (attempt and attempt.in_full)
+        cut_short = (
+            recording is not None
+            and recording.ending == "cut"
+            and not (attempt and (attempt.in_full or attempt.came_from))
+        )
         actions["run longer"].setEnabled(cut_short and bench.file is not None)
         actions["other data"].setEnabled(bench.file is not None and (attempt is None or attempt.takes_data))
 
