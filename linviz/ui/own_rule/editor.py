@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFont,
     QFontDatabase,
+    QFontMetrics,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -29,7 +31,7 @@ from linviz.ui.own_rule import indenting
 from linviz.ui.own_rule.colouring import Span, coloured_lines, utf16_length
 from linviz.ui.widgets import current_theme, describe
 
-_LEADING = 4  # pixels between lines
+_LINE = 20  # pixels from one line to the next, unless the font needs more
 _DOT_ROOM = 18  # pixels left of the numbers
 _Key = Qt.Key
 _TYPING_KEYS = _Key.Key_Up, _Key.Key_Down, _Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_Escape
@@ -42,6 +44,11 @@ def code_font() -> QFont:
     chosen.setStyleHint(QFont.StyleHint.Monospace)
     chosen.setPixelSize(13)
     return chosen
+
+
+@cache
+def _leading() -> int:
+    return max(0, _LINE - QFontMetrics(code_font()).height())
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ class _AiryLayout(QPlainTextDocumentLayout):
     """Qt's quick layout for plain text ignores line spacing."""
 
     def blockBoundingRect(self, block: QTextBlock) -> QRectF:
-        return super().blockBoundingRect(block).adjusted(0, 0, 0, _LEADING)
+        return super().blockBoundingRect(block).adjusted(0, 0, 0, _leading())
 
 
 class SourceEditor(QPlainTextEdit):
@@ -141,17 +148,17 @@ class SourceEditor(QPlainTextEdit):
     def reveal(self, line: int) -> None:
         """Scroll only if the line is at an edge or out of sight, so that a loop stands still."""
         bar = self.verticalScrollBar()
-        rows = max(1, self.viewport().height() // (self.fontMetrics().height() + _LEADING))
+        rows = max(1, self.viewport().height() // (self.fontMetrics().height() + _leading()))
         if not bar.value() < line - 1 < bar.value() + rows - 1:
             bar.setValue(line - 1 - rows // 2)
 
     def rows(self) -> Iterator[tuple[int, QTextBlock, QRectF]]:
         """Each line in sight, with the band that it lies in."""
         block = self.firstVisibleBlock()
-        top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top() - _LEADING / 2
+        top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top() - _leading() / 2
         while block.isValid() and top < self.viewport().height():
             taken = self.blockBoundingRect(block).height()  # which lays it out; the last line takes a margin too
-            height = block.layout().boundingRect().height() + _LEADING
+            height = block.layout().boundingRect().height() + _leading()
             yield block.blockNumber() + 1, block, QRectF(0, top, self.viewport().width(), height)
             top += taken
             block = block.next()

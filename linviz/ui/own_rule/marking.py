@@ -20,13 +20,13 @@ from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.own_rule.variables import tree
 from linviz.ui.widgets import button, delayed, describe, label, plain_tip
 
-_COLUMNS = {"File": 250, "Fix at": 110, "Verdict": 330, "Followed": 200}
+_COLUMNS = {"File": 210, "Fix at": 110, "Verdict": 330, "Followed": 200}
 _PATH = Qt.ItemDataRole.UserRole
 
 
 class MarksWindow(QDialog):
     def __init__(self, host: Host, open_code: Callable[[Path], object]) -> None:
-        super().__init__(host.window())
+        super().__init__(host.window(), Qt.WindowType.Window)
         self._host, self._open_code = host, open_code
         self._job = JobSlot(host.session.workers, self._fail)
         self._folder, self._total, self._problem = Path(), 0, ""
@@ -107,11 +107,11 @@ class MarksWindow(QDialog):
             for found in members:
                 path = Path(found.file)
                 name = str(path.relative_to(self._folder) if path.is_relative_to(self._folder) else path)
-                item = QTreeWidgetItem(
-                    group, [name, found.fix.where if found.fix else "", found.headline, found.following]
-                )
+                item = QTreeWidgetItem(group, [name, found.fix.where if found.fix else "", found.headline, followed])
                 item.setData(0, _PATH, str(path))
-                for place, tip in enumerate((name, found.fix.new.strip() if found.fix else "", found.message)):
+                for place, tip in enumerate(
+                    (name, found.fix.new.strip() if found.fix else "", found.message, followed)
+                ):
                     item.setToolTip(place, plain_tip(tip[:600]))
                 if str(path) == chosen:
                     self.table.setCurrentItem(item)

@@ -14,7 +14,7 @@ class PythonChoice:
         self._host, self._changed = host, changed
         self.given: Path | None = None  # on the command line, for this window only
         tip = "A virtual environment beside the file if there is one, and otherwise linviz's own Python."
-        choices = {"auto": ("Automatic", "", tip), "chosen": ("Choose…", "Ctrl+Alt+P", "Pick a python program.")}
+        choices = {"auto": ("Automatic", "", tip), "chosen": ("Choose…", "Ctrl+Shift+Y", "Pick a python program.")}
         host.menus.add_choices(_MENU, "python", choices, self._choose)
         host.menus.menu(_MENU).aboutToShow.connect(self._show)
         self._show()

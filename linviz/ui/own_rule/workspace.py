@@ -77,7 +77,7 @@ class Workspace(QObject):
             "Save the file, and return to this moment of the new run.",
             self._save,
         )
-        add("edit elsewhere", "Open in my editor", "Ctrl+Alt+E", "Saving there runs it again here.", edit_elsewhere)
+        add("edit elsewhere", "Open in my editor", "Ctrl+Shift+O", "Saving there runs it again here.", edit_elsewhere)
         separate()
         add(
             "go to mistake",
@@ -88,17 +88,18 @@ class Workspace(QObject):
         )
         add("reveal", "Show the line", "Ctrl+Shift+G", "Give away a little more.", lambda: self.verdict.reveal())
         tip = "Change that line, save the file and run it. Undo in the editor takes it back."
-        add("apply fix", "Make the change", "Ctrl+Alt+G", tip, lambda: self.verdict.apply_fix())
+        add("apply fix", "Make the change", "Ctrl+Shift+K", tip, lambda: self.verdict.apply_fix())
         separate()
         add("choose guess", "Change what is followed…", "Ctrl+Shift+F", "Choose other weights.", self._offer_choices)
         add("other data", "Try other data…", "Ctrl+Shift+D", "Run the same code on other points.", self._offer_data)
         add("leave probe", "Back to my data", "Ctrl+Shift+B", "Leave the test data.", bench.leave_probe)
         tip = f"It was still going. Record up to {IN_FULL:,} steps."
-        add("run longer", "Run longer", "Ctrl+Alt+R", tip, partial(bench.run, longer=True))
+        add("run longer", "Run longer", "Ctrl+Shift+N", tip, partial(bench.run, longer=True))
         tip = "Show what the code printed, or its variables again."
         add("prints", "Prints", "Ctrl+Shift+P", tip, lambda: self.source.variables.flip())
         separate()
         add("close code", "Close the code", "Ctrl+W", "Go back to the usual window, with the same data.", close)
+        menus.menu("Code").setTitle("C&ode")  # Compare has the C
         menus.bar.insertMenu(menus.menu("View").menuAction(), menus.menu("Code"))
         return [name for name in self._actions if name not in earlier]
 
