@@ -107,6 +107,7 @@ class MarksWindow(QDialog):
             for found in members:
                 path = Path(found.file)
                 name = str(path.relative_to(self._folder) if path.is_relative_to(self._folder) else path)
+                followed = found.following.removeprefix("Following ")
                 item = QTreeWidgetItem(group, [name, found.fix.where if found.fix else "", found.headline, followed])
                 item.setData(0, _PATH, str(path))
                 for place, tip in enumerate(
