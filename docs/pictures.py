@@ -1,6 +1,7 @@
 """Make the pictures of the README and the docs with linviz itself. It needs no display: python docs/pictures.py"""
 
 import os
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -54,7 +55,8 @@ def code_picture(folder: Path) -> None:
     window.files.open(path)
     for action in ("go to mistake", "reveal", None):
         while window.session.workers.jobs:
-            QTest.qWait(20)
+            time.sleep(0.02)  # unlike qWait, this lets the workers run
+            application().processEvents()
         if action:
             window.menus.actions[action].trigger()
     QTest.qWait(200)
