@@ -62,7 +62,7 @@ class FitView(Scatter[Regression]):
         tip, codes = super().tip(moment, row), self.data.codes
         return tip if codes is None else tip.replace(f"\n{self.data.label}: {self.data.classes[codes[row]]}", "", 1)
 
-    def _line(self, model: Regression, viewport: Viewport, colour: Colour, *style: Any, **words: Any) -> list[Mark]:
+    def line(self, model: Regression, viewport: Viewport, colour: Colour, *style: Any, **words: Any) -> list[Mark]:
         """Where the plot is of the data's one column."""
         x = np.array(viewport.box[:2])
         y = model.predict(x[:, None]) if self._is_line else np.full(2, np.nan)
@@ -89,10 +89,10 @@ class FitView(Scatter[Regression]):
             diagonal = np.column_stack([viewport.box[:2], viewport.box[:2]])
             marks.append(Path(diagonal, "ink", 2, label="prediction = target"))
         if moment.look.exact and self._best is not None:
-            marks += self._line(self._best, viewport, "exact", 2.2, "dot", label="least squares")
+            marks += self.line(self._best, viewport, "exact", 2.2, "dot", label="least squares")
         if moment.before is not state:
-            marks += self._line(self.at(moment.before), viewport, "muted", 1.6, "dash", label="before")
-        marks += self._line(model, viewport, "ink", 2.8 if viewport.roomy else 2, label="fit")
+            marks += self.line(self.at(moment.before), viewport, "muted", 1.6, "dash", label="before")
+        marks += self.line(model, viewport, "ink", 2.8 if viewport.roomy else 2, label="fit")
         if state.sample is not None:
             text = f"point {self.data.row_number(state.sample):,}" if viewport.roomy else ""
             marks.append(Rings(self._placed(model, [state.sample])[0], "cause", 14 if viewport.roomy else 7, text=text))

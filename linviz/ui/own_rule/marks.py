@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.numerics.compiling import no_compiling
 from linviz.views import Mark, Moment, Scatter, View, Viewport
+from linviz.views.fit import FitView
 from linviz.views.other_run import other_run_marks
 
 if TYPE_CHECKING:
@@ -27,17 +28,19 @@ def reference_marks(
     found: Diagnosis, is_evidence: bool, at_fault: bool, view: View[Any], moment: Moment, viewport: Viewport
 ) -> list[Mark]:
     """A right rule, over a faulty one. At the first difference: what it does from the user's step before."""
-    if found.correct is not False or found.reference is None:
-        return []
-    reference, step, name = found.reference, moment.shown.step, "reference"
+    step, name, reference = moment.shown.step, "reference", found.reference
     one_short = (at_fault or moment.shown.outcome is not None) and step + 1 == found.first_difference
     if is_evidence and found.expected is not None and (step == found.first_difference or one_short):
         weights, name = found.expected, "reference, next step" if one_short else name
-    else:
+    elif found.correct is False and reference is not None:
         with no_compiling():
             last = reference.epoch_start(2) - 1 if reference.stepper.restarts else reference.known
             weights = reference[min(step + reference.algorithm.preamble, last)].weights
+    else:
+        return []
     if np.array_equal(weights, moment.shown.weights):
         return []  # it would only hide the user's own line
-    model = reference.first_model.with_weights(weights)
-    return other_run_marks(view, moment, viewport, reference, model, name, "guess", 1)
+    if isinstance(view, FitView):
+        return view.line(view.model.with_weights(weights), viewport, "guess", 2.4, "dash", label=name)
+    run = reference or view.run  # a descent has no built-in twin, only the one step that was expected
+    return other_run_marks(view, moment, viewport, run, run.first_model.with_weights(weights), name, "guess", 1)
