@@ -57,6 +57,11 @@ class SourceSide(QObject):
         event = self.stepping.event
         return None if event is None or self._host.player.direction else self._details.at(event)
 
+    @property
+    def last_line(self) -> int:
+        """Of the text as it was run, which edits may have made longer since."""
+        return self._run_text.count("\n") + 1
+
     def where(self, line: int) -> str:
         """A line of the run, in words."""
         code = self._attempt and self._attempt.code

@@ -158,7 +158,7 @@ class Workspace(QObject):
             return "No steps", "No steps"
         where = "" if line is None else f" · {self.source.where(line)}"
         when = f"After update {session.step:,}" if session.step else "At the start"
-        last_line = self.source.where(self.source.editor.blockCount())
+        last_line = self.source.where(self.source.last_line)
         return when + where, f"After update {session.known:,} · {last_line}0"
 
     def _edit(self, on: bool) -> None:
