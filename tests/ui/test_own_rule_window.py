@@ -384,13 +384,17 @@ def test_a_change_from_elsewhere_never_replaces_unsaved_edits(opened, own_folder
     assert [copy.read_text() for copy in (own_folder / "unsaved").iterdir()] == [f"{loser}\n{RIGHT}"]
 
 
-def test_a_read_only_file_keeps_its_edits_and_says_why(opened):
+def test_a_read_only_file_keeps_its_edits_and_offers_a_copy(opened, tmp_path, monkeypatch):
     app = opened("total = 1\n")
     app.path.chmod(0o444)
     type_at_the_top(app, "# mine")
     app.press("Ctrl+S")
     assert app.window.notice.isVisible() and "read-only" in app.window.notice.text.text()
     assert app.bench.file.unsaved and app.path.read_text() == "total = 1\n"
+    monkeypatch.setattr(app.window.files, "ask_path", lambda *given: tmp_path / "copy.py")
+    app.window.notice.remedy.click()
+    app.settle()
+    assert (app.rule.path.name, app.rule.path.read_text()) == ("copy.py", "# mine\ntotal = 1\n")
 
 
 def test_typing_indents_and_leaves_the_windows_keys_alone(opened):

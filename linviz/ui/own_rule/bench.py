@@ -93,6 +93,23 @@ class Bench(QObject):
         if self.file is not None:
             self.file.changed.connect(self.changed)
             self.file.saved.connect(self.run)
+            self.file.locked.connect(self._offer_copy)
+
+    def _offer_copy(self) -> None:
+        words = "The file is read-only, so it was left as it is. Your edits are still here."
+        self._host.notice.say(words, bad=True, remedy=("Save a copy…", self._save_copy))
+
+    def _save_copy(self) -> None:
+        if (file := self.file) is None:
+            return
+        stem, suffix = file.path.stem, file.path.suffix
+        if path := self._host.files.ask_path("Save a copy, and run it", f"Code (*{suffix})", f"{stem} copy{suffix}"):
+            try:
+                file.move_edits_to(path)
+            except InputError as problem:
+                self._session.refuse(problem)
+            else:
+                self._host.files.open(path)
 
     def _say_soon(self, words: str, remedy: tuple[str, Callable[[], object]] | None = None) -> None:
         """Once the change that is under way has cleared the last notice."""

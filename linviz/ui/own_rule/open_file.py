@@ -1,18 +1,21 @@
 """A code file that the user has opened: what is on disk, what has been typed since, and keeping both safe."""
 
 import threading
+from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from linviz.debug.rules.source import Source
 from linviz.document import Job, JobSlot, Session
 from linviz.errors import InputError
+from linviz.files import ReadOnly, replacing
 from linviz.ui.own_rule import drafts
 from linviz.ui.widgets import delayed
 
 
 class OpenFile(QObject):
     changed = Signal()  # `text`, `unsaved` or `rival`
+    locked = Signal()  # a save found the file read-only
     saved = Signal()  # `source` is another one, by a save here or in another editor
 
     def __init__(self, parent: QObject, session: Session, source: Source) -> None:
@@ -89,6 +92,9 @@ class OpenFile(QObject):
                 self.source.write(self.text)
                 self.source = Source.read(self.path)
                 self.text = self.source.text  # a notebook may have tidied its cells
+        except ReadOnly:
+            self.locked.emit()
+            return False
         except InputError as problem:
             self._session.refuse(problem)
             return False
@@ -96,6 +102,13 @@ class OpenFile(QObject):
         self._keep()
         self.saved.emit()
         return True
+
+    def move_edits_to(self, path: Path) -> None:
+        """Write a copy of the file that has the edits. Raises InputError, and then they stay here."""
+        with replacing(path) as temporary:
+            temporary.write_bytes(self.path.read_bytes())  # for its encoding, or a notebook's other cells
+            Source(temporary, self.source.text).write(self.text)
+        self.discard()
 
     def use_theirs(self) -> None:
         try:
