@@ -42,7 +42,9 @@ def judged(evidence: Evidence, way: Way) -> tuple[Evidence, Judgement]:
     judgement = of(evidence.cases, evidence.counting)
     if not isinstance(way, Variables) or not judgement.mistakes:
         return evidence, judgement
-    for sibling in (way.read_as(guess) for guess in way.siblings if guess.loops == way.guess.loops):
+    for sibling in (
+        way.read_as(guess) for guess in way.siblings if guess.loops == way.guess.loops or len(evidence.runs) > 3
+    ):
         runs = {
             again: replace(trial, way=sibling)
             for run, trial in evidence.runs.items()
@@ -150,12 +152,12 @@ def _doubted(mistake: Mistake, found: list[Mistake], evidence: Evidence) -> Mist
         return replace(mistake, id="unknown", proof="unexplained")
     telling = (case.given and (len(case.recording.weights) > _FEW_STEPS or not case.visits) for case in evidence.cases)
     own_is_clean = any(telling) and not any(other.case.given for other in found)
-    if not run.plan.swaps or not own_is_clean or mistake.id != "unknown":
+    if not run.plan.swaps or not own_is_clean:
         return mistake
     # A function should work for any data, but a script may pick its axes by looking at its own eigenvalues.
     if mistake.case.answer is not None and mistake.case.visits is None:
         return mistake if mistake.case.answer.is_final else replace(mistake, proof="suspected")
-    return replace(mistake, proof="unexplained") if mistake.proof == "proved" else mistake
+    return replace(mistake, proof="unexplained") if (mistake.proof, mistake.id) == ("proved", "unknown") else mistake
 
 
 def _right_words(judgement: Judgement) -> str:

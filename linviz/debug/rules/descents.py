@@ -56,17 +56,15 @@ class Descents:
         self.case, W, X = case, case.recording.finite_weights, case.probe.data.X
         W = W[: np.append(np.abs(W).max(axis=1) > 1e100, True).argmax() or 1]
         self.steps = np.flatnonzero((W[1:] != W[:-1]).any(axis=1))[: min(_MOST_MOVES, 3 + _MOST_CELLS // len(X))] + 1
-        self._visits = np.flatnonzero(case.visits.moved)[: len(self.steps)] if case.visits else np.zeros(0, int)
+        self.visits = np.flatnonzero(case.visits.moved)[: len(self.steps)] if case.visits else np.zeros(0, int)
         self.signs = signs_of(case.probe.data).astype(float)
         # Moves that could rightly go two ways are passed over: where a row is on the hinge's very corner, and where
         # the row has a twin with another label.
         margins = (W[self.steps - 1, 1:] @ X.T + W[self.steps - 1, :1]) * self.signs
         clear = (np.abs(margins - 1) > 1e-9).all(axis=1) | (case.visits is None)
         if case.visits and case.visits.clues:
-            clear[: len(self._visits)] &= (
-                np.array([len(case.visits.clues[0].rows[visit]) for visit in self._visits]) > 0
-            )
-        self._visits, self.steps = self._visits[clear[: len(self._visits)]], self.steps[clear]
+            clear[: len(self.visits)] &= np.array([len(case.visits.clues[0].rows[visit]) for visit in self.visits]) > 0
+        self.visits, self.steps = self.visits[clear[: len(self.visits)]], self.steps[clear]
         self.before, self.change = W[self.steps - 1], W[self.steps] - W[self.steps - 1]
         self.rows = np.c_[np.full(len(X), float(case.has_bias)), X]
         self.scores = self.before[:, 1:] @ X.T + self.before[:, :1]
@@ -83,7 +81,7 @@ class Descents:
         """The rows of each move, as the code's variables name them; and all of the rows."""
         found, visits, m = [], self.case.visits, len(self.rows)
         for clue in visits.clues if visits else ():
-            named = [clue.rows[visit] for visit in self._visits]
+            named = [clue.rows[visit] for visit in self.visits]
             if len(named) >= min(len(self), 20):
                 found.append(np.array([np.bincount(rows, minlength=m) for rows in named], float).reshape(-1, m))
         return [*found, np.ones((len(self), m))]
@@ -211,8 +209,8 @@ class Descents:
             and 1e-9 < np.median(decays) < _MOST_DECAY
             and self._matches((columns @ factors)[..., 0], rates, blur).all()
         ):
-            # The hinge shows itself by which rows pull, if there are weights to spare. Otherwise only the rate can.
-            evident = np.count_nonzero(self.change.any(axis=0)) > 2 or not fit.pulls.any(axis=1).all()
+            # The hinge shows itself by which rows pull, given weights or steps enough. Otherwise only the rate can.
+            evident = np.count_nonzero(self.change.any(axis=0)) > 2 or not fit.pulls.any(axis=1).all() or count >= 20
             steady = self._steady(np.where(told, rates, np.nan), fit, blur) == count
             if (evident and fit.loss.family == "hinge") or steady:
                 yield replace(fit, count=count, rate=float(rates[told][0]), extras=(_CALLED["decay"],))

@@ -331,7 +331,8 @@ def tested(guesses: list[Scored], report: Report, expected: str | None, most: in
             found.append(Scored(score, guess))  # it is only offered as a choice
         elif reading := guess.read(report, "", "general"):
             judgement = judge([reading.case.first(30)], expected)
-            whole = is_explained(reading.case, judgement)
+            # Among enough guesses, one that has nothing else for it will fit a few steps by chance.
+            whole = is_explained(reading.case, judgement) and (score >= 3 or guess.kind == "pca")
             # Labels of 0 and 1 may be no mistake of the code's, but of the call that linviz made.
             named = sum(
                 {"unknown": 0, "diverged": 0, "zero-one-labels": -1}.get(m.id, 1) for m in judgement.mistakes[:1]

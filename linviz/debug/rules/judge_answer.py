@@ -69,7 +69,8 @@ def _is_among(row: Floats, rows: Floats) -> bool:
 
 
 def _best(run: Turns, answer: Answer, scaling: Scaling, slack: float) -> _Compared | None:
-    compared = [_Compared(run, answer, axes, scaling, slack) for axes in readings(answer, scaling.rows)]
+    rows = (run.standardised if scaling is run.standardised or scaling is run.uncentred[3] else run.centred).rows
+    compared = [_Compared(run, answer, axes, scaling, slack) for axes in readings(answer, rows)]
     return min(compared, key=lambda each: (len(each.wrong), -each.wrong[0] if each.wrong else 0), default=None)
 
 

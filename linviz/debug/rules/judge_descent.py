@@ -122,7 +122,8 @@ def _skips(run: Descents, fit: Fit) -> Iterator[Mistake]:
         if any(len(rows) != 1 for rows in clue.rows):
             continue
         rows = np.concatenate(clue.rows)
-        if not np.array_equal(rows[visits.moved][: len(fit.used)], fit.used.argmax(axis=1)) or len(fit.used) < 6:
+        could_be_chance = clue.is_index and visits.is_random and len(fit.used) < 6
+        if could_be_chance or not np.array_equal(rows[run.visits][: len(fit.used)], fit.used.argmax(axis=1)):
             continue
         idle = np.flatnonzero(~visits.moved & np.r_[True, rows[1:] != rows[:-1]] & (visits.steps < len(W)))
         w, at = W[visits.steps[idle]], rows[idle]

@@ -44,10 +44,11 @@ def _as_classifier(cases: list[Case], expected: str | None, only: bool) -> Judge
     is_named = perceptron and any(
         each.proof == "proved" and each.id != "diverged" and each.event is None for each in perceptron.mistakes
     )
-    if perceptron is None or (descent.explained == 1 and not (descent.mistakes and is_named and expected != "hinge")):
+    rivals = descent.mistakes and (is_named or descent.family == "perceptron") and expected != "hinge"
+    if perceptron is None or (descent.explained == 1 and not rivals):
         return descent
     if expected is None:
-        return perceptron if is_named or perceptron.explained + 0.3 >= descent.explained else descent
+        return perceptron if is_named or rivals or perceptron.explained + 0.3 >= descent.explained else descent
     return perceptron if expected == "perceptron" or (is_named and perceptron.explained == 1) else descent
 
 
