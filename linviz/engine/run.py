@@ -17,7 +17,7 @@ from linviz.data import Dataset, Floats, Generator, Label
 from linviz.engine.state import Block, Outcome, State
 from linviz.engine.stepper import Stepper
 from linviz.errors import InputError, Progress, unwatched
-from linviz.models import Scorer, Subspace
+from linviz.models import Regression, Scorer, Subspace
 from linviz.options import Configurable
 
 _step_of = operator.attrgetter("step")
@@ -105,6 +105,8 @@ class Run:
 
     def predict(self, X: ArrayLike | Dataset, step: int = -1) -> NDArray[Any]:
         """The class of each new row, which is in the data's own units. By default the last step's model decides."""
+        if isinstance(self.first_model, Regression):  # followed code may fit numbers
+            return np.asarray(self.model(self[step]).predict(self.data.new_rows(X)))
         if not isinstance(self.first_model, Scorer):
             raise InputError(f"{self.algorithm.title} finds axes, not classes. Use transform for the scores.")
         rows = self.data.new_rows(X)

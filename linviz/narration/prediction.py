@@ -5,7 +5,7 @@ import numpy as np
 from linviz.data import Floats, subscripted
 from linviz.engine import Model
 from linviz.errors import InputError
-from linviz.models import Linear, ManyClasses, Scorer, Subspace
+from linviz.models import Linear, ManyClasses, Regression, Scorer, Subspace
 from linviz.models.kernels import KernelModel
 from linviz.narration.numbers import Numbers
 from linviz.numerics.vectors import directions, without
@@ -19,6 +19,12 @@ def arithmetic(model: Model, raw: Floats, write: Numbers) -> list[str]:
     given = f"x = {Numbers(max(6, write.digits)).vector(raw)}"
     if isinstance(model, Subspace):
         return [given, *_scores(model, raw, write)]
+    if isinstance(model, Regression):
+        bias, *slopes = model.parameters
+        return [
+            given,
+            f"prediction = {_sum(np.array(slopes), raw, write, bias)} = {write(model.predict(raw[None])[0])}",
+        ]
     try:
         code = int(model.classify(raw[None])[0])
     except InputError as error:

@@ -268,3 +268,14 @@ def test_followed_code_is_exported_like_an_algorithm(tmp_path, capsys):
     assert "Following dual" in capsys.readouterr().err
     *_, last = csv.reader(table.read_text().splitlines())
     assert (last[0], last[4:7]) == ("7", ["-3", "1", "1"])
+
+
+def test_a_followed_regression_predicts_numbers():
+    def fit(x, y):
+        slope = offset = 0.0
+        for _ in range(400):
+            error = slope * x + offset - y
+            slope, offset = slope - 0.2 * np.mean(error * x), offset - 0.2 * np.mean(error)
+
+    x = np.array([0.0, 1, 2, 3])
+    np.testing.assert_allclose(linviz.follow(fit, x, 2 * x + 1).predict([[10]]), [21])

@@ -156,7 +156,8 @@ class Guess:
         ends = np.flatnonzero((loops == self.loops[-1]) & (counts > 0) & (turns < DETAILED))
         ends = ends[ends > 0]
         steps = np.cumsum(moved) - 1
-        clues = []
+        clues, X = [], sample.data.X[:1000]
+        has_twins = len(np.unique(X, axis=0)) < len(X)  # which a value cannot tell apart
         # Changes that are made outside this loop would put the visits out of step with the moves.
         for path, by_index in self.clues if len(ends) and moved[ends].sum() == steps[ends[-1]] else ():
             values = report.ragged(path, turns[ends], self._peers(report))
@@ -164,7 +165,7 @@ class Guess:
             clues += [
                 clue
                 for clue in named
-                if sum(map(bool, map(len, clue.rows))) > (0.8 if clue.is_index else 0.3) * len(ends)
+                if sum(map(bool, map(len, clue.rows))) > (0.3 if has_twins and not clue.is_index else 0.8) * len(ends)
             ][:1]
         clues.sort(key=lambda clue: clue.is_index)
         root = report.loops.get(self.loops[0])
