@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from linviz.algorithms import ALGORITHMS, PCA, Perceptron
@@ -44,7 +45,9 @@ def check(
     from linviz.debug.rules.marking import check_source
     from linviz.debug.rules.process import chosen_python
 
-    return check_source(source_of(code), data, None if python is None else chosen_python(python), following)
+    source = source_of(code)
+    found = check_source(source, data, None if python is None else chosen_python(python), following)
+    return replace(found, line=source.place(found.line)[1]) if source.lines_at_home and found.line else found
 
 
 def show(run: Run | None = None, block: bool = True) -> MainWindow:

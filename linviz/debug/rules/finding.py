@@ -23,7 +23,8 @@ _MOST_OFFERED = 12
 def yields_way(outline: Outline, perform: Perform) -> Way | None:
     """None if `steps` turns out not to be a function."""
     source = outline.source
-    base = Plan(source.code, outline.needed_for([], ["steps"]))
+    unguarded = {node.lineno for node in outline.tree.body}  # what is under `if __name__ == …` is not for linviz
+    base = Plan(source.code, tuple(line for line in outline.needed_for([], ["steps"]) if line in unguarded))
     report = perform(base)
     if report.arguments < 0 and (report.skipped or report.error):
         line, error = first_cause(report, source)

@@ -20,8 +20,8 @@ from linviz.errors import InputError, Progress
 
 MOST_WEIGHTS = 5_000_000  # numbers in one recording
 _STARTING = 30  # seconds for the child to start, beyond its own limits
-# BLAS neither takes every core nor reserves memory for each, sets keep one order, and files open alike everywhere.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+# BLAS neither takes every core nor reserves memory for each, and sets keep one order.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 _INTERPRETERS = ("bin/python", "Scripts/python.exe", "python.exe")
 
 
