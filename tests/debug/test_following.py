@@ -279,3 +279,9 @@ def test_a_followed_regression_predicts_numbers():
 
     x = np.array([0.0, 1, 2, 3])
     np.testing.assert_allclose(linviz.follow(fit, x, 2 * x + 1).predict([[10]]), [21])
+
+
+def test_a_bug_is_located_when_the_given_data_has_other_columns_than_the_probes(tmp_path):
+    data = linviz.Dataset.of(np.random.default_rng(0).normal(size=(40, 3)) * [1, 5, 2])
+    verdict = linviz.check(PROGRAMS["eigh"].saved(tmp_path, "[::-1]", ""), data)
+    assert (verdict.correct, verdict.data, verdict.fix.line) == (False, data, 10)

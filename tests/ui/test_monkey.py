@@ -196,7 +196,7 @@ def reject_what_blocks():
             widget.close()
 
 
-@pytest.mark.parametrize("taste_for_code, share", [(1, 1), (120, 0.5)], ids=["everything", "code"])
+@pytest.mark.parametrize("taste_for_code, share", [(1, 1), (120, 0.25)], ids=["everything", "code"])
 def test_random_use_raises_nothing_and_leaks_nothing(qtbot, tmp_path, monkeypatch, taste_for_code, share):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text, "utf-8")

@@ -93,14 +93,10 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     first = next((other for other in found if other.id == first.id != "unknown" and other.case.given), first)
     wrong = wrong_verdict(first, evidence.run_of(first.case), judgement, notes)
     improves = learns([case for case in evidence.cases if case.fair and len(case.recording.finite_weights)])
-    search = Search(
-        shown.way,
-        evidence,
-        judgement.family if first.proof == "suspected" and judgement.explained == 1 else None,
-        first,
-        wrong,
-        improves,
-    )
+    # Given data may have its own way in, for its number of columns. Edits are tried on the probes' way.
+    probed = next((trial.way for trial in evidence.runs.values() if trial.purpose == "general"), shown.way)
+    family = judgement.family if first.proof == "suspected" and judgement.explained == 1 else None
+    search = Search(probed, evidence, family, first, wrong, improves)
     if first.proof == "suspected" and not way.sure:
         return right
     if first.proof == "suspected":

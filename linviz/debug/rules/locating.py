@@ -59,7 +59,7 @@ class Locator:
         # Other ways to call it, such as with labels of 0 and 1, count if they lead to other steps.
         self.unchanged: dict[bytes, Way] = {}
         for way in (self.way, *(self.way.other_calls if isinstance(self.way, Variables) else ())):
-            self.unchanged.setdefault(_trace(self._run(replace(self.first, way=way), limits=self.brief)), way)
+            self.unchanged.setdefault(_trace(self._run(self._first_by(way), limits=self.brief)), way)
         self.idle: dict[int, float] = defaultdict(int)  # by line
 
     def _run(self, trial: Trial, source: str = "", limits: dict[str, Any] = _BRIEF) -> Followed | None:
@@ -161,12 +161,15 @@ class Locator:
             if again := other.read(run.plan, run.report, trial.data, trial.purpose):
                 yield other, again
 
+    def _first_by(self, way: Way) -> Trial:
+        return replace(self.first, way=way) if self.first.way is self.way else self.first
+
     def _edited(self, edit: Edit) -> str:
         lines = self.outline.source.code.split("\n")
         return "\n".join([*lines[: edit.line - 1], edit.text, *lines[edit.line :]])
 
     def _cure(self, edit: Edit, way: Way) -> Cure | None:
-        source, trial = self._edited(edit), replace(self.first, way=way)
+        source, trial = self._edited(edit), self._first_by(way)
         run = self._run(trial, source, self.brief)
         trace = _trace(run)
         if run is not None:
