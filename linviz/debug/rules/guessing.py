@@ -15,7 +15,7 @@ from linviz.debug.rules.clouds import AnswerPlace, CloudLayout, answer_place, cl
 from linviz.debug.rules.guess import Guess
 from linviz.debug.rules.judging import judge
 from linviz.debug.rules.layouts import Layout, latest, layouts
-from linviz.debug.rules.names import last_name, suggests
+from linviz.debug.rules.names import assignment_to, last_name, suggests
 from linviz.debug.rules.outline import SOLVERS
 from linviz.debug.rules.report import Report
 from linviz.debug.rules.source import Kind
@@ -106,9 +106,12 @@ class Survey:
                 loops.append(line)
         return tuple(loops), bool(skipped_to)
 
+    def _assigns_at(self, line: int, path: str) -> bool:
+        """With no source, any line may."""
+        return not self.lines or bool(assignment_to(path).search(self._text(line)))
+
     def _assigns(self, loop: int, path: str) -> bool:
-        pattern = rf"\b{re.escape(last_name(path))}\b[^=(]*(?<![=!<>])=(?!=)"
-        return any(re.search(pattern, self._text(line)) for line in range(loop, self.loops[loop].last_line + 1))
+        return any(self._assigns_at(line, path) for line in range(loop, self.loops[loop].last_line + 1))
 
     def _as_weights(self, group: list[_Variable]) -> float:
         first = group[0]
@@ -180,7 +183,8 @@ class Survey:
     def _is_used(self, root: int, path: str) -> bool:
         """Weights are read by the loop that changes them, or by a helper. A sum is only added to."""
         name, last = last_name(path), self.loops[root].last_line
-        own = sum(names.count(name) for line, names in self.report.reads.items() if root <= line <= last)
+        inside = [line for line in self.report.reads if root <= line <= last]
+        own = sum(self.report.reads[line].count(name) * (1 if self._assigns_at(line, path) else 2) for line in inside)
         events = np.flatnonzero(self.report.trail[:, 0] == root)
         depth = self.report.trail[events[0], 1] if len(events) else 0
         deeper = np.unique(self.report.trail[self.report.trail[:, 1] > depth, 0])

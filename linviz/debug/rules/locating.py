@@ -50,7 +50,11 @@ class Locator:
         self.known = [trial for trial in runs.values() if trial.purpose in ("general", "given", "impossible")]
         # Probes are quick, but a mistake that they do not show must be looked for where it does.
         probes = ((trial, self._run(trial)) for trial in self.known if trial.purpose == "general")
-        shows = (trial for trial, run in probes if run and len(run.recording.weights) > 2 and not self._is_right([run]))
+        shows = (
+            trial
+            for trial, run in probes
+            if run and (len(run.recording.weights) > 2 or run.case.answer) and not self._is_right([run])
+        )
         self.first = next(shows, runs[self.failing])
         self.brief = _BRIEF if not self._is_right([self._run(self.first)]) else _LONGER
         if self.families[0] not in ("perceptron", "pca"):  # a penalty takes more steps to show
@@ -177,6 +181,8 @@ class Locator:
         if run is None or trace in self.seen or not self._keeps_right_steps(run):
             return None
         readings = [reading for reading, again in self._readings(run, trial) if self._is_right([again])]
+        if readings and trial.way is not way:  # that was the given data's own way in
+            readings = [way]
         if not readings:
             self.seen.add(trace)
         for reading in readings:

@@ -41,6 +41,11 @@ def last_name(path: str) -> str:
     return next(reversed(re.findall(r"[^\W\d]\w*", path)), "")
 
 
+def assignment_to(path: str) -> re.Pattern[str]:
+    """It matches a line that gives the variable a value, or any part of it."""
+    return re.compile(rf"^(\s*(for|if|else)\b.*:)?[^#=(]*\b{re.escape(last_name(path))}\b[^=(]*(?<![=!<>])=(?!=)")
+
+
 def suggests(name: str, role: str) -> bool:
     if role == "bias" and re.fullmatch(r"(w|th|theta|beta|weight)_?(0|zero)_?", last_name(name), re.IGNORECASE):
         return True

@@ -1,6 +1,5 @@
 """A way to follow some code: how to make it run, on its own data or on other data, and how to read what it did."""
 
-import re
 import zlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from linviz.debug.rules.failures import error_of
 from linviz.debug.rules.guess import DETAILED, Guess
 from linviz.debug.rules.inlets import Inlet
 from linviz.debug.rules.layouts import OWN_DATA, Sample
-from linviz.debug.rules.names import last_name
+from linviz.debug.rules.names import assignment_to
 from linviz.debug.rules.recording import History, Recording
 from linviz.debug.rules.report import Report
 from linviz.debug.rules.source import Kind, Source
@@ -180,9 +179,8 @@ class Variables(Way):
 
     def _lines_of(self, trail: Trail) -> Ints:
         """For each step, the last line before it that assigned to the weights."""
-        name = last_name(self.guess.weights[0] if self.guess.weights else self.guess.moments[-1][0])
-        assigns = re.compile(rf"^[^#=(]*\b{re.escape(name)}\b[^=(]*(?<![=!<>])=(?!=)|\.step\(")
-        known = [number for number, text in enumerate(self.source.lines, 1) if assigns.search(text)]
+        assigns = assignment_to(self.guess.weights[0] if self.guess.weights else self.guess.moments[-1][0])
+        known = [number for number, text in enumerate(self.source.lines, 1) if assigns.search(text) or ".step(" in text]
         events = np.flatnonzero(np.isin(trail.lines, known))
         fallback = self.guess.loops[0] if self.guess.loops else int(trail.lines[-1]) if len(trail) else 0
         lines = np.r_[fallback * bool(self.source.text), trail.lines[events]]
