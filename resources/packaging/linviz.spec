@@ -6,7 +6,7 @@ import tomllib
 from importlib.metadata import distribution
 from pathlib import Path
 
-from PyInstaller.utils.hooks import qt
+from PyInstaller.utils.hooks import collect_data_files, qt
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parents[1]
@@ -80,7 +80,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     # Commands are imported by name, and so are the others: by pyqtgraph, and by numba's C code.
     hiddenimports=[*MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "numba._devicearray"],
-    datas=[*resources(), *licences()],
+    datas=[*resources(), *licences(), *collect_data_files("latex2mathml")],
     hookspath=[str(HERE / "hooks")],
     excludes=UNUSED,
     module_collection_mode={name: "py" for name, path in MODULES.items() if _is_read_as_a_file(path)},

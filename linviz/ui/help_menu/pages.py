@@ -46,7 +46,7 @@ def shortcuts_html(menus: QMenuBar) -> str:
 def credits_markdown() -> str:
     names = "packaging/LIBRARIES.md", "data/CREDITS.md", "fonts/OFL.txt"
     libraries, data, font = (resource(name).read_text("utf-8") for name in names)
-    return f"#{data}\n\n#{libraries}\n\n## The Inter typeface\n\n{font}"
+    return f"#{data}\n\n#{libraries}\n\n## The Inter and STIX Two Math typefaces\n\n{font}"
 
 
 class HelpWindow(QDialog):
