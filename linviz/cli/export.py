@@ -4,6 +4,7 @@ import argparse
 import re
 import signal
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
@@ -17,6 +18,7 @@ from linviz.document.staging import start_run
 from linviz.errors import InputError
 from linviz.export.request import FORMATS, Options, Steps, format_of
 from linviz.export.writing import Painter, export
+from linviz.narration.notation import STYLES
 from linviz.options import Choice, Switch
 from linviz.system import advice, missing_packages
 
@@ -35,6 +37,7 @@ def describe(parser: Parser) -> None:
     group.add_argument("--steps", metavar="A:B", help="from step A to step B, both included; a picture shows B")
     group.add_argument("--python", metavar="EXE", help="the Python in which to run CODE, a .py or .ipynb file")
     group.add_argument("--anonymous", action="store_true", help="leave out row names and a rule's source code")
+    group.add_argument("--notation", metavar="|".join(STYLES), help="how formulas are written; a demo has its own")
     for name, option in Options.options().items():
         if isinstance(option.kind, Switch):
             group.add_argument(f"--{name}", action="store_true", default=None, help=option.help)
@@ -53,6 +56,8 @@ def perform(arguments: argparse.Namespace) -> int:
     if arguments.file and path.exists() and Path(arguments.file).exists() and path.samefile(arguments.file):
         raise InputError(f"“{path}” is the data file itself. Export to another name.")
     demo = _demo(arguments)
+    if arguments.notation is not None:
+        demo = _in_notation(demo, arguments.notation)
     if arguments.anonymous:
         demo = anonymous(demo)
     run = None if demo.stops else start_run(demo)
@@ -67,6 +72,12 @@ def perform(arguments: argparse.Namespace) -> int:
     if kind == "linviz" and (held := personal_contents(demo)):
         print(f"linviz: “{path.name}” holds {listed(held)}. Add --anonymous for a demo without.", file=sys.stderr)
     return 0
+
+
+def _in_notation(demo: Demo, style: str) -> Demo:
+    if style not in STYLES:
+        raise InputError(f"--notation must be {' or '.join(STYLES)}, not “{style[:40]}”.")
+    return replace(demo, look=replace(demo.look, notation=style))
 
 
 def _steps(text: str | None) -> Steps | None:
@@ -91,7 +102,7 @@ def _demo(arguments: argparse.Namespace) -> Demo:
         generator = algorithm.example if arguments.file is None and arguments.classes is None else None
         return Demo(data, algorithm, generator, step=END)
     for name, value in vars(arguments).items():
-        if value and name not in ("algorithm", "set", "output", "steps", "anonymous", *Options.options()):
+        if value and name not in ("algorithm", "set", "output", "steps", "anonymous", "notation", *Options.options()):
             raise InputError(f"A demo holds its own data, so it takes no {'FILE' if name == 'file' else f'--{name}'}.")
     demo = open_demo(Path(arguments.algorithm))
     if arguments.set:

@@ -41,6 +41,11 @@ def line_of(value: str, code: Mapping[str, str]) -> str | None:
     return names[place] if here and (here.startswith(text) or text.startswith(here)) else None
 
 
+def line_in(run: Run, value: str) -> str | None:
+    """Like `line_of`, whatever the notation and the bias were when the breakpoint was set."""
+    return next(filter(None, (line_of(value, code) for code in narrator(run).wordings())), None)
+
+
 def whole_number(text: str) -> int:
     """0 if it is none."""
     digits = text.strip().replace(",", "")
@@ -61,7 +66,10 @@ class Trigger:
     row: int | None = None  # of the stepper's data
 
 
-def title(breakpoint: Breakpoint, run: Run | None) -> str:
+def title(breakpoint: Breakpoint, run: Run | None, write: Numbers | None = None) -> str:
+    """With `write`, a line is quoted in that notation."""
+    if breakpoint.kind == "line" and run is not None and write is not None and (line := line_in(run, breakpoint.value)):
+        breakpoint = on_line(narrator(run, write).listing, line)
     value = " ".join(breakpoint.value[:200].split())
     if breakpoint.kind == "event":
         chapter = (run and run.stepper.chapter) or "epoch"
@@ -73,7 +81,7 @@ def trigger(breakpoint: Breakpoint, run: Run, overview: Block | None = None) -> 
     """Quick. It refuses a breakpoint that does not suit the run, of which `overview` is a sample."""
     name, value, stepper = title(breakpoint, run), breakpoint.value, run.stepper
     if breakpoint.kind == "line":
-        if (line := line_of(value, narrator(run).code)) is None:
+        if (line := line_in(run, value)) is None:
             raise InputError("This algorithm has no such line.")
         return Trigger(name, _line_test(run, line), line=line)
     if breakpoint.kind == "row":

@@ -1,4 +1,7 @@
-"""Captions whose numbers come from the run: each {name} is replaced by plain substitution."""
+"""Captions whose numbers come from the run: each {name} is replaced by plain substitution.
+
+The result is still a caption, so it may hold $mathematics$.
+"""
 
 import re
 from collections.abc import Callable
@@ -11,11 +14,15 @@ from linviz.document.staging import Stage
 from linviz.engine import Run
 from linviz.models import Linear, Scorer, Subspace
 from linviz.narration import Numbers
+from linviz.narration.notation import Terms
+from linviz.typesetting.tex import as_text, escaped, pieces
 from linviz.views.proof import ProofView
 
 FINAL = "final_"  # before a name: its value at the end of the run
 UNKNOWN = "…"  # for a number that the run has not reached, or does not have at this step
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
+# TeX has braces of its own, as in \text{old}, w_{old} and \frac{a}{b}.
+_IN_MATHEMATICS = re.compile(r"(?<![A-Za-z_^}])\{([a-z_]{2,})\}")
 
 
 class Quantity(NamedTuple):
@@ -29,29 +36,49 @@ def caption_text(stop: Stop, stage: Stage) -> str:
     run = stage.run
     if run is None:
         return stop.caption
-    known, write = quantities(stage), Numbers(stop.demo.look.digits)
+    known, write = quantities(stage), stop.demo.look.write
 
-    def value(found: re.Match[str]) -> str:
-        name = found[1].removeprefix(FINAL)
+    def value(written: str) -> str | None:
+        name = written.removeprefix(FINAL)
         if name not in known:
-            return found[0]
-        step = stop.demo.step if name == found[1] else END
+            return None
+        step = stop.demo.step if name == written else END
         if step == END or step > run.known:
-            return known[name].text(run.newest, write) if run.finished else UNKNOWN
-        return known[name].text(run[step], write)
+            if not run.finished:
+                return UNKNOWN
+            step = run.known
+        uncorrected = stop.demo.between_beats and name == written and name not in ("step", "point", "epoch")
+        return known[name].text(run[max(step - uncorrected, 0)], write)
 
     with np.errstate(all="ignore"):  # a diverged run has infinite numbers, which are written as such
-        return _PLACEHOLDER.sub(value, stop.caption)
+        return _filled(stop.caption, value)
 
 
-def without_numbers(caption: str) -> str:
-    """For showing a caption before its run is known."""
-    return _PLACEHOLDER.sub(UNKNOWN, caption)
+def _filled(caption: str, value: Callable[[str], str | None]) -> str:
+    """A value may hold a column's name, and so is never read as mathematics."""
+
+    def in_words(found: re.Match[str]) -> str:
+        return found[0] if (text := value(found[1])) is None else escaped(text)
+
+    def in_mathematics(found: re.Match[str]) -> str:
+        return found[0] if (text := value(found[1])) is None else as_text(text)
+
+    return "".join(
+        _IN_MATHEMATICS.sub(in_mathematics, piece) if is_mathematics else _PLACEHOLDER.sub(in_words, piece)
+        for piece, is_mathematics in pieces(caption)
+    )
+
+
+def without_numbers(caption: str, gap: str = UNKNOWN) -> str:
+    """For showing a caption before its run is known, or on a worksheet."""
+    return _filled(caption, lambda name: gap)
 
 
 def unknown_names(caption: str, stage: Stage) -> list[str]:
+    names: list[str] = []
+    _filled(caption, names.append)
     known = quantities(stage)
-    return [name for name in dict.fromkeys(_PLACEHOLDER.findall(caption)) if name.removeprefix(FINAL) not in known]
+    return [name for name in dict.fromkeys(names) if name.removeprefix(FINAL) not in known]
 
 
 def quantities(stage: Stage) -> dict[str, Quantity]:
@@ -89,11 +116,18 @@ def _constant(meaning: str, count: int) -> Quantity:
 
 
 def _of_a_classifier(run: Run) -> dict[str, Quantity]:
+    def weights(state: Any, write: Numbers) -> str:
+        terms = Terms(write.notation.style, run.first_model.space.has_bias)
+        return write.vector(terms.as_written(state.weights))
+
     known = {"errors": _count("Rows misclassified", lambda state: run.model(state).errors)}
     if run.first_model.problem.test is not None:
         known["test_errors"] = _count("Test rows misclassified", lambda state: run.model(state).test_errors)
     if isinstance(run.first_model, Linear):
         known["boundary"] = Quantity("The boundary's equation", lambda state, write: write.equation(run.model(state)))
+        known["bias"] = Quantity("The bias", lambda state, write: write(state.weights[0]))
+    if isinstance(run.stepper.learner(run[0]), Linear):
+        known["weights"] = Quantity("The weights, as the notation writes them", weights)
     return known
 
 

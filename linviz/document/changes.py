@@ -6,6 +6,7 @@ from typing import Any
 
 from linviz.algorithms import PCA, Perceptron, named
 from linviz.data import REST, Dataset, Generator
+from linviz.data.builtin import dozen
 from linviz.document.demo import END, Demo
 from linviz.engine import Algorithm
 from linviz.narration import Fix
@@ -37,6 +38,11 @@ def _on_its_example(demo: Demo, rule: Algorithm) -> Demo:
     return _restarted(demo, data=rule.example.make(), algorithm=rule, generator=rule.example, classes=())
 
 
+def _shows_example(demo: Demo) -> bool:
+    first_perceptron = demo.data is dozen() and demo.algorithm.name == Perceptron.name
+    return first_perceptron or demo.generator == demo.algorithm.example
+
+
 def with_options(demo: Demo, settings: Mapping[str, Any]) -> Demo:
     algorithm = demo.algorithm.changed(settings)
     moves_points = any(name in ("centre", "standardise", "scores", "divisor") for name in settings)
@@ -46,8 +52,10 @@ def with_options(demo: Demo, settings: Mapping[str, Any]) -> Demo:
 
 def with_algorithm(demo: Demo, algorithm: Algorithm, keep_data: bool = False) -> Demo:
     """The data stays, with its transforms, unless it is only the old algorithm's example or will not do."""
-    only_example = demo.generator == demo.algorithm.example and not keep_data
+    only_example = _shows_example(demo) and not keep_data
     if only_example or (algorithm.needs_labels and demo.data.codes is None):
+        if algorithm.name == Perceptron.name:  # whose own example takes over a hundred corrections
+            return _restarted(demo, data=dozen(), algorithm=algorithm, generator=None, classes=())
         return _on_its_example(demo, algorithm)
     old, options = demo.algorithm.settings(), demo.algorithm.options()
     shared = [name for name in _TRANSFORMS if name in algorithm.options() and name in old]
@@ -67,7 +75,7 @@ def with_data(demo: Demo, data: Dataset, generator: Generator | None = None) -> 
 def with_rule(demo: Demo, rule: Algorithm) -> Demo:
     """For trying the user's own rule: the data on screen stays if a rule of that kind can learn from it."""
     unsuited = len(demo.data.X) < 2 or (rule.needs_labels and len(demo.data.classes_in_use) < 2)
-    if unsuited or (demo.generator == demo.algorithm.example and demo.algorithm.needs_labels != rule.needs_labels):
+    if unsuited or (_shows_example(demo) and demo.algorithm.needs_labels != rule.needs_labels):
         return _on_its_example(demo, rule)
     return _restarted(demo, algorithm=rule)
 

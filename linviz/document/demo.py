@@ -46,6 +46,7 @@ class Demo:
     generator: Generator | None = None  # set while the data is just as it made it
     classes: tuple[Label, ...] = ()  # the ones to learn, in order; empty for all
     step: int = 0
+    between_beats: bool = False  # the step's mistake is shown, and its correction not yet
     look: Look = field(default_factory=Look)
     breakpoints: tuple[Breakpoint, ...] = ()
     watches: tuple[str, ...] = ()  # expressions
@@ -80,7 +81,12 @@ class Demo:
         """A lesson's file opens on its drawing, if it has one. The stops are there in any case."""
         if self.left_drawing is None or not self.stops or self.shows_drawing:
             return self
-        return replace(self.left_drawing, title=self.title, stops=self.stops)
+        look = self.left_drawing.look.with_notation_of(self.look)
+        return replace(self.left_drawing, look=look, title=self.title, stops=self.stops)
+
+    def stop_in_notation(self, stop: Stop) -> Stop:
+        """A lesson has one notation, whichever was in use when each stop was made."""
+        return replace(stop, demo=replace(stop.demo, look=stop.demo.look.with_notation_of(self.look)))
 
     def with_run_of(self, other: Demo) -> Demo:
         parts = ("data", "algorithm", "generator", "classes", "fork")

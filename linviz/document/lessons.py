@@ -24,6 +24,7 @@ class Lesson:
     cover: int  # the stop that the thumbnail shows, from 1
     data: dict[str, dict[str, Any]]
     stop: list[dict[str, Any]]
+    notation: str = "wb"  # in which the captions are written
 
     def demo(self) -> Demo:
         """The lesson, standing at its first stop."""
@@ -35,7 +36,8 @@ class Lesson:
             setting = written if "algorithm" in written else setting
             data, generator = sources[setting["data"]]
             algorithm = named(setting["algorithm"]).changed(setting.get("options", {}))
-            demo = Demo(data, algorithm, generator, look=Look().changed(written.get("look", {})))
+            look = Look(notation=self.notation).changed(written.get("look", {}))
+            demo = Demo(data, algorithm, generator, between_beats=written.get("between_beats", False), look=look)
             caption = " ".join(written["caption"].split())
             stops.append(Stop(replace(demo, step=_step(demo, written)), caption, written.get("question", "")))
         return replace(stops[0].demo, title=self.title, stops=tuple(stops))

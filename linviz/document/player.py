@@ -7,8 +7,9 @@ from typing import Protocol
 from linviz.document.demo import END
 from linviz.document.events import Signal
 from linviz.document.session import Session
+from linviz.narration import narrator
 from linviz.numerics.compiling import no_compiling
-from linviz.views.view import VECTOR_SHOWN
+from linviz.views.view import CAUSE_SHOWN, VECTOR_SHOWN
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64, 256, 1_000, 10_000, 100_000, float("inf"))
 STEP_SECONDS = 1.3  # for a step that can be seen, at speed 1
@@ -24,6 +25,11 @@ def step_seconds(change: float) -> float:
 def tween_start(seconds: float) -> float:
     """The t at which a step begins. A quick one leaves out the cause."""
     return VECTOR_SHOWN if seconds < 0.45 else 0.0
+
+
+def tween_end(seconds: float) -> float:
+    """The t at which a step gives way to the next. Past 1 the picture is at rest, which a quick step leaves out."""
+    return 1.0 if tween_start(seconds) else 1.25
 
 
 class Gate(Protocol):
@@ -44,12 +50,14 @@ class Player:
         self.session = session
         self.speed = 1.0
         self.motion = True
+        self.by_beats = False  # Step and Back also stop between the two beats of a correction
         self.direction = 0  # 1 or −1 while playing
         self.gates: list[Gate] = []
         self.step_handlers: list[Callable[[int], bool]] = []  # asked in turn to take over Step and Back
         self._at_barrier = False  # the step being shown is the barrier's
         self._step, self._t, self._way = 0, 1.0, 1  # the step being shown, how far through, and which way
         self._seconds, self._least = STEP_SECONDS, 0.0  # how long the step takes, and the t at which it begins
+        self._most = 1.0  # the t at which it ends
         self._haste = 1.0  # grows for as long as nothing can be seen to change
         self._clock = 0.0
         self._timer, self._ticking = session.loop.timer(_FRAME, self._tick), False
@@ -75,12 +83,16 @@ class Player:
         elif session.run is not None:
             self._at_barrier = False
             session.resume()
-            if session.run.finished and session.step == (session.known if direction > 0 else 0):
+            resumes = session.between_beats and direction > 0
+            if session.run.finished and session.step == (session.known if direction > 0 else 0) and not resumes:
                 session.seek(0 if direction > 0 else session.known)
             self.direction, self._haste, self._t, self._way = direction, 1, 1.0, 1
             self._start_clock()
             self.changed.emit()
-            self._next(0)
+            if resumes:
+                self._enter(session.step, 1, STEP_SECONDS / self.speed, CAUSE_SHOWN)
+            else:
+                self._next(0)
 
     def pause(self) -> None:
         if self._ticking:
@@ -93,34 +105,53 @@ class Player:
     def _halt(self) -> None:
         self._timer.stop()
         self._at_barrier = self._ticking = False
+        self._most = 1.0
         if self.direction:
             self.direction = 0
             self.changed.emit()
 
-    def jump(self, step: int) -> None:
+    def jump(self, step: int, between_beats: bool = False) -> None:
         """Go straight to a step, and pause there."""
         self._halt()
         self.leaving.emit()
         if step == END:
             self.session.resume()
         at_end = step > 0 and step >= self.session.known and self.session.run is not None and self.session.run.finished
-        self.session.seek(END if at_end else step)
+        self.session.seek(END if at_end else step, between_beats=between_beats)
 
     def step(self, way: int) -> None:
         """What Step and Back do."""
         if not any(handler(way) for handler in self.step_handlers):
+            (self.beat if self.by_beats else self.nudge)(way)
+
+    def beat(self, way: int) -> None:
+        """Move to the next beat: a correction's mistake, or the end of a step."""
+        goal = self.session.step + max(way, 0)
+        if self.session.between_beats or self._most == CAUSE_SHOWN or not self._has_beats(goal):
             self.nudge(way)
+        elif way < 0 or not self.motion:
+            self.jump(goal, between_beats=True)
+        else:
+            self._halt()
+            self._start_clock()
+            self._enter(goal, 1, STEP_SECONDS, 0, CAUSE_SHOWN)
+
+    def _has_beats(self, step: int) -> bool:
+        run = self.session.run
+        with no_compiling():
+            return run is not None and 0 < step <= run.known and narrator(run).has_beats(run[step - 1], run[step])
 
     def nudge(self, way: int) -> None:
-        """Move by exactly one step."""
-        session, hasty = self.session, self._ticking
-        goal = session.step + way
-        if not 0 <= goal <= session.known or not self.motion:
+        """Move by exactly one step. From between two beats, that is to either end of their step."""
+        session, halfway = self.session, self.session.between_beats or self._most == CAUSE_SHOWN
+        goal, hasty = session.step + (min(way, 0) if halfway else way), self._ticking and not halfway
+        if not 0 <= goal <= session.known or not self.motion or (halfway and way < 0):
             self.jump(min(max(goal, 0), session.known))
             return
         self._halt()
         self._start_clock()
-        self._enter(goal, way, 0.2 if hasty else 0.3 if way < 0 else min(STEP_SECONDS / self.speed, 2.5) * 0.8)
+        seconds = 0.2 if hasty else 0.3 if way < 0 else min(STEP_SECONDS / self.speed, 2.5) * 0.8
+        self._enter(goal, way, seconds, CAUSE_SHOWN if halfway else None)
 
     def skip(self, way: int) -> None:
         """To the first step of the next epoch or component, or back to the first of this or the last one."""
@@ -130,27 +161,28 @@ class Player:
                 epoch = run[step].epoch + 1 if way > 0 else run[max(step - 1, 0)].epoch
                 self.jump(min(run.epoch_start(epoch), run.known))
 
-    def _enter(self, goal: int, way: int, seconds: float) -> None:
-        """Begin to show the move to a neighbouring step."""
+    def _enter(self, goal: int, way: int, seconds: float, first: float | None = None, last: float = 1) -> None:
+        """Begin to show the move to a neighbouring step, or the part of it from the t `first` to `last`."""
         self.leaving.emit()
         self._step, self._way, self._seconds = max(goal, goal - way), way, max(seconds, 1e-3)
-        self._least = tween_start(seconds)
-        self._t = self._least if way > 0 else 1.0
+        self._least, self._most = tween_start(seconds), tween_end(seconds) if self.direction > 0 else last
+        self._t = 1.0 if way < 0 else self._least if first is None else first
         self.session.seek(goal, (self._step, self._t) if self.motion else None)
 
     def _tick(self) -> None:
         now = time.perf_counter()
         passed, self._clock = min(now - self._clock, 0.1), now
-        self._t += self._way * passed / self._seconds * (1 - self._least)
-        if self._t < 1 if self._way > 0 else self._t > self._least:
-            if self.motion:
-                self.session.seek(self.session.step, (self._step, self._t))
+        rested = self._t > 1
+        self._t += self._way * passed / self._seconds * (max(self._most, 1) - self._least)
+        if self._t < self._most if self._way > 0 else self._t > self._least:
+            if self.motion and not rested:
+                self.session.seek(self.session.step, (self._step, min(self._t, 1.0)))
         elif self.direction:
             self._next(passed)
         elif self._at_barrier:
             self._bar(self.session.step)
         else:
-            self.jump(self.session.step)
+            self.jump(self.session.step, between_beats=self._most == CAUSE_SHOWN)
 
     def _bar(self, step: int) -> None:
         self.jump(step)
@@ -180,12 +212,12 @@ class Player:
         if barrier is not None and abs(barrier - step) != 1:
             self._bar(barrier)
         elif goal == step:
-            self._t, self._way = 1.0, 1  # so that the next tick asks again
+            self._t, self._way, self._most = 1.0, 1, 1.0  # so that the next tick asks again
         elif barrier is not None or (goal == step + way and seconds > 2 * _FRAME):
             self._enter(step + way, way, min(seconds, 0.44) if way < 0 else seconds)
             if barrier is not None:
                 self.direction, self._at_barrier = 0, True
                 self.changed.emit()
         else:
-            self._t, self._way, self._least, self._seconds = 1.0, 1, 0.0, 1.0
+            self._t, self._way, self._least, self._most, self._seconds = 1.0, 1, 0.0, 1.0, 1.0
             session.seek(goal, (goal, 1.0))

@@ -16,13 +16,14 @@ from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint
 from linviz.debug.rules import RecordedRule
 from linviz.document.archive import read_archive, write_archive
 from linviz.document.demo import END, PIN_NAMES, Demo, Fork, Pin, Stop
+from linviz.document.migration import from_version_1
 from linviz.document.privacy import notes_to_save
 from linviz.engine import Algorithm
 from linviz.errors import InputError, TooLarge
 from linviz.views import Look
 
 SUFFIX = ".linviz"
-VERSION = 1
+VERSION = 2
 
 T = TypeVar("T")
 
@@ -43,7 +44,7 @@ def open_demo(path: Path) -> Demo:
         if document["format"] == "linviz" and 1 <= version <= VERSION:
             tables = dict(enumerate(map(_read_data, document["data"])))
             rules = dict(enumerate(map(RecordedRule.from_saved, document["recordings"])))
-            return _read_demo(document["demo"], tables, rules)
+            return _read_demo(from_version_1(document["demo"]) if version == 1 else document["demo"], tables, rules)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"Could not read “{path}”: {error.strerror}.") from None
     except TooLarge as error:
@@ -68,6 +69,7 @@ def _written_demo(demo: Demo, tables: dict[Dataset, int], rules: dict[RecordedRu
         "classes": demo.classes,
         "algorithm": algorithm,
         "step": demo.step,
+        "between_beats": demo.between_beats,
         "look": demo.look.settings(),
         "breakpoints": [breakpoint.settings() for breakpoint in demo.breakpoints],
         "watches": demo.watches,
@@ -95,6 +97,7 @@ def _read_demo(saved: dict[str, Any], tables: dict[int, Dataset], rules: dict[in
         generator=None if generator is None else GENERATORS[generator["name"]]().changed(generator["options"]),
         classes=_labels(saved["classes"]),
         step=step,
+        between_beats=_checked(saved["between_beats"], bool),
         look=look,
         breakpoints=tuple(Breakpoint().changed(settings) for settings in saved["breakpoints"]),
         watches=tuple(_texts(saved["watches"])),

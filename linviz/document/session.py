@@ -13,6 +13,7 @@ from linviz.engine import Run
 from linviz.errors import InputError, OptionError, Progress
 from linviz.numerics.compiling import no_compiling
 from linviz.views import Moment
+from linviz.views.view import CAUSE_SHOWN
 
 # "setting": refused if it will not run. "edit": points changed by hand, shown even if they will not run.
 # "document": a whole demo was opened. "visit": an undo, a lesson's stop or another view; not itself undoable.
@@ -37,6 +38,7 @@ class Session:
         self.changed = Signal()  # the demo is another one; passes the one before
         self.staged = Signal()  # the stage is another one: after `changed`, and as the run grows
         self.looked = Signal()  # the look changed
+        self.renotated = Signal()  # its notation did
         self.stepped = Signal()  # the step, or the stage, is another one
         self.moved = Signal()  # anything that the plots show is different
         self.grew = Signal()  # more of the run is known
@@ -52,7 +54,10 @@ class Session:
             self.stage = bare_stage(demo, problem)
         self._demo = demo  # newer than the stage's in what needs no staging, such as breakpoints
         self.look = demo.look
+        self._notation = demo.look.write.notation
+        self.looked.connect(self._follow_notation)
         self._target = demo.step  # may lie beyond what is known so far
+        self.between_beats = demo.between_beats
         self._tween: tuple[int, float] | None = None
         self._moments: dict[int, Moment] = {}
         self._job = JobSlot(self.workers, self._fail)
@@ -79,7 +84,7 @@ class Session:
     @property
     def shown(self) -> Demo:
         """The demo as it is on screen."""
-        return replace(self._demo, look=self.look, step=self._target)
+        return replace(self._demo, look=self.look, step=self._target, between_beats=self.between_beats)
 
     @property
     def demo(self) -> Demo:
@@ -111,16 +116,17 @@ class Session:
         self.moved.emit()
 
     def moment(self, at_rest: bool = False) -> Moment:
-        step, t = (self.step, 1.0) if at_rest or self._tween is None else self._tween
+        standing = self.step, CAUSE_SHOWN if self.between_beats and not at_rest else 1.0
+        step, t = standing if at_rest or self._tween is None else self._tween
         if step not in self._moments:
             with no_compiling():
                 self._moments = dict(list(self._moments.items())[-2:]) | {step: self.stage.moment(step)}
         return replace(self._moments[step], look=self.look, t=t, hurried=self._tween is not None and not at_rest)
 
-    def seek(self, step: int, tween: tuple[int, float] | None = None) -> None:
+    def seek(self, step: int, tween: tuple[int, float] | None = None, between_beats: bool = False) -> None:
         """Go to a step. With `tween`, the plots show that step part of the way through instead."""
         before = self.step, self._target
-        self._target, self._tween = step, tween
+        self._target, self._tween, self.between_beats = step, tween, between_beats
         if (self.step, self._target) != before:
             self.stepped.emit()
         self.moved.emit()
@@ -135,6 +141,11 @@ class Session:
         self.look = self.look.changed(changes)
         self.looked.emit()
         self.moved.emit()
+
+    def _follow_notation(self) -> None:
+        before, self._notation = self._notation, self.look.write.notation
+        if before != self._notation:
+            self.renotated.emit()
 
     def change(self, wanted: Wanted, kind: Kind = "setting", **details: Any) -> None:
         """Put a demo on stage. `details` are the other fields of `_Request`."""
@@ -208,6 +219,7 @@ class Session:
                 self.history.record(before, request.gesture)
             if new_run or stage.demo.look.layout == before.look.layout:
                 self._target, self._tween = stage.demo.step, None
+                self.between_beats = stage.demo.between_beats and request.kind in ("document", "visit")
             self.changed.emit(before)
             self.looked.emit()
             if request.then is not None:

@@ -11,6 +11,7 @@ from linviz.document.demo import END, Demo
 from linviz.engine import Block, Run
 from linviz.errors import InputError, Progress, unwatched
 from linviz.narration import Finding, narrator
+from linviz.typesetting.tex import prepare_captions
 from linviz.views import Look, Moment, View, Viewport, chosen_views, make_view
 from linviz.views.scatter import BareView
 
@@ -49,6 +50,7 @@ def bare_stage(demo: Demo, problem: InputError) -> Stage:
 
 def stages(demo: Demo, run: Run, earlier: Stage | None = None, progress: Progress = unwatched) -> Iterator[Stage]:
     """A first stage as soon as possible, then fuller ones as the run grows. Views of `earlier` are reused."""
+    prepare_captions(stop.caption for stop in demo.stops)
     if earlier is not None and earlier.run is run and earlier.complete and earlier.overview is not None:
         yield replace(earlier, demo=demo, views=_staged(demo, run, earlier.overview, earlier).views)
         return

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from linviz.document.player import step_seconds, tween_start
+from linviz.document.player import step_seconds, tween_end, tween_start
 from linviz.errors import InputError, Progress
 from linviz.export.request import Options
 from linviz.export.shots import Shot
@@ -67,8 +67,12 @@ def _played(shots: list[Shot], speed: float | None, within: float, rate: int, pr
             "Choose a range of fewer steps, or a higher speed."
         )
     ticks = np.diff(np.rint(seconds.cumsum() * rate), prepend=0).astype(int)
-    times = (np.linspace(tween_start(length), 1, count + 1)[1:] for length, count in zip(seconds, ticks, strict=True))
-    return [Frame(shot, t, 1) for shot, part in zip(shots, times, strict=True) for t in part.tolist()]
+    frames = []
+    for shot, length, count in zip(shots, seconds, ticks, strict=True):
+        times = np.linspace(tween_start(length), tween_end(length), count + 1)[1:]
+        frames += [Frame(shot, t, 1) for t in times[times < 1].tolist()]
+        frames += [Frame(shot, 1, resting)] if (resting := int((times >= 1).sum())) else []
+    return frames
 
 
 def _steps(shots: list[Shot], speed: float | None, rate: int, progress: Progress) -> list[Frame]:
@@ -81,10 +85,12 @@ def _stops(shots: list[Shot], speed: float | None, rate: int, progress: Progress
     """The run plays on from each stop to the next, which is held for as long as its caption takes to read."""
     frames: list[Frame] = []
     for before, shot in pairwise([shots[0], *shots]):
-        first, last = before.at_rest.state.step + 1, shot.at_rest.state.step
-        if before.run is shot.run and first <= last:
-            steps = np.linspace(last, first, min(last - first + 1, _MOST_BETWEEN_STOPS)).round()[::-1]
-            on_the_way = [replace(shot, demo=replace(shot.demo, step=int(step)), question=None) for step in steps]
+        first, last = (each.at_rest.state.step - each.demo.between_beats for each in (before, shot))
+        if before.run is shot.run and first < last:
+            steps = np.linspace(last, first + 1, min(last - first, _MOST_BETWEEN_STOPS)).round()[::-1]
+            # The stop's caption is not true until it is reached, so each step tells its own story.
+            demos = (replace(shot.demo, step=int(step), between_beats=False) for step in steps)
+            on_the_way = [replace(shot, demo=demo, stop=None, question=None) for demo in demos]
             frames += _played(on_the_way, None, _BETWEEN_STOPS / (speed or 1), rate, progress)
         hold = min(_LAST_HOLD + len(shot.caption) / _LETTERS_READ, _AUTOMATIC_SECONDS) / (speed or 1)
         frames.append(Frame(shot, 1, max(1, round(hold * rate))))

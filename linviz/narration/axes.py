@@ -6,12 +6,12 @@ from typing import cast
 
 import numpy as np
 
-from linviz.data import counted, listed, subscripted
+from linviz.data import Floats, counted, listed, subscripted
 from linviz.engine import AxisResult, AxisState
 from linviz.narration.narrator import Narrator
 from linviz.narration.story import Change, Equation, Finding, Fix, Hint, Story, Table
 from linviz.numerics.covariance import Cloud
-from linviz.numerics.vectors import degrees_off
+from linviz.numerics.vectors import degrees_off, directions
 
 _MOST_SHOWN = 12  # axes in a table
 
@@ -31,6 +31,16 @@ _SAME_NUMBERS = {
 def spread_name(cloud: Cloud) -> str:
     """What f(w) measures: about any point but the mean, it is no variance."""
     return "variance" if cloud.centred else "mean square"
+
+
+def _turn(before: AxisState, state: AxisState) -> float:
+    """In degrees. Not every rule keeps w at length 1."""
+    return degrees_off(state.weights, directions(before.weights)[None])
+
+
+def _tidied(vector: Floats) -> Floats:
+    """With 0 for the entries that only rounding and the stopping rule keep from it."""
+    return np.where(np.abs(vector) < 1e-8 * np.abs(vector).max(), 0, vector)
 
 
 class AxisNarrator(Narrator):
@@ -82,31 +92,62 @@ class AxisNarrator(Narrator):
         return "m" if self.rule.divisor == "m" else "(m − 1)"
 
     def turned_by(self, before: AxisState, state: AxisState) -> str:
-        return self.write.degrees(degrees_off(state.weights, before.weights[None]))
+        return self.write.degrees(_turn(before, state))
+
+    def normalised(self, state: AxisState, vector: str = "w") -> Equation:
+        return Equation("w", f"← {vector} / ‖{vector}‖ = {self.write.vector(state.weights)}")
 
     def leap(self, before: AxisState, state: AxisState, matrix: str) -> Story:
         detail = f"The axis had not settled, so this update takes {state.repeats:,} plain steps at once."
-        power = Equation("w", f"← {matrix}ⁿ w"), Equation("n", f"= {state.repeats:,}", "cause")
-        formula = (*power, Equation("w", "← w / ‖w‖"), self.equals("", state.weights, "result"))
+        power = Equation("w", f"← {matrix}ᵏ w"), Equation("k", f"= {state.repeats:,}", "cause")
+        formula = (*power, self.normalised(state))
         return Story(f"The axis leaps {self.turned_by(before, state)}", detail, formula, "update")
 
     def story(self, before: AxisState, state: AxisState) -> Story:
+        if state.event != "update":
+            return self._with_facts(self._preparation(before, state), state, state)
+        story = self._result(before, state) if state.axis_done else self.turn(before, state)
+        return self._with_facts(story, before, state)
+
+    def under_way(self, before: AxisState, state: AxisState) -> Story | None:
+        """An axis is not found until its last turn is over, if that can be seen at all."""
+        seen = state.event == "update" and state.axis_done and _turn(before, state) > 0.1
+        return self._with_facts(self.turn(before, state), before, state) if seen else None
+
+    def _with_facts(self, story: Story, before: AxisState, state: AxisState) -> Story:
         write, C = self.write, state.covariance
-        if state.event == "update":
-            story, variance = self.turn(before, state), write.change(before.variance, state.variance)
-            if state.axis_done:
-                angle = state.results[-1].angle
-                how = "is found" if angle <= self.rule.close_enough else f"stops {write.degrees(angle)} off"
-                story = replace(story, headline=f"Axis {state.epoch} {how}", line="until")
-        else:
-            story, variance = self._preparation(before, state), write(state.variance)
+        variance = write(state.variance) if before is state else write.change(before.variance, state.variance)
         facts = (
             (f"{spread_name(self.cloud).capitalize()} f(w)", variance),
             # A missed axis leaves more behind than the exact one would.
             ("Exact answer's f" if C.sought else "Most there can be", write(C.best_variance)),
-            ("Angle to the exact answer", write.degrees(0 if C.used_up else state.angle)),
+            ("Angle to the exact answer", self.angle(0 if C.used_up else state.angle)),
         )
         return replace(story, facts=facts + story.facts)
+
+    def angle(self, degrees: float) -> str:
+        """What is left below a millionth of a degree is only rounding."""
+        return self.write.degrees(round(degrees, 6))
+
+    def _result(self, before: AxisState, state: AxisState) -> Story:
+        """A finished axis is an eigenvector. One that stopped short keeps the story of its last turn."""
+        angle, write = state.results[-1].angle, self.write
+        if angle > self.rule.close_enough:
+            headline = f"Axis {state.epoch} stops {write.degrees(angle)} off"
+            return replace(self.turn(before, state), headline=headline, line="until")
+        w, name, value = state.components[-1], subscripted("w", state.epoch), subscripted("λ", state.epoch)
+        axis, stretched = write.vector(_tidied(w)), write.vector(_tidied(state.covariance.times(w)))
+        relation = "=" if stretched == write.vector(_tidied(state.variances[-1] * w)) else "≈"
+        product = f"{write(state.variances[-1])} {axis}"
+        formula = (
+            Equation(f"C {name}", f"{relation} {value} {name}"),
+            Equation(f"C {axis if len(w) <= 3 else name}", f"= {stretched} {relation} {product}", cause=product),
+        )
+        detail = (
+            f"The covariance C only stretches {name}, and does not turn it: it is an eigenvector. "
+            f"The stretch {value} is the {spread_name(self.cloud)} along it."
+        )
+        return Story(f"Axis {state.epoch} is found", detail, formula, "until")
 
     def status(self, state: AxisState) -> str:
         status = f"Component {state.epoch} of {self.stepper.count}"
@@ -167,7 +208,7 @@ class AxisNarrator(Narrator):
         if result.at_peak:
             text = f"Stalled: {off}. An earlier axis was slightly off, and what it left behind outweighs the rest."
             return Finding(text, None if self.rule.standardise else Fix("Standardise", {"standardise": True}))
-        text = f"Stalled: {off}. You started on a lesser axis, or square to the best one, so nothing pulls w there."
+        text = f"Stalled: {off}. You started on a lesser axis, or square to the best one, so nothing pulls it there."
         return Finding(text, Fix("Start at random", {"start": "random", "seed": self.rule.seed + 1}))
 
     def findings(self, state: AxisState) -> list[Finding]:
@@ -190,14 +231,17 @@ class AxisNarrator(Narrator):
         axes = state.components[:_MOST_SHOWN]
         if not len(axes):
             return []
-        names = [subscripted("w", k + 1) for k in range(len(axes))]
+        names = [self.spell(subscripted("w", k + 1)) for k in range(len(axes))]
         directions = tuple(
-            (name, self.write.vector(axis), self.write.degrees(round(result.angle, 6)))
+            (name, self.write.vector(_tidied(axis)), self.angle(result.angle))
             for name, axis, result in zip(names, axes, state.results, strict=False)
         )
         turned = [name for name, v in zip(names, state.results, strict=False) if v.reversed and not v.tied]
         signs = f"The exact solver gives {listed(turned)} the other sign. w and −w are the same axis." if turned else ""
-        tables = [Table("Axes", ("", "Direction", "Off by"), directions, signs), self._variance_table(state, names)]
+        tables = [
+            Table("Axes", ("", "Direction", "Off by"), directions, self.spell(signs)),
+            self._variance_table(state, names),
+        ]
         if len(axes) > 1:
             shown = axes[:4]
             dots = np.round(shown @ shown.T, 12)
@@ -217,7 +261,8 @@ class AxisNarrator(Narrator):
             tools, how = _SAME_NUMBERS[self.rule.standardise, self.rule.divisor]
             rows.append(("As in", *tools, ""))
             note = f"{how} {note}"
-        return Table("Variances", ("", "÷ m", "÷ (m − 1)", "Deviation", "Share"), tuple(rows), note)
+        header = ("", self.spell("÷ m"), self.spell("÷ (m − 1)"), "Deviation", "Share")
+        return Table("Variances", header, tuple(rows), self.spell(note))
 
     def automatic(self, state: AxisState) -> dict[str, str]:
         return {"components": str(self.stepper.count)}

@@ -1,8 +1,10 @@
 """The words that all descents share."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from linviz.data import counted
+from linviz.data import Floats, counted
 from linviz.engine import DescentState
 from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
 from linviz.narration.story import Boundary, Change, Equation, Finding, Fix, Hint, Story
@@ -23,16 +25,31 @@ class DescentNarrator(ClassifierNarrator):
     question: str  # the headline of step 0,
     purpose: str  # and its detail
     definition: tuple[Equation, ...]  # of the criterion L
-    preparation = "y ← ±1, and x ← (1, x)"
-    gradient_formula: str
+    gradient_formula: str  # here and in `definition`, {score} and the like are `filled` in
+
+    @property
+    def preparation(self) -> str:
+        return self.terms.labelling
+
+    def filled(self, text: str) -> str:
+        terms = self.terms
+        signed_inputs = "z" if terms.style == "flipped" else f"y {terms.inputs}"
+        return text.format(
+            score=terms.score, inputs=terms.inputs, signed_score=terms.signed_score, signed_inputs=signed_inputs
+        )
+
+    def _update(self, kind: str) -> Equation:
+        step = {"plain": "η g", "whitened": "η P g", "leap": "H⁻¹ g"}[kind]
+        return Equation(self.terms.parameters, f"← {self.terms.parameters} − {step}")
 
     @property
     def code(self) -> dict[str, str]:
+        update = self._update("plain" if self.stepper.rate else "whitened")
         return {
             "start": self.preparation,
             "repeat": "repeat",
-            "gradient": f"  g ← {self.gradient_formula}",
-            "update": "  w ← w − η g" if self.stepper.rate else "  w ← w − η P g    (P whitens)",
+            "gradient": f"  g ← {self.filled(self.gradient_formula)}",
+            "update": f"  {update.left} {update.right}",
             "until": "until g is zero",
         }
 
@@ -43,16 +60,16 @@ class DescentNarrator(ClassifierNarrator):
             (self.criterion_name, self.changing(before.criterion, state.criterion, state)),
             ("Least there can be", "0, never reached" if least is None else write(least)),
             *self.error_facts(before, state),
-            ("Length of w", write(float(np.hypot.reduce(state.weights)))),
+            (f"Length of {self.terms.parameters}", write(float(np.hypot.reduce(state.weights)))),
         )
         if not state.step:
-            w = self.equals("w", state.weights, "result")
-            return Story(self.question, self.purpose, (*self.definition, w), facts=facts)
+            definition = (line._replace(right=self.filled(line.right)) for line in self.definition)
+            return Story(self.question, self.purpose, (*definition, self.start_is(state.weights)), facts=facts)
+        old, new = self.terms.in_use(before.weights), self.terms.in_use(state.weights)
+        slope = write.vector(self.terms.in_use(before.gradient))
         formula = (
-            Equation("g", f"= {self.gradient_formula}"),
-            self.equals("", before.gradient, "cause"),
-            Equation("w", {"plain": "← w − η g", "whitened": "← w − η P g", "leap": "← w − H⁻¹ g"}[state.kind]),
-            *self.sum_of(before.weights, f"− {write.vector(before.weights - state.weights)}", state.weights),
+            Equation("g", f"= {self.filled(self.gradient_formula)} = {slope}", cause=slope),
+            self.worked(self._update(state.kind), old, f"− {write.vector(old - new)}", new),
         )
         if state.outcome == "converged":
             return Story("The bottom is reached", _WHY[state.kind], formula, "until", facts)
@@ -61,21 +78,29 @@ class DescentNarrator(ClassifierNarrator):
             return Story(f"Overshot: L rises by {write(-fall)}", detail, formula, "update", facts)
         return Story(f"Downhill: L falls by {write(max(fall, 0))}", _WHY[state.kind], formula, "update", facts)
 
+    def start_is(self, parameters: Floats) -> Equation:
+        return self.weights_are(parameters, "result")
+
+    def under_way(self, before: DescentState, state: DescentState) -> Story | None:
+        if not state.step or state.outcome != "converged":
+            return None
+        return replace(self.story(before, state), headline="The last step downhill", line="update")
+
     def earlier_lines(self, before: DescentState, state: DescentState) -> list[Story]:
         formula = self.story(before, state).formula
-        lines = [Story("Find the way uphill", "Every point adds its own pull to g.", formula[:2], "gradient")]
+        lines = [Story("Find the way uphill", "Every point adds its own pull to g.", formula[:1], "gradient")]
         if state.outcome == "converged":
-            lines.append(Story("Step the other way", _WHY[state.kind], formula[2:], "update"))
+            lines.append(Story("Step the other way", _WHY[state.kind], formula[1:], "update"))
         return lines
 
     def hints(self, before: DescentState, state: DescentState) -> list[Hint]:
         hints: list[Hint] = [Boundary(self.stepper.optimum, "exact optimum", "exact")] if self.stepper.optimum else []
-        return [*hints, Change("− ηg" if self.stepper.rate else "step")] if state.step else hints
+        return [*hints, Change("−η g" if self.stepper.rate else "step")] if state.step else hints
 
     def ending(self, last: DescentState) -> Finding:
         stepper, steps, L = self.stepper, counted(last.updates, "step"), self.write(last.criterion)
         if self.rule.always_falls and not self.errors(last):
-            return Finding(f"Stopped after {steps}: a line separates the classes, so ‖w‖ would grow for ever.")
+            return Finding(f"Stopped after {steps}: a line separates the classes, so the weights would grow for ever.")
         if last.outcome == "diverged":
             text = f"Diverged after {steps}: the rate is too large, so each step overshoots more."
             return Finding(text, AUTOMATIC_RATE)
@@ -101,4 +126,8 @@ class DescentNarrator(ClassifierNarrator):
     def automatic(self, state: DescentState) -> dict[str, str]:
         stepper = self.stepper
         rate = self.write(stepper.rate) if stepper.rate else "Newton" if state.kind == "leap" else "whitened"
-        return {"rate": rate, "start": self.write.vector(stepper.first.weights), "max_steps": f"{stepper.most_steps:,}"}
+        return {
+            "rate": rate,
+            "start": self.write.vector(self.terms.in_use(stepper.first.weights)),
+            "max_steps": f"{stepper.most_steps:,}",
+        }

@@ -14,22 +14,25 @@ from linviz.narration.story import Equation, Facts, Finding, Fix, Hint, PointVal
 
 class DualNarrator(KernelNarrator, PerceptronNarrator):
     name, summary = "dual", "Counts each point's mistakes, and can use a kernel"
-    tested, changed = "y f(x)", "α"
+    changed = "α"
     remedy = TRY_RBF
 
     @property
+    def tested(self) -> str:
+        return "y f(x)"
+
+    @property
     def code(self) -> dict[str, str]:
-        rule = self.rule
-        test = "y f(x) ≤ margin" if rule.margin else "y f(x) ≤ 0" if rule.ties == "mistake" else "x is misclassified"
-        update = "      α ← α + η;  b ← b + η y" if rule.bias else "      α ← α + η"
-        return {
-            "start": f"f(x) = {'b + ' if rule.bias else ''}Σ αⱼ yⱼ K(xⱼ, x)",
-            "repeat": "repeat",
+        update = "α ← α + η; b ← b + η y" if self.rule.bias else "α ← α + η"
+        return super().code | {
+            "start": f"f(x) = {'b + ' if self.rule.bias else ''}Σ αⱼ yⱼ K(xⱼ, x)",
             "visit": f"  for each point x{self.visiting}",
-            "test": f"    if {test}",
-            "update": f"{update}; break" if rule.breaks_off else update,
-            "until": "until a pass makes no correction",
+            "update": f"      {self.then_restart(update)}",
         }
+
+    @property
+    def line_noun(self) -> str:
+        return super().line_noun if self.rule.kernel == "linear" else "boundary"
 
     def shown(self, state: RowState) -> Floats:
         return np.asarray(self.stepper.alphas(state))
@@ -42,35 +45,31 @@ class DualNarrator(KernelNarrator, PerceptronNarrator):
             ("Corrections in this epoch", f"{state.corrections:,}"),
         )
 
-    def story(self, before: RowState, state: RowState) -> Story:
-        write, row, alphas = self.write, state.sample, self.equals("α", self.shown(state), "result")
-        if row is None:
-            detail = (
-                "In place of weights, each point has an α, which grows whenever that point is a mistake. "
-                "A score adds up the points' votes, through the kernel K."
-            )
-            goal = Equation("goal:", f"y f(x) > {write(self.rule.margin)} for every point")
-            return Story(
-                "Each point will count its mistakes",
-                detail,
-                (self.kernel_formula, goal, alphas),
-                facts=self.facts(state, state),
-            )
-        name, rate, sign = self.alpha(row), write(self.rule.rate), "+" if self.problem.signs[row] > 0 else "−"
-        formula = [
-            Equation("y f(x)", f"= {write(self.signed_score(before, row))}  ≤ {write(self.rule.margin)}"),
-            Equation(name, f"← {write(self.shown(before)[row])} + {rate} = {write(self.shown(state)[row])}", "cause"),
-        ]
+    def opening(self, state: RowState) -> Story:
+        detail = (
+            "In place of weights, each point has an α, which grows whenever that point is a mistake. "
+            "A score adds up the points' votes, through the kernel K."
+        )
+        goal = Equation("goal:", f"y f(x) > {self.write(self.rule.margin)} for all")
+        formula = self.kernel_formula, goal, self.equals("α", self.shown(state), "result")
+        return Story("Each point will count its mistakes", detail, formula, facts=self.facts(state, state))
+
+    def trial(self, state: RowState, row: int, fails: bool) -> tuple[Equation, ...]:
+        terms = self.terms_of(row)
+        test = self.judged(f"y{terms.number} f({terms.x})", "", self.signed_score(state, row), fails)
+        return self.equals(terms.x, self.problem.X[row]), self.equals("α", self.shown(state)), test
+
+    def working(self, before: RowState, state: RowState, row: int) -> tuple[Equation, ...]:
+        write, name, rate = self.write, self.alpha(row), self.rule.rate
+        old, new = self.shown(before), self.shown(state)
+        formula = [self.worked(Equation(name, f"← {name} + η"), old[row], write.term(rate), new[row])]
         if self.rule.bias:
-            formula.append(
-                Equation("b", f"← {write(before.weights[0])} {sign} {rate} = {write(state.weights[0])}", "cause")
-            )
-        formula.append(alphas)
+            rule, added = Equation("b", f"← b + η y{self.terms_of(row).number}"), self.problem.signs[row] * rate
+            formula.append(self.worked(rule, before.weights[0], write.term(added), state.weights[0]))
+        formula.append(self.equals("α", new, "result"))
         if isinstance(model := self.stepper.model(state), Linear):
             formula.append(Equation("w", f"= Σ α y x = {write.vector(model.weights)}", "result"))
-        label = self.problem.classes[self.problem.codes[row]]
-        detail = f"It belongs to class {label}. Its α grows, so its vote for that class counts for more."
-        return Story(self.headline(before, state), detail, tuple(formula), "update", self.facts(before, state))
+        return tuple(formula)
 
     def hints(self, before: RowState, state: RowState) -> list[Hint]:
         return [*super().hints(before, state), PointValues("α", self.shown(state))]

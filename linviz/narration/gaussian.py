@@ -1,5 +1,6 @@
 """The words for linear discriminant analysis."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from linviz.algorithms.gaussian import THINNEST
@@ -16,8 +17,8 @@ class GaussianNarrator(ClassifierNarrator):
         "priors": "  p ← its share of the points",
         "means": "  μ ← the mean of its points",
         "covariance": "Σ ← covariance about those means",
-        "boundary": "a ← Σ⁻¹ (μ₊ − μ₋)",
-        "bias": "b ← log(p₊/p₋) − a · (μ₊ + μ₋)/2",
+        "boundary": "w ← Σ⁻¹ (μ₊ − μ₋)",
+        "bias": "b ← log(p₊/p₋) − w · (μ₊ + μ₋)/2",
     }
 
     def status(self, state: State) -> str:
@@ -42,13 +43,14 @@ class GaussianNarrator(ClassifierNarrator):
             headline = "Both classes share one shape"
             detail = "Each point is measured from its own class's mean. Sharing one shape makes the score linear."
             formula = [Equation("Σ", "= mean of (x − μ)(x − μ)ᵀ")]
-            for number, row in enumerate(fit.covariance[:3]):
-                formula.append(Equation("", f"{'  ' if number else '='} {self.write.vector(row)}", "result"))
-            if d > len(formula) - 1:
-                formula.append(Equation("", "   …"))
+            rows = [self.write.vector(row)[1:-1] for row in fit.covariance[:3]] + ["…"] * (d > 3)
+            formula.append(Equation("", f"= ({'; '.join(rows)})", "result"))
         else:
             return self._boundary(state)
         return Story(headline, detail, tuple(formula), state.event)
+
+    def under_way(self, before: State, state: State) -> Story | None:
+        return replace(self._boundary(state), headline="The boundary is worked out") if state.outcome else None
 
     def _boundary(self, state: State) -> Story:
         model, (first, second) = self.stepper.model(state), self.stepper.means
@@ -57,10 +59,8 @@ class GaussianNarrator(ClassifierNarrator):
             words = "No boundary follows", "The two bells lie in the same place, so x says nothing of the class."
         formula = (
             self.equals("μ₊ − μ₋", second - first, "cause"),
-            Equation("a", "= Σ⁻¹ (μ₊ − μ₋)"),
-            self.equals("", model.weights, "result"),
-            Equation("b", "= log(p₊/p₋) − a · (μ₊ + μ₋)/2"),
-            Equation("", f"= {self.write(model.bias)}", "result"),
+            Equation("w", f"= Σ⁻¹ (μ₊ − μ₋) = {self.write.vector(model.weights)}"),
+            Equation("b", f"= log(p₊/p₋) − w · (μ₊ + μ₋)/2 = {self.write(model.bias)}"),
         )
         return Story(*words, formula, "boundary", self.facts(state, state))
 
@@ -85,5 +85,5 @@ class GaussianNarrator(ClassifierNarrator):
     def tables(self, state: State) -> list[Table]:
         columns = zip(self.problem.classes, self.stepper.priors, self.stepper.means, strict=True)
         rows = tuple((str(name), self.write(prior), self.write.vector(mean)) for name, prior, mean in columns)
-        table = Table("Classes", ("Class", "Prior", "Mean"), rows, "The covariance has divisor m.")
+        table = Table("Classes", ("Class", "Prior", "Mean"), rows, self.spell("The covariance has divisor m."))
         return [] if state.event in ("start", "priors") else [table]

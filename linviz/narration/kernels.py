@@ -1,8 +1,11 @@
 """The words that the rules with a kernel share."""
 
+from functools import cached_property
+
 from linviz.data import subscripted
 from linviz.engine import State
 from linviz.narration.classifier import CENTRE_AND_SCALE, ClassifierNarrator
+from linviz.narration.notation import Terms
 from linviz.narration.story import Equation, Finding, Fix, Table
 
 _MOST_TABLED = 5  # rows of a Gram matrix that fit beside the plot
@@ -11,6 +14,16 @@ TRY_RBF = Fix("Try the RBF kernel", {"kernel": "rbf"})
 
 class KernelNarrator(ClassifierNarrator):
     blind_to_origin: tuple[str, ...] = ("rbf",)  # the kernels with which moving all rows alike changes nothing
+
+    @cached_property
+    def terms(self) -> Terms:
+        """The dual form is written with y and a separate bias in every course."""
+        return Terms("wb", self.stepper.space.has_bias)
+
+    @cached_property
+    def letters(self) -> dict[str, str]:
+        """α is taken, so the rate cannot have it."""
+        return {usual: chosen for usual, chosen in super().letters.items() if chosen != "α"}
 
     @property
     def measure_titles(self) -> dict[str, str]:

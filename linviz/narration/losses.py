@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.data import Ints, counted, listed
+from linviz.data import Floats, Ints, counted, listed
 from linviz.engine import DescentState
 from linviz.narration.classifier import MANY_CLASSES
 from linviz.narration.descent import DescentNarrator
@@ -15,8 +15,8 @@ class LeastSquaresNarrator(DescentNarrator):
     name, summary, criterion_name = "least-squares", "Fits the scores to ±1, so far points pull hard", "Squared error L"
     question = "Which scores are nearest to ±1?"
     purpose = "Every point pulls its score toward its label, even one that is already far on the right side."
-    definition = (Equation("L(w)", "= Σ (w · x − y)²"), Equation("goal:", "the least L"))
-    gradient_formula = "2 Σ (w · x − y) x"
+    definition = (Equation("L", "= Σ ({score} − y)²"), Equation("goal:", "the least L"))
+    gradient_formula = "2 Σ ({score} − y) {inputs}"
 
     def findings(self, state: DescentState) -> list[Finding]:
         found = super().findings(state)
@@ -32,11 +32,11 @@ class HuberNarrator(DescentNarrator):
     question = "Fit ±1, but cap each pull"
     purpose = "A small residual r costs its square. Beyond δ the cost grows only in a line, so outliers count for less."
     definition = (
-        Equation("L(w)", "= Σ h(w · x − y)"),
+        Equation("L", "= Σ h({score} − y)"),
         Equation("h(r)", "= r² / 2 if |r| ≤ δ"),
-        Equation("", "   δ (|r| − δ / 2) otherwise"),
+        Equation("", "= δ (|r| − δ / 2) otherwise"),
     )
-    gradient_formula = "Σ clip(w · x − y, ±δ) x"
+    gradient_formula = "Σ clip({score} − y, ±δ) {inputs}"
 
     def _capped(self, state: DescentState) -> Ints:
         scores = self.problem.X @ state.weights[1:] + state.weights[0]
@@ -62,13 +62,16 @@ class LogisticNarrator(DescentNarrator):
     name, summary, criterion_name = "logistic", "Makes the labels as probable as it can", "Logistic loss L"
     question = "Which line is the likeliest?"
     purpose = "A score becomes a probability. A point pulls hard when it is wrong, and hardly at all when it is safe."
-    preparation = "z ← ±(1, x) for each point"
     definition = (
-        Equation("P(right)", "= σ(w · z)"),
-        Equation("σ(t)", "= 1 / (1 + exp(−t))"),
-        Equation("L(w)", "= Σ log(1 + exp(−w · z))"),
+        Equation("P(right)", "= σ({signed_score})"),
+        Equation("σ(s)", "= 1 / (1 + exp(−s))"),
+        Equation("L", "= Σ log(1 + exp(−{signed_score}))"),
     )
-    gradient_formula = "−Σ σ(−w · z) z"
+    gradient_formula = "−Σ σ(−{signed_score}) {signed_inputs}"
+
+    @property
+    def preparation(self) -> str:
+        return self.terms.preparation
 
     def story(self, before: DescentState, state: DescentState) -> Story:
         story = super().story(before, state)
@@ -89,9 +92,18 @@ class OneHotNarrator(DescentNarrator):
     group, summary, criterion_name = MANY_CLASSES, "Fits an output for each class; the largest wins", "Squared error L"
     question = "One output for each class"
     purpose = "Each output should be 1 on its own class and 0 on the others. A point goes to the largest output."
-    preparation = "t ← 1 for x's class, 0 for others"
-    definition = (Equation("w", "= one row of weights a class"), Equation("L(w)", "= Σ ‖w x − t‖²"))
-    gradient_formula = "2 Σ (w x − t) xᵀ"
+    definition = (Equation("L", "= Σ ‖{outputs} − t‖²"),)
+    gradient_formula = "2 Σ ({outputs} − t) {inputs}ᵀ"
+
+    @property
+    def preparation(self) -> str:
+        return "t ← 1 for x's class, 0 for others"
+
+    def filled(self, text: str) -> str:
+        return super().filled(text.replace("{outputs}", self.terms.score.replace(" ·", "")))
+
+    def start_is(self, parameters: Floats) -> Equation:
+        return Equation(self.terms.parameters, "= one row of weights for each class")
 
     def tables(self, state: DescentState) -> list[Table]:
         return [self.class_table("Outputs", self.stepper.model(state).parameters)]

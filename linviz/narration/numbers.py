@@ -1,12 +1,13 @@
 """Numbers as a person writes them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from linviz.data import Floats
 from linviz.models import Linear
+from linviz.narration.notation import Notation
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
@@ -17,6 +18,7 @@ class Numbers:
 
     digits: int = 3
     entries: int = 4  # of a vector, before it is cut short
+    notation: Notation = field(default_factory=Notation)  # of the formulas in which the numbers stand
 
     def __call__(self, value: float) -> str:
         value = float(value)
@@ -35,6 +37,10 @@ class Numbers:
         flat = np.ravel(values)
         shown = map(self, flat) if len(flat) <= self.entries + 1 else [*map(self, flat[: self.entries]), "…"]
         return f"({', '.join(shown)})"
+
+    def term(self, value: float) -> str:
+        """As it is added: + 2, or − 2."""
+        return f"{'−' if value < 0 else '+'} {self(abs(value))}"
 
     def change(self, before: float, after: float) -> str:
         return f"{self(before)} → {self(after)}"

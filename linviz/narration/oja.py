@@ -14,7 +14,7 @@ _AUTOMATIC_RATE = Fix("Use the automatic rate", {"rate": "auto", "max_epochs": "
 
 
 class OjaNarrator(AxisNarrator):
-    name, summary, change_label = "oja", "Turns an axis toward one point at a time", "+ ηs(x − sw)"
+    name, summary, change_label = "oja", "Turns an axis toward one point at a time", "+η s (x − s w)"
     inner_loop: ClassVar = {
         "repeat": "repeat, for each point x",
         "score": "  s ← w · x",
@@ -31,11 +31,12 @@ class OjaNarrator(AxisNarrator):
         write, X, x, length = self.write, self.stepper.data.X, state.weights.copy(), math.hypot(*state.weights)
         prepare(x, X, state.sample, self.cloud.shift, self.cloud.scale, state.components[: state.epoch - 1])
         turned = f"{self.point(state.sample)} turns it {self.turned_by(before, state)}"
-        kept = "The term −s²w keeps the length near 1." if abs(length - 1) < 0.5 else "But w is far from length 1."
+        kept = "The term −s² w keeps the length near 1." if abs(length - 1) < 0.5 else "But w is far from length 1."
         detail = f"The point pulls w toward its own line, by its score s. {kept}"
         score = self.equals("x", x, "cause"), Equation("s", f"= w · x = {write(float(before.weights @ x))}")
-        numbers = self.sum_of(before.weights, f"+ {write.vector(state.weights - before.weights)}", state.weights)
-        formula, epoch = (*score, Equation("w", "← w + η s (x − s w)"), *numbers), (state.turns - 1) // len(X) + 1
+        added = f"+ {write.vector(state.weights - before.weights)}"
+        update = self.worked(Equation("w", "← w + η s (x − s w)"), before.weights, added, state.weights)
+        formula, epoch = (*score, update), (state.turns - 1) // len(X) + 1
         facts = ("Rate η", self.automatic(state)["rate"]), ("Length of w", write(length)), ("Epoch", f"{epoch:,}")
         return Story("w blows up" if state.outcome == "diverged" else turned, detail, formula, "update", facts)
 

@@ -1,6 +1,5 @@
 """The words for PCA by gradient ascent."""
 
-import math
 from dataclasses import replace
 
 from linviz.algorithms.pca import gradient, numerical_gradient
@@ -10,7 +9,7 @@ from linviz.narration.story import Equation, Finding, Fix, Story
 
 
 class PCANarrator(AxisNarrator):
-    name, summary, change_label = "pca", "Turns an axis uphill on the variance", "+ η∇f"
+    name, summary, change_label = "pca", "Turns an axis uphill on the variance", "+η ∇f"
 
     @property
     def inner_loop(self) -> dict[str, str]:
@@ -33,9 +32,9 @@ class PCANarrator(AxisNarrator):
         else:
             how, slope = f"= (2/{self.divisor}) XᵀX w", gradient(state.covariance, before.weights)
         change = f"+ {self.write.vector(state.unnormalised - before.weights)}"
-        step = (Equation("w", "← w + η ∇f"), *self.sum_of(before.weights, change, state.unnormalised))
+        step = (self.worked(Equation("w", "← w + η ∇f"), before.weights, change, state.unnormalised),)
         detail = f"The step is η = {self.write(self.rule.rate_for(state.covariance))} times the gradient."
-        uphill = Equation("∇f", how), self.equals("", slope, "cause")
+        uphill = (Equation("∇f", f"{how} = {self.write.vector(slope)}", cause=self.write.vector(slope)),)
         first = Story("Find the way uphill", self._uphill, uphill, "gradient")
         return [first, Story("Step along the gradient", detail, step, "step")]
 
@@ -45,10 +44,9 @@ class PCANarrator(AxisNarrator):
         numerical = numerical_gradient(state.covariance, before.weights, entries=write.entries + 2)
         facts = (("∇f by differences", write.vector(numerical)),)
         if state.repeats > 1:
-            return replace(self.leap(before, state, "(I + 2ηC)"), facts=facts)
+            return replace(self.leap(before, state, "(I + 2η C)"), facts=facts)
         first, second = self.turn_lines(before, state)
-        shrink = Equation("w", f"← {write.vector(state.unnormalised)} / {write(math.hypot(*state.unnormalised))}")
-        formula = (*first.formula, *second.formula[:-1], shrink, self.equals("", state.weights, "result"))
+        formula = (*first.formula, *second.formula, self.normalised(state))
         detail = f"{self._uphill} Step along it, then shrink w back to length 1."
         return Story(f"The axis turns {self.turned_by(before, state)} uphill", detail, formula, "update", facts)
 

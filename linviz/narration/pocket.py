@@ -42,7 +42,7 @@ class PocketNarrator(TwoLinesNarrator):
     def earlier_lines(self, before: RowState, state: RowState) -> Sequence[Story]:
         visits, after = super().earlier_lines(before, state), [super().story(before, state)]
         if (best := self.errors(state)) < (record := self.errors(before)):
-            test = Equation("J(w)", f"= {best:,}  < {record:,}", "cause")
+            test = Equation("J(w)", f"= {best:,} < {record:,}", "cause")
             detail = "The corrected line is tried on every point."
             after.append(Story("It beats the pocket", detail, (test,), "compare"))
         count = len(visits)
@@ -53,10 +53,10 @@ class PocketNarrator(TwoLinesNarrator):
         if not state.step:
             return story
         if best == record:
-            test = Equation("J(w)", f"= {self.own_errors(state):,}  ≥ {record:,}: not kept")
+            test = Equation("J(w)", f"= {self.own_errors(state):,} ≥ {record:,}: not kept")
             return replace(story, formula=(*story.formula, test), line="compare")
         detail = f"{story.headline}. The corrected line makes fewer errors than any before, so it is pocketed."
-        formula = *story.formula, Equation("J(w)", f"= {best:,}  < {record:,}: kept", "result")
+        formula = *story.formula, Equation("J(w)", f"= {best:,} < {record:,}: kept", "result")
         return Story(f"A new best: {counted(best, 'error')}", detail, formula, "keep", story.facts)
 
 
@@ -69,7 +69,7 @@ class AveragedNarrator(TwoLinesNarrator):
         story, visits = super().story(before, state), self.stepper.visits(state)
         lasts = counted(visits - state.cursor.visit, "visit")
         detail = f"The corrected line lasts for {lasts} of the {visits:,} so far. That is its share of the average."
-        average = self.equals("average", self.stepper.model(state).parameters, "result")
+        average = self.weights_are(self.stepper.model(state).parameters, "result", of="ₐᵥₑ")
         return replace(story, detail=detail, formula=(*story.formula, average)) if state.step else story
 
     def findings(self, state: RowState) -> list[Finding]:

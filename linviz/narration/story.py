@@ -12,15 +12,18 @@ from linviz.models import Linear
 
 # A role picks a colour, the same in the formula as in the plot.
 Role = Literal["plain", "cause", "result"]
+# A step shows its cause with the old weights, then the move, and then comes to rest.
+Phase = Literal["cause", "move", "rest"]
 Facts = tuple[tuple[str, str], ...]  # each a name and its value
 
 
 class Equation(NamedTuple):
-    """One line of a formula. Lines are aligned where `left` meets `right`."""
+    """One line of a formula, as `typesetting.plain` reads it. Lines are aligned where `left` meets `right`."""
 
     left: str
     right: str
     role: Role = "plain"
+    cause: str = ""  # a part of `right` that has the colour of the cause
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Story:
     facts: Facts = ()
     status: str = ""  # one short line under the timeline
     row: int | None = None  # the row that a line of pseudo-code is looking at
+    beat: str = ""  # a heading, for each of the two beats of a correction
 
 
 class LazyStories(Sequence[Story]):
@@ -96,6 +100,7 @@ class Change(NamedTuple):
     """Draw the vector that was added to the weights."""
 
     label: str
+    point: str = ""  # the name of the point's own vector, if the change is a multiple of that
 
 
 class PointValues(NamedTuple):

@@ -1,6 +1,7 @@
 """The words for the support vector machine."""
 
 import math
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -49,8 +50,8 @@ class SVMNarrator(KernelNarrator):
         rows = sorted(state.variables.last_pair)
         formula = []
         for row in rows:  # late steps are too small to show in α itself
-            change = f"{'+' if new[row] >= old[row] else '−'} {write(abs(new[row] - old[row]))}"
-            formula.append(Equation(self.alpha(row), f"← {write(old[row])} {change} = {write(new[row])}", "cause"))
+            change = write.term(new[row] - old[row])
+            formula.append(Equation(self.alpha(row), f"← {write(old[row])} {change} = {write(new[row])}", cause=change))
         if isinstance(model, Linear):
             formula.append(Equation("w", f"= Σ α y x = {write.vector(model.weights)}", "result"))
             if model.has_boundary:
@@ -61,8 +62,12 @@ class SVMNarrator(KernelNarrator):
         ]
         until = listed(blocked) if blocked else "the two agree on b"
         detail = f"Two α move together, so that Σ α y stays 0. They go on until {until}."
-        headline = f"{self.alpha(rows[0])} and {self.alpha(rows[1])} {'changed' if state.outcome else 'change'}"
+        headline = f"{self.alpha(rows[0])} and {self.alpha(rows[1])} have moved"
         return Story(headline, detail, tuple(formula), "update", tuple(facts))
+
+    def under_way(self, before: BatchState, state: BatchState) -> Story | None:
+        story = self.story(before, state)
+        return replace(story, headline=story.headline.replace("have moved", "move"))
 
     def earlier_lines(self, before: BatchState, state: BatchState) -> list[Story]:
         (i, j), residual = before.variables.pair, before.variables.residual
@@ -96,7 +101,7 @@ class SVMNarrator(KernelNarrator):
                 else Finding(f"{text} A smaller C ends sooner.")
             )
         if not self.stepper.model(last).has_boundary:
-            text = f"Converged after {steps}, but no direction helps: w is 0, so there is no boundary."
+            text = f"Converged after {steps}, but no direction helps: the weights are 0, so there is no boundary."
             return Finding(text, TRY_RBF)
         support = counted(int(np.count_nonzero(self.stepper.alphas(last))), "support vector")
         return Finding(f"Converged after {steps}: {support} hold the margin, with {wrong} wrong.")

@@ -2,30 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
-from linviz.data import counted, listed
+from linviz.data import Floats, counted, listed
 from linviz.engine.mistakes import PATIENCE
 from linviz.engine.team import TeamState
 from linviz.models import Linear
 from linviz.narration.classifier import ADD_PRODUCTS, MANY_CLASSES, ClassifierNarrator, RowNarrator
 from linviz.narration.kesler import KeslerNarrator
+from linviz.narration.notation import Terms, verbatim
 from linviz.narration.perceptron import PerceptronNarrator
-from linviz.narration.story import Boundary, Equation, Finding, Fix, Hint, Ignored, LazyStories, Story, Table
+from linviz.narration.story import Boundary, Equation, Finding, Fix, Hint, Ignored, LazyStories, Role, Story, Table
 
 _MOST_SHOWN = 45  # members in a table
 _HOW_IT_ENDED = {"converged": "converged", "not separable": "no line: pocket", "limit": "limit: pocket"}
 
 
-def members_code(in_pairs: bool) -> dict[str, str]:
+def members_code(terms: Terms, in_pairs: bool) -> dict[str, str]:
+    row = "(1, x)" if terms.bias else "x"
+    labels = {"flipped": (f"z ← +{row}", f"z ← −{row}"), "error": ("t ← 1", "t ← 0")}
+    first, second = labels.get(terms.style, ("y ← +1", "y ← −1"))
     return {
         "start": "for each pair of classes" if in_pairs else "for each class",
-        "begin": f"  z ← +(1, x) for {'one class' if in_pairs else 'its points'}",
-        "flip": f"  z ← −(1, x) for {'the other' if in_pairs else 'all the rest'}",
-        "test": "  while some z has w · z ≤ 0",
-        "update": "    w ← w + η z",
+        "begin": f"  {first} for {'one class' if in_pairs else 'its points'}",
+        "flip": f"  {second} for {'the other' if in_pairs else 'all the rest'}",
+        "test": f"  while some {'ŷ ≠ t' if terms.style == 'error' else f'{terms.signed_score} ≤ 0'}",
+        "update": f"    {terms.update()}",
         "join": "  keep w, or else its pocket",
     }
 
@@ -42,19 +45,34 @@ class TeamNarrator(ClassifierNarrator):
         return PerceptronNarrator(self.stepper.at_work(state), self.write)
 
     def title_of(self, number: int) -> str:
-        return "{1} against {0}".format(*self.stepper.members[number - 1].problem.classes)
+        return "{1} against {0}".format(*map(verbatim, self.stepper.members[number - 1].problem.classes))
+
+    def has_beats(self, before: TeamState, state: TeamState) -> bool:
+        return state.event == "update"
+
+    def mistake(self, before: TeamState, state: TeamState) -> Story | None:
+        story = self.at_work(state).mistake(before.inner, state.inner) if state.event == "update" else None
+        return story and self._in_the_team(story, before, before)
+
+    def under_way(self, before: TeamState, state: TeamState) -> Story | None:
+        story = self.at_work(state).under_way(before.inner, state.inner) if state.event == "update" else None
+        return story and self._in_the_team(story, before, state)
 
     def story(self, before: TeamState, state: TeamState) -> Story:
-        member, inner = self.stepper.member(state), state.inner
         if state.event == "update":
-            story = self.at_work(state).story(before.inner if before.epoch == state.epoch else inner, inner)
-            story = replace(story, line="update" if member else "combine")
+            story = self.at_work(state).story(before.inner if before.epoch == state.epoch else state.inner, state.inner)
         else:
             story = self._joining(state) if state.event == "join" else self.beginning(state)
+        return self._in_the_team(story, before, state)
+
+    def _in_the_team(self, story: Story, before: TeamState, state: TeamState) -> Story:
+        """A learner's story, with the team's facts and its line of the team's pseudo-code."""
+        member = self.stepper.member(state)
         facts = [("Learning", self.title_of(state.epoch)), *self.boundary_facts(state)]
         if member and state.event != "join":
-            facts.append(("This member's errors", f"{member.learner(inner).errors:,} of {len(member.X):,}"))
-        return replace(story, facts=(*facts, *self.error_facts(before, state)))
+            facts.append(("This member's errors", f"{member.learner(state.inner).errors:,} of {len(member.X):,}"))
+        line = "combine" if story.line in ("test", "update") and not member else story.line
+        return replace(story, line=line, facts=(*facts, *self.error_facts(before, state)))
 
     @property
     def _line(self) -> str:
@@ -96,8 +114,12 @@ class TeamNarrator(ClassifierNarrator):
             headline = f"{who} uses its pocket"
             detail = f"{why}. After {corrections} it contributes the best weights that it tested, with "
             detail += f"{model.errors:,} of its {len(learner.X):,} rows wrong."
-        formula = (self.equals("w", model.parameters, "result"),)
+        joined = self.weights_are if self.stepper.member(state) else self._stacked
+        formula = (joined(model.parameters, "result"),)
         return Story(headline, detail, formula, "combine" if state.outcome else "join")
+
+    def _stacked(self, W: Floats, role: Role) -> Equation:
+        return self.equals(self.terms.parameters, self.terms.in_use(W), role)
 
     def hints(self, before: TeamState, state: TeamState) -> list[Hint]:
         team = self.stepper
@@ -132,10 +154,10 @@ class TeamNarrator(ClassifierNarrator):
 
     def tables(self, state: TeamState) -> list[Table]:
         rows = tuple(
-            (self.title_of(k + 1), self.write.vector(model.parameters), _HOW_IT_ENDED[str(state.finished[k].outcome)])
+            (self.title_of(k + 1), *self.weights_cells(model.parameters), _HOW_IT_ENDED[str(state.finished[k].outcome)])
             for k, model in enumerate(self.stepper.joined(state.finished[:_MOST_SHOWN]))
         )
-        return [Table("Members", ("", "Weights, bias first", "Ended"), rows)] if rows else []
+        return [Table("Members", ("", *self.weights_header, "Ended"), rows)] if rows else []
 
     def automatic(self, state: TeamState) -> dict[str, str]:
         return PerceptronNarrator(self.stepper.members[0], self.write).automatic(state.inner)
@@ -143,21 +165,27 @@ class TeamNarrator(ClassifierNarrator):
 
 class OneVsRestNarrator(TeamNarrator):
     name, summary = "one-vs-rest", "A perceptron for each class; the top score wins"
-    code: ClassVar = members_code(in_pairs=False) | {"combine": "predict the largest score"}
     question = "A perceptron for each class"
     purpose = "Each member learns to tell one class from all the rest. A point then goes to the highest score."
     remedy = Fix("Try One against one", algorithm="one-vs-one")
 
+    @property
+    def code(self) -> dict[str, str]:
+        return members_code(self.terms, in_pairs=False) | {"combine": "predict the largest score"}
+
 
 class OneVsOneNarrator(TeamNarrator):
     name, summary = "one-vs-one", "A perceptron for each pair of classes; they vote"
-    code: ClassVar = members_code(in_pairs=True) | {"combine": "predict the nearest code word"}
     question = "A perceptron for each pair"
     purpose = (
         "Each member sees only two classes. A class's code word lists the answers that it should get, "
         "and a point goes to the class whose word is nearest to its own answers."
     )
     remedy = Fix("Try Stacking", algorithm="stacking")
+
+    @property
+    def code(self) -> dict[str, str]:
+        return members_code(self.terms, in_pairs=True) | {"combine": "predict the nearest code word"}
 
     def tables(self, state: TeamState) -> list[Table]:
         more = " …" if self.stepper.size > 15 else ""
@@ -176,7 +204,7 @@ class StackingNarrator(TeamNarrator):
     @property
     def code(self) -> dict[str, str]:
         second = {"answers": "a ← each point's answers, ±1", "combine": "run Kesler's rule on a"}
-        return members_code(in_pairs=self.rule.members == "pairs") | second
+        return members_code(self.terms, in_pairs=self.rule.members == "pairs") | second
 
     def at_work(self, state: TeamState) -> RowNarrator:
         kind = PerceptronNarrator if self.stepper.member(state) else KeslerNarrator

@@ -12,6 +12,7 @@ from linviz.models import Subspace
 from linviz.narration import NARRATORS
 from linviz.ui.appearance import THEMES
 from linviz.ui.host import Host
+from linviz.ui.notation_menu import add_notation_menu
 from linviz.ui.panels.plot_card import tool_button
 from linviz.ui.tools import TOOLS
 from linviz.views.look import SCALES, Look
@@ -51,11 +52,21 @@ def add_run_menu(host: Host, choose_algorithm: Callable[[str], object]) -> None:
     menus.separate("Run")
     add("step", "Step", "Right PgDown", "Forward by one update.", partial(player.step, 1))
     add("back", "Step back", "Left PgUp", "Back by one update.", partial(player.step, -1))
+    add("next beat", "Next beat", ".", "Forward to a mistake, then to its correction.", partial(player.beat, 1))
+    add("last beat", "Previous beat", ",", "Back by half a correction.", partial(player.beat, -1))
     add("next epoch", "Next epoch or component", "Shift+Right", "Forward to where it begins.", partial(player.skip, 1))
     add("last epoch", "Previous epoch or component", "Shift+Left", "Back to where it begins.", partial(player.skip, -1))
     add("start", "Go to the start", "Home", "Back to step 0, with the same start vector.", partial(player.jump, 0))
     add("end", "Go to the end", "End", "Forward to the last step.", partial(player.jump, END))
     menus.separate("Run")
+
+    def set_by_beats(on: bool) -> None:
+        player.by_beats = on
+        host.settings.setValue("beats", "on" if on else "off")
+
+    player.by_beats = host.settings.value("beats") == "on"
+    tip = "Step and Back, and so a clicker, go by beats: first the mistake, then the change."
+    add("by beats", "Stop between the beats", "", tip, set_by_beats, player.by_beats)
     add("faster", "Faster", "]", "Raise the speed.", partial(player.change_speed, 1))
     add("slower", "Slower", "[", "Lower the speed.", partial(player.change_speed, -1))
     add("cancel", "Cancel long work", "Ctrl+.", "Stop what is being computed or read.", lambda: host.timeline.cancel())
@@ -111,6 +122,7 @@ def add_view_menu(host: Host, panels: Mapping[str, QWidget], set_theme: Callable
     add("motion", "Motion", "", tip, set_motion, host.player.motion)
     add("more digits", "More digits", "Ctrl+]", "Show numbers with one more digit.", partial(digits, 1))
     add("fewer digits", "Fewer digits", "Ctrl+[", "Show numbers with one digit fewer.", partial(digits, -1))
+    add_notation_menu(host)
     menus.separate("View")
     for (name, panel), key in zip(panels.items(), ("F2", "F3", "F4"), strict=True):
         add(name, name.capitalize(), key, "Show or hide it.", panel.setVisible, True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from linviz.data import Floats
@@ -55,6 +55,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._figure: Figure | None = None
         self._asked: tuple[object, ...] = ()  # what the ViewBox was last told
         self._cache = FrameCache()
+        self._surround: QImage | None = None
+        self._surround_key: object = None
         self.box = pg.ViewBox(enableMenu=False, enableMouse=slot == "main", defaultPadding=0)
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._keep_zoom)
@@ -136,12 +138,33 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().paintEvent(event)
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        """The axes and the legend seldom change, so from their second frame on they are copied."""
+        figure, theme, density = self._figure, current_theme(), abs(painter.deviceTransform().m11())
+        if figure is None:
+            painter.fillRect(rect, theme.colour("paper"))
+            return
+        key = figure.surround, theme, density, self.magnify
+        if key != self._surround_key:
+            self._surround_key, self._surround = key, None
+        elif self._surround is None:
+            self._surround = QImage(self.size() * density, QImage.Format.Format_RGB32)
+            self._surround.setDevicePixelRatio(density)
+            with QPainter(self._surround) as inner:
+                self._paint_surround(inner, figure)
         painter.save()
-        painter.fillRect(rect, current_theme().colour("paper"))
-        if self._figure is not None:
-            painter.setWorldTransform(QTransform.fromScale(self.magnify, self.magnify))
-            self._figure.paint_surround(painter, current_theme())
+        painter.setWorldTransform(QTransform())
+        if self._surround is None:
+            self._paint_surround(painter, figure)
+        else:
+            painter.drawImage(0, 0, self._surround)
+        painter.setWorldTransform(QTransform.fromScale(self.magnify, self.magnify))
+        figure.paint_below(painter, theme)
         painter.restore()
+
+    def _paint_surround(self, painter: QPainter, figure: Figure) -> None:
+        painter.fillRect(self.rect(), current_theme().colour("paper"))
+        painter.scale(self.magnify, self.magnify)
+        figure.paint_surround(painter, current_theme())
 
     def _paint_marks(self, painter: QPainter) -> None:
         if self._figure is not None:

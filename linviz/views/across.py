@@ -8,11 +8,11 @@ from linviz.data import Floats
 from linviz.engine import Run
 from linviz.models import Linear, Scorer, TwoClasses
 from linviz.views.boundary import BoundaryView
-from linviz.views.geometry import widened
+from linviz.views.geometry import box_around, widened
 from linviz.views.marks import Mark
 from linviz.views.plane import Plane
-from linviz.views.scatter import main_axes, thinned
-from linviz.views.view import Coordinates, Memo, Moment, Viewport
+from linviz.views.scatter import UNEQUAL, main_axes, thinned
+from linviz.views.view import Coordinates, Memo, Moment, Viewport, sentences
 
 
 class AcrossView(BoundaryView):
@@ -32,6 +32,7 @@ class AcrossView(BoundaryView):
         # The cloud turns about its mean, so the box must hold it at any angle.
         extent = 1.15 * float(np.abs(self.plane.project(points)).max()) or 1.0
         self.box = (-extent, extent, -extent, extent)
+        self.equal = self.look.wants_equal(box_around(self.plane.project(points[self._few])))
         self._at_rest: Memo[Floats] = Memo()
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
@@ -43,7 +44,12 @@ class AcrossView(BoundaryView):
         elif name := self.narrator.model_name:
             labels = f"along the {name}'s w, from the mean", "across it"
             note = f"The view turns with the {name}, so every point is on its true side of that line."
-        return Coordinates(widened(self.box, aspect), *labels, True, note)
+        across, up, note = (self.spell(moment, text) for text in (*labels, note))
+        if self.equal:
+            return Coordinates(widened(self.box, aspect), across, up, True, note)
+        # A cloud as thin as a needle would be a sliver at most angles, so each scale follows it.
+        box = box_around(self.plane_at(moment).project(self.problem.points[self._few]))
+        return Coordinates(box, across, up, False, sentences(note, UNEQUAL))
 
     def _followed(self, moment: Moment) -> Linear | None:
         """The model that the view turns with, if it has a boundary."""

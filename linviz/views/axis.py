@@ -12,7 +12,7 @@ from linviz.narration.axes import spread_name
 from linviz.narration.story import Change
 from linviz.numerics.vectors import directions, in_parts, unit, without
 from linviz.views.geometry import axis_lines, blend, box_around, circle, corners, eased, line_through, size, widened
-from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points, Rings, Segments
+from linviz.views.marks import MOST_MARKERS, Arrow, Box, Colour, Mark, Path, Points, Rings, Segments, Spread
 from linviz.views.scatter import PLANES, UNEQUAL, Scatter, Surface, class_labels, column_axes, thinned
 from linviz.views.view import Coordinates, Memo, Moment, Viewport
 
@@ -21,6 +21,7 @@ _NOWHERE = np.empty((0, 2))
 FOUND = Path(_NOWHERE, "ink", 1.6, label="found")
 _TRAIL = 9
 _MOST_DROPS = 400  # lines from points to their projections
+_MOST_IN_STRIP = 150
 
 
 class AxisView(Scatter[Subspace]):
@@ -38,6 +39,8 @@ class AxisView(Scatter[Subspace]):
         self.width = self.guess_size = self.data.X.shape[1]
         self._few = thinned(*self.data.X.shape)
         self._few_placed = self.cloud.place(self.data.X[self._few])
+        self._strip_rows = self._few_placed[:: len(self._few_placed) // _MOST_IN_STRIP + 1]
+        self._reach = 1.05 * float(np.abs(self._strip_rows @ self.cloud.whole.exact_axes[:2].T).max()) or 1.0
         self._left: Memo[Floats] = Memo()
         self._lay_out()
 
@@ -86,7 +89,25 @@ class AxisView(Scatter[Subspace]):
         notes = [UNEQUAL] if not equal and self.width > 1 else []
         if self.width > 2:
             notes.append(f"A shadow of {self.width:,} dimensions: w looks short when it leans out of this plane.")
-        return Coordinates(box, names[0], names[1], equal, " ".join(notes), y_ticks=() if self.width == 1 else None)
+        note, y_ticks = self.spell(moment, " ".join(notes)), () if self.width == 1 else None
+        return Coordinates(box, names[0], names[1], equal, note, y_ticks=y_ticks, strip_rows=min(2, self.model.count))
+
+    def spreads(self, moment: Moment) -> list[Spread]:
+        """Of the axis that is being sought and, once that is a later one, of the first."""
+        model, w = self.at(moment.shown), directions(self.axis(moment))
+        if not w.any():
+            return []
+        variance = float(model.covariance.variance(w))
+        axes = [(self._name(model), without(w, model.earlier[::-1]), variance)]
+        if len(model.earlier):
+            axes.insert(0, ("w₁", model.earlier[0], float(model.variances[0])))
+        spreads = []
+        for name, axis, variance in axes:
+            places, deviation = self._strip_rows @ axis / self._reach, np.sqrt(max(variance, 0)) / self._reach
+            words = f"{spread_name(self.cloud)} {moment.write(variance if deviation > 1e-7 else 0)}"
+            colour: Colour = "accent" if name == axes[0 if moment.ended else -1][0] else "muted"
+            spreads.append(Spread(self.spell(moment, name), places, deviation, words, colour))
+        return spreads
 
     def _removed(self, state: State) -> Floats:
         """The axes that have been taken out of the cloud. The last step puts them back, to show the result."""
@@ -118,7 +139,9 @@ class AxisView(Scatter[Subspace]):
         return [ghosts, Points(left, few_codes, size=dot, labels=labels)]
 
     def axis(self, moment: Moment) -> Floats:
-        """The unit vector as it is in this frame."""
+        """The unit vector as it is in this frame. A finished one has lost what it shared with the earlier axes."""
+        if moment.t == 1 and (model := self.at(moment.state)).done and directions(model.components[-1]).any():
+            return unit(model.components[-1])
         if moment.state.event in ("update", "complete") and moment.weights.any() and np.isfinite(moment.weights).all():
             return unit(moment.weights)
         return np.asarray(moment.shown.weights)
@@ -141,8 +164,8 @@ class AxisView(Scatter[Subspace]):
         marks += self._trail(moment, box)
         cloud = self._cloud(moment, viewport)
         finite = bool(np.isfinite(w).all())
-        settled = state.step > 0 and self._slid(moment) == 1 and (state.event != "deflate" or moment.t == 1)
-        drops, feet = self._projections(state, w, viewport) if finite and settled and not state.outcome else ([], [])
+        settled = state.step > 0 and self._settled(moment)
+        drops, feet = self._projections(moment, w, viewport) if finite and settled else ([], [])
         marks += drops + cloud
         marks += [self._shadow(_ORIGIN, axis, box, FOUND) for axis in self.at(state).earlier[:6]]
         marks += [self._shadow(pivot, axis, box, style) for axis, style in self._axes_shown(moment, w)]
@@ -151,6 +174,11 @@ class AxisView(Scatter[Subspace]):
             xy = self.cloud.place(self.data.X[[state.sample]]) @ self._deflated_axes(state).T
             marks.append(Rings(xy, text=f"point {self.data.row_number(state.sample):,}" if viewport.roomy else ""))
         return marks + self.picked(moment)
+
+    def _settled(self, moment: Moment) -> bool:
+        """Whether the cloud stands still, so that it can be projected."""
+        collapsing = moment.t < 1 and len(self._removed(moment.state)) != len(self._removed(moment.before))
+        return self._slid(moment) == 1 and not collapsing
 
     def _axes_shown(self, moment: Moment, w: Floats) -> Iterator[tuple[Floats, Path]]:
         """The axis, the exact answer and the guess, each with its style."""
@@ -190,11 +218,14 @@ class AxisView(Scatter[Subspace]):
         styles = (Path(_NOWHERE, "muted", 1.1, alpha=0.55 * 0.72**age) for age in range(_TRAIL))
         return [self._shadow(_ORIGIN, w, box, style) for w, style in zip(earlier, styles, strict=False)]
 
-    def _projections(self, state: State, w: Floats, viewport: Viewport) -> tuple[list[Mark], list[Mark]]:
-        """The drop from each point to the axis, and its foot."""
+    def _projections(self, moment: Moment, w: Floats, viewport: Viewport) -> tuple[list[Mark], list[Mark]]:
+        """The drop from each point to the axis, and its foot. At the end they are the result: those on the first."""
+        state, label = moment.state, "projections"
+        if state.outcome and len(earlier := self.at(state).earlier):
+            w, label = earlier[0], self.spell(moment, "projections on w₁")
         rows = self._few_placed[:: len(self._few_placed) // _MOST_DROPS + 1]
         feet = np.outer(rows @ without(w, self._removed(state)[::-1]), self.axes @ w)
-        dots = Points(feet, colour="accent", size=5 if viewport.roomy else 3, labels=("projections",))
+        dots = Points(feet, colour="accent", size=5 if viewport.roomy else 3, labels=(label,))
         if len(self._raw) > MOST_MARKERS:
             return [], [dots]
         return [Segments(rows @ self._deflated_axes(state).T, feet, "accent", 1, 0.2)], [dots]
@@ -207,12 +238,12 @@ class AxisView(Scatter[Subspace]):
 
         marks: list[Mark] = []
         for number, axis in enumerate(model.earlier[:6], 1):
-            marks.append(Arrow(_ORIGIN, self._tip(axis, axis, radius, viewport), text=subscripted("w", number)))
+            marks.append(self.arrow(moment, _ORIGIN, self._tip(axis, axis, radius, viewport), subscripted("w", number)))
         if model.number == 2 and self.width == 2 and radius and abs(model.earlier[0] @ w) < 0.01:
             first, second = 0.13 * tip(model.earlier[0]), 0.13 * tip(w)
             marks.append(Path(np.array([first, first + second, second]), "ink", 1.6))
         if model.unnormalised is None or model.done or not np.isfinite(model.unnormalised).all():
-            marks.append(Arrow(self.pivot(moment), self.pivot(moment) + tip(w), text=self._name(model)))
+            marks.append(self.arrow(moment, self.pivot(moment), self.pivot(moment) + tip(w), self._name(model)))
             if (handle := self.handle(moment, viewport)) is not None:
                 marks.append(Rings(handle[1][None], "accent", 9, 2))
             return marks
@@ -222,9 +253,9 @@ class AxisView(Scatter[Subspace]):
             change = 1e3 * unit(change)
         old, new = tip(moment.before.weights), tip(moment.before.weights + change)
         labels = [hint.label for hint in self.narrator.hints(moment.before, moment.state) if isinstance(hint, Change)]
-        text = "".join(labels) if moment.added else ""
+        text = self.spell(moment, "".join(labels)) if moment.added else ""
         marks.append(Arrow(_ORIGIN, old, "muted"))
-        marks.append(Arrow(old, old + (new - old) * moment.added, "cause", text=text, root=_ORIGIN))
+        marks.append(Arrow(old, old + (new - old) * moment.added, "cause", text=text, root=_ORIGIN, maths=True))
         if moment.moved > 0:
             # Out to where the step led, then back to the circle.
             swing, shrink = eased(moment.t, 0.5, 0.75), eased(moment.t, 0.75)
@@ -240,7 +271,8 @@ class AxisView(Scatter[Subspace]):
     def describe(self, moment: Moment, row: int) -> str:
         model = self.at(moment.state)
         projection = model.projections(self.data.X[[row]])[0]
-        return f"projection on w: {moment.write(projection)}" if directions(model.axis).any() else ""
+        words = f"projection on w: {moment.write(projection)}" if directions(model.axis).any() else ""
+        return self.spell(moment, words)
 
     def surface(self, moment: Moment) -> Surface | None:
         if not self.fixed_plane or not self.columns:

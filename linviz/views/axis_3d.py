@@ -43,7 +43,8 @@ class AxisView3D(AxisView):
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         shadow = f"A shadow of {self.width:,} dimensions: w looks short when it leans out of these three."
-        note = sentences(shadow if self.width > 3 else "", sample_note(len(self._few_placed), len(self._raw)))
+        shadow = self.spell(moment, shadow) if self.width > 3 else ""
+        note = sentences(shadow, sample_note(len(self._few_placed), len(self._raw)))
         return self._cube(moment).coordinates(moment, aspect, note)
 
     def _on_screen(self, mark: Mark, cube: Cube) -> Mark:
@@ -59,8 +60,8 @@ class AxisView3D(AxisView):
         names = self.cloud.names if slid > 0.5 else self.data.columns
         marks = cube.marks([names[column] for column in self.columns], viewport) + cube.origin_lines()
         finite = bool(np.isfinite(w).all())
-        settled = slid == 1 and not state.outcome and (state.event != "deflate" or moment.t == 1)
-        drops, feet = self._projections(state, w, viewport) if finite and settled and viewport.roomy else ([], [])
+        settled = self._settled(moment)
+        drops, feet = self._projections(moment, w, viewport) if finite and settled and viewport.roomy else ([], [])
         marks += [self._on_screen(mark, cube) for mark in drops + self._cloud(moment, viewport)]
         axes = [*((axis, FOUND) for axis in self.at(state).earlier[:6]), *self._axes_shown(moment, w)]
         marks += [replace(style, xy=cube.chord(self.axes @ axis)) for axis, style in axes]
@@ -81,12 +82,12 @@ class AxisView3D(AxisView):
             return cube.screen(self.axes @ vector * (0.55 / length))
 
         found = enumerate(model.earlier[:6], 1)
-        marks: list[Mark] = [Arrow(origin, tip(axis, axis), text=subscripted("w", number)) for number, axis in found]
+        marks: list[Mark] = [self.arrow(moment, origin, tip(axis, axis), subscripted("w", k)) for k, axis in found]
         if model.unnormalised is not None and moment.t < 1:
             old, new = tip(moment.before.weights, w), tip(model.unnormalised, w)
             marks.append(Arrow(origin, old, "muted"))
             marks.append(Arrow(old, old + (new - old) * moment.added, "cause", alpha=1 - moment.moved))
-        return [*marks, Arrow(origin, tip(w, w), text=self._name(model))]
+        return [*marks, self.arrow(moment, origin, tip(w, w), self._name(model))]
 
     def positions(self, moment: Moment) -> Floats:
         cube, xyz = self._cube(moment), super().positions(moment)

@@ -61,7 +61,7 @@ class LoadingsView(View[Subspace]):
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         box = (-0.7, len(self._names) - 0.3, -self._extent, self._extent)
         ticks = named_ticks(self._names, _MOST_NAMED if aspect < FLAT else 5)
-        return Coordinates(box, "column", subscripted("w", moment.shown.epoch), x_ticks=ticks)
+        return Coordinates(box, "column", self.spell(moment, subscripted("w", moment.shown.epoch)), x_ticks=ticks)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         w, exact = present_axis(moment), self.at(moment.shown).exact_axis
@@ -126,21 +126,22 @@ class WeightBarsView(View[Scorer]):
     def prepare(self) -> None:
         self._extent = 1.25 * max(_largest(self._vectors(state)) for state in self.overview.states)
         last = self.at(self.overview.states[-1])  # a team grows, and has its room from the start
-        self._shape = np.atleast_2d(last.parameters).shape
+        self._shape = self._vectors(self.overview.states[-1]).shape
         self._by_class = isinstance(last, ManyClasses) and last.by_class
 
     def _vectors(self, state: Any) -> Floats:
-        return np.atleast_2d(self.at(state).parameters)
+        return np.atleast_2d(self.at(state).parameters)[:, int(not self.model.space.has_bias) :]
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         (count, size), problem = max(self._shape, self._vectors(moment.shown).shape), self.model.problem
         most = _MOST_NAMED if aspect < FLAT or count > 1 else 6
         box = (-0.8, count * (size + 1) - 1.2, -self._extent, self._extent)
+        has_bias = self.model.space.has_bias
         if isinstance(self.model, Linear):
-            return Coordinates(box, "column", "weight", x_ticks=named_ticks(["bias", *problem.names], most))
+            return Coordinates(box, "column", "weight", x_ticks=named_ticks(["bias"] * has_bias + problem.names, most))
         names = problem.classes if self._by_class else range(1, count + 1)
         ticks = tuple((place * (size + 1) + (size - 1) / 2, name) for place, name in named_ticks(names, most))
-        label = f"{'class' if self._by_class else 'member'}, each with its bias first"
+        label = f"{'class' if self._by_class else 'member'}{', each with its bias first' * has_bias}"
         return Coordinates(box, label, "weight", x_ticks=ticks)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:

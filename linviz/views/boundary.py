@@ -4,18 +4,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from linviz.data import Floats, counted
+from linviz.data import Floats, Ints, counted
 from linviz.engine import Run
 from linviz.models import Linear, Scorer, TwoClasses
 from linviz.narration.story import Boundary, Change, Culprits, Hint, Ignored, PointValues
-from linviz.views.classifier_marks import hint_marks, meeting_hulls
-from linviz.views.geometry import box_around, eased, middle, size, widened
-from linviz.views.marks import MOST_MARKERS, Arrow, Mark, Path, Picture, Points, Rings, Text
+from linviz.views.classifier_marks import MOST_NUMBERED, hint_marks, meeting_hulls
+from linviz.views.geometry import axis_lines, box_around, corners, eased, joined, middle, size, widened
+from linviz.views.marks import MOST_MARKERS, Box, Labels, Mark, Path, Picture, Points, Rings
 from linviz.views.plane import Plane
 from linviz.views.scatter import PLANES, UNEQUAL, Scatter, Surface, class_labels, column_axes, main_axes
 from linviz.views.view import CAUSE_SHOWN, Coordinates, Memo, Moment, Viewport
+from linviz.views.weight_arrows import Anchor, Names, at_origin, correction_arrows, on_boundary, shows_origin
 
-_NORMAL = 72  # pixels: the length of the arrow for w
+_FRAMED_STEPS = 12  # of a few points: the plot has room for w until then
 
 
 class BoundaryView(Scatter[Scorer]):
@@ -53,19 +54,41 @@ class BoundaryView(Scatter[Scorer]):
             self.plane = Plane(problem, self.mean, main_axes(problem.points, 2))
             self.names = ["first principal axis", "second principal axis"]
         self.xy = problem.points if self.columns == (0, 1) and self.width == 2 else self.plane.project(problem.points)
-        more = [] if (asked := self.data.unlabelled) is None else [self.plane.project(problem.place(asked.X))]
-        self.box = box_around(np.vstack([self.xy, *more]) if more else self.xy, 0.08 if len(self.xy) > 20 else 0.3)
-        if 0 < len(self.xy) <= 20 and self.width == 2:
-            # An example for the pencil starts from zero weights, so its first lines pass near the origin.
-            whole = box_around(np.vstack([self.xy, *more, [0, 0]]), 0.25)
-            if (size(whole) < 1.6 * size(self.box)).all():
-                self.box = whole
+        self.box = self._framing()
         self.equal = self.width > 1 and self.look.wants_equal(self.box)
+
+    @property
+    def whole(self) -> bool:
+        """Whether the plot is all of the data's space, so that its origin is the true one."""
+        return bool(len(self.columns) == self.width <= 2)
+
+    def _framing(self) -> Box:
+        """The points and, if they cost little room, the origin and the first few w."""
+        few = len(self.xy) <= MOST_NUMBERED
+        asked = self.data.unlabelled
+        xy = self.xy if asked is None else np.vstack([self.xy, self.plane.project(self.problem.place(asked.X))])
+        box = box_around(xy, 0.08 if not few else 0.3 if len(self.xy) <= 8 else 0.12)
+        if not self.whole or self.problem.lift or not isinstance(self.run.stepper.learner(self.run[0]), Linear):
+            return box
+        wanted = [np.array([[-0.2], [0.2]]) * size(box)]
+        if few:
+            steps = range(min(self.run.known, _FRAMED_STEPS) + 1)
+            learners = (self.run.stepper.learner(self.run[step]) for step in steps)
+            weights = np.array([learner.weights for learner in learners if isinstance(learner, Linear)])
+            wanted.append(1.12 * weights @ self.plane.axes.T)
+        most = (2 if few else 1.6) * size(box)
+        for xy in wanted:
+            wider = box_around(np.vstack([corners(box), xy]), 0)
+            if not (size(wider) < most).all():
+                break
+            box = wider
+        return box
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         note = self.slice_note("the mean") if self.width > 2 else "" if self.equal or self.width == 1 else UNEQUAL
-        box = widened(self.box, aspect) if self.equal else self.box
-        return Coordinates(box, self.names[0], self.names[1], self.equal, note, y_ticks=() if self.width == 1 else None)
+        box, y_ticks = widened(self.box, aspect) if self.equal else self.box, () if self.width == 1 else None
+        grid = self.whole and self.width == 2
+        return Coordinates(box, self.names[0], self.names[1], self.equal, note, y_ticks=y_ticks, grid=grid)
 
     def slice_note(self, through: str) -> str:
         note = f"A slice through {through}. Points off it may seem wrong: only those ringed as misclassified are."
@@ -88,25 +111,49 @@ class BoundaryView(Scatter[Scorer]):
 
     def hints(self, moment: Moment) -> tuple[list[Hint], list[Hint]]:
         """Those of the step, and those of the state that is shown, which differ until the boundary has moved."""
-        hints = self.narrator.hints(moment.before, moment.state)
-        return hints, hints if moment.shown is moment.state else self.narrator.hints(moment.before, moment.before)
+        words = self.words(moment)
+        hints = words.hints(moment.before, moment.state)
+        return hints, hints if moment.shown is moment.state else words.hints(moment.before, moment.before)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         plane, (old, learner), (hints, standing) = self.plane_at(moment), self.learners(moment), self.hints(moment)
+        if self._witnesses(moment) is not None:  # the proof is the point, and no longer the last correction
+            old = None
         under, over = self._shading(moment, plane, learner, viewport), list[Mark]()
+        if moment.moved and old is not None and self.fixed_plane:
+            under += _swept(old, learner, plane, viewport)
+        if self.whole:
+            under += axis_lines(viewport.box)
         for hint in standing:
             (over if isinstance(hint, Boundary) else under).extend(hint_marks(hint, learner, plane, moment, viewport))
-        marks = under + self._points(moment, plane, hints, viewport) + over + self.ghost(old, plane, viewport)
+        over += self.ghost(old if moment.moved else None, plane, viewport)
         if learner is not None:
             line = plane.contour(learner, viewport.box)
-            marks.append(Path(line, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
+            over.append(Path(line, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
             if viewport.roomy and plane.is_straight(learner):
-                marks += self._arrows(moment, plane, old, learner, hints, viewport)
-        marks.sort(key=lambda mark: isinstance(mark, Text))  # so that no line crosses a number
+                over += self._arrows(moment, plane, old, learner, hints, viewport)
+        points = self._points(moment, plane, hints, viewport)
+        # A few points stand out over the lines, while many would bury them.
+        marks = under + (over + points if self._numbered else points + over) + self._numbers(moment, plane, viewport)
         return marks + self._causes(moment, plane, hints, viewport) + self.picked(moment)
 
     def ghost(self, old: TwoClasses | None, plane: Plane, viewport: Viewport) -> list[Mark]:
-        return [] if old is None else [Path(plane.contour(old, viewport.box), "muted", 1.6, "dash", label="before")]
+        """Its entry stays in the legend when there is none, so that the legend stands still."""
+        line = np.empty((0, 2)) if old is None else plane.contour(old, viewport.box)
+        return [Path(line, "muted", 1.6, "dash", label="before" if self.two_classes or old else "")]
+
+    @property
+    def _numbered(self) -> bool:
+        return len(self.data.X) <= MOST_NUMBERED
+
+    def _numbers(self, moment: Moment, plane: Plane, viewport: Viewport) -> list[Mark]:
+        """The point that is being learned from has its number on its ring."""
+        if not self._numbered or not viewport.roomy:
+            return []
+        ringed = moment.state.sample if self._witnesses(moment) is None else None
+        rows = [row for row in range(len(self.data.X)) if row != ringed]
+        texts = [f"{self.data.row_number(row):,}" for row in rows]
+        return [Labels(plane.project(self.problem.points[rows]), texts, clearance=10)]
 
     def _shading(self, moment: Moment, plane: Plane, learner: TwoClasses | None, viewport: Viewport) -> list[Mark]:
         model = self.at(moment.shown)
@@ -138,50 +185,53 @@ class BoundaryView(Scatter[Scorer]):
             marks.append(Points(test_xy, test_codes[some], size=size, hollow=True, labels=("held out",)))
         return marks
 
-    def _normal(self, plane: Plane, model: Linear, viewport: Viewport) -> tuple[Floats, Floats] | None:
-        """The point of the boundary that is nearest to the middle of the plot, and the tip of an arrow from there."""
+    def _anchor(self, plane: Plane, model: Linear, vectors: Floats, viewport: Viewport) -> Anchor | None:
+        """The origin or, if that is out of sight, the point of the boundary nearest to the middle of the plot."""
+        if self.whole and shows_origin(viewport):
+            return at_origin(vectors, viewport)
         (normal, bias), centre = plane.flat(model.scaled_down()), middle(viewport.box)
         if np.abs(normal).max() < 1e-100:
             return None
         across = normal * viewport.pixel**2
-        foot = centre - across * (bias + normal @ centre) / (normal @ across)
-        return foot, foot + normal * _NORMAL / np.hypot(*normal / viewport.pixel)
+        return on_boundary(centre - across * (bias + normal @ centre) / (normal @ across), vectors, viewport)
 
     def _arrows(
         self, moment: Moment, plane: Plane, old: Linear | None, learner: Linear, hints: list[Hint], viewport: Viewport
     ) -> list[Mark]:
-        """The normal, and the vector that was added to it, tip to tail."""
+        """w, and the vector that was added to it, tip to tail."""
         if not np.isfinite(learner.parameters).all() or not np.isfinite(moment.state.weights).all():
             return []
-        handle, ends = self.handle(moment, viewport), self._normal(plane, learner, viewport)
-        marks: list[Mark] = [] if handle is None else [Rings(handle[1][None], "accent", 9, 2)]
-        if ends is None:
-            if handle is not None:
-                invitation = "Drag to aim a start, or press Space"
-                marks.append(Text(handle[1], invitation, "accent", (0.5, -0.9), bold=True, plate=True))
+        change, name = next((hint for hint in hints if isinstance(hint, Change)), None), self.spell(moment, "w")
+        models: Any = (learner,) * 2 if old is None or change is None else (old, self.run.stepper.learner(moment.state))
+        before, after = vectors = np.array([plane.axes @ model.weights for model in models])
+        anchor, marks = self._anchor(plane, learner, vectors, viewport), self._handle_marks(moment, viewport)
+        if anchor is None or not vectors.any():
             return marks
-        label = next((hint.label for hint in hints if isinstance(hint, Change)), None)
-        if old is None or label is None:
-            return [Arrow(*ends, text="w"), *marks]
-        models: Any = old, learner, self.run.stepper.learner(moment.state)
-        before, normal, after = (plane.axes @ model.weights / learner.size for model in models)
-        foot, change = ends[0], after - before
-        scale = _NORMAL / max(np.hypot(*vector / viewport.pixel) for vector in (before, after))
-        joint = foot + before * scale
-        if moment.t == 1 and (moment.state.outcome or np.hypot(*change * scale / viewport.pixel) < 10):
-            return [Arrow(foot, foot + normal * scale, text="w")]  # too small to read, or no longer the point
-        return [
-            Arrow(foot, joint, "muted", 1.8),
-            Arrow(foot, foot + normal * scale),
-            Arrow(joint, joint + change * scale * moment.added, "cause", text=label if moment.added else "", root=foot),
-        ]
+        row, length = moment.state.sample, np.hypot(*(after - before) * anchor.scale / viewport.pixel)
+        if old is None or change is None or (moment.t == 1 and row is None and (moment.ended or length < 10)):
+            return [self.arrow(moment, anchor.foot, anchor.foot + after * anchor.scale), *marks, *anchor.marks]
+        from_origin = change.point and row is not None and not anchor.foot.any() and self.whole
+        point = plane.project(self.problem.points[[row]])[0] if from_origin else None
+        names = Names(name, f"old {name}" if self._numbered else "", self.spell(moment, change.label), change.point)
+        return correction_arrows(anchor, vectors, point, names, moment, viewport) + anchor.marks
+
+    def _handle_marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
+        if (handle := self.handle(moment, viewport)) is None:
+            return []
+        invitation = "" if (handle[0] != handle[1]).any() else "Drag to aim a start, or press Space"
+        return [Rings(handle[1][None], "accent", 9, 2, text=invitation)]
 
     @property
     def proof_label(self) -> str:
         """What the witnesses show. Without a bias a line may still exist, and a tie may let the run converge."""
         if self.space.has_bias:
             return "proof that no line exists"
-        return "proof: no line through 0" if self.space.tie_class < 0 else "proof: some w · z ≤ 0"
+        return "proof: no line through 0" if self.space.tie_class < 0 else "proof: no line clears all"
+
+    def _witnesses(self, moment: Moment) -> Ints | None:
+        """The rows that prove, at the end, that no line exists."""
+        known = self.space.known_separation if self.two_classes and moment.ended else None
+        return known.witnesses if known is not None and moment.state.outcome in ("not separable", "limit") else None
 
     def _causes(self, moment: Moment, plane: Plane, hints: list[Hint], viewport: Viewport) -> list[Mark]:
         state, points, guess = moment.state, self.problem.points, self.guess(moment)
@@ -189,9 +239,7 @@ class BoundaryView(Scatter[Scorer]):
         if guess is not None:
             line = plane.contour(Linear(self.space, guess), viewport.box)
             marks.append(Path(line, "guess", 3, "dash", label="your guess"))
-        known = self.space.known_separation if self.two_classes and moment.ended else None
-        if known is not None and known.witnesses is not None and state.outcome in ("not separable", "limit"):
-            rows = known.witnesses
+        if (rows := self._witnesses(moment)) is not None:
             return marks + meeting_hulls(plane.project(points[rows]), self.problem.codes[rows], self.proof_label)
         for hint in hints:
             if isinstance(hint, Culprits) and len(hint.rows) <= MOST_MARKERS:
@@ -199,7 +247,8 @@ class BoundaryView(Scatter[Scorer]):
                 marks.append(Rings(plane.project(points[hint.rows]), "cause", radius, 1.6, label=hint.label))
         if state.sample is not None:
             radius = (14 if viewport.roomy else 7) * (2.2 - 1.2 * eased(moment.t, 0, CAUSE_SHOWN))
-            text = f"point {self.data.row_number(state.sample):,}" if viewport.roomy else ""
+            number = f"{self.data.row_number(state.sample):,}"
+            text = "" if not viewport.roomy else number if self._numbered else f"point {number}"
             marks.append(Rings(plane.project(points[[state.sample]]), "cause", radius, 3, text=text))
         return marks
 
@@ -224,9 +273,19 @@ class BoundaryView(Scatter[Scorer]):
         movable = self.fixed_plane and self.two_classes and self.columns and "start" in self.run.algorithm.options()
         if moment.state.step or not moment.live or not movable or not self.plane.is_straight(model):
             return None
-        return self._normal(self.plane, model, viewport) or (middle(viewport.box), middle(viewport.box))
+        w = self.plane.axes @ model.weights
+        if (anchor := self._anchor(self.plane, model, w[None], viewport)) is None:
+            return middle(viewport.box), middle(viewport.box)
+        return anchor.foot, anchor.foot + w * anchor.scale
 
     def aimed(self, tail: Floats, tip: Floats) -> Floats | None:
+        """From the origin the arrow is w itself, and the bias stays as it was."""
+        if self.whole and not tail.any() and isinstance(start := self.run.stepper.learner(self.run[0]), Linear):
+            return np.r_[start.bias, w] if (w := tip @ self.plane.axes).any() else None
+        return self._through(tail, tip)
+
+    def _through(self, tail: Floats, tip: Floats) -> Floats | None:
+        """The weights whose boundary passes through `tail`, and faces `tip`."""
         if not self.fixed_plane or not self.two_classes or not (normal := (tip - tail) @ self.plane.axes).any():
             return None
         normal /= np.linalg.norm(normal)
@@ -234,7 +293,7 @@ class BoundaryView(Scatter[Scorer]):
         return np.concatenate([[bias], normal, np.zeros(self.problem.X.shape[1] - self.width)])
 
     def sketched(self, start: Floats, end: Floats) -> Floats | None:
-        weights = self.aimed(start, start + np.array([start[1] - end[1], end[0] - start[0]]))
+        weights = self._through(start, start + np.array([start[1] - end[1], end[0] - start[0]]))
         if weights is None:
             return None
         both = np.array([weights, -weights])
@@ -242,3 +301,10 @@ class BoundaryView(Scatter[Scorer]):
 
     def judge(self, moment: Moment, guess: Floats) -> str:
         return f"Your line misclassifies {counted(int(self.space.count_errors(guess[None])[0]), 'row')}."
+
+
+def _swept(old: TwoClasses, now: TwoClasses, plane: Plane, viewport: Viewport) -> list[Mark]:
+    """Where the prediction has changed. Filling by the even-odd rule leaves what is on just one's positive side."""
+    if not old.has_boundary or not now.has_boundary:
+        return []
+    return [Path(joined(plane.side(model, viewport.box) for model in (old, now)), "cause", 0, fill=0.1)]

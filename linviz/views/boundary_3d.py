@@ -16,7 +16,7 @@ from linviz.views.boundary import BoundaryView
 from linviz.views.classifier_marks import hint_marks
 from linviz.views.cube import Cube, bounds_around
 from linviz.views.geometry import clip
-from linviz.views.marks import MOST_MARKERS, Arrow, Box, Mark, Path, Points
+from linviz.views.marks import MOST_MARKERS, Box, Mark, Path, Points
 from linviz.views.plane import Plane
 from linviz.views.scatter import column_axes, thinned
 from linviz.views.view import Coordinates, Memo, Moment, Viewport, sample_note, sentences
@@ -88,7 +88,7 @@ class BoundaryView3D(BoundaryView):
         points, model = self._points(moment, solid, hints, viewport), self.at(moment.shown)
         marks = solid.cube.marks(self.names, viewport) + points
         if learner is not None:
-            marks += self._sheet(solid, learner, points, viewport)
+            marks += self._sheet(moment, solid, learner, points, viewport)
         if isinstance(model, ManyClasses) and model.by_class and len(model.parameters) <= _MOST_WALLED:
             marks += _walls(solid, model)
         for hint in standing:
@@ -96,10 +96,12 @@ class BoundaryView3D(BoundaryView):
             if not member and not (isinstance(hint, ClassGaussian) and self.problem.lift):
                 marks += hint_marks(hint, learner, solid, moment, viewport)
         if viewport.roomy and not moment.ended:
-            marks += self.ghost(old, solid, viewport)
+            marks += self.ghost(old if moment.moved else None, solid, viewport)
         return marks + self._causes(moment, solid, hints, viewport) + self.picked(moment)
 
-    def _sheet(self, solid: Solid, learner: Linear, points: list[Mark], viewport: Viewport) -> list[Mark]:
+    def _sheet(
+        self, moment: Moment, solid: Solid, learner: Linear, points: list[Mark], viewport: Viewport
+    ) -> list[Mark]:
         """The boundary veils the points behind it, and those in front are drawn again over it."""
         cube, (normal, bias) = solid.cube, solid.flat(learner.scaled_down())
         if not len(polygon := cube.cut(normal, bias)):
@@ -112,7 +114,7 @@ class BoundaryView3D(BoundaryView):
         if viewport.roomy:
             foot, normal = polygon.mean(axis=0), normal / np.abs(normal).max()
             tip = foot + 0.4 * normal / np.linalg.norm(normal / cube.scale)
-            marks.append(Arrow(cube.screen(foot), cube.screen(tip), text="w"))
+            marks.append(self.arrow(moment, cube.screen(foot), cube.screen(tip)))
         return marks
 
 

@@ -28,7 +28,7 @@ class AngleView(View[Subspace]):
         top = max(model.covariance.best_variance, model.covariance.norm if flat else 0)
         top = max(top, np.nan_to_num(model.variance, posinf=0)) or 1.0
         ticks = tuple((angle, f"{angle if flat else angle - 90}°".replace("-", "−")) for angle in range(0, 181, 45))
-        label = "direction of w" if flat else "angle from the exact axis"
+        label = self.spell(moment, "direction of w") if flat else "angle from the exact axis"
         return Coordinates((-8, 188, -0.05 * top, 1.12 * top), label, x_ticks=ticks)
 
     def _angles(self, W: Floats, plane: Floats) -> Floats:

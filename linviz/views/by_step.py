@@ -8,8 +8,9 @@ from linviz.data import Floats
 from linviz.engine import Block, Run
 from linviz.models import Scorer, Subspace
 from linviz.narration import narrator
-from linviz.views.geometry import GAP, box_around
+from linviz.views.geometry import GAP, box_around, corners, joined
 from linviz.views.marks import Bars, Box, Colour, Mark, Path, Points, Still, Text
+from linviz.views.pace import Pace
 from linviz.views.view import Coordinates, Moment, View, Viewport, caption
 
 
@@ -47,11 +48,20 @@ class MeasureView(View[Any]):
         values = self._measure(self.overview)
         # A start that gets every row wrong would flatten all that follows it.
         skipped = int(len(values) > 20 and values[0] > 3 * values[1:].max() > 0)
-        self._box = curve_box(self.overview.step[skipped:].astype(float), values[skipped:])
+        places = self.place_steps(self.overview)
+        self._box = curve_box(places[skipped:], values[skipped:])
+        bands = joined(corners((*span, *self._box[2:])) for span in self._pace.squeezed)
+        self._squeezed = (Path(bands, "faint", 0, fill=0.2, label="steps too small to see"),) if len(bands) else ()
         new_axes = np.flatnonzero(np.diff(self.overview.epoch)) + 1 if isinstance(self.model, Subspace) else ()
-        self._curve = Curve(self.overview.step.astype(float), values, breaks=new_axes)
+        self._curve = Curve(places, values, breaks=new_axes)
         self._thinned = len(self.overview.step) <= self.overview.step[-1]
         self._values = dict(zip(self.overview.step.tolist(), values.tolist(), strict=True))
+
+    def place_steps(self, overview: Block) -> Floats:
+        """Lay the steps out along the bottom, and return where each of the overview's lies."""
+        self._pace = Pace.of(self.run, overview)
+        self._ticks = self._pace.ticks(7) if self._pace.squeezed else None
+        return np.asarray(self._pace.place(overview.step))
 
     def value(self, state: Any) -> float:
         if state.step in self._values:
@@ -59,13 +69,20 @@ class MeasureView(View[Any]):
         return float(self._measure(Block.of([state]))[0])
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
-        return Coordinates(self._box, "step, sampled evenly" if self._thinned else "step", whole_x=True)
+        label = "step, sampled evenly" if self._thinned else "step"
+        return Coordinates(self._box, label, x_ticks=self._ticks, whole_x=True)
+
+    def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int:
+        return self._pace.step(xy[0])
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         value = self.value(moment.state)
         if moment.moved < 1:
             value += (self.value(moment.before) - value) * (1 - moment.moved)
-        marks = self._curve.marks(moment, moment.step, min(value, self._box[3]))
+        x = float(self._pace.place(moment.step))
+        marks = self._curve.marks(moment, x, min(value, self._box[3]))
+        if self._squeezed:
+            marks.insert(0, Still(self._squeezed, None if moment.look.future else x))
         if self.name == "variance" and moment.look.exact:
             best = np.column_stack([viewport.box[:2], np.full(2, self.at(moment.state).covariance.best_variance)])
             # A later axis can exceed its exact variance, by taking what an earlier one missed.

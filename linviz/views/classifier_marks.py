@@ -7,11 +7,12 @@ from linviz.models import TwoClasses
 from linviz.narration import Numbers
 from linviz.narration.story import Band, Boundary, ClassGaussian, Hint, PointValues
 from linviz.views.geometry import around_middle, circle, joined
-from linviz.views.marks import Mark, Path, Points, Rings, Text
+from linviz.views.marks import Labels, Mark, Path, Points, Rings
 from linviz.views.plane import Plane
 from linviz.views.view import Moment, Viewport
 
-_MOST_RINGED, _MOST_NUMBERS, _MOST_NAMED = 20, 30, 8
+MOST_NUMBERED = 20  # points
+_MOST_RINGED, _MOST_NUMBERS, _ALL_SHOWN = 20, 30, 8
 
 
 def hint_marks(hint: Hint, learner: TwoClasses | None, plane: Plane, moment: Moment, viewport: Viewport) -> list[Mark]:
@@ -51,18 +52,12 @@ def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -
         ring = Rings(xy[grades == k], "accent", radius, 0.6 + 0.7 * k, label=hint.label)
         disc = Points(ring.xy, None, "accent", radius * (1.1 + 0.4 * k), 0.25, labels=(f"{hint.name} > 0",))
         marks.append(ring if hint.label else disc)
-    few, pixels = len(xy) <= _MOST_NAMED, xy / viewport.pixel
-    taken, (low, high) = pixels, np.reshape(viewport.box, (2, 2)).T / viewport.pixel
-    for row in np.argsort(-values, kind="stable")[: _MOST_NUMBERS if viewport.roomy else 0]:
-        text = f"{hint.name} = {write(values[row])}" if few else write(values[row])
-        half = np.array([3.5 * len(text) + 3, 8])
-        places = pixels[row] + (half + radius + 4) * [(0, 1), (-1, 0), (1, 0), (0, -1)]  # "point 3" goes below
-        covers = (np.abs(taken[:, None] - places) < half + 8).all(axis=2).any(axis=0)
-        free = ~covers & ((places > low + half) & (places < high - half)).all(axis=1)
-        if few or (free.any() and (values[row] or len(xy) <= _MOST_RINGED)):
-            centre, used = places[free.argmax()], bool(values[row])
-            marks.append(Text(centre * viewport.pixel, text, "accent" if used else "muted", bold=used, plate=True))
-            taken = np.vstack([taken, centre + half * (1, 0), centre, centre - half * (1, 0)])
+    rows = np.argsort(-values, kind="stable")[: _MOST_NUMBERS if viewport.roomy else 0]
+    used, all_shown = values[rows] != 0, len(xy) <= _ALL_SHOWN
+    name = f"{hint.name} = " if len(xy) <= MOST_NUMBERED else ""  # or it would be taken for the point's number
+    for chosen, bold in ((rows[used], True), (rows[~used & all_shown], False)):
+        texts = [name + write(value) for value in values[chosen]]
+        marks.append(Labels(xy[chosen], texts, "accent" if bold else "muted", radius + 2, bold, not all_shown))
     return marks
 
 

@@ -51,11 +51,12 @@ class FlipView(BoundaryView):
     def _note(self, moment: Moment) -> str:
         first, rows = self.problem.classes[0], len(self._augmented)
         if self.flipped_share(moment) < 1:
-            row = "(1, x)" if self.space.has_bias else "(0, x)"
+            row = "(1, x)" if self.space.has_bias else "x"
             words = f"Each row is {row}. On the way from step 0 to step 1, class {first} passes through the origin."
         else:
             when = "between steps 0 and 1" if moment.state.step else "through the origin"  # a run may end at step 0
-            words = f"Class {first} was flipped {when}. Now w must have every point on its own side."
+            goal = self.spell(moment, "Now w must have every point on its own side.")
+            words = f"Class {first} was flipped {when}. {goal}"
         return sentences(words, sample_note(len(range(rows)[self._few]), rows))
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
@@ -81,7 +82,8 @@ class FlipView(BoundaryView):
         marks = axis_lines(box)
         if w is not None:
             side, edge = clip(corners(box), w)
-            marks.append(Path(side, "exact", 0, fill=0.09 * self.flipped_share(moment), label="w · z > 0"))
+            goal = self.spell(moment, "w · z > 0")
+            marks.append(Path(side, "exact", 0, fill=0.09 * self.flipped_share(moment), label=goal))
             marks.append(Path(edge, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
         return marks
 
@@ -118,9 +120,9 @@ class FlipView(BoundaryView):
             return []
         origin, tip, joint, end = self._screen(vectors * (0.7 / longest), moment.look)
         if old is None or moment.ended:
-            return [Arrow(origin, tip, text="w")]
+            return [self.arrow(moment, origin, tip)]
         added = Arrow(joint, joint + (end - joint) * moment.added, "cause")
-        return [Arrow(origin, joint, "muted", 1.8), added, Arrow(origin, tip, text="w")]
+        return [Arrow(origin, joint, "muted", 1.8), added, self.arrow(moment, origin, tip)]
 
 
 class FlipView3D(FlipView):

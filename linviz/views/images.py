@@ -87,7 +87,8 @@ class AxisImagesView(_ImagesView):
         aspect = viewport.width / viewport.height
         numbers, columns = self._numbers(moment, aspect), self._grid(moment.look, aspect)[1]
         axes = [*model.earlier[numbers[0] - 1 :], w]
-        names: list[Any] = [(subscripted("w", n), "accent" if n == model.number else "ink") for n in numbers]
+        letter = self.spell(moment, "w")
+        names: list[Any] = [(subscripted(letter, n), "accent" if n == model.number else "ink") for n in numbers]
         if moment.look.exact and model.exact_axis is not None:
             axes.append(signed_like(model.exact_axis, w))
             names.append(("exact", "exact"))

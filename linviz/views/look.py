@@ -1,11 +1,35 @@
 """How a demo is being looked at. None of it changes the run."""
 
-from linviz.options import Choice, Configurable, Number, Switch, Vector, Words, option
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from linviz.narration import Numbers
+from linviz.narration.notation import LETTERS, STYLES, Notation
+from linviz.options import Choice, Configurable, Kind, Number, Switch, Vector, Words, option
 from linviz.views.marks import Box
 
 SLOTS = ("main", "left", "right")
 SCALES = {"auto": "Automatic", "equal": "Equal", "free": "Fill the plot"}
 _COLUMN = Number(whole=True, most=10**9)
+_NOTATIONS = Choice({"auto": "The usual one"} | {name: title for name, (title, _) in STYLES.items()})
+NOTATION_OPTIONS = ("notation", *(f"{name}_letter" for name in LETTERS))
+
+
+@dataclass(frozen=True)
+class Letter(Kind):
+    """Unlike a `Choice`, it tells n from N."""
+
+    letters: str
+
+    def parse(self, value: Any) -> Any:
+        if value not in tuple(self.letters):
+            raise ValueError(" or ".join(self.letters))
+        return value
+
+
+def _letter_option(name: str, label: str) -> Any:
+    return option(LETTERS[name][0], label, Letter(LETTERS[name]), "The letter that formulas use for it.")
 
 
 class Look(Configurable):
@@ -26,6 +50,18 @@ class Look(Configurable):
     exact: bool = option(True, "Exact answer", Switch(), "Show the exact answer.")
     future: bool = option(True, "Future steps", Switch(), "Show the part of each plot that is still to come.")
     digits: int = option(3, "Digits", Number(1, 17, whole=True), "Significant digits.")
+    notation: str = option("auto", "Notation", _NOTATIONS, "auto is wb, or in the window the one last chosen.")
+    rate_letter: str = _letter_option("rate", "Rate")
+    rows_letter: str = _letter_option("rows", "Number of rows")
+    axis_letter: str = _letter_option("axis", "Axis")
+
+    @cached_property
+    def write(self) -> Numbers:
+        style = "wb" if self.notation == "auto" else self.notation
+        return Numbers(self.digits, notation=Notation(style, self.rate_letter, self.rows_letter, self.axis_letter))
+
+    def with_notation_of(self, other: Self) -> Self:
+        return self.changed({name: getattr(other, name) for name in NOTATION_OPTIONS})
 
     @property
     def box(self) -> Box | None:

@@ -1,5 +1,6 @@
 """What a plot is made of. Positions are in the plot's own units; sizes are in pixels at normal text size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -64,7 +65,8 @@ class Arrow:
     width: float = 2.2
     alpha: float = 1
     text: str = ""
-    root: ArrayLike | None = None  # where a chain of arrows begins; the text keeps clear of the chain
+    root: ArrayLike | None = None  # where a chain of arrows begins; the text then goes by the middle, away from it
+    maths: bool = False  # the text is a formula, and holds none of the user's words
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,25 @@ class Text:
     align: tuple[float, float] = (0.5, 0.5)  # the place in the text, from its top left, that lies at xy
     bold: bool = False
     plate: bool = False  # a backing, for text over other marks
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Each goes beside its place, on whichever side it covers nothing. So do the texts of arrows and rings."""
+
+    xy: Floats
+    texts: Sequence[str]
+    colour: Colour = "muted"
+    clearance: float = 7
+    bold: bool = False
+    optional: bool = False  # one that finds no room is left out
+
+
+@dataclass(frozen=True, eq=False)
+class Aside:
+    """A few words under the plot, on the right. Unlike a note, they can come and go without moving it."""
+
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,4 +139,15 @@ class Still:
     until: float | None = None  # show only what lies left of this x
 
 
-Mark = Points | Path | Segments | Arrow | Rings | Text | Bars | Picture | Still
+Mark = Points | Path | Segments | Arrow | Rings | Text | Labels | Aside | Bars | Picture | Still
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """One line of the strip under a plot. Its ends are at ±1."""
+
+    name: str  # a formula
+    places: Floats
+    deviation: float
+    words: str
+    colour: Colour

@@ -102,11 +102,10 @@ class ScoresView(_MappedView):
         box = blend(self._wide_box, self._box, was + (now - was) * moment.moved)
         box = widened(box, aspect) if self._equal else box
         if self._flat:
-            return Coordinates(box, "score on w₁", note=self._note("", True), y_ticks=())
-        across, up = (f"score on {name}" for name in self.pair.names)
-        return Coordinates(
-            box, across, up, self._equal, self._note(self.pair.remark(self.at(moment.state)), self._equal)
-        )
+            return Coordinates(box, self.spell(moment, "score on w₁"), note=self._note("", True), y_ticks=())
+        across, up = (self.spell(moment, f"score on {name}") for name in self.pair.names)
+        remark = self.spell(moment, self.pair.remark(self.at(moment.state)))
+        return Coordinates(box, across, up, self._equal, self._note(remark, self._equal))
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         return [*axis_lines(viewport.box), self._dots(moment, viewport), *self.picked(moment)]

@@ -1,17 +1,20 @@
 """A view turns a moment of a run into marks. It knows nothing of Qt, so the window and exports share it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linviz.data import Floats
 from linviz.engine import Block, Run
-from linviz.narration import Numbers, narrator
+from linviz.narration import Numbers, Story, narrator
+from linviz.narration.narrator import MISTAKE
+from linviz.narration.story import Phase
 from linviz.views.geometry import Ticks, eased, size
 from linviz.views.look import Look
-from linviz.views.marks import Box, Colour, Mark, Text
+from linviz.views.marks import Arrow, Box, Colour, Mark, Spread, Text
 
 # A step tells its story in three parts: the cause, the vector that is added, and the move.
 CAUSE_SHOWN, VECTOR_SHOWN = 0.25, 0.5
@@ -62,7 +65,20 @@ class Moment:
 
     @property
     def write(self) -> Numbers:
-        return Numbers(self.look.digits)
+        return self.look.write
+
+    @property
+    def phase(self) -> Phase:
+        return "rest" if self.t == 1 or self.before is self.state else "move" if self.moved else "cause"
+
+    def story(self, run: Run) -> Story:
+        """The words that are true of this frame."""
+        words = narrator(run, self.write)
+        story = words.during(self.before, self.state, self.phase)
+        if self.shown is self.state or story.beat == MISTAKE:
+            return story
+        with np.errstate(all="ignore"):
+            return replace(story, status=words.status(self.shown))
 
 
 @dataclass(frozen=True)
@@ -95,6 +111,8 @@ class Coordinates:
     x_ticks: Ticks | None = None  # None is automatic; () hides the axis
     y_ticks: Ticks | None = None
     whole_x: bool = False  # x counts something, so automatic ticks are whole numbers
+    grid: bool = False
+    strip_rows: int = 0  # room under a large plot for the view's `spreads`
 
 
 class View(Generic[M]):
@@ -132,6 +150,25 @@ class View(Generic[M]):
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         raise NotImplementedError
+
+    def spreads(self, moment: Moment) -> list[Spread]:
+        return []
+
+    def words(self, moment: Moment) -> Any:
+        """The narrator, in this frame's notation."""
+        return narrator(self.run, moment.write)
+
+    def spell(self, moment: Moment, text: str) -> str:
+        """With this frame's letters. The text must hold none of the user's words."""
+        return str(self.words(moment).spell(text))
+
+    def heading(self, look: Look) -> str:
+        """The title, in the look's letters."""
+        return narrator(self.run, look.write).spell(self.title)
+
+    def arrow(self, moment: Moment, tail: ArrayLike, tip: ArrayLike, name: str = "w") -> Arrow:
+        """A vector, with its name typeset in this frame's letters."""
+        return Arrow(tail, tip, width=2.6, text=self.spell(moment, name), maths=True)
 
     def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int | None:
         """The step to which a click here leads."""

@@ -52,9 +52,9 @@ class SliceView(View[Linear]):
             return "the optimum", self.optimum
         model = self.at(overview.states[-1]).parameters
         if 0 < np.abs(model).max() < 1e140:
-            return "the last w" if self.run.stepper.predicts_with_weights else "the last model", model
+            return "the last weights" if self.run.stepper.predicts_with_weights else "the last model", model
         if W.any():
-            return "the longest w", W[np.abs(W).max(axis=1).argmax()]
+            return "the longest weights", W[np.abs(W).max(axis=1).argmax()]
         return "the last weight's axis", np.eye(1, W.shape[1], W.shape[1] - 1)[0]
 
     def _landmarks(self) -> Floats:
@@ -79,12 +79,13 @@ class SliceView(View[Linear]):
             past = self._past.get((kept, width), lambda: (Path(self.path[:kept], "ink", width, alpha=alpha),))
             marks.append(Still(past))
         recent = np.vstack([self.path[max(kept - 1, 0) : done], old])
-        marks.append(Path(recent, "ink", width, alpha=alpha, label="path of w"))
+        marks.append(Path(recent, "ink", width, alpha=alpha, label=self.spell(moment, "path of w")))
         if self.optimum is not None and moment.look.exact:
             marks.append(Rings((self.axes @ self.optimum)[None], "exact", 8, 2.2, label="exact optimum"))
         if np.abs([old, new]).max() < 1e140:
             marks.append(Arrow(old, old + (new - old) * moment.added, "cause", 2.4 if viewport.roomy else 1.5))
-            marks.append(Points(now[None], colour="ink", size=10 if viewport.roomy else 7, labels=("w",)))
+            name = self.spell(moment, "w")
+            marks.append(Points(now[None], colour="ink", size=10 if viewport.roomy else 7, labels=(name,)))
         return marks
 
     def step_at(self, moment: Moment, xy: Floats, viewport: Viewport) -> int | None:

@@ -51,9 +51,9 @@ class WeightSpaceView(SliceView):
         which = f"a row, one in {every:,}" if every > 1 else "a row"
         lines = f"Each line is {which}: w must end on its right side."
         # Where a tie counts as right, a w on a row's line can get every row right with no wedge at all.
-        goal = "gets every row right" if self.space.tie_class < 0 else "has every w · z > 0"
+        goal = "gets every row right" if self.space.tie_class < 0 else "has every row strictly on its own side"
         none = "" if self._walls is not None else f"No w here {goal}."
-        note = sentences(self.where, lines, none, "" if self._equal else UNEQUAL)
+        note = self.spell(moment, sentences(self.where, lines, none, "" if self._equal else UNEQUAL))
         box = widened(self.box, aspect) if self._equal else self.box
         return Coordinates(box, self.labels[0], self.labels[1], self._equal, note)
 

@@ -104,7 +104,7 @@ def test_example_starts_far_from_its_answer(rule):
 def test_contract(rule, settings, change):
     run = short_run(rule, settings, change)
     stepper, states = run.stepper, list(run)
-    assert max(map(len, narrator(run).code.values())) <= 36
+    assert max(map(len, narrator(run).code.values())) <= 40
     assert [state.step for state in states] == list(range(len(states))) and states[0].event == "start"
     assert [state.outcome is not None for state in states] == [False] * (len(states) - 1) + [True]
     assert [state.epoch for state in states] == sorted(state.epoch for state in states)

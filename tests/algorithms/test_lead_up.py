@@ -36,7 +36,7 @@ def test_every_rule_has_lines_that_fit(rule):
         assert bool(made) == (state.event == "update" and type(words).earlier_lines is not Narrator.earlier_lines)
         lines += [made[index] for index in (0, len(made) // 2, -1) if made]
     for line in lines:
-        assert 0 < len(line.headline) < 34 and line.detail and line.status
+        assert 0 < len(line.headline) < 38 and line.detail and line.status
         assert line.line in words.code and (line.row is None or 0 <= line.row < 30)
 
 
@@ -49,7 +49,11 @@ def test_li_hangs_example_line_by_line():
         ("test", 2),
         ("update", None),
     ]
-    assert [line.formula[-1].right for line in lines_of(run, 3)[1:4]] == ["= 12  > 0", "= 14  > 0", "= −4  ≤ 0"]
+    assert [line.formula[-1].right for line in lines_of(run, 3)[1:4]] == [
+        "= (+1) ((2, 2) · (3, 3) + 0) = 12 > 0",
+        "= (+1) ((2, 2) · (4, 3) + 0) = 14 > 0",
+        "= (−1) ((2, 2) · (1, 1) + 0) = −4 ≤ 0",
+    ]
 
 
 @given(seed=st.integers(0, 10**6), order=st.sampled_from(["cyclic", "restart"]))
@@ -110,8 +114,8 @@ def test_the_pocket_is_tested_after_the_correction():
         ("pca", 2, ["g ← ∇f(w)", "w ← w + η g", "w ← w / ‖w‖"]),
         ("power", 2, ["v ← C w", "w ← v / ‖v‖"]),
         ("oja", 2, ["s ← w · x", "w ← w + η s (x − s w)"]),
-        ("batch", 1, ["M ← the points with w · z ≤ 0", "w ← w + η Σ z, over z in M"]),
-        ("logistic", 1, ["g ← −Σ σ(−w · z) z", "w ← w − η P g    (P whitens)"]),
+        ("batch", 1, ["M ← those with y (w · x + b) ≤ 0", "w ← w + η Σ y x; b ← b + η Σ y"]),
+        ("logistic", 1, ["g ← −Σ σ(−y (w · x + b)) y (1, x)", "(b, w) ← (b, w) − η P g"]),
     ],
 )
 def test_an_update_lights_its_lines_in_turn(name, step, code):

@@ -58,7 +58,7 @@ def test_close_variances_are_reached_by_leaps(rule):
     X = np.array([[1, 0], [-1, 0], [0, 1 - 1e-6], [0, 1e-6 - 1]])
     run = rule(components=1).run(X)
     assert worst_angle(X, run[-1].components) < 1e-4 and len(run) < 200 and run[-1].repeats > 10**6
-    assert "plain steps at once" in narrator(run).explain(run[-2], run[-1]).detail
+    assert "plain steps at once" in narrator(run).lead_up(run[-2], run[-1])[-1].detail
 
 
 def test_each_update_follows_its_formula():

@@ -106,7 +106,7 @@ def test_a_leap_does_not_claim_that_the_variances_are_close():
     run = PCA().run(builtin("iris"))
     leaps = [story(run, state.step) for state in run if state.repeats > 1]
     assert leaps and not any("close" in leap for leap in leaps)
-    assert "is found" in leaps[-1] and "had not settled" in leaps[-1]  # before the leap, that is
+    assert "had not settled" in leaps[0] and "is found" in leaps[-1]
 
 
 @pytest.mark.parametrize(

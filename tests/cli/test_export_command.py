@@ -12,6 +12,7 @@ from PIL import Image, ImageSequence
 
 import linviz
 from linviz.cli import main
+from linviz.data.builtin import dozen
 from linviz.data.dataset import Dataset
 from linviz.document.demo import Demo, Stop
 from linviz.document.pinning import pinned
@@ -82,8 +83,8 @@ def test_a_worksheet_is_blank_and_its_key_has_the_answers():
     run("hand.linviz --steps 6:99 --worksheet -o a.pdf")
     sixth, seventh, key = pages("a.pdf")
     assert "Given: w" not in seventh and "Given: w = (" in sixth
-    assert "(−3, 1, 1)" not in seventh and "____" in seventh
-    assert "Answer key" in key and "(−3, 1, 1)" in key
+    assert "= −3" not in seventh and "____" in seventh
+    assert "Answer key" in key and "= −3" in " ".join(key.split())  # the last b
 
 
 @needs("pdftotext")
@@ -176,3 +177,42 @@ def test_a_failing_ffmpeg_is_quoted(folder, monkeypatch, capsys):
     monkeypatch.setenv("PATH", str(folder))
     assert main(["export", "hand.linviz", "-o", "a.mp4"]) == 2
     assert "Unknown encoder" in capsys.readouterr().err and len(list(folder.iterdir())) == 2
+
+
+@needs("pdftotext")
+@pytest.mark.parametrize(
+    ("style", "line", "given"),
+    [
+        ("wb", "if y (w · x + b) ≤ 0", "w = (2, 2), b = 0"),
+        ("theta", "if y (θ · x + θ₀) ≤ 0", "θ = (2, 2), θ₀ = 0"),
+        ("augmented", "if y (w · x) ≤ 0", "w = (0, 2, 2)"),
+        ("error", "w ← w + η (t − ŷ) x", "w = (2, 2), b = 0"),
+        ("flipped", "if w · z ≤ 0", "w = (0, 2, 2)"),
+    ],
+)
+def test_slides_and_worksheets_follow_the_notation(folder, style, line, given):
+    run(f"hand.linviz --steps 3 --notation {style} -o a.pdf")
+    run(f"hand.linviz --steps 3 --notation {style} --worksheet -o b.pdf")
+    assert line in " ".join(pages("a.pdf")[0].split()) and f"Given: {given}" in " ".join(pages("b.pdf")[0].split())
+    run(f"perceptron --notation {style} -o a.linviz")
+    assert open_demo(folder / "a.linviz").look.notation == style
+
+
+def test_an_unknown_notation_is_refused(capsys):
+    assert main(["export", "hand.linviz", "--notation", "auto", "-o", "a.png"]) == 2
+    assert "--notation must be wb or theta or" in capsys.readouterr().err
+
+
+def test_a_films_words_keep_to_its_frames():
+    demo = Demo(dozen(), linviz.Perceptron())
+    stops = Stop(replace(demo, step=1), "One."), Stop(replace(demo, step=3, between_beats=True), "Three.")
+    shots = stop_shots(replace(demo, stops=stops), unwatched)
+    frames = Film.of(shots, Options(), "gif", None, unwatched).frames
+    slides = (frame.shot.slide(False, frame.t) for frame in frames)
+    assert list(dict.fromkeys((slide.story.headline, slide.caption) for slide in slides)) == [
+        ("Point 1 gives a first line", "One."),
+        ("Point 7 is on the wrong side", "Its label is +1, but its score is −3."),
+        ("Point 7 pulls on the line", "Its score rises from −3 to 6."),
+        ("The line swung past point 7", "Its score rose from −3 to 6."),
+        ("Point 9 is on the wrong side", "Three."),
+    ]

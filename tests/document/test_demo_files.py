@@ -109,7 +109,7 @@ def test_the_version_1_file_opens_with_everything_in_it():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda d: d.update(version=2, demo="of another shape"), "newer linviz"),
+        (lambda d: d.update(version=3, demo="of another shape"), "newer linviz"),
         (lambda d: d.update(format="other"), "not a linviz demo"),
         (lambda d: d["demo"].update(step=-5), "impossible"),
         (lambda d: d["demo"].update(data=-1), "damaged"),

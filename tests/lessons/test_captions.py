@@ -26,9 +26,9 @@ def ask(demo, question, step, **look):
 
 
 def test_numbers_are_those_of_the_stop_and_of_the_end():
-    caption = "{updates} of {final_updates}: point {point}, {weights}, {errors} of {rows}; {final_boundary}"
-    assert read(THREE, caption, 2) == "2 of 7: point 3, (0, 2, 2), 1 of 3; 1 x₁ + 1 x₂ = 3"
-    assert read(THREE, "{weights}", END) == read(THREE, "{weights}", 999) == "(−3, 1, 1)"
+    caption = "{updates} of {final_updates}: point {point}, {weights} {bias}, {errors} of {rows}; {final_boundary}"
+    assert read(THREE, caption, 2) == "2 of 7: point 3, (2, 2) 0, 1 of 3; 1 x₁ + 1 x₂ = 3"
+    assert read(THREE, "{weights}", END) == read(THREE, "{weights}", 999) == "(1, 1)"
     assert read(LINE, "{variance} {share} {angle} {final_kept}", 1) == "10.7 64% 36.9° 100%"
 
 
@@ -100,3 +100,14 @@ def test_a_line_is_right_if_it_does_as_well_as_the_run():
 def test_a_question_that_cannot_be_asked_says_why(demo, question, step, look, reason):
     with pytest.raises(InputError, match=reason):
         ask(demo, question, step, **look)
+
+
+def test_numbers_go_into_mathematics_and_leave_its_own_braces_alone():
+    caption = r"$w_{step} = {weights} \text{rows} \frac{{errors}}{m}$ for {rows} {typo}"
+    assert read(THREE, caption, 2) == r"$w_{step} = \text{(2, 2)} \text{rows} \frac{\text{1}}{m}$ for 3 {typo}"
+    assert unknown_names(caption, final_stage(THREE)) == ["typo"]
+
+
+@pytest.mark.parametrize(("notation", "weights"), [("theta", "(2, 2)"), ("augmented", "(0, 2, 2)")])
+def test_the_weights_are_those_that_the_notation_calls_w(notation, weights):
+    assert read(replace(THREE, look=Look(notation=notation)), "{weights}", 2) == weights

@@ -1,15 +1,17 @@
 """Numbers in captions come from the runs. What the captions say in words is held to the runs here."""
 
+import re
 from functools import cache
 
 import numpy as np
 import pytest
 
-from linviz.document.captions import UNKNOWN, caption_text
+from linviz.document.captions import UNKNOWN, caption_text, unknown_names
 from linviz.document.lessons import shipped_lessons
 from linviz.document.questions import posed
 from linviz.document.saving import open_demo, save_demo
 from linviz.document.staging import final_stage
+from linviz.typesetting.tex import pieces, read_tex
 from linviz.views.look import SLOTS
 
 LESSONS = {lesson.name: lesson for lesson in shipped_lessons()}
@@ -40,7 +42,10 @@ def test_every_stop_has_its_step_views_numbers_and_question(name):
         for slot in SLOTS:
             assert getattr(stop.demo.look, slot) in ("auto", stage.views[slot].name)
         caption = caption_text(stop, stage)
-        assert 0 < len(caption) <= 200 and "{" not in caption and UNKNOWN not in caption
+        assert 0 < len(re.sub(r"\\[a-z]+|[${}]", "", caption)) <= 200 and UNKNOWN not in caption
+        assert not unknown_names(stop.caption, stage)
+        for piece, is_mathematics in pieces(caption):  # what is not understood would be shown with its backslash
+            assert not {"\\", "$", "{"} & set(repr(read_tex(piece)).replace("\\u", "") if is_mathematics else piece)
         assert (posed(stop, stage) is not None) == bool(stop.question)
 
 

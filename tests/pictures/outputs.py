@@ -28,7 +28,7 @@ from linviz.document.demo import Demo
 from linviz.document.saving import save_demo
 from linviz.resources import resource
 from linviz.ui.app import open_window
-from linviz.ui.drawing.theme import Theme, font_family
+from linviz.ui.drawing.theme import Theme, font_family, maths_family
 from linviz.views.look import Look
 from linviz.views.view import Coordinates, View
 from tests.driver import Driver, close_windows
@@ -66,11 +66,11 @@ def pixels_of(image):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
 
 
-def typeset(text, bold, lifted):
+def typeset(text, bold, lifted, maths=False):
     """Black on white. An SVG viewer has Inter's signs and brackets `lifted` beside digits, and linviz does not."""
     image = QImage(40 * len(text) + 40, 80, QImage.Format.Format_RGB32)
     image.fill(QColor("white"))
-    font = QFont(font_family(), weight=600 if bold else 400)
+    font = QFont(maths_family() if maths else font_family(), weight=600 if bold else 400)
     font.setPixelSize(48)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setFeature(QFont.Tag("calt"), lifted)

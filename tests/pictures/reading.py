@@ -59,6 +59,18 @@ class Patch:
         gaps = gaps[: count - 1] if count else [gap for gap in gaps if gap[1] - gap[0] > 0.7 * self.height]
         return [self.part(columns=columns) for columns in pairwise([0, *sorted(gap[0] for gap in gaps), None])]
 
+    def columns(self):
+        """The entries of each column vector, in reading order. Only square brackets have long upright strokes."""
+        blobs, _ = ndimage.label(self.ink, np.ones((3, 3)))
+        boxes = enumerate(ndimage.find_objects(blobs), 1)
+        brackets = [box for n, box in boxes if (blobs[box] == n).sum(axis=0).max() > max(50, 0.95 * len(blobs[box]))]
+        middles = [(rows.start + rows.stop) / 2 for rows, _ in brackets]
+        brackets.sort(key=lambda box: (min(y for y in middles if box[0].start < y < box[0].stop), box[1].start))
+        pairs = zip(brackets[::2], brackets[1::2], strict=True)
+        return [
+            self.part((rows.start, rows.stop), (left.stop, right.start)).lines() for (rows, left), (_, right) in pairs
+        ]
+
     def has_colour(self, role, alpha=1):
         pixels = self.picture.pixels[self.top : self.bottom, self.left : self.right][self.ink]
         contrast = abs((pixels - self.ground) @ GREY)
@@ -93,16 +105,16 @@ class Patch:
         values = ndimage.map_coordinates(ndimage.gaussian_filter(shades, 0.3 * spread[0]), grid, order=1)
         return values / values.mean()
 
-    def unlike(self, word, bold=False):
+    def unlike(self, word, **style):
         """How much the worst spot differs from `word`: about 0.4 for the right one, and 2 for most others."""
-        return min(abs(self.outline - model.outline).max() for model in written(word, bold))
+        return min(abs(self.outline - model.outline).max() for model in written(word, **style))
 
-    def says(self, text, bold=False):
+    def says(self, text, **style):
         """Each word must have the right size and outline, and fit better than it would with any digit changed."""
-        words, line = text.split(), written(text, bold)[0]
+        words, line = text.split(), written(text, **style)[0]
         pieces = self.split(len(words))
         for piece, word in zip(pieces, words, strict=False):
-            model = written(word, bold)[0]
+            model = written(word, **style)[0]
             wanted = np.array([model.width, model.height]) * self.height / line.height
             if (abs((piece.width, piece.height) - wanted) > 2.5 + 0.15 * wanted).any():
                 return False
@@ -110,7 +122,7 @@ class Patch:
                 continue  # a dot, a minus or an equals sign is known by its size
             digits = [at for at, letter in enumerate(word) if letter.isdigit()]
             rivals = [f"{word[:at]}{digit}{word[at + 1 :]}" for at in digits for digit in range(10)]
-            if piece.unlike(word, bold) > min([1.3, *(piece.unlike(rival, bold) for rival in rivals)]):
+            if piece.unlike(word, **style) > min([1.3, *(piece.unlike(rival, **style) for rival in rivals)]):
                 return False
         return len(pieces) == len(words)
 
@@ -121,9 +133,9 @@ class Patch:
 
 
 @cache
-def written(text, bold):
+def written(text, bold=False, maths=False):
     """Models to compare with, in both of the ways in which Inter may be set."""
-    pictures = [Picture(typeset(text, bold, lifted)) for lifted in (0, 1)]
+    pictures = [Picture(typeset(text, bold, lifted, maths)) for lifted in (0, 1)]
     return [Patch(picture, picture.pixels @ GREY < 160, np.full(3, 255.0)) for picture in pictures]
 
 

@@ -1,5 +1,6 @@
 """Real runs whose answers are known by hand, from the data to the pixels of every output."""
 
+import unicodedata
 from dataclasses import replace
 from functools import cache
 from xml.etree import ElementTree
@@ -11,30 +12,15 @@ import linviz
 from tests.pictures.outputs import OUTPUTS, Screen, demo, draw, exported, pdf_pages
 from tests.pictures.reading import Picture
 
-# Li Hang's example. Its fifth correction adds z = (1, 3, 3) to w = (−2, 0, 0), and leaves (1, 1) misclassified.
+# Li Hang's example. Its fifth correction adds x = (3, 3) to w = (0, 0) and 1 to b = −2, and leaves (1, 1) wrong.
 LI_HANG = demo(linviz.Perceptron(), [[3, 3], [4, 3], [1, 1]], [1, 1, -1], step=5, left="bars", right="confusion")
-CORRECTION = [
-    ("z = +(1, 3, 3)", "cause"),
-    ("w · z = −2 ≤ 0", "ink"),
-    ("w ← w + η z", "ink"),
-    ("= (−2, 0, 0)", "ink"),
-    ("+ 1 × (1, 3, 3)", "cause"),
-    ("= (−1, 3, 3)", "ink"),
-]
+CORRECTION = [("0 0", "ink"), ("3 3", "cause"), ("3 3", "ink")]  # its column vectors
 # The mean is (10, 20), the variance is 50 along (0.8, 0.6) and 12.5 across it, and so C = [[36.5, 18], [18, 26]].
 # From w = (1, 0), the gradient 2Cw is (73, 36), and the first turn leads to (1.73, 0.36), or (0.979, 0.204).
 CLOUD = np.array([[8, 6], [-8, -6], [-3, 4], [3, -4]])
 PCA = demo(linviz.PCA(start=(1, 0), rate=0.01), np.add(CLOUD, (10, 20)), step=2, left="scree", right="loadings")
 W = np.array([1.73, 0.36]) / np.hypot(1.73, 0.36)
-TURN = [
-    (None, "ink"),  # a line with ∇ is not read from pixels, because that sign is borrowed from any font at hand
-    ("= (73, 36)", "cause"),
-    (None, "ink"),
-    ("= (1, 0)", "ink"),
-    ("+ (0.73, 0.36)", "cause"),
-    ("w ← (1.73, 0.36) / 1.77", "ink"),
-    ("= (0.979, 0.204)", "ink"),
-]
+TURN = [("73 36", "cause"), ("1 0", "ink"), ("0.73 0.36", "cause"), ("1.73 0.36", "ink"), ("0.979 0.204", "ink")]
 
 
 @pytest.fixture(scope="module")
@@ -58,15 +44,14 @@ def pca(seen, output):
     return seen(PCA, output)
 
 
-def formula(picture):
-    return picture.patch(*picture.plate("well")).lines()
+def columns(picture):
+    return picture.patch(*picture.plate("well")).columns()
 
 
-def assert_formula(lines, wanted):
-    for line, (text, colour) in zip(lines, wanted, strict=True):
-        assert text is None or line.says(text, bold=line is lines[-1]), text
-        assert line.split(2)[-1].has_colour(colour), text
-    assert lines[-1].stroke > 1.15 * lines[3].stroke, "the result is bold"
+def assert_columns(found, wanted):
+    for column, (numbers, colour) in zip(found, wanted, strict=True):
+        for entry, number in zip(column, numbers.split(), strict=True):
+            assert entry.says(number, maths=True) and entry.has_colour(colour), number
 
 
 def assert_li_hangs_points(plot):
@@ -81,9 +66,11 @@ def test_the_perceptrons_plot(perceptron):
     assert plot.x_name.says("width") and plot.y_name.says("depth")
     for x in (-0.6, 0, 0.8):  # the boundary is 3x + 3y = 1
         assert plot.around(x, 1 / 3 - x, 5, only="ink").middle == pytest.approx(plot.at(x, 1 / 3 - x), abs=4)
-    assert plot.opacity(-0.4, -0.4, 0) > 0.05 and plot.opacity(3, 1, 1) > 0.05
-    assert plot.around(1, 1, 13).shape == "hollow circle"  # ringed as misclassified
-    assert plot.around(3, 3, 17).shape == "hollow circle" and plot.around(3, 3, 17).has_colour("cause")
+    assert plot.opacity(-0.4, -0.4, 0) > 0.05 and plot.opacity(3.4, 1.4, 1) > 0.05
+    assert plot.around(1, 1, 13, only="ink").width > 16 * plot.scale  # ringed as misclassified
+    assert plot.around(3, 3, 17, only="cause").width > 28 * plot.scale
+    for x in (0.5, 1.7):  # the point's vector, added to a w of 0
+        assert plot.around(x, x, 4, only="cause").middle == pytest.approx(plot.at(x, x), abs=4)
     assert plot.around(4, 3, 13).shape == "triangle"
     entries = [("class −1", 0), ("class 1", 1), ("misclassified", "ink"), ("before", "muted"), ("boundary", "ink")]
     for (key, label), (text, colour) in zip(plot.legend(len(entries)), entries, strict=True):
@@ -112,16 +99,11 @@ def test_the_perceptrons_small_plots(perceptron, output):
 def test_the_headline_is_above_the_formula(perceptron, output):
     left, top, right, _ = perceptron.plate("well")
     above = perceptron.patch(left - 10 if output == "window" else 0, 0, right, top)
-    assert any(line.says("Point 1 is on the wrong side", bold=True) for line in above.lines())
+    assert any(line.says("Point 1 gives a new line", bold=True) for line in above.lines())
 
 
 def test_the_perceptrons_formula(perceptron):
-    lines = formula(perceptron)
-    assert_formula(lines, CORRECTION)
-    first, second = lines[0].split(5), lines[1].split(7)  # their words, which line up at the equals signs
-    assert (first[0].right, first[1].left, second[3].left) == pytest.approx(
-        (second[2].right, *[lines[3].left] * 2), abs=3
-    )
+    assert_columns(columns(perceptron), CORRECTION)
 
 
 @pytest.mark.parametrize("output", [output for output in OUTPUTS if output != "presenter"])  # which shows neither
@@ -130,9 +112,9 @@ def test_the_lit_line_of_pseudo_code_and_the_facts(perceptron):
     below = Picture(perceptron.pixels[bottom:, left:right])
     lines = below.patch(0, 0, right - left, 620).lines()
     lit = below.patch(*below.plate("wash"))
-    assert lit.says("w ← w + η z") and lit.has_colour("accent")
+    assert lit.says("w ← w + η y x; b ← b + η y") and lit.has_colour("accent")
     *_, loop, test = (line for line in lines if line.bottom < lit.top)
-    assert loop.says("for each point z") and test.says("if w · z ≤ 0") and test.has_colour("ink")
+    assert loop.says("for each point x") and test.says("if y (w · x + b) ≤ 0") and test.has_colour("ink")
     assert loop.left + 10 < test.left < lit.left - 10
     facts = [line.split(2) for line in lines]
     assert any(fact[0].says("Boundary") and fact[-1].says("3 width + 3 depth = 1") for fact in facts)
@@ -154,12 +136,16 @@ def test_the_axis_of_pca(pca):
 
 
 def test_the_formula_of_pca(pca):
-    assert_formula(formula(pca), TURN)
+    assert_columns(columns(pca), TURN)
 
 
-def test_the_lines_with_a_gradient_sign_are_whole():
-    text = "".join(element.text for element in ElementTree.fromstring(exported(PCA, "svg")).findall(".//{*}text"))
-    assert "∇f= (2/m) XᵀX w= (73, 36)w← w + η ∇f= (1, 0)" in text
+@pytest.mark.parametrize(
+    ("shown", "wanted"),
+    [(PCA, "∇f=2mXTXw=7336w←w+η∇f=10+0.730.36=1.730.36w←w‖w‖=0.9790.204"), (LI_HANG, "b←b+ηy1=−2+1=−1")],
+)
+def test_a_formula_is_whole_and_is_text(shown, wanted):
+    text = "".join(element.text for element in ElementTree.fromstring(exported(shown, "svg")).findall(".//{*}text"))
+    assert wanted in "".join(unicodedata.normalize("NFKC", text).split())
 
 
 @pytest.mark.parametrize("layout", ["plot", "slide"])
@@ -173,8 +159,8 @@ def test_each_layout_keeps_the_zoom(layout):
 def test_a_worksheet_shows_the_points_and_keeps_the_answer_for_its_key():
     sheet, key = map(Picture, pdf_pages(exported(LI_HANG, "pdf", "--worksheet", "--steps", "5")))
     assert_li_hangs_points(sheet.plots[0])
-    assert formula(sheet)[2].says("w ← w + η z") and not formula(sheet)[-1].says("= (−1, 3, 3)", bold=True)
-    assert_formula(formula(key), CORRECTION)
+    assert len(columns(sheet)) == 5 and all(entry.height < 6 for column in columns(sheet) for entry in column)  # blanks
+    assert_columns(columns(key), [("0 0", "ink"), ("3 3", "ink"), *CORRECTION])
 
 
 def test_ticks_and_marks_move_together_under_the_mouse():
@@ -187,17 +173,8 @@ def test_ticks_and_marks_move_together_under_the_mouse():
     assert after.at(2, 2) - before.at(2, 2) == pytest.approx((-60, 30), abs=5)
 
 
-def test_nearly_right_text_is_not_taken_for_right(perceptron):
+def test_nearly_right_text_is_not_taken_for_right(pca):
     """Or the tests above would prove little."""
-    line = formula(perceptron)[3]
-    wrong = [
-        "= (2, 0, 0)",
-        "= (−2, 0, 8)",
-        "= (−2, 6, 0)",
-        "= (−3, 0, 0)",
-        "+ (−2, 0, 0)",
-        "= (−2, 0)",
-        "= (−2, 0, 0) z",
-    ]
-    assert [text for text in [*wrong, "= (−2, 0, 0)"] if line.says(text)] == ["= (−2, 0, 0)"]
-    assert not any(map(formula(perceptron)[2].says, ["w ← w − η z", "w ← z + η w", "w → w + η z"]))
+    entry = columns(pca)[-1][0]
+    wrong = ["0.978", "0.379", "0.97", "−0.979", "9.979", "0.9791"]
+    assert [text for text in [*wrong, "0.979"] if entry.says(text, maths=True)] == ["0.979"]

@@ -70,7 +70,7 @@ def test_the_preview_changes_roles_and_classes(drive, tmp_path):
 def test_names_from_a_file_stay_plain_text(drive, tmp_path):
     app = drive(Demo.example(Perceptron()))
     opened(app, tmp_path / "t.csv", "<i>x</i>,y,class\n1,2,<b>a</b>\n2,1,<b>a</b>\n5,6,<img src=z>\n6,4,<img src=z>\n")
-    app.press("Right")
+    app.press(".")
     assert "<b>a</b>" in app.window.explain.detail.text()
     assert {label.textFormat() for label in app.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 

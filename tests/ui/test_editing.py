@@ -101,7 +101,7 @@ def test_a_points_tip_has_its_row_values_and_score(drive):
 def test_dragging_the_background_pans_and_fit_comes_back(drive):
     app = drive(Demo(SQUARE, Perceptron(start=[-9, 1, 1])))
     home = app.plot.figure.viewport.box
-    app.drag((1, 1), (1.5, 1), (2, 1))
+    app.drag((1, 2), (1.5, 2), (2, 2))
     assert np.allclose(np.subtract(app.plot.figure.viewport.box, home), [-1, -1, 0, 0], atol=0.05)
     app.press("F")
     assert app.plot.figure.viewport.box == home

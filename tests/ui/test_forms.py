@@ -109,7 +109,7 @@ def test_tab_goes_round_the_window_as_it_is_laid_out(drive, key):
         if QApplication.focusWidget() is first:
             break
         names.append(QApplication.focusWidget().accessibleName())
-    wanted = ["Algorithm", "Rate η", "More options", "Data", "Points", "Open…", "Move", "Rows", "Gradient", "Play"]
+    wanted = ["Algorithm", "Rate η", "More options", "Data", "Open…", "Move", "Rows", "Gradient", "Play"]
     assert [name for name in names if name in wanted] == (wanted if key == "Tab" else wanted[::-1])
 
 

@@ -7,13 +7,15 @@ from linviz import PCA, Dataset, Perceptron
 from linviz.algorithms import ALGORITHMS
 from linviz.data.generators import SeparableSquare
 from linviz.document.demo import Demo
+from linviz.ui.drawing.theme import Theme
 from linviz.ui.widgets import current_theme
 
 LI_HANG = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
 
 
 def colour_at(app, xy):
-    return app.plot.viewport().grab().toImage().pixelColor(app.plot.place(np.array(xy, float)).toPoint())
+    place = app.plot.place(np.array(xy, float))
+    return app.plot.viewport().grab().toImage().pixelColor(int(place.x()), int(place.y()))
 
 
 def is_near(colour, role):
@@ -71,7 +73,7 @@ def test_the_line_is_drawn_where_the_weights_put_it(drive):
 def test_weights_with_no_line_shade_the_whole_plot(drive):
     app = drive(Demo(LI_HANG, Perceptron()))
     app.window.seek(4)  # (−2, 0, 0)
-    assert colour_at(app, (4.4, 1)) == colour_at(app, (0.4, 3.4))
+    assert colour_at(app, (4.4, 1.3)) == colour_at(app, (0.4, 3.4))
     assert ("Boundary", "none") in app.window.explain.story.facts
 
 
@@ -79,18 +81,17 @@ def test_the_axis_is_drawn_along_the_line_of_points(drive):
     app = drive(Demo(Dataset.of([[0, 0], [4, 3], [8, 6], [16, 12]]), PCA(components=1)))
     app.session.set_look(exact=False)
     app.press("End")
-    assert is_near(colour_at(app, (6.4, 4.8)), "accent")
+    assert is_near(colour_at(app, (-5.6, -4.2)), "accent")
     assert is_near(colour_at(app, (4.8, 6.4)), "paper")
 
 
 def test_the_formula_has_this_steps_numbers(drive):
     app = drive(Demo(LI_HANG, Perceptron()))
     app.press("Right", "Right")
-    assert app.window.explain.headline.text() == "Point 3 is on the wrong side"
-    assert [line.right.strip() for line in app.window.explain.story.formula[-3:]] == [
-        "= (1, 3, 3)",
-        "+ 1 × (−1, −1, −1)",
-        "= (0, 2, 2)",
+    assert app.window.explain.headline.text() == "Point 3 is still on the wrong side"
+    assert [f"{line.left} {line.right}" for line in app.window.explain.story.formula] == [
+        "w ← w + η y₃ x₃ = (3, 3) − (1, 1) = (2, 2)",
+        "b ← b + η y₃ = 1 − 1 = 0",
     ]
 
 
@@ -135,3 +136,14 @@ def test_show_opens_a_run_at_any_step(qtbot):
     assert window.session.moment().state == run[5]
     window.seek(-1)
     assert window.step == 7
+
+
+def test_the_menu_of_views_has_room_for_its_names_at_launch(drive):
+    listing = drive().window.main_card.chooser.view()
+    listing.ensurePolished()
+    assert listing.minimumWidth() > listing.sizeHintForColumn(0)
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_ten_classes_have_ten_colours(dark):
+    assert len({Theme(dark).hex(code) for code in range(10)}) == 10

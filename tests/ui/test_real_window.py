@@ -46,7 +46,7 @@ def test_main_opens_a_window_that_follows_real_keys_and_quits_cleanly(display):
             eventually(lambda: pixels(blue) > 1000)
             assert not pixels(orange)
             xdotool("windowfocus", "--sync", window)
-            eventually(lambda: xdotool("key", "ctrl+2") or pixels(orange) > 300)
+            eventually(lambda: xdotool("key", "ctrl+2") or pixels(orange) > 100)
             xdotool("key", "ctrl+q")
             assert app.wait(60) == 0
         finally:

@@ -35,7 +35,7 @@ def test_page_down_alone_plays_every_stop_question_and_answer_of_every_lesson(dr
         for index, stop in enumerate(user.session.demo.stops):
             assert tour.index == index and user.session.shown.same_run(stop.demo)
             assert user.session.step == (user.session.known if stop.demo.step == END else stop.demo.step)
-            assert slide.content.caption[:4] == stop.caption[:4] and "{" not in slide.content.caption
+            assert slide.content.caption[:4] == stop.caption[:4] and slide.content.caption == tour.caption
             assert not user.window.grab().isNull()
             if stop.question:
                 assert slide.headline[0] == tour.question.prompt
@@ -125,7 +125,7 @@ def test_a_teacher_makes_edits_and_hands_out_a_lesson(drive, qtbot, tmp_path):
     editor.numbers.activated.emit(editor.numbers.findData("final_updates"))
     editor.question.activated.emit(editor.question.findData("point"))
     user.type(editor.title, "Mine")
-    assert editor.preview.text() == "Reads: Hold (0, 2, 2) of 7"
+    assert editor.preview.text() == "Reads: Hold (2, 2) of 7"
     user.window.files.save_to(tmp_path / "mine.linviz")
     user.settle()
 
@@ -143,7 +143,7 @@ def test_what_a_question_hides_stays_out_of_the_next_stop(drive):
     user = drive(lesson(1, question="point"))
     user.drag((1, 1))
     user.press("End", "Ctrl+Shift+A")
-    assert user.session.demo.stops[1].demo.look == user.session.look == THREE.look
+    assert user.session.demo.stops[1].demo.look == user.session.look == replace(THREE.look, notation="wb")
 
 
 def test_the_editor_says_what_will_not_work(drive, qtbot):
@@ -175,7 +175,7 @@ def test_a_caption_keeps_its_own_numbers_while_the_user_explores(drive):
     user.session.change(replace(user.session.demo, algorithm=THREE.algorithm.changed({"rate": 2})))
     user.settle()
     tour = user.window.lessons.tour
-    assert tour.away and tour.caption == "(1, 3, 3)"
+    assert tour.away and tour.caption == "(3, 3)"
     tour.go(0)
     user.settle()
     assert not tour.away

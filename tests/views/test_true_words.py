@@ -109,12 +109,12 @@ def test_without_a_bias_the_proof_is_only_of_lines_through_zero(view):
 def test_a_run_that_converges_on_a_tie_is_not_called_impossible():
     weights, margin = (Shown(Perceptron(bias=False, ties="negative"), OR, view) for view in ("weights", "margin"))
     assert weights.run.outcome == "converged"
-    assert "No w here has every w · z > 0." in weights.coordinates.note
-    assert {"No w has every w · z > 0.", "proof: some w · z ≤ 0"} <= margin.words
+    assert "No w here has every row strictly on its own side." in weights.coordinates.note
+    assert {"No w has every w · z > 0.", "proof: no line clears all"} <= margin.words
 
 
 def test_without_a_bias_no_one_is_added():
-    assert Shown(Perceptron(bias=False), ABOUT_ZERO, "flip", 0).coordinates.note.startswith("Each row is (0, x).")
+    assert Shown(Perceptron(bias=False), ABOUT_ZERO, "flip", 0).coordinates.note.startswith("Each row is x.")
     assert "z = ±x " in Shown(Perceptron(bias=False), ABOUT_ZERO, "margin").coordinates.note
 
 

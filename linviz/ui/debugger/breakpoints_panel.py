@@ -51,6 +51,7 @@ class BreakpointsPanel(QWidget):
         breakpoints.changed.connect(self._follow)
         breakpoints.counted.connect(self._count)
         self.session.stepped.connect(self.status.clear)
+        self.session.renotated.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -63,9 +64,8 @@ class BreakpointsPanel(QWidget):
         if run is not None and kind == "event":
             options = [(title(Breakpoint(kind="event", value=name), run), name) for name in event_tests(run)]
         elif run is not None and kind == "line":
-            code = narrator(run).code
-            values = [on_line(code, line).value for line, text in code.items() if text]
-            options = [(value[:80], value) for value in values]
+            code, listing = narrator(run).code, narrator(run, self.session.look.write).listing
+            options = [(on_line(listing, line).value[:80], on_line(code, line).value) for line in code if code[line]]
         chosen = self.choices.currentData()
         fill(self.kinds, [(KINDS[name], name) for name in ("condition", "event", "row", "line")], kind)
         fill(self.choices, options, chosen)
@@ -93,7 +93,7 @@ class BreakpointsPanel(QWidget):
         empty(self._list)
         self.boxes, self._counts = {}, {}
         for each, meaning in self._breakpoints.meanings.items():
-            name = title(each, self.session.run)
+            name = title(each, self.session.run, self.session.look.write)
             tip, enable = "Untick it to keep it without stopping.", partial(self._breakpoints.enable, each)
             box = self.boxes[each] = check_box("", name, tip, enable)
             box.setChecked(each.enabled)
@@ -117,7 +117,10 @@ class BreakpointsPanel(QWidget):
             shown.setText("" if count is None else text)
 
     def copy(self) -> None:
-        hits: list[Row] = [(title(each, self.session.run), self._breakpoints.count(each)) for each in self.boxes]
+        hits: list[Row] = [
+            (title(each, self.session.run, self.session.look.write), self._breakpoints.count(each))
+            for each in self.boxes
+        ]
         rows = [("Breakpoint", "Steps that hit it"), *hits, ("Watch", "Value"), *self.watches.rows()]
         QApplication.clipboard().setText(pasteable(rows))
         self.session.notify("Copied the breakpoints and watches.")

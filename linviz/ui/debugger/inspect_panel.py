@@ -48,6 +48,7 @@ class InspectPanel(QWidget):
         self.session.stepped.connect(self._follow)
         self.session.grew.connect(self._follow)
         self.session.looked.connect(self._point_out)
+        self.session.renotated.connect(self._follow)
         self.choose(self.page)
 
     def choose(self, page: str) -> None:
@@ -65,14 +66,14 @@ class InspectPanel(QWidget):
         self._point_out()
 
     def _maker(self, whole: bool = False) -> Callable[[], Sheet]:
-        run, step = self.session.run, self.session.step
+        run, step, write = self.session.run, self.session.step, self.session.look.write
         if run is None:
             return partial(Sheet, note="There is no run to inspect yet.")
         if self.page == "Rows":
             return partial(rows_sheet, run, step, *self._sort)
         if self.page == "Steps":
-            return partial(steps_sheet, run, whole)
-        return partial(variables_sheet if self.page == "Variables" else gradient_sheet, run, step)
+            return partial(steps_sheet, run, whole, write)
+        return partial(variables_sheet if self.page == "Variables" else gradient_sheet, run, step, write)
 
     def _number(self) -> int:
         """Of the row or step that the table should point out."""
@@ -80,7 +81,8 @@ class InspectPanel(QWidget):
 
     def _follow(self) -> None:
         session, steps = self.session, self.page == "Steps"
-        wanted = (session.run, self.page, self._sort, session.step, steps and session.known)
+        notation = session.look.write.notation
+        wanted = (session.run, self.page, self._sort, session.step, steps and session.known, notation)
         if not self.isVisible() or wanted == self._asked:
             return
         # The table goes to the present step when that changes, and to the picked row when it is sorted afresh.

@@ -29,12 +29,13 @@ class WatchView(MeasureView):
         self.name, self.run, self.title, self._thinned, self.now = text, run, f"{text} by step", False, (-1, 0.0)
         self._steps, values = overview.step.astype(float), expression.of(overview)
         self._heights = np.where(np.abs(values) < 1e300, values, np.nan)
-        self._box, self._curve = curve_box(self._steps, self._heights), Curve(self._steps, self._heights)
+        places = self.place_steps(overview)
+        self._box, self._curve = curve_box(places, self._heights), Curve(places, self._heights)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         step, value = self.now
         value = value if step == moment.step else float(np.interp(moment.step, self._steps, self._heights))
-        return self._curve.marks(moment, moment.step, value)
+        return self._curve.marks(moment, self._pace.place(moment.step), value)
 
 
 class WatchPlot(Plot):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,19 @@ from linviz.views.marks import Box, Dash
 
 _FAR = 30_000  # pixels: Qt's rasteriser misdraws what lies further out
 _DASHES = {"dash": [4.0, 3.0], "dot": [0.01, 2.3]}
+
+
+@lru_cache(maxsize=512)
+def _measured(text: str, size: float, bold: bool, room: float | None) -> tuple[str, float, float, float]:
+    """The text on one line and within its room, with its width, height and ascent."""
+    metrics, text = QFontMetricsF(font(size, bold)), " ".join(text.splitlines())
+    if room is not None and metrics.horizontalAdvance(text) > room:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return text, metrics.horizontalAdvance(text), metrics.height(), metrics.ascent()
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return _measured(text[:400], size, bold, None)[1]
 
 
 class FrameCache:
@@ -59,8 +73,8 @@ class Canvas:
         left, right, bottom, top = self.box
         scale = (self.area.width() / (right - left), -self.area.height() / (top - bottom))
         with np.errstate(all="ignore"):
-            placed = (np.asarray(xy, float) - (left, top)) * scale + (self.area.left(), self.area.top())
-        return np.asarray(placed.clip(-_FAR, _FAR))
+            placed: Floats = (np.asarray(xy, float) - (left, top)) * scale + (self.area.left(), self.area.top())
+        return np.minimum(np.maximum(placed, -_FAR), _FAR)  # several times quicker than `clip`
 
     def pen(self, colour: str | int, width: float, alpha: float = 1, dash: Dash = "solid") -> QPen:
         if not width:
@@ -71,6 +85,12 @@ class Canvas:
         if dash != "solid":
             pen.setDashPattern(_DASHES[dash])
         return pen
+
+    def plate(self, rect: QRectF) -> None:
+        """A backing for text over other marks."""
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(self.theme.colour("paper", 0.8))
+        self.painter.drawRoundedRect(rect.adjusted(-3, -1, 3, 1), 4, 4)
 
     def text(
         self,
@@ -85,19 +105,13 @@ class Canvas:
         room: float | None = None,
     ) -> QRectF:
         """One line of plain text, cut short if it is wider than `room`. On a plate, it is kept inside the plot."""
-        metrics = QFontMetricsF(chosen := font(size, bold))
-        text = " ".join(text[:400].splitlines())
-        width, height = metrics.horizontalAdvance(text), metrics.height()
-        if room is not None and width > room:
-            width = metrics.horizontalAdvance(text := metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
+        text, width, height, ascent = _measured(text[:400], size, bold, room)
         rect = QRectF(at[0] - align[0] * width, at[1] - align[1] * height, width, height)
         if plate:
             rect.moveLeft(max(self.area.left() + 4, min(rect.left(), self.area.right() - width - 4)))
             rect.moveTop(max(self.area.top() + 2, min(rect.top(), self.area.bottom() - height - 2)))
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(self.theme.colour("paper", 0.8))
-            self.painter.drawRoundedRect(rect.adjusted(-4, -1, 4, 1), 4, 4)
-        self.painter.setFont(chosen)
+            self.plate(rect)
+        self.painter.setFont(font(size, bold))
         self.painter.setPen(self.theme.colour(colour))
-        self.painter.drawText(QPointF(rect.left(), rect.top() + metrics.ascent()), text)
+        self.painter.drawText(QPointF(rect.left(), rect.top() + ascent), text)
         return rect

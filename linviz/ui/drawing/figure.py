@@ -1,26 +1,29 @@
 """A whole plot: axes, legend, marks and note. The window and every export draw with this."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from linviz.data import Floats
-from linviz.ui.drawing.canvas import Canvas, FrameCache
+from linviz.ui.drawing.canvas import Canvas, FrameCache, text_width
 from linviz.ui.drawing.marks import paint_key, paint_marks
 from linviz.ui.drawing.points import RING
+from linviz.ui.drawing.strip import STRIP_ROW, paint_strip
 from linviz.ui.drawing.theme import Theme, font
 from linviz.views import added_marks
 from linviz.views.geometry import round_ticks, widened
-from linviz.views.marks import Box, Mark, Path, Points, Rings, Still
+from linviz.views.marks import MOST_MARKERS, Aside, Box, Mark, Path, Points, Rings, Spread, Still
 from linviz.views.view import Coordinates, Moment, View, Viewport
 
 _ROOMY = 270  # pixels of height from which a plot has a legend and names its axes in full
 _NOTE_SIZE = 12
+_ASIDE = 160  # pixels
 _NOTE_FLAGS = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 Fit = Callable[[Box, QRectF, bool], Box]  # what an area shows when asked for a box, with equal scales or not
@@ -40,6 +43,7 @@ class Figure:
     coordinates: Coordinates
     viewport: Viewport
     marks: list[Mark]
+    spreads: Sequence[Spread] = ()
 
     @classmethod
     def of(cls, view: View[Any], moment: Moment, rect: QRectF, zoom: Box | None = None, fit: Fit = _fitted) -> Self:
@@ -49,9 +53,9 @@ class Figure:
             coordinates = view.coordinates(moment, area.width() / area.height())
             left, right, bottom, top = map(float, fit(zoom or coordinates.box, area, coordinates.equal))
             viewport = Viewport((left, right, bottom, top), area.width(), area.height(), roomy)
-            return cls(
-                rect, area, coordinates, viewport, view.marks(moment, viewport) + added_marks(view, moment, viewport)
-            )
+            spreads = view.spreads(moment) if roomy and coordinates.strip_rows else ()
+            marks = view.marks(moment, viewport) + added_marks(view, moment, viewport)
+            return cls(rect, area, coordinates, viewport, marks, spreads)
 
     def units(self, position: QPointF) -> Floats:
         offset = position - self.area.bottomLeft()
@@ -60,6 +64,7 @@ class Figure:
     def paint(self, painter: QPainter, theme: Theme, cache: FrameCache | None = None) -> None:
         painter.save()
         self.paint_surround(painter, theme)
+        self.paint_below(painter, theme)
         self.paint_marks(painter, theme, cache)
         painter.restore()
 
@@ -71,6 +76,24 @@ class Figure:
         if self.viewport.roomy:
             self._legend(canvas)
             self._note(canvas)
+
+    @property
+    def surround(self) -> object:
+        """All that `paint_surround` depends on, so that its picture can be kept."""
+        keys = [(label, code, _style(mark)) for label, (mark, code) in _legend_entries(self.marks).items()]
+        return self.rect, self.area, self.coordinates, self.viewport, keys, bool(self._aside)
+
+    @property
+    def _aside(self) -> str:
+        return " ".join(mark.text for mark in self.marks if isinstance(mark, Aside))
+
+    def paint_below(self, painter: QPainter, theme: Theme) -> None:
+        """What changes from frame to frame under the plot: an aside, and the strip."""
+        canvas, area = Canvas(painter, theme), self.area
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if aside := self._aside:
+            canvas.text((area.right(), area.bottom() + 23), aside, "accent", (1, 0), room=_ASIDE)
+        paint_strip(canvas, QRectF(area.left(), area.bottom() + 42, area.width(), 0), self.spreads)
 
     @np.errstate(all="ignore")
     def paint_marks(self, painter: QPainter, theme: Theme, cache: FrameCache | None = None) -> None:
@@ -94,6 +117,8 @@ class Figure:
             x_ticks, x_remark = coordinates.x_ticks, ""
         if coordinates.y_ticks is not None:
             y_ticks, y_remark = coordinates.y_ticks, ""
+        if coordinates.grid:
+            self._grid(canvas, [value for value, _ in x_ticks], [value for value, _ in y_ticks])
         for value, label in x_ticks:
             if left <= value <= right:
                 x = area.left() + (value - left) / (right - left) * area.width()
@@ -106,29 +131,57 @@ class Figure:
         size = 13 if roomy else 11
         below = (area.center().x(), area.bottom() + (22 if roomy else 18))
         if self.rect.bottom() - area.bottom() > 30:
-            canvas.text(below, _named(coordinates.x_label, x_remark), align=(0.5, 0), size=size, room=area.width())
+            self._name_x(canvas, below, _named(coordinates.x_label, x_remark), size)
         canvas.painter.save()
         canvas.painter.translate(self.rect.left() + (6 if roomy else 3), area.center().y())
         canvas.painter.rotate(-90)
         canvas.text((0, 0), _named(coordinates.y_label, y_remark), align=(0.5, 0), size=size, room=area.height())
         canvas.painter.restore()
 
+    def _name_x(self, canvas: Canvas, at: tuple[float, float], name: str, size: int) -> None:
+        """It moves left if an aside needs its place."""
+        (x, y), left, right = at, self.area.left(), self.area.right()
+        if self._aside:
+            right -= _ASIDE + 6
+            x = max(min(x, right - text_width(name, size) / 2), (left + right) / 2)
+        canvas.text((x, y), name, align=(0.5, 0), size=size, room=right - left)
+
+    def _grid(self, canvas: Canvas, across: Sequence[float], up: Sequence[float]) -> None:
+        """At the ticks or, where a pencil could count them, at the whole numbers."""
+        (left, right, bottom, top), area = self.viewport.box, self.area
+        if ((self.viewport.pixel > 1 / 90) & (self.viewport.pixel < 1 / 14)).all():
+            across, up = (range(math.ceil(low), math.floor(high) + 1) for low, high in ((left, right), (bottom, top)))
+        xs = (area.left() + (value - left) / (right - left) * area.width() for value in across)
+        ys = (area.bottom() - (value - bottom) / (top - bottom) * area.height() for value in up)
+        lines = [QLineF(x, area.top(), x, area.bottom() - 1) for x in xs]
+        canvas.painter.setPen(canvas.pen("grid", 1))
+        canvas.painter.drawLines(lines + [QLineF(area.left(), y, area.right() - 1, y) for y in ys])
+
     def _legend(self, canvas: Canvas) -> None:
-        """One row above the plot, where it covers no point."""
-        entries = _legend_entries(self.marks)
-        metrics = QFontMetricsF(font(12))
-        widths = [min(metrics.horizontalAdvance(label[:60]), 160) + 1 for label in entries]
+        """Above the plot, where it covers no point: in one row or else, a little smaller, in two."""
+        entries, top = _legend_entries(self.marks), self.area.top()
         keys = [22 if isinstance(mark, Path) else 16 for mark, _ in entries.values()]
-        fits = sum(widths) + sum(keys) + 14 * len(keys) < self.area.width()
-        start = self.area.left() if fits else self.rect.left() + 12
-        gap = float(np.clip((self.area.right() - start - sum(widths) - sum(keys)) / max(1, len(keys)), 5, 14))
-        x, y = start, self.area.top() - 14
+        start, end = self.rect.left() + 12, self.rect.right() - 8
+
+        def widths_at(size: int) -> list[float]:
+            return [min(text_width(label[:60], size), 160) + 1 for label in entries]
+
+        size, rows, widths = 12, [top - 14], widths_at(12)
+        spare = end - start - sum(widths) - sum(keys)
+        gap = min(14, spare / max(1, len(keys)))
+        if gap < 5:
+            size, rows, widths, gap = 11, [top - 20, top - 8], widths_at(11), 10
+        elif sum(widths) + sum(keys) + 14 * len(keys) < self.area.width():
+            start = self.area.left()
+        x, y = start, rows.pop(0)
         for (label, (mark, code)), width, key in zip(entries.items(), widths, keys, strict=True):
-            if x + key + width > self.rect.right() - 8:
-                canvas.text((x, y), "…", align=(0, 0.5))
-                break
+            if x + key + width > end:
+                if not rows:
+                    canvas.text((x, y), "…", align=(0, 0.5))
+                    break
+                x, y = start, rows.pop(0)
             paint_key(canvas, QPointF(x + key / 2 - 2, y), mark, code)
-            x = canvas.text((x + key, y), label, align=(0, 0.5), room=width).right() + gap
+            x = canvas.text((x + key, y), label, align=(0, 0.5), size=size, room=width).right() + gap
 
     def _note(self, canvas: Canvas) -> None:
         canvas.painter.setFont(font(_NOTE_SIZE))
@@ -145,6 +198,8 @@ def _area(view: View[Any], coordinates: Coordinates, rect: QRectF, roomy: bool) 
     else:
         below = 22 if view.title_names_x else 38
         area = rect.adjusted(60 if coordinates.y_label else 46, 4, -12, -below)
+    if roomy and coordinates.strip_rows:
+        area.adjust(0, 0, 0, -coordinates.strip_rows * STRIP_ROW - 2)
     if roomy and coordinates.note:
         area.adjust(0, 0, 0, -_note_height(coordinates.note, rect.width() - 20))
     return QRectF(area.left(), area.top(), max(area.width(), 20), max(area.height(), 20))
@@ -157,6 +212,12 @@ def _note_height(note: str, width: float) -> float:
 
 def _named(label: str, remark: str) -> str:
     return f"{label}  ({remark})" if label and remark else label or remark
+
+
+def _style(mark: Mark) -> object:
+    """What a mark's key in the legend depends on."""
+    plain = [value for value in vars(mark).values() if isinstance(value, str | int | float)]
+    return type(mark), plain, isinstance(mark, Points) and len(mark.xy) > MOST_MARKERS
 
 
 def _legend_entries(marks: list[Mark]) -> dict[str, tuple[Mark, int | None]]:

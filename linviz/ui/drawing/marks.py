@@ -1,7 +1,7 @@
 """Paint each kind of mark."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,11 +12,14 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from linviz.data import Floats
 from linviz.ui.drawing.canvas import Canvas, FrameCache
+from linviz.ui.drawing.labels import paint_labels
 from linviz.ui.drawing.points import RING, paint_marker, paint_points, stamp
+from linviz.ui.drawing.theme import CLASS_COLOURS
 from linviz.views.marks import MOST_MARKERS, Arrow, Bars, Mark, Path, Picture, Points, Rings, Segments, Still, Text
 
 
-def paint_marks(canvas: Canvas, marks: Iterable[Mark]) -> None:
+def paint_marks(canvas: Canvas, marks: Sequence[Mark]) -> None:
+    written = []
     for mark in marks:
         match mark:
             case Points():
@@ -25,23 +28,25 @@ def paint_marks(canvas: Canvas, marks: Iterable[Mark]) -> None:
                 _path(canvas, mark)
             case Segments():
                 canvas.painter.setPen(canvas.pen(mark.colour, mark.width, mark.alpha))
-                _lines(canvas, canvas.pixels(mark.starts), canvas.pixels(mark.ends))
+                paint_lines(canvas, canvas.pixels(mark.starts), canvas.pixels(mark.ends))
             case Arrow():
                 _arrow(canvas, mark)
             case Rings():
                 _rings(canvas, mark)
             case Text():
                 x, y = np.nan_to_num(canvas.pixels(mark.xy))
-                canvas.text((x, y), mark.text, mark.colour, mark.align, bold=mark.bold, plate=mark.plate)
+                rect = canvas.text((x, y), mark.text, mark.colour, mark.align, bold=mark.bold, plate=mark.plate)
+                written.append(rect)
             case Bars():
                 _bars(canvas, mark)
             case Picture():
                 _picture(canvas, mark)
             case Still():
                 _still(canvas, mark)
+    paint_labels(canvas, marks, written)
 
 
-def _lines(canvas: Canvas, starts: Floats, ends: Floats) -> None:
+def paint_lines(canvas: Canvas, starts: Floats, ends: Floats) -> None:
     coordinates = np.hstack([starts, ends])
     coordinates = coordinates[~np.isnan(coordinates).any(axis=1)]
     if len(coordinates):
@@ -58,7 +63,7 @@ def _path(canvas: Canvas, path: Path) -> None:
     pen = canvas.pen(path.colour, path.width, path.alpha, path.dash)
     painter.setPen(pen)
     if not path.fill and (len(pixels) == 2 or (len(pixels) > 40 and path.dash == "solid" and canvas.cache)):
-        _lines(canvas, pixels[:-1], pixels[1:])  # Qt strokes a long path many times more slowly than its pieces
+        paint_lines(canvas, pixels[:-1], pixels[1:])  # Qt strokes a long path many times more slowly than its pieces
         return
     outline = arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite")
     if path.fill:
@@ -84,14 +89,6 @@ def _arrow(canvas: Canvas, arrow: Arrow) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(canvas.theme.colour(arrow.colour, arrow.alpha))
     painter.drawPolygon(QPolygonF([QPointF(*tip), QPointF(*neck + wing), QPointF(*neck - wing)]))
-    if arrow.text and canvas.area.contains(QPointF(*tip)):
-        away = along
-        if arrow.root is not None and (length := math.hypot(*(outward := tip - canvas.pixels(arrow.root)))) > 1:
-            away = outward / length + 0.9 * along
-            away = away / math.hypot(*away) if math.hypot(*away) > 0.5 else np.array([-along[1], along[0]])
-        x, y = tip + away * 9
-        align = (0.5 - 0.5 * away[0], 0.5 - 0.5 * away[1])
-        canvas.text((x, y), arrow.text, arrow.colour, align, size=13, bold=True, plate=True)
 
 
 def _rings(canvas: Canvas, rings: Rings) -> None:
@@ -104,9 +101,6 @@ def _rings(canvas: Canvas, rings: Rings) -> None:
     canvas.painter.setBrush(Qt.BrushStyle.NoBrush)
     for x, y in pixels.tolist():
         canvas.painter.drawEllipse(QPointF(x, y), rings.radius, rings.radius)
-    if rings.text and len(pixels) and canvas.area.contains(QPointF(*pixels[0])):
-        x, y = pixels[0] + (0.8 * rings.radius + 6, 0.8 * rings.radius)
-        canvas.text((x, y), rings.text, rings.colour, (0, 0), size=13, bold=True, plate=True)
 
 
 def _bars(canvas: Canvas, bars: Bars) -> None:
@@ -121,12 +115,12 @@ def _picture(canvas: Canvas, picture: Picture) -> None:
     def make() -> QImage:
         values, theme = picture.values, canvas.theme
         if picture.palette == "classes":
-            indexes = np.where(values < 0, 0, values % 8 + 1)
+            indexes = np.where(values < 0, 0, values % CLASS_COLOURS + 1)
             border = np.zeros(values.shape, bool)
             border[1:] = values[1:] != values[:-1]
             border[:, 1:] |= values[:, 1:] != values[:, :-1]
-            indexes[border] = 9
-            colours = [theme.colour("paper", 0), *(theme.colour(code, 0.14) for code in range(8))]
+            indexes[border] = CLASS_COLOURS + 1
+            colours = [theme.colour("paper", 0), *(theme.colour(code, 0.14) for code in range(CLASS_COLOURS))]
             colours.append(theme.colour("muted", 0.45))
         elif picture.palette == "signed":
             indexes = (np.nan_to_num(values).clip(-1, 1) + 1) * 32 + 0.5

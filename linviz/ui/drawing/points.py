@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygo
 
 from linviz.data import Floats, Ints
 from linviz.ui.drawing.canvas import Canvas
-from linviz.ui.drawing.theme import Theme
+from linviz.ui.drawing.theme import CLASS_COLOURS, Theme
 from linviz.views.marks import MOST_MARKERS, Colour, Points
 
 RING = -1  # the shape drawn round a flagged point
@@ -143,11 +143,11 @@ def _paint_binned(canvas: Canvas, points: Points) -> None:
     bins: _Bins = canvas.kept(points.xy, canvas.key, lambda: _Bins(canvas, points.xy))
 
     def colour_in() -> Any:
-        codes = np.zeros(1, np.intp) if points.codes is None else points.codes.take(bins.owners) % 8 + 1
+        codes = np.zeros(1, np.intp) if points.codes is None else points.codes.take(bins.owners) % CLASS_COLOURS + 1
         if points.flagged is not None:
-            codes = np.where(points.flagged.take(bins.owners), 9, codes)
+            codes = np.where(points.flagged.take(bins.owners), CLASS_COLOURS + 1, codes)
         pixels = np.zeros(bins.size[0] * bins.size[1], np.uint32)
-        palette = _palette(canvas.theme, (points.colour, *range(8), "ink"), points.alpha)
+        palette = _palette(canvas.theme, (points.colour, *range(CLASS_COLOURS), "ink"), points.alpha)
         pixels[bins.cells] = palette.take(codes * _SHADES + bins.shades)
         return pixels, points.flagged
 

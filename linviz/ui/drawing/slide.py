@@ -7,11 +7,15 @@ from PySide6.QtGui import QFontMetricsF
 
 from linviz.export.shots import Slide
 from linviz.narration import Story
+from linviz.typesetting.tex import has_mathematics, unescaped
 from linviz.ui.drawing.canvas import Canvas
-from linviz.ui.drawing.text import CODE_LINE, TABLE_ROW, formula_height, paint_code, paint_formula, paint_rows
+from linviz.ui.drawing.captions import paragraph
+from linviz.ui.drawing.formula import formula_height, paint_formula
+from linviz.ui.drawing.text import CODE_LINE, TABLE_ROW, paint_code, paint_rows
 from linviz.ui.drawing.theme import font
 
 _HEADLINE, _TITLE, FOOTER, _SMALL_PLOT = 44, 18, 22, 132
+_UNDER_FORMULA = 112  # the least height of a small plot there, with the gaps round it
 _CAPTION_TYPE, _LEAST_TYPE = 16, 8
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
 
@@ -30,6 +34,21 @@ def paint_text(canvas: Canvas, rect: QRectF, text: str, size: int, colour: str =
     canvas.painter.setFont(font(size, bold))
     canvas.painter.setPen(canvas.theme.colour(colour))
     canvas.painter.drawText(rect, _WRAPPED, text)
+
+
+def caption_height(caption: str, width: float, size: int) -> float:
+    if has_mathematics(caption):
+        return paragraph(caption, width, size).height
+    return text_height(unescaped(caption[:4000]), width, size)
+
+
+def paint_caption(canvas: Canvas, rect: QRectF, caption: str, size: int) -> None:
+    if not has_mathematics(caption):
+        paint_text(canvas, rect, unescaped(caption), size)
+        return
+    sizes = range(size, _LEAST_TYPE, -1)
+    size = next((size for size in sizes if caption_height(caption, rect.width(), size) <= rect.height()), _LEAST_TYPE)
+    paragraph(caption, rect.width(), size).paint(canvas, rect)
 
 
 def paint_footer(canvas: Canvas, page: QRectF, left: str, right: str, colour: str = "muted") -> None:
@@ -61,8 +80,12 @@ class Column:
         if rect := self.take(min(text_height(text, self.left.width(), size, bold), most)):
             paint_text(self._canvas, rect, text, size, colour, bold)
 
+    def caption(self, caption: str, size: int) -> None:
+        if rect := self.take(min(caption_height(caption, self.left.width(), size), self.left.height() / 2)):
+            paint_caption(self._canvas, rect, caption, size)
+
     def formula(self, story: Story) -> None:
-        if rect := self.take(formula_height(len(story.formula))):
+        if rect := self.take(min(formula_height(story.formula, self.left.width()), self.left.height())):
             paint_formula(self._canvas, rect, story.formula)
 
     def facts(self, story: Story) -> None:
@@ -77,16 +100,19 @@ class SlideLayout:
     def __init__(self, slide: Slide, page: QRectF) -> None:
         self.slide, self._page, margin = slide, page, margin_of_page(page)
         width = page.width() - 2 * margin
-        tallest = max(text_height(text[:4000], width, _CAPTION_TYPE) for text in (slide.longest_caption, slide.caption))
+        tallest = max(caption_height(text, width, _CAPTION_TYPE) for text in (slide.longest_caption, slide.caption))
         caption = min(tallest, 0.2 * page.height()) + 4
         self._headline = QRectF(margin, 2, width, _HEADLINE - 2)
         self.caption = QRectF(margin, page.height() - FOOTER - caption, width, caption)
         side, middle = min(0.39 * width, max(290, 0.37 * width)), self.caption.top() - _HEADLINE
-        self._formula_height = formula_height(max(slide.formula_lines, len(slide.story.formula)))
-        self._formula = QRectF(margin + width - side, _HEADLINE + 2, side, min(self._formula_height, middle - 4))
+        self.formula_room = max(slide.formula_room, formula_height(slide.story.formula, side))
+        small, most = [slot for slot in slide.plots if slot != "main"], middle - 4
+        if len(small) == 1 and most - _UNDER_FORMULA > 0.7 * self.formula_room:  # the formula shrinks to leave it room
+            most -= _UNDER_FORMULA
+        self._formula = QRectF(margin + width - side, _HEADLINE + 2, side, min(self.formula_room, most))
         self._side = QRectF(self._formula.bottomLeft(), self.caption.topRight()).adjusted(0, 6, 0, -2)
         self.plots = {"main": QRectF(margin - 10, _HEADLINE, self._formula.left() - margin + 6, middle)}
-        main, small = self.plots["main"], [slot for slot in slide.plots if slot != "main"]
+        main = self.plots["main"]
         if len(small) == 1 and self._side.height() >= 100:  # one goes under the formula, and two under the large plot
             self.plots[small[0]] = self._side.adjusted(-4, -3, 10, 2)
         elif len(small) == 2 and middle > 2 * _SMALL_PLOT:
@@ -99,12 +125,11 @@ class SlideLayout:
     def paint(self, canvas: Canvas, with_caption: bool = True) -> None:
         slide, story = self.slide, self.slide.story
         paint_text(canvas, self._headline, story.headline, 22, slide.headline_colour, bold=True)
-        paint_text(canvas, self.caption, slide.caption if with_caption else "", _CAPTION_TYPE)
+        paint_caption(canvas, self.caption, slide.caption if with_caption else "", _CAPTION_TYPE)
         for slot, rect in self.plots.items():
             above = QRectF(rect.left() + 10, rect.top() - _TITLE, rect.width() - 20, _TITLE)
             paint_text(canvas, above, slide.plots[slot], 12, bold=True)
-        if story.formula:
-            self._paint_formula(canvas)
+        paint_formula(canvas, self._formula, story.formula)
         side = Column(canvas, self._side)
         side.paragraph(slide.remark, 13, "accent", bold=True)
         side.paragraph(story.detail, 13, "muted")
@@ -112,14 +137,3 @@ class SlideLayout:
         if room := side.take(len(slide.code) * CODE_LINE):
             paint_code(canvas, room, slide.code, story.line)
         paint_footer(canvas, self._page, *slide.footer, slide.footer_colour)
-
-    def _paint_formula(self, canvas: Canvas) -> None:
-        """The formula shrinks its own type a little. Beyond that it would cut numbers off, so all of it shrinks."""
-        rect, formula, smallest = self._formula, self.slide.story.formula, QFontMetricsF(font(10, bold=True))
-        needed = 50 + max(smallest.horizontalAdvance(line.left + line.right) for line in formula)
-        shrink = min(1, rect.height() / self._formula_height, max(0.6, rect.width() / needed))
-        canvas.painter.save()
-        canvas.painter.translate(rect.topLeft())
-        canvas.painter.scale(shrink, shrink)
-        paint_formula(canvas, QRectF(0, 0, rect.width() / shrink, rect.height() / shrink), formula)
-        canvas.painter.restore()

@@ -1,63 +1,39 @@
-"""Formulas, pseudo-code and tables. Each paints into a width, and has a height that is known beforehand."""
+"""Pseudo-code and tables. Each paints into a width, and has a height that is known beforehand."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
-from linviz.narration.story import Equation
-from linviz.ui.drawing.canvas import Canvas
-from linviz.ui.drawing.theme import font
+from linviz.ui.drawing.canvas import Canvas, text_width
 
-FORMULA_LINE, FORMULA_PADDING = 22, 8
 CODE_LINE, GUTTER = 20, 18
 TABLE_ROW = 20
-_ROLES = {"plain": "ink", "cause": "cause", "result": "ink"}
 
 
-def _widest(texts: Sequence[str], size: float, bold: bool = False) -> float:
-    metrics = QFontMetricsF(font(size, bold))
-    return max((metrics.horizontalAdvance(text[:400]) for text in texts), default=0)
+def _widest(texts: Sequence[str], size: float) -> float:
+    return max((text_width(text, size) for text in texts), default=0)
 
 
-def _plate(canvas: Canvas, rect: QRectF, role: str, radius: float) -> None:
+def paint_plate(canvas: Canvas, rect: QRectF, role: str, radius: float) -> None:
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     canvas.painter.setPen(Qt.PenStyle.NoPen)
     canvas.painter.setBrush(canvas.theme.colour(role))
     canvas.painter.drawRoundedRect(rect, radius, radius)
 
 
-def formula_height(lines: int) -> float:
-    return lines * FORMULA_LINE + 2 * FORMULA_PADDING if lines else 0
-
-
-def paint_formula(canvas: Canvas, rect: QRectF, formula: Sequence[Equation]) -> None:
-    """Long numbers shrink the type, down to what can still be read."""
-    size = 15.0
-    if formula:
-        _plate(canvas, rect, "well", 8)
-    left = max(_widest([line.left for line in formula], size), 34)
-    needed = left + 7 + _widest([line.right for line in formula], size, bold=True)
-    shrink = max(10 / size, min(1, (rect.width() - 20) / needed))
-    size, x = int(size * shrink), rect.left() + 10 + left * shrink
-    y = rect.center().y() - (len(formula) - 1) * FORMULA_LINE / 2
-    for line in formula:
-        canvas.text((x, y), line.left, "ink", (1, 0.5), size=size)
-        bold, room = line.role == "result", rect.right() - x - 11
-        canvas.text((x + 7, y), line.right, _ROLES[line.role], (0, 0.5), size=size, bold=bold, room=room)
-        y += FORMULA_LINE
-
-
 def paint_code(canvas: Canvas, rect: QRectF, code: Mapping[str, str], lit: str) -> None:
     for index, (name, line) in enumerate(code.items()):
         row = QRectF(rect.left(), rect.top() + index * CODE_LINE, rect.width(), CODE_LINE)
         if name == lit:
-            _plate(canvas, row, "wash", 5)
+            paint_plate(canvas, row, "wash", 5)
         line = line.expandtabs(4)
         x = row.left() + GUTTER + 6 * (len(line) - len(line.lstrip()))
         colour = "accent" if name == lit else "ink"
-        canvas.text((x, row.center().y()), line.strip(), colour, (0, 0.5), size=13, room=row.right() - x)
+        room, text = row.right() - x, line.strip()
+        size = next((size for size in (13, 12) if _widest([text], size) <= room), 11)
+        canvas.text((x, row.center().y()), text, colour, (0, 0.5), size=size, room=room)
 
 
 def paint_gutter(canvas: Canvas, rect: QRectF, dots: Mapping[int, float]) -> None:

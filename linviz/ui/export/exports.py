@@ -53,9 +53,11 @@ class Exports:
 
         shown, stage = self.session.shown, self.session.stage
         if isinstance(step, Stop):
-            shot = Shot(stage, replace(step.demo, title=shown.title), stop=step)
+            stop = shown.stop_in_notation(step)
+            shot = Shot(stage, replace(stop.demo, title=shown.title), stop=stop)
         else:
-            demo = replace(shown, step=self.session.step if step is None else step)
+            step = self.session.step if step is None else step
+            demo = replace(shown, step=step, between_beats=shown.between_beats and step == self.session.step)
             shot = Shot(stage, demo, overlay=self._pins)
         with no_compiling():
             return Slides(self.options, raster=True).image(replace(shot, blanked=blanked), pixels)

@@ -14,11 +14,21 @@ from linviz.errors import Progress
 from linviz.export.film import Draw, Pixels
 from linviz.export.request import SLIDE, Options
 from linviz.export.shots import Shot
+from linviz.typesetting.tex import escaped
 from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.drawing.slide import FOOTER, Column, SlideLayout, margin_of_page, paint_footer, text_height
-from linviz.ui.drawing.text import TABLE_ROW, formula_height
-from linviz.ui.drawing.theme import Theme, font_family
+from linviz.ui.drawing.formula import formula_height
+from linviz.ui.drawing.slide import (
+    FOOTER,
+    Column,
+    SlideLayout,
+    caption_height,
+    margin_of_page,
+    paint_footer,
+    text_height,
+)
+from linviz.ui.drawing.text import TABLE_ROW
+from linviz.ui.drawing.theme import Theme, font_family, maths_family
 from linviz.views.look import SLOTS
 from linviz.views.marks import MOST_MARKERS, Mark, Points
 
@@ -58,7 +68,7 @@ class Slides:
         painter.fillRect(self.page, self.theme.colour("paper"))
         plots, moment = {"main": self.page.adjusted(4, 6, -4, -2)}, shot.moment(t)
         if self._layout != "plot" or shot.blanked:
-            layout = SlideLayout(shot.slide(small_plots=self._layout == "all" and not shot.blanked), self.page)
+            layout = SlideLayout(shot.slide(self._layout == "all" and not shot.blanked, t), self.page)
             layout.paint(Canvas(painter, self.theme))
             plots = layout.plots
         for slot, rect in plots.items():
@@ -104,14 +114,15 @@ def write_svg(path: Path, shot: Shot, options: Options) -> None:
     generator.setResolution(96)
     generator.setSize(QSize(*SLIDE))
     generator.setViewBox(slides.page)
-    generator.setTitle(shot.story.headline)
+    generator.setTitle(shot.story().headline)
     generator.setDescription(shot.subject)
     with QPainter(generator) as painter:
         slides.paint(painter, shot)
     text = _NOT_XML.sub("", bytes(buffer.data().data()).decode())
-    # These are narrower than Inter, so nothing overlaps where it is not installed.
-    family = f'font-family="{font_family()}'
-    path.write_text(text.replace(family, f"{family}, Helvetica, Arial, sans-serif"), "utf-8")
+    # The stand-ins are no wider, so nothing overlaps where the fonts are not installed.
+    for family, others in ((font_family(), "Helvetica, Arial, sans-serif"), (maths_family(), "Cambria Math, serif")):
+        text = text.replace(f'font-family="{family}', f'font-family="{family}, {others}')
+    path.write_text(text, "utf-8")
 
 
 def write_pdf(path: Path, shots: list[Shot], options: Options, progress: Progress) -> None:
@@ -157,15 +168,15 @@ def _paint_key(writer: QPdfWriter, painter: QPainter, slides: Slides, shots: lis
     whole = column.left.height()
     for shot in shots:
         progress(1)
-        story, width = shot.story, column.left.width()
+        story, width = shot.solution, column.left.width()
         heading = f"{shot.position}: {story.headline}"
-        caption = f"{shot.caption} {shot.answer}".strip()
-        words = text_height(heading, width, 13, bold=True) + text_height(caption, width, 12)
-        needed = max(2 * words, words + formula_height(len(story.formula)) + len(story.facts) * TABLE_ROW) + 32
+        caption = f"{shot.caption} {escaped(shot.answer)}".strip()
+        words = text_height(heading, width, 13, bold=True) + caption_height(caption, width, 12)
+        needed = max(2 * words, words + formula_height(story.formula, width) + len(story.facts) * TABLE_ROW) + 32
         if column.left.height() < min(needed, whole):
             column = next(empty_columns)
         column.paragraph(heading, 13, bold=True)
-        column.paragraph(caption, 12)
+        column.caption(caption, 12)
         column.formula(story)
         column.facts(story)
         column.take(1, gap=10)

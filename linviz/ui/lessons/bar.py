@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from linviz.ui.host import Host
 from linviz.ui.layouts import Grow, column, framed, row, scrolling, sized
+from linviz.ui.lessons.caption import CaptionLabel
 from linviz.ui.lessons.editor import Editor
 from linviz.ui.lessons.tour import Tour
 from linviz.ui.widgets import action_button, button, combo, fill, label, put, rename
@@ -28,7 +29,7 @@ class LessonBar(QFrame):
         heading = row(Grow(self.title), row(self._edit, present, close, gap=12))
         self.editor = Editor(host, tour)
         controls = column(heading, row(Grow(self.stops), self.back, self.next), self.editor.arranging, None, gap=4)
-        self.caption = label(wrap=True, styleSheet="font-size: 15px")
+        self.caption = CaptionLabel(15)
         self.question = label(wrap=True, styleSheet="font-size: 15px; font-weight: 600; color: palette(link)")
         text = "You have changed the data, options or views. Return to the stop"
         self._return = button(text, "Show this stop as it was made.", lambda: tour.go(tour.index), "link")
@@ -47,7 +48,7 @@ class LessonBar(QFrame):
         rename(self._edit, "Done" if editing else "Edit")
         self._reading.setVisible(not editing)
         self.editor.follow(editing)
-        self.caption.setText(tour.caption[:_MOST_SHOWN])
+        self.caption.show_caption(tour.caption[:_MOST_SHOWN])
         prompt = f"{tour.question.prompt}, then press Reveal." if tour.question and tour.asking else ""
         put(self.question, "" if tour.away else tour.verdict.text if tour.verdict else prompt)
         self._return.setVisible(tour.away)

@@ -8,6 +8,7 @@ from linviz.document.captions import FINAL, quantities, unknown_names
 from linviz.document.questions import QUESTIONS
 from linviz.ui.host import Host
 from linviz.ui.layouts import column, framed, row, sized
+from linviz.ui.lessons.caption import CaptionLabel
 from linviz.ui.lessons.tour import Tour
 from linviz.ui.widgets import action_button, button, combo, describe, fill, label, plain_tip, put
 
@@ -20,12 +21,13 @@ class Editor(QWidget):
         describe(self.title, "Lesson title", "It also names the saved file.")
         self.title.textEdited.connect(lambda text: self._session.amend("lesson title", title=text))
         self.caption = sized(QPlainTextEdit(tabChangesFocus=True), height=52)
-        describe(self.caption, "Caption", "What the class reads here. A name in braces becomes a number from the run.")
+        tip = "What the class reads here. A name in braces becomes a number from the run, and $…$ is typeset as TeX."
+        describe(self.caption, "Caption", tip)
         self.caption.textChanged.connect(self._write)
         self.numbers = sized(combo("Insert a number", "Numbers that the run fills in.", self._insert), 140)
         self.numbers.setPlaceholderText("Insert a number")
         self.question = sized(combo("Question", "What the class predicts before it is shown.", self._ask), 230)
-        self.preview, self.problem = label(style="small", minimumWidth=1), label(style="error", minimumWidth=1)
+        self.preview, self.problem = CaptionLabel(12), label(style="error", minimumWidth=1)
         self.buttons = {
             "Retake": button("Retake", "Have this stop show what is on screen now.", tour.retake, "link"),
             "Earlier": button("Earlier", "Move this stop up by one.", partial(tour.move, -1), "link"),
@@ -79,5 +81,6 @@ class Editor(QWidget):
         problem = f"This run has no number called {{{unknown[0]}}}." if unknown else tour.obstacle
         put(self.problem, problem)
         self.preview.setVisible(not problem)
-        self.preview.setText("Reads: " + " ".join(tour.caption[:400].split()) if tour.caption != caption else " ")
+        differs = tour.caption != caption or "$" in caption
+        self.preview.show_caption("Reads: " + " ".join(tour.caption[:400].split()) if differs else " ")
         self.preview.setToolTip(plain_tip(tour.caption[:2000]))

@@ -17,34 +17,39 @@ class Glide(QVariantAnimation):
         super().__init__(parent)
         self._player, self._session = player, player.session
         self._goal = self._reached = 0
+        self._between_beats = False
         self._steps = self._changes = np.zeros(1)
         self.setStartValue(0.0)
         self.setEndValue(1.0)
         self.valueChanged.connect(self._show)
-        self.finished.connect(lambda: player.jump(self._goal))
+        self.finished.connect(lambda: player.jump(self._goal, self._between_beats))
         self._session.changed.connect(self.stop)
         player.changed.connect(self.stop)
 
-    def to(self, step: int) -> None:
+    def to(self, step: int, between_beats: bool = False) -> None:
         """Neighbouring steps tell their story, later ones are played quickly, and earlier ones appear at once."""
         self.stop()
         player, session = self._player, self._session
         run, overview, here = session.run, session.stage.overview, session.step
         goal = session.known if step == END else step
-        if run is None or overview is None or not run.finished or not player.motion or goal < here - 1 or goal == here:
-            player.jump(step)
+        if goal == here and session.between_beats and not between_beats:
+            player.nudge(1)
             return
-        player.pause()
+        at_once = not player.motion or goal < here - 1 or goal == here or (between_beats and goal < here)
+        if run is None or overview is None or not run.finished or at_once:
+            player.jump(step, between_beats)
+            return
+        player.jump(here)
         if abs(goal - here) == 1:
-            player.nudge(goal - here)
+            (player.beat if between_beats else player.nudge)(goal - here)
             return
-        goal = min(goal, run.known)
+        self._goal, self._reached, self._between_beats = min(goal, run.known), here, between_beats
+        goal = self._goal - between_beats
         between = [state for state in overview.states if here < state.step < goal]
         states = [run[here], *between[:: len(between) // _MOST_SAMPLES + 1], run[goal]]
         # Time is shared by how much can be seen to change, so a long tail passes in a blink.
         changes = np.nan_to_num([run.stepper.visible_change(*pair) for pair in pairwise(states)]).clip(1e-4, 0.3)
         self._steps, self._changes = np.array([state.step for state in states]), np.r_[0, changes.cumsum()]
-        self._goal, self._reached = goal, here
         self.setDuration(int(np.clip(2000 * self._changes[-1], 600, 3500)))
         self.start()
 

@@ -9,7 +9,17 @@ from linviz.ui.lessons.tour import Tour
 
 _TEXT_SIZES = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
 _KEYS = "Page Down: next  ·  O: spotlight  ·  H: hide  ·  Ctrl +/−: size  ·  Esc: leave"
-_IN_CONTEXT_MENU = ("step", "back", "play", "hide answer", "spotlight", "larger text", "smaller text", "leave")
+_IN_CONTEXT_MENU = (
+    "step",
+    "back",
+    "by beats",
+    "play",
+    "hide answer",
+    "spotlight",
+    "larger text",
+    "smaller text",
+    "leave",
+)
 
 
 class Presenter(QObject):

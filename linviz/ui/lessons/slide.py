@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from linviz.document import Demo
 from linviz.export.shots import Slide
 from linviz.narration import Story
+from linviz.typesetting.tex import escaped
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.slide import SlideLayout
 from linviz.ui.host import Host
@@ -28,11 +29,11 @@ class LiveSlide(QWidget):
         self._host, self._session, self._tour = host, host.session, tour
         self.plot, self.small_plot = host.main_card.plot, host.small_cards[0].plot
         self.text_size = self.scale = 1.0
-        self._message, self._formula_lines = "", len(host.explain.story.formula)
+        self._message, self._formula_room = "", 0.0
         self._layout = SlideLayout(self.content, QRectF(0, 0, *_SHEET))
         self._fading = delayed(self, 7000, lambda: self.say(""))
         self.hide()
-        self._session.changed.receive(self._forget_lines)
+        self._session.changed.receive(self._forget_room)
         self._session.looked.connect(self.follow)
         self._session.noticed.receive(self.say)
         self._session.refused.receive(lambda error: self.say(str(error)))
@@ -63,30 +64,30 @@ class LiveSlide(QWidget):
     @property
     def content(self) -> Slide:
         tour, story, views = self._tour, self._host.explain.story, self._session.stage.views
-        headline, colour = self.headline
-        plots = {"main": "" if isinstance(views["main"], Scatter) else views["main"].title}
+        (headline, colour), look = self.headline, self._session.look
+        plots = {"main": "" if isinstance(views["main"], Scatter) else views["main"].heading(look)}
         # While a question is open the small plot could give the answer away.
         if self._host.menus.actions["small plots"].isChecked() and not tour.asking and "left" in views:
-            plots["left"] = views["left"].title
+            plots["left"] = views["left"].heading(look)
         place = f"  ·  Stop {tour.index + 1} of {len(tour.stops)}" if tour.stops else ""
         return Slide(
             Story(headline, formula=story.formula),
-            tour.caption if tour.stops and not tour.away else story.detail,
+            tour.caption if tour.stops and not tour.away else escaped(story.detail),
             plots,
             (self._message or story.status, self._session.position + place),
             headline_colour=colour,
             footer_colour="accent" if self._message else "muted",
             longest_caption=max((stop.caption for stop in tour.stops), key=len, default="\n"),
-            formula_lines=self._formula_lines,
+            formula_room=self._formula_room,
         )
 
-    def _forget_lines(self, before: Demo) -> None:
+    def _forget_room(self, before: Demo) -> None:
         if not before.same_run(self._session.shown):
-            self._formula_lines = 0
+            self._formula_room = 0
 
     def _tell(self, story: Story) -> None:
-        self._formula_lines = max(self._formula_lines, len(story.formula))
         self.follow()
+        self._formula_room = self._layout.formula_room if self.isVisible() else 0
 
     def _follow_headline(self) -> None:
         if self.isVisible() and self.headline[0] != self._layout.slide.story.headline:
@@ -112,6 +113,7 @@ class LiveSlide(QWidget):
         return QRectF(rect.topLeft() * self.scale, rect.size() * self.scale).toRect()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._formula_room = 0
         self.follow()
 
     def paintEvent(self, event: QPaintEvent) -> None:

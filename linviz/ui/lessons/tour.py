@@ -35,6 +35,7 @@ class Tour(QObject):
         plot.tools.insert(0, self._press)  # an open question comes before any other tool
         self.session.changed.receive(self._follow)
         self.session.staged.connect(self._read)
+        self.session.renotated.connect(self._read)
 
     @property
     def stops(self) -> tuple[Stop, ...]:
@@ -95,14 +96,16 @@ class Tour(QObject):
         session, stop = self.session, self.stop
         assert stop is not None
         look = replace(stop.demo.look, exact=False, future=False, row=0, guess="none") if stop.question else None
-        step = session.step if stop.demo.same_run(session.shown) else stop.demo.step
-        demo = replace(stop.demo, look=look or stop.demo.look, step=step, title=session.demo.title, stops=self.stops)
+        look = (look or stop.demo.look).with_notation_of(session.demo.look)
+        demo = replace(stop.demo, look=look, title=session.demo.title, stops=self.stops)
+        if stop.demo.same_run(session.shown):  # it glides from here
+            demo = replace(demo, step=session.step, between_beats=session.between_beats)
         demo = replace(demo, left_drawing=session.demo.leaving().left_drawing)
 
         def arrive() -> None:
             self._plot.held = None
             with no_compiling():
-                self.glide.to(stop.demo.step)
+                self.glide.to(stop.demo.step, stop.demo.between_beats and not stop.question)
 
         self.glide.stop()
         self._travelling, self.verdict, self.question = True, None, None
@@ -130,7 +133,7 @@ class Tour(QObject):
         self.caption, self.question, self.obstacle = without_numbers(stop.caption) if stop else "", None, ""
         if stop is not None and self.stage is not None:
             with no_compiling():
-                self.caption = caption_text(stop, self.stage)
+                self.caption = caption_text(self.session.shown.stop_in_notation(stop), self.stage)
                 try:
                     self.question = posed(stop, self.stage)
                 except InputError as obstacle:
@@ -147,7 +150,10 @@ class Tour(QObject):
             # A right pick is about to be ringed as the cause, and two labels would collide.
             row = 0 if self.verdict.right else self.session.look.row
             self.session.set_look(exact=stop.demo.look.exact, future=stop.demo.look.future, row=row)
-            self.glide.to(question.answer_step)
+            # If the next stop dwells on this very mistake, its correction must wait.
+            following = [later.demo for later in self.stops[self.index + 1 : self.index + 2]]
+            dwells = any(demo.between_beats and demo.step == question.answer_step for demo in following)
+            self.glide.to(question.answer_step, dwells)
 
     def _press(self, event: QMouseEvent) -> Drag | None:
         question, plot = self.question, self._plot

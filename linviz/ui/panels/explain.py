@@ -3,21 +3,50 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from linviz.document import Session
-from linviz.document.changes import with_fix
+from linviz.document.changes import with_fix, with_options
 from linviz.narration import Finding, Story, Table, narrator
-from linviz.ui.drawing.text import TABLE_ROW, formula_height, paint_formula, paint_rows
+from linviz.narration.narrator import Narrator
+from linviz.narration.notation import STYLES
+from linviz.narration.story import Equation
+from linviz.ui.drawing.formula import formula_height, paint_formula
+from linviz.ui.drawing.text import TABLE_ROW, paint_rows
 from linviz.ui.layouts import column, empty, framed, row, scrolling
 from linviz.ui.panels.listing import Listing
-from linviz.ui.widgets import Painted, button, label, plain_tip
+from linviz.ui.widgets import Painted, button, check_box, label, plain_tip
 
 
 class Rows(Painted):
     def show_rows(self, rows: tuple[tuple[str, ...], ...], headed: bool = False) -> None:
         text = "\n".join(map("  ".join, rows))
         self.present(len(rows) * TABLE_ROW, text, partial(paint_rows, rows=rows, headed=headed))
+
+
+class Formula(Painted):
+    """It only grows until it is told to `forget`, so that the code under it stands still from step to step."""
+
+    def __init__(self) -> None:
+        super().__init__("Formula")
+        self._lines: tuple[Equation, ...] = ()
+        self._room = 0.0
+
+    def forget(self) -> None:
+        self._room = 0
+
+    def show_formula(self, lines: tuple[Equation, ...]) -> None:
+        self._lines, self._room = lines, max(self._room, formula_height(lines, self.width()))
+        text = "\n".join(f"{line.left} {line.right}" for line in lines)
+        self.present(self._room, text, partial(paint_formula, formula=lines))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            # A scroll bar comes and goes with the height. Were it to change the height in turn, that would never end.
+            if abs(event.size().width() - event.oldSize().width()) > 20:
+                self.forget()
+            self.show_formula(self._lines)
 
 
 def table_widget(table: Table) -> QFrame:
@@ -38,48 +67,58 @@ class ExplainPanel(QWidget):
         self.headline = label(style="headline", wrap=True)
         # It has room for three lines, so that what is below stands still.
         self.detail = label(style="quiet", wrap=True, alignment=Qt.AlignmentFlag.AlignTop, minimumHeight=50)
-        self.formula, self.code, self.facts = Painted("Formula"), Listing(), Rows("Now")
-        self._ending, self._remarks, self._tables = column(), column(), column()
+        self.formula, self.code, self.facts = Formula(), Listing(), Rows("Now")
+        self._ending, self._results, self._remarks, self._tables = column(), column(), column(), column()
         self._shown: dict[QBoxLayout, object] = {}
-        self._most_lines = 0
         self._now = label("NOW", "heading")
-        working = self.formula, label("ALGORITHM", "heading"), self.code, self._now, self.facts
+        tip = "Write the formulas as your course does."
+        self.chooser = button("Notation", tip, lambda: None, "chooser")
+        self.custom = check_box("", "The course's own rule", "Unlike notation, this changes the run.", self._adopt)
+        heading = row(label("ALGORITHM", "heading"), None, self.chooser)
+        working = self.formula, self._results, heading, self.code, self.custom, self._now, self.facts
         self._working = framed(column(*working, gap=3))
-        self._last = label("THE LAST STEP", "heading")
+        self._beat, self._has_beats, self._ended = label(style="heading"), False, False
         step = (self.headline, self.detail, self._working)
-        body = column(self._ending, self._last, *step, self._remarks, self._tables, None, gap=5, margin=(12, 8, 12, 10))
+        body = column(self._ending, self._beat, *step, self._remarks, self._tables, None, gap=5, margin=(12, 8, 12, 10))
         self._area = scrolling(body)
         self.setLayout(column(self._area))
         session.changed.connect(self._forget_sizes)
         session.stepped.connect(self.follow)
-        self._digits = session.look.digits
-        session.looked.connect(self._follow_digits)
+        self._told: object = None  # what the story depends on
+        session.moved.connect(self._follow_frame)
         self.follow()
 
     def _forget_sizes(self) -> None:
-        self._most_lines = 0
+        self._has_beats = False
+        self.formula.forget()
 
-    def _follow_digits(self) -> None:
-        if self._digits != self.session.look.digits:
-            self._digits = self.session.look.digits
+    def _frame(self) -> object:
+        if self.session.run is None:
+            return None
+        moment = self.session.moment()
+        return moment.state.step, moment.phase, moment.shown is moment.state, moment.write
+
+    def _follow_frame(self) -> None:
+        if self._told != self._frame():
             self.follow()
 
     def follow(self) -> None:
-        stage, moment = self.session.stage, self.session.moment(True)
+        stage, moment, self._told = self.session.stage, self.session.moment(), self._frame()
         self._working.setVisible(stage.run is not None)
         # At the end the result is what matters, so it moves to the top.
-        ended = stage.run is not None and stage.ending is not None and moment.state.outcome is not None
-        self._last.setVisible(ended)
+        self._ended = ended = stage.run is not None and stage.ending is not None and moment.ended
         if stage.run is None:
             assert stage.ending is not None
             self.tell(Story("Nothing to learn from yet", f"{stage.ending.text} Click the plot to add points."))
-            for layout in (self._ending, self._remarks, self._tables):
+            for layout in (self._ending, self._results, self._remarks, self._tables):
                 self._stack(layout, ())
             return
-        words, state = narrator(stage.run, moment.write), moment.state
-        self.tell(words.explain(moment.before, state))
-        tables = tuple(words.tables(state))
-        self._stack(self._ending, (stage.ending, *stage.findings, *tables) if ended else ())
+        words = narrator(stage.run, moment.write)
+        self.tell(moment.story(stage.run))
+        self._offer_notation(words)
+        tables = tuple(words.tables(moment.shown))
+        self._stack(self._ending, (stage.ending, *stage.findings) if ended else ())
+        self._stack(self._results, tables if ended else ())
         self._stack(self._remarks, () if ended or not moment.look.future else stage.findings)
         self._stack(self._tables, () if ended else tables)
         if stage.run.stepper.source_lines is not None and not ended and self.isVisible():  # a verdict takes room above
@@ -93,15 +132,33 @@ class ExplainPanel(QWidget):
         self.story = story
         self.headline.setText(story.headline)
         self.detail.setText(story.detail)
-        # The box keeps its size from step to step, so that the code under it stands still.
-        on_the_way = 0 < self.session.step < self.session.known
-        self._most_lines = max(self._most_lines if on_the_way else 0, len(story.formula))
-        text = "\n".join(f"{line.left} {line.right}" for line in story.formula)
-        self.formula.present(formula_height(self._most_lines), text, partial(paint_formula, formula=story.formula))
-        self.code.show_code({} if self.session.run is None else narrator(self.session.run).code, story.line)
+        self._has_beats |= bool(story.beat)
+        self._beat.setText("THE LAST STEP" if self._ended else story.beat.upper() or " ")
+        self._beat.setVisible(self._ended or self._has_beats)
+        run, write = self.session.run, self.session.look.write
+        if self._ended or not self.session.step:
+            self.formula.forget()
+        self.formula.show_formula(story.formula)
+        self.code.show_code({} if run is None else narrator(run, write).listing, story.line)
         self._now.setVisible(bool(story.facts))
         self.facts.show_rows(story.facts)
         self.told.emit(story)
+
+    def _offer_notation(self, words: Narrator) -> None:
+        notation, custom = words.write.notation, words.course_custom()
+        title = STYLES[notation.style][0] if words.classifies else words.spell("w, η, m")
+        self.chooser.setText(f"Notation: {title}")
+        self.custom.setVisible(custom is not None)
+        if custom is not None:
+            self.custom.setText(custom.label)
+            self.custom.setChecked(all(getattr(words.rule, name) == value for name, value in custom.settings.items()))
+
+    def _adopt(self, on: bool) -> None:
+        session = self.session
+        if session.run is not None and (custom := narrator(session.run, session.look.write).course_custom()):
+            options = session.run.algorithm.options()
+            settings = custom.settings if on else {name: options[name].default for name in custom.settings}
+            session.change(with_options(session.demo, settings))
 
     def _stack(self, layout: QBoxLayout, items: tuple[Finding | Table | None, ...]) -> None:
         if self._shown.get(layout, ()) != items:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QWidget
 
 from linviz.errors import InputError, OptionError
+from linviz.narration.notation import spelled
 from linviz.options import Choice, Configurable, Option, Switch
 from linviz.ui.layouts import column, empty, framed, row, sized
 from linviz.ui.widgets import check_box, combo, delayed, describe, fill, label, put, restyle
@@ -24,6 +25,7 @@ class OptionsForm(QWidget):
         self._values: dict[str, Any] = {}
         self.fields: dict[str, QWidget] = {}
         self._errors: dict[str, QLabel] = {}
+        self._titles: dict[str, QLabel] = {}
         self._rows = column(gap=5)
         self.setLayout(self._rows)
         self._typing = delayed(self, 400, self._commit_typed)
@@ -57,6 +59,10 @@ class OptionsForm(QWidget):
                 text = f"{default}: {automatic[name]}" if known else default
                 field.setPlaceholderText(text if len(text) <= 15 else default)
 
+    def use_letters(self, letters: Mapping[str, str]) -> None:
+        for name, title in self._titles.items():
+            title.setText(spelled(self._options[name].label, letters))
+
     def refuse(self, error: InputError) -> bool:
         """Show the error beside its field, if that is in this form."""
         if not isinstance(error, OptionError) or error.option not in self.fields:
@@ -73,6 +79,7 @@ class OptionsForm(QWidget):
 
     def _build(self, options: dict[str, Option]) -> None:
         self._typed, self._options, self.fields, self._errors = "", options, {}, {}
+        self._titles = {}
         empty(self._rows)
         # The rate is what a teacher changes most, wherever its class declares it.
         for name in sorted(options, key=lambda name: name != "rate"):
@@ -81,7 +88,7 @@ class OptionsForm(QWidget):
             if isinstance(field, QCheckBox):
                 self._rows.addWidget(field)
             else:
-                title = sized(label(option.label, toolTip=field.toolTip()), _LABEL_WIDTH)
+                title = self._titles[name] = sized(label(option.label, toolTip=field.toolTip()), _LABEL_WIDTH)
                 self._rows.addWidget(framed(row(title, field, gap=2)))
             self._errors[name] = label(style="error", wrap=True)
             self._rows.addWidget(self._errors[name])

@@ -26,7 +26,10 @@ class Listing(Painted):
         self._hovered: str | None = None
 
     def show_code(self, code: Mapping[str, str], name: str) -> None:
-        self._code, self._lit = list(code.items()), (lit := list(code).index(name) if code else 0)
+        lines, lit = list(code.items()), list(code).index(name) if code else 0
+        if lines and (lines, lit) == (self._code, self._lit) and self.top <= lit < self.top + _MOST_LINES - 2:
+            return  # most steps light the same line, and need not paint it again
+        self._code, self._lit = lines, lit
         self._scroll(self.top if self.top < lit < self.top + _MOST_LINES - 2 else lit - _MOST_LINES // 2)
         self.present(min(len(code), _MOST_LINES) * CODE_LINE, code.get(name, ""), self._draw)
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QToolButton, QWidget
 
 from linviz.document import Player
+from linviz.narration import narrator
 from linviz.ui.drawing.theme import font
 from linviz.ui.layouts import Grow, column, framed, row, sized
 from linviz.ui.plot import Plot
@@ -44,6 +45,7 @@ class PlotCard(QFrame):
             self.header.addWidget(enlarge)
             self._titled.append(enlarge)
         self.session.changed.connect(self._follow)
+        self.session.renotated.connect(self._follow)
         self._follow()
 
     def _choose(self, name: object) -> None:
@@ -56,10 +58,15 @@ class PlotCard(QFrame):
 
     def _follow(self) -> None:
         run, view = self.session.run, self.plot.view
-        offered = [("Data", "data")] if run is None else [(v[0], name) for name, v in offered_views(run).items()]
+        offered = [("Data", "data")]
+        if run is not None:
+            spell = narrator(run, self.session.look.write).spell
+            offered = [(spell(title), name) for name, (title, _) in offered_views(run).items()]
         fill(self.chooser, offered if view else [], view and view.name)
         metrics = QFontMetrics(font(15 if self.slot == "main" else 13, bold=True))
         self.chooser.setMaximumWidth(metrics.horizontalAdvance(self.chooser.currentText()) + 36)
+        # At launch the style sheet has not yet given the list its font, so it cannot measure itself.
+        self.chooser.view().setMinimumWidth(max(metrics.horizontalAdvance(title) for title, _ in offered) + 36)
         self.header.setStretchFactor(self.chooser, 1000)
         for widget in self._titled:
             widget.setVisible(view is not None)

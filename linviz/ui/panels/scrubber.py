@@ -1,6 +1,7 @@
 """The timeline's slider, with a mark where each epoch or component begins."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QSlider
 from linviz.document import Player
 from linviz.ui.layouts import sized
 from linviz.ui.widgets import current_theme, describe
+from linviz.views.pace import Pace
 
 _INSET, _MIDDLE = 11, 13
 _MOST = 2**31 - 1  # Qt's sliders count in 32 bits
@@ -21,6 +23,7 @@ class Scrubber(QSlider):
         self.player, self.session = player, player.session
         self.hits: Sequence[int] = ()  # steps to mark, such as where a breakpoint stops
         self._chapters: Sequence[int] = ()
+        self._pace = Pace.of(None, None)
         tip = "Drag to any step. Marks below it begin epochs or components, and red ones are hits."
         describe(sized(self, height=30), "Timeline", tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -32,6 +35,7 @@ class Scrubber(QSlider):
 
     def _follow_stage(self) -> None:
         overview = self.session.stage.overview
+        self._pace = Pace.of(self.session.run, overview)
         starts = [] if overview is None else overview.step[1:][np.diff(overview.epoch) > 0].tolist()
         self._chapters = starts if len(starts) <= 150 else ()  # more would be a solid bar
         self._follow()
@@ -43,12 +47,16 @@ class Scrubber(QSlider):
         self.blockSignals(False)
         self.update()
 
-    def _x(self, step: float) -> float:
-        return _INSET + (self.width() - 2 * _INSET) * step / max(1, self.session.known)
+    def _x(self, steps: Any) -> Any:
+        return _INSET + (self.width() - 2 * _INSET) * self._pace.place(np.asarray(steps, float)) / self._length
+
+    @property
+    def _length(self) -> float:
+        return float(self._pace.place(self.session.known)) or 1
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         share = (event.position().x() - _INSET) / max(1, self.width() - 2 * _INSET)
-        self.player.jump(round(min(1, max(0, share)) * self.session.known))
+        self.player.jump(self._pace.step(min(1, max(0, share)) * self._length))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() != Qt.MouseButton.NoButton:
@@ -58,9 +66,9 @@ class Scrubber(QSlider):
         theme, here = current_theme(), self._x(self.session.step)
         with QPainter(self) as painter:
             painter.setPen(theme.colour("muted"))
-            painter.drawLines([QLineF(x, _MIDDLE + 7, x, _MIDDLE + 13) for x in map(self._x, self._chapters)])
+            painter.drawLines([QLineF(x, _MIDDLE + 7, x, _MIDDLE + 13) for x in self._x(self._chapters)])
             painter.setPen(QPen(theme.colour("error"), 2))
-            painter.drawLines([QLineF(x, 1, x, _MIDDLE - 5) for x in {round(self._x(step)) for step in self.hits}])
+            painter.drawLines([QLineF(x, 1, x, _MIDDLE - 5) for x in np.unique(self._x(self.hits).round())])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             for role, right in (("border", self.width() - _INSET), ("accent", here)):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 
 from linviz.algorithms import ALGORITHMS, named
 from linviz.data import REST, counted, edits
-from linviz.data.builtin import BUILTIN, builtin
+from linviz.data.builtin import BUILTIN, DOZEN, builtin, dozen
 from linviz.data.generators import GENERATORS, Generator
 from linviz.document import Session
 from linviz.document.changes import takes_two_classes, with_algorithm, with_data, with_options
@@ -39,6 +39,7 @@ class Sidebar(QFrame):
         self.sources = combo("Data", "Choose generated or built-in data.", self.choose_data)
         groups = {False: "For PCA", True: "With classes"}
         entries = [(groups[made.labelled], made.title, "", name) for name, made in GENERATORS.items()]
+        entries.insert([made.labelled for made in GENERATORS.values()].index(True), (groups[True], DOZEN, "", DOZEN))
         fill_groups(self.sources, [*entries, *(("Real data", title, "", name) for name, title in BUILTIN.items())])
         self.generator_form = OptionsForm("main", self._set_generator)
         self.forms = {group: OptionsForm(group, self._set_option) for group in ("main", "transform", "more")}
@@ -64,6 +65,7 @@ class Sidebar(QFrame):
         self.fold(True)
         session.changed.connect(self._follow)
         session.stepped.connect(self._follow_step)
+        session.renotated.connect(self._follow_letters)
         self._follow()
 
     def fold(self, folded: bool) -> None:
@@ -84,7 +86,7 @@ class Sidebar(QFrame):
         if name == before.algorithm.name:
             return
         demo = with_algorithm(before, named(str(name)))
-        displaced = demo.data is not before.data and before.generator is None
+        displaced = demo.data is not before.data and before.generator is None and before.data is not dozen()
         notice = f"“{before.data.name}” has no classes, so here is an example that has. Undo brings it back."
         session.change(demo, then=partial(session.notify, notice) if displaced else None)
 
@@ -94,7 +96,7 @@ class Sidebar(QFrame):
             example = demo.algorithm.example
             self._generate(example if example.name == name else GENERATORS[str(name)]())
         else:
-            self.session.change(lambda progress: with_data(demo, builtin(str(name))))
+            self.session.change(lambda progress: with_data(demo, dozen() if name == DOZEN else builtin(str(name))))
 
     def draw(self) -> None:
         """Typed points should give the textbook's numbers, so what was set for the last data is put back."""
@@ -138,7 +140,8 @@ class Sidebar(QFrame):
         data = demo.data
         size = f"{counted(len(data.X), 'row')}, {counted(len(data.columns), 'column')}."
         put(self.notes, " ".join([size, *data.notes, data.credit]).strip() if demo.generator is None else "", 400)
-        self._review.setVisible(demo.generator is None and not data.edited)
+        self._review.setVisible(demo.generator is None and not data.edited and data is not dozen())
+        self._follow_letters()
         self._follow_step()
 
     def _follow_choices(self) -> None:
@@ -150,7 +153,8 @@ class Sidebar(QFrame):
         data = demo.data
         edited = data.edited and data.name != edits.DRAWING
         self.sources.setPlaceholderText(f"{data.name} (edited)" if edited else data.name)
-        built_in = next((name for name, title in BUILTIN.items() if title == data.name and not data.edited), "")
+        titles = BUILTIN | {DOZEN: DOZEN}
+        built_in = next((name for name, title in titles.items() if title == data.name and not data.edited), "")
         self.sources.setCurrentIndex(self.sources.findData(demo.generator.name if demo.generator else built_in or "?"))
         choosing = takes_two_classes(demo.algorithm) and len(data.classes) > 2
         self._classes.setVisible(choosing)
@@ -159,6 +163,10 @@ class Sidebar(QFrame):
             items = [(str(name), place) for place, name in enumerate(names) if place < _MOST_LISTED or name == REST]
             for box, side in zip(self.sides, demo.classes or demo.data.classes_in_use, strict=False):
                 fill(box, items, names.index(side) if side in names else -1)
+
+    def _follow_letters(self) -> None:
+        run, write = self.session.run, self.session.look.write
+        self.forms["main"].use_letters({} if run is None else narrator(run, write).letters)
 
     def _follow_step(self) -> None:
         run, moment = self.session.run, self.session.moment(True)

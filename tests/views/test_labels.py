@@ -1,0 +1,69 @@
+"""Labels never cover each other or a point."""
+
+from itertools import combinations
+from unittest.mock import patch
+
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from linviz import PCA, SVM, Dual, Perceptron
+from linviz.data.builtin import dozen
+from linviz.document import END, Demo
+from linviz.document.staging import final_stage
+from linviz.ui.drawing.canvas import Canvas
+from linviz.ui.drawing.figure import Figure
+from linviz.ui.drawing.labels import places
+from linviz.ui.drawing.theme import Theme
+
+
+def placed(stage, step, t=1, size=(660, 400)):
+    """The labels, and the pixels of the points."""
+    view, moment = stage.views["main"], stage.moment(step, t)
+    figure = Figure.of(view, moment, QRectF(0, 0, *size))
+    canvas = Canvas(QPainter(), Theme(), figure.area, figure.viewport.box)
+    found = list(places(canvas, figure.marks))
+    assert all(figure.area.contains(place.rect) for place in found)
+    return found, canvas.pixels(view.positions(moment))
+
+
+@pytest.mark.parametrize("size", [(660, 400), (370, 340)], ids=["window", "presenter"])
+@pytest.mark.parametrize(
+    "demo", [Demo(dozen(), Perceptron()), *map(Demo.example, [Perceptron(), Dual(), SVM(), PCA()])]
+)
+def test_no_label_covers_a_point_or_another_label(qapp, demo, size):
+    stage = final_stage(demo)
+    for step, t in [(step, t) for step in range(2, 12) for t in (0.25, 0.4, 0.7, 1)] + [(END, 1)]:
+        labels, points = placed(stage, step, t, size)
+        for first, second in combinations(labels, 2):
+            assert not first.rect.intersects(second.rect), (first.label.text, second.label.text, step, t)
+        for label, rect, *_ in labels:
+            assert not any(rect.adjusted(-4, -4, 4, 4).contains(*xy) for xy in points), (label.text, step, t)
+
+
+def test_each_of_a_few_points_has_its_number_nearer_to_it_than_to_any_other(qapp):
+    stage = final_stage(Demo(dozen(), Perceptron()))
+    for step in range(stage.run.known + 1):
+        labels, points = placed(stage, step)
+        numbers = {
+            label.text: (rect.center().x(), rect.center().y()) for label, rect, *_ in labels if label.text.isdigit()
+        }
+        assert {text: ((points - xy) ** 2).sum(axis=1).argmin() + 1 for text, xy in numbers.items()} == {
+            str(number): number for number in range(1, 13)
+        }
+
+
+@pytest.mark.parametrize("kernel", ["linear", "polynomial", "rbf"])
+def test_every_alpha_of_the_example_finds_a_place(qapp, kernel):
+    stage = final_stage(Demo.example(Dual(kernel=kernel)))
+    shown = [float(label.text[4:]) for label, *_ in placed(stage, END)[0] if label.text.startswith("α")]
+    assert sorted(shown) == sorted(filter(None, stage.run.result()["alphas"]))
+
+
+def test_a_narrow_plots_legend_takes_a_second_row_and_loses_nothing(qapp):
+    stage, image = final_stage(Demo(dozen(), Perceptron())), QImage(350, 340, QImage.Format.Format_RGB32)
+    figure = Figure.of(stage.views["main"], stage.moment(2), QRectF(image.rect()))
+    with QPainter(image) as painter, patch.object(Canvas, "text", autospec=True, side_effect=Canvas.text) as drawn:
+        figure.paint_surround(painter, Theme())
+    written = {call.args[2] for call in drawn.call_args_list}
+    assert {"class −1", "misclassified", "before", "boundary"} < written and "…" not in written
