@@ -152,3 +152,14 @@ def test_the_timeline_gives_its_room_to_the_turns_that_can_be_seen(drive, qtbot)
     scrubber = user.window.timeline.scrubber
     qtbot.mouseClick(scrubber, Qt.MouseButton.LeftButton, pos=scrubber.rect().center() / 2)
     assert 8 < user.session.step < 18 < user.session.known / 4
+
+
+def test_the_status_line_waits_for_the_last_correction_and_lines_follow_the_notation(drive):
+    user = drive(replace(DOZEN, step=5))
+    choose(user, "notation:theta")
+    user.press("Down")
+    assert user.window.explain.story.formula[0].left == "y₃ (θ · x₃ + θ₀)"
+    user.press(".")
+    assert user.window.timeline.status.text().endswith("3 of 12 misclassified")
+    user.press(".")
+    assert user.window.timeline.status.text().startswith("Converged")

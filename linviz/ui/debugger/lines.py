@@ -7,7 +7,7 @@ from typing import Any
 from linviz.debug.breakpoints import lead_up
 from linviz.debug.search import AT_REST, Place
 from linviz.document import Player
-from linviz.narration import Numbers, Story
+from linviz.narration import Story
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.panels.explain import ExplainPanel
 from linviz.views import Mark, Moment, Scatter, View, Viewport
@@ -32,7 +32,7 @@ class LineStepper:
         if run is None or not 0 <= step < run.known:
             return ()
         with no_compiling():
-            return lead_up(run, step + 1, Numbers(self._session.look.digits))
+            return lead_up(run, step + 1, self._session.look.write)
 
     def move(self, way: int) -> None:
         step, line = self.place

@@ -84,8 +84,9 @@ class Timeline(QFrame):
         self._watch_work()
 
     def tell(self, story: Story) -> None:
-        ending = self.session.stage.ending
-        self._told = ending.text if ending and self.session.step == self.session.known else story.status
+        session, ending = self.session, self.session.stage.ending
+        ended = session.step == session.known and session.moment().t == 1
+        self._told = ending.text if ending and ended else story.status
         self.status.setText(self._told if self._usable else "")
 
     def lend(self, transport: QWidget | None, position: Callable[[], tuple[str, str]] | None) -> None:
