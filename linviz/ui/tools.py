@@ -201,6 +201,8 @@ class Tools(QObject):
                 return
             if data.X.shape[1] != len(others) or (label is None and data.codes is not None):
                 return  # other data arrived during the drag
+            if max(surface.columns) >= len(others):
+                return  # narrower data is on its way, and the plot does not show it yet
             last = position
             offsets = self._random.normal(0, 15, (3, 2)) if spray else np.zeros((1, 2))
             rows = np.tile(others, (len(offsets), 1))
