@@ -98,6 +98,8 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
 
 
 class RecordedFitNarrator(RecordedNarrator):
+    classifies = True  # its w is written as a classifier's is, and is no axis
+
     @property
     def measure_titles(self) -> dict[str, str]:
         return super().measure_titles | {"squared_error": "Mean squared error"}

@@ -59,7 +59,8 @@ class BiplotView(ScoresView):
         coordinates, labels = super().coordinates(moment, aspect), self.pair.labels(self.mapping(moment), "score on")
         arrows = f"An arrow is a column's loadings × {moment.write(self.stretch)}."
         note = sentences(arrows, _some_arrows(self.width), coordinates.note)
-        return replace(coordinates, x_label=labels[0], y_label=labels[1], note=note)
+        across, up = (self.spell(moment, label) for label in labels[:2])
+        return replace(coordinates, x_label=across, y_label=up, note=note)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         # Most steps turn an axis too little to be seen, and the names need not be placed again while those play.
@@ -108,7 +109,7 @@ class BiplotView(ScoresView):
         figures = row_figures(self.cloud, self.mapping(moment), self.data.X, [row])
         write, by_axis = moment.write, zip(self.pair.names, *(values[:, 0] for values in figures), strict=False)
         return "\n".join(
-            f"{name}: score {write(score)}, contribution {write(contribution)}%, cos² {write(cos2)}"
+            f"{self.spell(moment, name)}: score {write(score)}, contribution {write(contribution)}%, cos² {write(cos2)}"
             for name, score, contribution, cos2 in by_axis
         )
 
@@ -133,7 +134,8 @@ class CircleView(ColumnsView):
         labels = self.pair.labels(self.axes(moment), "correlation with")
         meaning = "An arrow is a column. It reaches the circle if these axes hold all its variance."
         note = sentences(meaning, _some_arrows(len(self.model.axis)), self.pair.remark(self.at(moment.state)))
-        return Coordinates(widened((-1.15, 1.15, -1.15, 1.15), aspect), labels[0], labels[1], True, note)
+        across, up, note = (self.spell(moment, text) for text in (*labels[:2], note))
+        return Coordinates(widened((-1.15, 1.15, -1.15, 1.15), aspect), across, up, True, note)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         tips = column_figures(self.model.cloud, self.axes(moment)).correlation.T

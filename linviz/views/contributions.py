@@ -24,7 +24,7 @@ class ContributionsView(ColumnsView):
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         meaning = "A contribution is the loading squared. cos² is the share of the column's variance on that axis."
-        note = sentences(meaning, self.pair.remark(self.at(moment.state)))
+        note = sentences(meaning, self.spell(moment, self.pair.remark(self.at(moment.state))))
         return Coordinates((0, 1, 0, 1), note=note, x_ticks=(), y_ticks=())
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
@@ -52,7 +52,7 @@ class ContributionsView(ColumnsView):
             marks.append(write(f"and {len(names) - len(shown):,} that contribute less", 0, len(shown) + 2, 1, 0))
         for axis, title in enumerate(self.pair.labels(axes, "axis")[: len(self.columns)]):
             left = _NAMES + axis * len(_HEADINGS) * cell
-            marks.append(write(title, left + 1.7 * cell, 0, 3 * cell, 0.5, True))
+            marks.append(write(self.spell(moment, title), left + 1.7 * cell, 0, 3 * cell, 0.5, True))
             for place, share in enumerate(figures.contribution[axis, shown] / figures.contribution.max(), 2):
                 (x, top), (end, bottom) = (
                     at(left + (2 - 0.9 * share) * cell, place + 0.1),

@@ -40,7 +40,7 @@ class _Scene(NamedTuple):
 
 class CovarianceView(View[Subspace]):
     needs, uses_overview = Subspace, False
-    offers: ClassVar = {"covariance": "Covariance, w and Cw"}
+    offers: ClassVar = {"covariance": "Covariance, w and C w"}
 
     def prepare(self) -> None:
         X = self.run.data.X
@@ -69,7 +69,7 @@ class CovarianceView(View[Subspace]):
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         scene, notes = (
             self.scene(moment),
-            ["The ellipse is at two deviations. w and Cw are not to one scale."],
+            [self.spell(moment, "The ellipse is at two deviations. w and C w are not to one scale.")],
         )
         if self._width > 2:
             notes.append(f"All are seen on exact axes {scene.places[0] + 1} and {scene.places[1] + 1}.")
@@ -82,6 +82,7 @@ class CovarianceView(View[Subspace]):
         vectors = {subscripted("w", model.number) if model.number > 1 else "w": directions(present_axis(moment))}
         if moment.shown.outcome and len(model.components):
             vectors = {subscripted("w", k): axis for k, axis in enumerate(model.components[:2], 1)}
+        vectors = {self.spell(moment, name): vector for name, vector in vectors.items()}
         return [
             Segments(-np.eye(2), np.eye(2), "faint"),
             Points(scene.points, colour="muted", size=0.7 * viewport.marker_size(len(scene.points)), alpha=0.5),
