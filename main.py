@@ -63,7 +63,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] not in (["run"], ["check"], ["options"], ["install-shortcut"], ["--help"]):  # these need no Qt
         ensure_system_libraries(testing, window=arguments[:1] != ["export"])
     if testing:
-        return subprocess.call([sys.executable, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]], cwd=ROOT)
+        in_parallel = ["--numprocesses", "auto", "--maxprocesses", "4"]
+        return subprocess.call([sys.executable, "-m", "pytest", *in_parallel, *arguments[1:]], cwd=ROOT)
     return cli.main(arguments)
 
 

@@ -97,7 +97,7 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     probed = next((trial.way for trial in evidence.runs.values() if trial.purpose == "general"), shown.way)
     family = judgement.family if first.proof == "suspected" and judgement.explained == 1 else None
     search = Search(probed, evidence, family, first, wrong, improves)
-    if first.proof == "suspected" and not way.sure:
+    if first.proof == "suspected" and not way.sure and judgement.explained < 1:
         return right
     if first.proof == "suspected":
         return replace(

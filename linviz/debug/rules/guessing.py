@@ -154,7 +154,9 @@ class Survey:
         score = self._as_weights(group) - outer * (0.6 if suggests(group[0].path, "weights") or kind == "pca" else 5)
         score -= 0.5 * (self.loops[root].most_turns < 2) + 3 * (not self._is_used(root, group[0].path))
         fellows = [other for other in variables if other.size == 1 and other.changes_in and other not in group]
-        score -= 3 * (group[0].size == 1 and any(_stem(other.path) == _stem(group[0].path) for other in fellows))
+        fellows = [other for other in fellows if not suggests(other.path, "bias")]
+        if group[0].size == 1 and any(_stem(other.path) == _stem(group[0].path) for other in fellows):
+            return  # w1 is not followed without w2
         meanings = list((self._axes if kind == "pca" else self._lines)(root, group, variables))
         for more, guess in sorted(meanings, key=lambda pair: -pair[0])[: 2 * (kind == "classifier")]:
             meanings += [(more - 0.9, replace(guess, threshold=level)) for level in self._thresholds(variables)]
@@ -234,10 +236,8 @@ class Survey:
                 yield score + without, Guess(layout)
                 for more, path in biases:
                     yield score + more, Guess(layout, bias=path)
-                    yield (
-                        score + more - 0.2 - EXPLAINED * (not self._is_subtracted(path)),
-                        Guess(layout, bias=path, bias_sign=-1),
-                    )
+                    if self._is_subtracted(path):
+                        yield score + more - 0.2, Guess(layout, bias=path, bias_sign=-1)
             elif layout.constant:
                 yield score + 1 + without, Guess(layout, bias_place="first" if layout.constant_first else "last")
             else:
