@@ -61,7 +61,8 @@ class Descents:
         # Moves that could rightly go two ways are passed over: where a row is on the hinge's very corner, and where
         # the row has a twin with another label.
         margins = (W[self.steps - 1, 1:] @ X.T + W[self.steps - 1, :1]) * self.signs
-        clear = (np.abs(margins - 1) > 1e-9).all(axis=1) | (case.visits is None)
+        exact = (W[self.steps - 1] * 1024 % 1 == 0).all(axis=1) & (X * 1024 % 1 == 0).all()  # no rounding could decide
+        clear = (np.abs(margins - 1) > 1e-9).all(axis=1) | exact | (case.visits is None)
         if case.visits and case.visits.clues:
             clear[: len(self.visits)] &= np.array([len(case.visits.clues[0].rows[visit]) for visit in self.visits]) > 0
         self.visits, self.steps = self.visits[clear[: len(self.visits)]], self.steps[clear]
