@@ -78,7 +78,7 @@ def _expects_centred_data(outline: Outline, entry: Scope) -> bool:
 
 def _by_call(surveyor: Surveyor, host: Scope, kind: Kind, entry: Scope, call: Call) -> Variables | None:
     outline, data = surveyor.outline, random_probe(kind, PROBE_ROWS[kind], call.width, 1).data
-    statements, function = outline.needed_for([], call.names), (entry.name, entry.first_line)
+    statements, function = outline.needed_to_call(entry), (entry.name, entry.first_line)
     base = Plan(outline.source.code, statements, function, call=call.expression, given=arguments(data, kind))
     report = surveyor.survey(base, kind)
     learned = any(loop.most_turns > 4 for loop in report.loops.values()) or report.reads.keys() & _solving(host)
@@ -89,6 +89,8 @@ def _by_call(surveyor: Surveyor, host: Scope, kind: Kind, entry: Scope, call: Ca
     way.score -= call.cost + 2 * (report.ending == "failed")
     if report.error_type in _MISCALLED and way.is_explained:  # as far as it got, but a call that ends is better
         way.is_explained, way.score = False, way.score - EXPLAINED + 1
+    if not way.is_explained:  # then nothing speaks for an unusual call, such as one with the other labels
+        way.score -= min(3 * call.cost, 1.5)
     if not report.error and not way.is_explained:
         return way
     cases = list(_more_cases(surveyor, way, call, 4 if way.is_explained else 1))

@@ -22,6 +22,8 @@ _SIGNS_OF = {
     "torch": r"torch|\.t\(\)|\.backward|\.mm\(",
     "pandas": r"\.(i?loc|values|columns|iterrows|to_numpy|drop|cov\(\)|corr\(\))",
 }
+# A −1 that is no index, a sign, or a label that multiplies something other than a logarithm.
+_SIGNED = re.compile(r"(?<![\[:(])-\s?1\b(?![\]:])|sign\b|(?m:^(?!.*log).*\b([yY]|label|target)\w*(\[\w+\])? *\*[^*])")
 _MOST_COMBINED = 5000
 
 
@@ -54,6 +56,7 @@ _LABELS_INSIDE = [
     _Shape(1, f"_np.c_[{_ONES}, _X, {{y}}]", [], 1),
     _Shape(1.2, "_np.c_[{y}, _X]", []),
     _Shape(1.5, _FRAME.format("_np.c_[_X, {y}]"), []),
+    _Shape(1.6, _FRAME.format("_np.c_[{y}, _X]"), []),
     _Shape(1.5, f"_np.c_[{_ONES}, _X] * _y[:, None]", [], 1),
 ]
 _CLOUDS = [
@@ -72,7 +75,6 @@ class Call:
     expression: str
     width: int  # of the data on which to try it
     cost: float
-    names: frozenset[str]  # of the file, which it needs
     is_centred: bool = False
 
     @property
@@ -169,7 +171,7 @@ class _Parameters:
             case "points":
                 return [(0, shape.points)]
             case "labels":
-                return shape.labels or [(0, _VECTOR)]
+                return shape.labels or [(0, "None" if self.kind == "pca" else _VECTOR)]
             case "weights":
                 return self._starts(name, width)
             case "width":
@@ -231,14 +233,8 @@ def _all_calls(outline: Outline, entry: Scope, parameters: _Parameters) -> Itera
     else:
         shapes = _WITH_LABELS if "labels" in parameters.roles.values() else _LABELS_INSIDE
         widths = {2: 0.0, 1: 1.6, 3: 1.8, 4: 2}
-        signed = bool(
-            re.search(
-                r"(?<![\[:(])-\s?1\b(?![\]:])|sign\b|\b(y|label|target)\w*(\[\w+\])? *\*[^*=]*<",
-                text.replace(" - 1", ""),
-            )
-        )
+        signed = bool(_SIGNED.search(text.replace(" - 1", "")))
         codings = [(0.3 * (not signed), "_y"), (0.3 * signed, "((_y + 1) // 2)")]
-    names = frozenset([entry.owner.name if entry.owner else entry.name])
     for shape in shapes:
         choices = [parameters.options(name, shape) for name in parameters.roles]
         for picked in islice(product(*choices), _MOST_COMBINED):
@@ -251,7 +247,7 @@ def _all_calls(outline: Outline, entry: Scope, parameters: _Parameters) -> Itera
             for (unusual, labels), (width, rare) in product(codings, widths.items()):
                 is_vector = shape.points.endswith("[:, 0]")
                 if width == 1 or not is_vector:
-                    yield Call(expression.replace("{y}", labels), width, cost + unusual + rare * (not is_vector), names)
+                    yield Call(expression.replace("{y}", labels), width, cost + unusual + rare * (not is_vector))
 
 
 def _expression(entry: Scope, parameters: _Parameters, picked: Mapping[str, tuple[float, str]]) -> str:

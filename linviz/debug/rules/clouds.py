@@ -69,9 +69,9 @@ def cloud_layouts(tables: Sequence[Table]) -> Iterator[tuple[float, CloudLayout]
         if earlier and np.allclose(table.numbers.mean(axis=int(m > k)), 0):
             continue  # each point has lost its own mean, which is a slip and no preparation
         if _is_covariance(table.numbers):
-            if not earlier and not np.array_equal(table.numbers, np.eye(m)):
+            if not earlier and m <= _WIDEST and not np.array_equal(table.numbers, np.eye(m)):
                 yield -1, CloudLayout(table.moment, False, m, is_covariance=True)
-        elif m != k or not earlier:
+        elif m != k or not (earlier or m > _WIDEST):
             widths.append(min(m, k))
             for unusual, across, width in ((m < k, False, k), (1.5 * (m > k) + 5 * (m > 3 * k) + 0.1, True, m)):
                 if width <= max(min(m, k), _WIDEST):

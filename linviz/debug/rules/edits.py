@@ -44,6 +44,7 @@ class _Line:
     bytes: bytes  # ast counts columns in bytes
     kind: Kind
     names: list[str]  # the variables nearby
+    unused: set[str]  # those that are never read
     factors: list[str]  # those, and the entries that are taken of them
     functions: list[str]  # the file's own, of one argument
 
@@ -89,6 +90,8 @@ class _Line:
             case ast.If(test) | ast.While(test) if self.holds(test):
                 is_switch = isinstance(test, ast.Attribute)
                 yield self.put(SIMPLIFIES if is_switch else 0.9, test, f"not {self.operand(test)}")
+            case ast.Expr(ast.Attribute() as method) if self.holds(node):
+                yield self.put(0, method, f"{self.text(method)}()")
             case ast.Break() | ast.Continue() if self.holds(node):
                 yield self.put(1, node, "continue" if isinstance(node, ast.Break) else "break")
 
@@ -150,8 +153,11 @@ class _Line:
         is_index = isinstance(parent, ast.Subscript) and parent.value is not node
         for name in self.names:
             alike = name[:1] == text[:1] or name[-1] == text[-1] or len(name) == len(text)
+            is_twin = len(name) == len(text) > 1 and sum(a != b for a, b in zip(name, text, strict=True)) == 1
+            cost = 1.0 if is_twin else 1.4 if is_index and len(name) < 4 else SIMPLIFIES
+            # What is worked out and then never used was meant to be.
             if name != text:
-                yield self.put((1.4 if is_index and len(name) < 4 else SIMPLIFIES) + 0.4 * (not alike), node, name)
+                yield self.put((0.3 if name in self.unused else cost) + 0.4 * (not alike), node, name)
         if not isinstance(parent, ast.Subscript):
             indices = re.findall(r"\[[^][]+]", self.bytes.decode())
             yield from (self.put(0.9, node, text + index) for index in dict.fromkeys(indices))
@@ -295,6 +301,10 @@ def edits(outline: Outline, lines: Collection[int], kind: Kind) -> list[Edit]:
     for scope in scopes:
         nodes = list(ast.walk(scope.node))
         names, factors = _terms(nodes if scope.function else script, outline)
+        read = {ast.unparse(n) for n in ast.walk(outline.tree) if isinstance(getattr(n, "ctx", None), ast.Load)}
+        read |= {ast.unparse(n.target) for n in nodes if isinstance(n, ast.For | ast.AugAssign)}
+        unused = {name for name in names if name not in read and not suggests(name, "by-product")}
+        unused |= {name for name in names if name not in read and re.search("grad|^d", name)}
         shown = {
             line
             for node in nodes
@@ -310,7 +320,7 @@ def edits(outline: Outline, lines: Collection[int], kind: Kind) -> list[Edit]:
                 number = getattr(node, "lineno", 0)
                 if number not in lines or number in shown or outline.scope_at(number) is not scope:
                     continue
-                line = _Line(number, outline.source.lines[number - 1].encode(), kind, names, factors, functions)
+                line = _Line(number, outline.source.lines[number - 1].encode(), kind, names, unused, factors, functions)
                 made = (
                     line.of_expression(node, parent)
                     if isinstance(node, ast.expr) and line.holds(node)

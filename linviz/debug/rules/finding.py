@@ -53,7 +53,7 @@ class Finder:
         for host, kind in [(each.host, each.kinds[k]) for k in (0, 1) for each in likeliest if k < len(each.kinds)]:
             found += [(way, host) for way in self._ways(host, kind)]
             if found and not chosen and not found[-1][0].is_explained and kind == "classifier":
-                found += self._helpers_ways(host)
+                found += self._nearby_ways(host, found[-1][0])
             if any(way.score >= PLAUSIBLE for way, _ in found) or time.monotonic() - began > _MOST_SECONDS:
                 break
         if not found:
@@ -80,12 +80,20 @@ class Finder:
         needs_call = own is None or own.score < PLAUSIBLE or self._stops_at_once(own)
         yield from filter(None, [own, called_way(self._surveyor, host, kind) if needs_call else None])
 
-    def _helpers_ways(self, host: Scope) -> Iterator[tuple[Variables, Scope]]:
-        """A loop over epochs shows only whole passes. The function that it calls shows each update."""
-        called = self._outline.reached_from(host)[1:]
-        for helper in [each.host for each in self._outline.learners[:_MOST_LEARNERS] if each.host in called][:1]:
+    def _nearby_ways(self, host: Scope, unexplained: Variables) -> Iterator[tuple[Variables, Scope]]:
+        """Steps may make no sense only for being seen from the wrong place, or as the wrong kind."""
+        reach, hosts = self._outline.reached_from, [each.host for each in self._outline.learners[:_MOST_LEARNERS]]
+        # A loop over epochs shows only whole passes. The function that it calls shows each update.
+        for helper in [other for other in hosts if other in reach(host)[1:]][:1]:
             ways = (way for way in self._ways(helper, "classifier") if way.guess.clues)
             yield from ((replace(way, score=way.score + 1), helper) for way in ways)
+        if unexplained.call:
+            return
+        # A helper may add a batch one row at a time, and what has no labels may be a PCA.
+        others: list[tuple[Scope, Kind]] = [(other, "classifier") for other in hosts if host in reach(other)[1:]]
+        for other, kind in others[:1] or [(host, "pca")] * (unexplained.expected is None):
+            if (way := self._own_way(other, kind)) and way.is_explained:
+                yield replace(way, score=max(way.score, unexplained.score + 2)), other
 
     def _stops_at_once(self, way: Variables) -> bool:
         """The file's own run fails before its first update, so it shows nothing."""

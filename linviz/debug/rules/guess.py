@@ -179,6 +179,7 @@ class Guess:
 _NO_ROWS = np.zeros(0, int)
 
 
+@np.errstate(all="ignore")
 def rows_named(values: list[Floats], sample: Sample, by_index: bool) -> list[Ints]:
     """The rows that each value of a variable names: by their places, or by being those rows."""
     m = len(sample.data.X)

@@ -301,7 +301,7 @@ class Survey:
     def _solutions(self) -> Iterator[Scored]:
         for score, layout in self._clouds if self._event_of(SOLVERS) is not None else ():
             if answer := self._answer(layout):
-                yield Scored(4 + score + answer.is_scores, Guess(layout, answer=answer))
+                yield Scored(5 + score + answer.is_scores, Guess(layout, answer=answer))
 
     def _axes(self, root: int, group: list[_Variable], variables: list[_Variable]) -> Iterator[tuple[float, Guess]]:
         size = sum(variable.size for variable in group)

@@ -12,6 +12,7 @@ from linviz.narration import Numbers
 
 _write = Numbers()
 _AKIN = (("hinge", "perceptron"),)  # a perceptron with a margin
+_SMOOTH = ("least-squares", "logistic")  # every row pulls
 _UPHILL = "Each step goes up the loss, and not down. Subtract the gradient: w ← w − rate · ∇L."
 
 
@@ -74,6 +75,9 @@ def _is_one_rule(fits: dict[Descents, Fit]) -> bool:
     uses_its_rows = all(
         3 * fit.used.any(axis=0).sum() > min(len(run.rows), len(run) / 4, 6) for run, fit in long.items()
     )
+    smooth = (run.signs[fit.used.any(axis=0)] for run, fit in long.items() if fit.loss.family in _SMOOTH)
+    one_sided = [not np.ptp(signs) for signs in smooth]
+    uses_its_rows &= not (one_sided and all(one_sided))
     return len({frozenset(fit.extras) for fit in long.values()}) < 2 and (uses_its_rows or len(long) < 2)
 
 

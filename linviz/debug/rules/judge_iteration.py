@@ -14,6 +14,7 @@ from linviz.debug.rules.played import CLOSE_ENOUGH
 from linviz.debug.rules.turns import POWER, Turns
 from linviz.narration import Numbers
 
+SETTLED = CLOSE_ENOUGH / 20  # degrees; once the first axis is this near, the later ones are judged
 _LATER_AXES = 10  # degrees by which they may be off, since they settle more slowly than the first
 _write = Numbers()
 
@@ -85,7 +86,7 @@ def _other_faults(judges: list[AxisJudge], method: _Method | None) -> Iterator[M
                 f"The code stops at once, with the axis still {_write.degrees(off)} from the first principal axis."
             )
             yield replace(judge.mistake("stops-early", len(run.W), message), proof="suspected")
-    arrived = [each.run for each in judges if each.run.case.answer and each.run.off(each.scaling) < CLOSE_ENOUGH / 20]
+    arrived = [each.run for each in judges if each.run.case.answer and each.run.off(each.scaling) < SETTLED]
     if arrived:
         yield from judge_answer(arrived, slack=_LATER_AXES).mistakes
 

@@ -15,11 +15,14 @@ from linviz.debug.rules.cases import Case, Judgement, Mistake
 from linviz.debug.rules.concluding import Search, wrong_verdict
 from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis, Fix
 from linviz.debug.rules.edits import SIMPLIFIES, Edit, edits
+from linviz.debug.rules.judge_answer import readings
+from linviz.debug.rules.judge_iteration import SETTLED
 from linviz.debug.rules.judging import judge, learns
 from linviz.debug.rules.names import last_name
 from linviz.debug.rules.outline import Outline
 from linviz.debug.rules.probes import PROBE_ROWS, random_probe
 from linviz.debug.rules.trials import Trial, Trials
+from linviz.debug.rules.turns import Turns
 from linviz.debug.rules.ways import Followed, Variables, Way
 from linviz.errors import Progress
 from linviz.narration import Numbers
@@ -115,6 +118,8 @@ class Locator:
             for case in cases
         ):
             return False
+        if self.failing.case.answer is not None and not self._still_answers(cases, in_full):
+            return False
         judgement = self._judgement(runs)
         if any(mistake.on_any_data or (in_full and mistake.case.given) for mistake in judgement.mistakes):
             return False
@@ -125,6 +130,12 @@ class Locator:
             case for case in cases if np.abs(case.recording.weights).max() < 1e3 and case.probe.purpose == "general"
         ]
         return not in_full or judgement.family not in ("perceptron", "hinge") or not calm or learns(calm)
+
+    def _still_answers(self, cases: list[Case], in_full: bool) -> bool:
+        """An edit that spoils a PCA's answer, or keeps it from settling, leaves nothing to find fault with."""
+        if not all(case.answer and readings(case.answer, case.probe.data.X) for case in cases):
+            return False
+        return not in_full or not _has_settled(self.failing.case) or 2 * sum(map(_has_settled, cases)) > len(cases)
 
     def _lines(self) -> dict[int, float]:
         """Those that ran, each with a cost. Lines that the weights' own lines draw on are the likelier."""
@@ -180,12 +191,12 @@ class Locator:
             self.idle[edit.line] += 1 if trace in self.unchanged else -math.inf
         if run is None or trace in self.seen or not self._keeps_right_steps(run):
             return None
-        readings = [reading for reading, again in self._readings(run, trial) if self._is_right([again])]
-        if readings and trial.way is not way:  # that was the given data's own way in
-            readings = [way]
-        if not readings:
+        right = [reading for reading, again in self._readings(run, trial) if self._is_right([again])]
+        if right and trial.way is not way:  # that was the given data's own way in
+            right = [way]
+        if not right:
             self.seen.add(trace)
-        for reading in readings:
+        for reading in right:
             runs: list[Followed | None] = []
             for later in self.known:
                 again = self._run(replace(later, way=reading) if later.way is self.way else later, source, _LONGER)
@@ -276,6 +287,11 @@ class Locator:
 
 def _only_ties(old: str, new: str) -> bool:
     return re.sub("([<>])=", r"\1", old) == re.sub("([<>])=", r"\1", new)
+
+
+def _has_settled(case: Case) -> bool:
+    run = Turns(case)
+    return min(run.off(run.centred), run.off(run.standardised)) < SETTLED
 
 
 def _moves(case: Case) -> int:

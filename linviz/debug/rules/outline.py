@@ -98,7 +98,7 @@ def _root(node: ast.AST) -> str:
 def only_shows(node: ast.AST) -> bool:
     if not isinstance(node, ast.Expr) or isinstance(node.value, ast.Yield | ast.YieldFrom):
         return False
-    return not isinstance(node.value, ast.Call) or _root(node.value) in _ONLY_SHOWS
+    return not isinstance(node.value, ast.Call | ast.Attribute) or _root(node.value) in _ONLY_SHOWS
 
 
 def _changed_by(statement: ast.AST) -> set[str]:
@@ -203,6 +203,13 @@ class Outline:
                 return tuple(sorted(statement.node.lineno for statement in kept))
             kept.update(more)
 
+    def needed_to_call(self, entry: Scope) -> tuple[int, ...]:
+        """Its name must mean it, though a later cell may give the name to a library's class or to another version."""
+        name = entry.owner.name if entry.owner else entry.name
+        later = (statement for statement in self.statements if statement.first_line > entry.first_line)
+        rebinding = {each.node.lineno for each in later if name in _changed_by(each.node)}
+        return tuple(line for line in self.needed_for([], [name]) if line not in rebinding)
+
     def _mentioned(self, statement: Scope) -> set[str]:
         """Parameters and local variables are left out, or a function's X would ask for the file's X."""
         if not isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
@@ -295,9 +302,9 @@ class Outline:
             score -= 1.6 * any(self._loop_updates(other) == 2 and len(other.loops) > 1 for other in inner)
             text = self.text_of(line for scope in self._reach[host] for line in scope.lines) + host.title
             about_axes = _AXIS_WORDS.search(text) or ("norm" in text and not re.search(r"label|\by\b|target", text))
-            kinds: tuple[Kind, ...] = ("pca",) if solves else ("pca", "classifier") if about_axes else ("classifier",)
-            if kinds == ("classifier",) and _AXIS_WORDS.search(self.source.path.name + self.source.code):
-                kinds += ("pca",)
+            about_axes = about_axes and not any(part.arg in ("y", "Y", "labels") for part in host.parameters)
+            kinds: tuple[Kind, ...] = ("pca", "classifier") if about_axes else ("classifier", "pca")
+            kinds = ("pca",) if solves else kinds
             ranked.append((score, Learner(host, kinds)))
         return [learner for _, learner in sorted(ranked, key=lambda pair: -pair[0])]
 

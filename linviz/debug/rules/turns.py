@@ -103,11 +103,12 @@ class Turns:
         return POWER if abs(keep) < 1e-4 else float(push / keep)
 
     def oja_rate(self, scaling: Scaling) -> float | None:
-        """The first rate, if each of the first steps is w → w + rate·(w·x)(x − (w·x)w) for some row x."""
+        """The first rate, if each of the first steps is w → w + rate·(w·x)(x − (w·x)w) for some row x, or for all."""
         rates, X = [], scaling.rows
         for before, after in islice(pairwise(self.W), _MOST_FITTED // 2):
             scores = (X @ before)[:, None]
-            fits, found, _ = along(before, after, scores * (X - scores * before), np.abs(scores * X))
+            pulls, sizes = scores * (X - scores * before), np.abs(scores * X)
+            fits, found, _ = along(before, after, np.r_[pulls, [pulls.sum(axis=0)]], np.r_[sizes, [sizes.sum(axis=0)]])
             if not fits.any():
                 return None
             rates.append(found[fits][np.abs(found[fits]).argmin()])
