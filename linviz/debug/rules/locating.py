@@ -34,6 +34,7 @@ _BRIEF: dict[str, Any] = {"steps": 12, "turns": 80, "events": 20_000, "seconds":
 _LONGER: dict[str, Any] = {"steps": 100, "turns": 600, "seconds": 1, "patience": 0.5}
 _SETTING = re.compile(r"rand|shuffle|seed|batch_size|^\s*def ")  # to change such a line is to choose another method
 _UNNAMED = "From here on, its steps are not those of a right learner."
+_SCALES = re.compile(r"std|standard|scale|corr|zscore|sqrt|var\b", re.IGNORECASE)
 _IDLE = 8  # edits of a line that change nothing, after which the line is taken not to matter
 _PATIENCE = 0.7  # a cure under another reading stands, unless one that costs at most this much more needs none
 
@@ -125,6 +126,9 @@ class Locator:
             return False
         if judgement.explained < (1 if cases[0].traced or self.way.kind == "classifier" else 0.8):
             return False
+        # Two standardised columns always have the same axes, so nonsense can hit on them.
+        if "standardised" in judgement.settings and not _SCALES.search(self.outline.source.code):
+            return False
         # At a rate that suits other data, right steps may overshoot.
         calm = [
             case for case in cases if np.abs(case.recording.weights).max() < 1e3 and case.probe.purpose == "general"
@@ -133,7 +137,7 @@ class Locator:
 
     def _still_answers(self, cases: list[Case], in_full: bool) -> bool:
         """An edit that spoils a PCA's answer, or keeps it from settling, leaves nothing to find fault with."""
-        if not all(case.answer and readings(case.answer, case.probe.data.X) for case in cases):
+        if min(map(_axes, cases)) < min(max(_axes(self.failing.case), 1), 2):
             return False
         return not in_full or not _has_settled(self.failing.case) or 2 * sum(map(_has_settled, cases)) > len(cases)
 
@@ -287,6 +291,11 @@ class Locator:
 
 def _only_ties(old: str, new: str) -> bool:
     return re.sub("([<>])=", r"\1", old) == re.sub("([<>])=", r"\1", new)
+
+
+def _axes(case: Case) -> int:
+    """How many its answer has."""
+    return max(map(len, readings(case.answer, case.probe.data.X)), default=0) if case.answer else 0
 
 
 def _has_settled(case: Case) -> bool:

@@ -84,7 +84,8 @@ class Surveyor:
         """Those in which a bug may be."""
         makers = [method for method in self.outline.methods_of(host.owner) if method.name == "__init__"]
         scopes = [scope for start in (host, *makers) for scope in self.outline.reached_from(start)]
-        preparing = [line for line in base.statements if line < base.span[0]] if kind == "pca" else []
+        before = [each for each in self.outline.statements if each.node.lineno in base.statements and kind == "pca"]
+        preparing = [line for each in before if each.first_line < base.span[0] for line in each.lines]
         projecting = self.outline.methods_of(host.owner) if base.projection else []
         projecting = [method for method in projecting if base.projection and f".{method.name}(" in base.projection[1]]
         in_scopes = (line for scope in (*scopes, *projecting) for line in scope.lines)
