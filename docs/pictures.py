@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtTest import QTest
 
 import linviz
+from linviz.data.builtin import dozen
 from linviz.document.demo import Demo
 from linviz.export.request import Options, Steps
 from linviz.export.writing import export
@@ -66,10 +67,10 @@ def code_picture(folder: Path) -> None:
 
 def learning_picture() -> None:
     export(
-        Demo.example(linviz.Perceptron()),
+        Demo(dozen(), linviz.Perceptron()),
         PICTURES / "learning.gif",
         Options(scale=0.8),
-        Steps(130),
+        Steps(),
         painter=QtPainter(),
     )
 
