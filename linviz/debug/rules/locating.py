@@ -234,7 +234,16 @@ class Locator:
         rows = PROBE_ROWS[way.kind] * (4 if way.kind == "pca" else 1)
         return [Trial(way, random_probe(way.kind, rows, widths[seed % len(widths)], seed).data) for seed in _FRESH]
 
+    def _is_mostly_right(self) -> bool:
+        """A slip in a descent shows in nearly every run. One odd run is likelier to be a gap in what linviz knows."""
+        if self.search.mistake.proof != "unexplained" or self.families[0] in ("perceptron", "pca"):
+            return False
+        probes = [run for run, trial in self.search.evidence.runs.items() if trial.purpose == "general"]
+        return 3 * sum(self._is_right([run]) for run in probes) > 2 * len(probes)
+
     def locate(self, diagnosis: Diagnosis, progress: Progress) -> Diagnosis:
+        if self._is_mostly_right():
+            return replace(diagnosis, search=None)
         began, costs, search = time.monotonic(), self._lines(), self.search
         found = edits(self.outline, costs, self.way.kind)
         if search.mistake.proof != "proved" and (search.learns or search.mistake.proof == "suspected"):
