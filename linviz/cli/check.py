@@ -126,8 +126,8 @@ def _verdict(found: Diagnosis) -> str:
 
 def _one_line(found: Diagnosis) -> str:
     what = f"{found.fix.where} should be: {found.fix.new.strip()}" if found.fix else found.message
-    what = found.settings.partition(" · ")[0] if found.correct else what
-    return " ".join(f"{found.file}: {_verdict(found)}, {what[:1].lower()}{what[1:]}".split("\n"))
+    what = f", {found.settings.partition(' · ')[0]}" if found.correct else f". {what}"
+    return " ".join(f"{found.file}: {_verdict(found)}{what}".split("\n"))
 
 
 def _rows(found: Diagnosis, data: Dataset, write: Numbers) -> list[str]:

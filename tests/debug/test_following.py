@@ -109,6 +109,22 @@ def test_the_guess_can_be_changed(tmp_path):
     assert (followed.following, followed.sure) == (f"Following {other}", True)
 
 
+def test_a_loop_index_is_not_taken_for_weights(tmp_path):
+    path = tmp_path / "homework.py"
+    path.write_text(
+        "import numpy as np\n"
+        "x, y, w = [[1, 2], [2, 1], [-1, -2], [-2, 1]], [1, 1, -1, -1], np.zeros(2)\n"
+        "for j in range(4):\n"
+        "    pass\n"
+        "for j in range(4):\n"
+        "    w = w + y[j] * np.sin(x[j])\n"
+    )
+    with opened(path) as program:
+        choices = program.record(None).choices
+    assert choices
+    assert not [choice for choice in choices if "weights j" in choice]
+
+
 def test_an_unknown_method_is_not_called_wrong(tmp_path, monkeypatch):
     monkeypatch.setattr(locating, "SECONDS", 3)
     adaptive = "w -= lr * np.sign(X[batch].T @ error) / (1 + epoch)"
@@ -175,7 +191,9 @@ def test_a_folder_is_marked_whatever_is_in_it(tmp_path, capsys):
         assert main(["check", ".", "-o", "marks.csv"]) == 1
     finally:
         os.chdir(home)
-    assert "A score of 0 passes as right, 2 files: bo" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "A score of 0 passes as right, 2 files: bo" in printed
+    assert "homework.py: correct, a perceptron" in printed
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
         marks = {Path(row["file"]).parts[0]: (row["verdict"], row["line"]) for row in csv.DictReader(file)}
     unknown = dict.fromkeys(["empty.py", "gone.py", "torn.ipynb"], ("cannot tell", ""))

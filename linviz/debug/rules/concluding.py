@@ -115,7 +115,7 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
         _UNKNOWN_METHOD if improves else "It goes wrong, but perhaps only because it expects its data in another form."
     )
     doubt = doubt if way.sure else "linviz is not sure which variables are the weights. Choose them."
-    message = f"{doubt} The first step that linviz cannot explain: {first.message[0].lower()}{first.message[1:]}"
+    message = f"{doubt} The first step that linviz cannot explain: {first.message}"
     return replace(wrong, correct=None, diagnosis=None, headline=CANNOT_TELL, message=message, search=search)
 
 

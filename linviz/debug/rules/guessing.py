@@ -127,6 +127,8 @@ class Survey:
         stems = defaultdict(list)
         for variable in variables:
             named = suggests(variable.path, "weights")
+            if variable.counts and self._is_index(variable) and not named:
+                continue  # by chance, 0, 1, 2… can be the steps of a perceptron
             named &= any(self._assigns(loop, variable.path) for loop in self.loops)  # a bug may keep weights still
             if variable.changes_in or named:
                 yield [variable]
@@ -264,14 +266,17 @@ class Survey:
         last = self.loops[root].last_line
         return {name for line, names in self.report.reads.items() if root <= line <= last for name in names}
 
+    def _is_index(self, variable: _Variable) -> bool:
+        return any(re.search(rf"for .*\b{re.escape(variable.path)}\b.* in ", line) for line in self.lines)
+
     def _as_bias(self, variable: _Variable) -> float:
         named, moves = suggests(variable.path, "bias"), bool(variable.changes_in)
         if named:
             # A threshold that is meant to stay, or a bias that has been switched off, is no fault.
             is_set = any(re.search(rf"\b{re.escape(last_name(variable.path))}\s*[-+]=", line) for line in self.lines)
             return 2.5 if moves else -1.5 if is_set or "thresh" in variable.path else 0.4
-        is_index = any(re.search(rf"for .*\b{re.escape(variable.path)}\b.* in ", line) for line in self.lines)
-        if is_index or not moves or suggests(variable.path, "by-product") or suggests(variable.path, "rate"):
+        is_other = self._is_index(variable) or suggests(variable.path, "by-product") or suggests(variable.path, "rate")
+        if is_other or not moves:
             return -3
         return 0.3 + suggests(variable.path, "weights") - 1.8 * variable.counts
 
