@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+from pathlib import Path
 from typing import Any, NoReturn
 
 from linviz.algorithms import ALGORITHMS, named
@@ -49,6 +50,11 @@ def chosen_algorithm(arguments: argparse.Namespace) -> Algorithm:
             raise InputError(f"--set needs NAME=VALUE, not “{setting}”.")
         settings[name.strip().replace("-", "_")] = value
     return named(arguments.algorithm).changed(settings)
+
+
+def is_data_file(arguments: argparse.Namespace, path: Path) -> bool:
+    """Whether writing to this path would destroy the data that the arguments name."""
+    return bool(arguments.file) and path.exists() and Path(arguments.file).exists() and path.samefile(arguments.file)
 
 
 def chosen_data(arguments: argparse.Namespace, example: Generator, labelled: bool) -> Dataset:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from linviz.algorithms import PCA, Perceptron
-from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
+from linviz.cli.arguments import Parser, add_data_arguments, chosen_data, is_data_file
 from linviz.cli.meter import Meter
 from linviz.data import Dataset, counted, listed
 from linviz.debug.rules.diagnosis import Diagnosis
@@ -37,7 +37,7 @@ def describe(parser: Parser) -> None:
 def perform(arguments: argparse.Namespace) -> int:
     paths = [Path(name) for name in arguments.code]
     if len(paths) > 1 and not paths[-1].is_dir() and paths[-1].suffix.lower() not in SUFFIXES:
-        arguments.file = arguments.code[len(paths) - 1]
+        arguments.file = arguments.code[-1]
         paths.pop()
     _check_output(arguments)
     data, python = _data(arguments), arguments.python and chosen_python(arguments.python)
@@ -57,7 +57,7 @@ def _check_output(arguments: argparse.Namespace) -> None:
     path = arguments.output
     if path is not None and (path.suffix.lower() != ".csv" or not path.absolute().parent.is_dir()):
         raise InputError(f"-o needs a .csv file in a folder that exists, not “{path}”.")
-    if path and arguments.file and path.exists() and Path(arguments.file).exists() and path.samefile(arguments.file):
+    if path and is_data_file(arguments, path):
         raise InputError(f"“{path}” is the data file itself. Write the marks to another name.")
 
 
@@ -119,9 +119,8 @@ def _say(text: str) -> None:
 
 
 def _verdict(found: Diagnosis) -> str:
-    return {True: "correct", None: "cannot tell", False: found.diagnosis or ""}[found.correct].replace(
-        "unknown", "wrong"
-    )
+    mistake = "wrong" if found.diagnosis == "unknown" else found.diagnosis or ""
+    return {True: "correct", None: "cannot tell", False: mistake}[found.correct]
 
 
 def _one_line(found: Diagnosis) -> str:

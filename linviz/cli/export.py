@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data
+from linviz.cli.arguments import Parser, add_algorithm_arguments, chosen_algorithm, chosen_data, is_data_file
 from linviz.cli.meter import Meter
 from linviz.data import listed
 from linviz.debug.rules.source import SUFFIXES
@@ -53,7 +53,7 @@ def perform(arguments: argparse.Namespace) -> int:
         if name not in FORMATS[kind].options:
             raise InputError(f"--{name} has no meaning for a .{kind} file.")
     options, steps = Options().changed(given), _steps(arguments.steps)
-    if arguments.file and path.exists() and Path(arguments.file).exists() and path.samefile(arguments.file):
+    if is_data_file(arguments, path):
         raise InputError(f"“{path}” is the data file itself. Export to another name.")
     demo = _demo(arguments)
     if arguments.notation is not None:

@@ -112,14 +112,9 @@ class Guess:
             turns,
         )
 
-    def _peers(self, report: Report) -> list[int] | None:
-        """The loops that share these variables."""
-        root = report.loops.get(self.loops[0])
-        return root and [line for line, loop in report.loops.items() if loop.function == root.function]
-
     def _turns(self, report: Report, rows: int) -> tuple[Ints, Floats]:
         """Those of one run of the learner, with the guessed variables side by side."""
-        peers, size = self._peers(report), rows if self.dual else self.size if len(self.weights) == 1 else 1
+        peers, size = report.peers(self.loops[0]), rows if self.dual else self.size if len(self.weights) == 1 else 1
         parts, known = [], np.isin(report.turns[:, 1], self.loops)
         inside = np.flatnonzero(known)
         for path in self.paths:
@@ -160,7 +155,7 @@ class Guess:
         has_twins = len(np.unique(X, axis=0)) < len(X)  # which a value cannot tell apart
         # Changes that are made outside this loop would put the visits out of step with the moves.
         for path, by_index in self.clues if len(ends) and moved[ends].sum() == steps[ends[-1]] else ():
-            values = report.ragged(path, turns[ends], self._peers(report))
+            values = report.ragged(path, turns[ends], report.peers(self.loops[0]))
             named = (Clue(path, rows_named(values, sample, is_index), is_index) for is_index in {False, by_index})
             clues += [
                 clue

@@ -74,8 +74,7 @@ class Survey:
         return sorted(line for line, loop in self.loops.items() if root <= line <= last and loop.function == function)
 
     def _variables(self, root: int) -> list[_Variable]:
-        report, function = self.report, self.loops[root].function
-        peers = [line for line, loop in report.loops.items() if loop.function == function]
+        report, peers = self.report, self.report.peers(root)
         turns = np.flatnonzero(np.isin(report.turns[:, 1], self._under(root)))
         _, loops, entries, counts = report.turns[turns].T
         found = []
@@ -197,7 +196,7 @@ class Survey:
     def _clues(self, loop: int, group: list[_Variable]) -> tuple[tuple[str, bool], ...]:
         report, text = self.report, "\n".join(self.lines)
         turns = np.flatnonzero((report.turns[:, 1] == loop) & (report.turns[:, 3] > 0))[:40]
-        peers = [line for line, other in report.loops.items() if other.function == self.loops[loop].function]
+        peers = report.peers(loop)
         clues = []
         for path in report.paths():
             values = {value.tobytes() for value in report.ragged(path, turns, peers)}

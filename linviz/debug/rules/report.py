@@ -113,6 +113,11 @@ class Report:
     def paths(self) -> Iterator[str]:
         return iter(self._changes)
 
+    def peers(self, line: int) -> list[int] | None:
+        """The loops that share their variables with the one at this line. None if it never ran."""
+        root = self.loops.get(line)
+        return root and [other for other, loop in self.loops.items() if loop.function == root.function]
+
     def _placed(self, path: str, loops: Collection[int] | None) -> tuple[Ints, Ints, Floats]:
         """For each turn, where the variable's numbers begin and how many there are. `loops` are of one function."""
         changes = self._changes.get(path, _Changes())
