@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit, QStackedWidget, QTreeWidget, QTreeWidgetItem
 
 from linviz.debug.rules.trail import Variable
@@ -106,6 +106,11 @@ class VariablesCard(QFrame):
     def set_digits(self, digits: int) -> None:
         if digits != self.digits:
             self.digits = digits
+            self._refill()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:  # a row holds its own colour, which is the old theme's
             self._refill()
 
     def _refill(self) -> None:
