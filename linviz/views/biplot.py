@@ -5,13 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from linviz.data import Floats, Ints, counted
+from linviz.data import Floats, Ints
 from linviz.models import Subspace
 from linviz.numerics.contributions import column_figures, row_figures
 from linviz.views.axis_pair import AxisPair
 from linviz.views.geometry import axis_lines, circle, widened
-from linviz.views.marks import Arrow, Mark, Path, Rings, Text
-from linviz.views.name_tags import NameTags, Tag
+from linviz.views.marks import Arrow, Labels, Mark, Path, Rings
 from linviz.views.scores import ScoresView, basis
 from linviz.views.text_widths import fitted
 from linviz.views.view import Coordinates, Memo, Moment, View, Viewport, caption, sentences
@@ -20,8 +19,6 @@ _ORIGIN = np.zeros(2)
 _MOST_ARROWS = 20
 _MOST_NAMES = 120  # of rows, that are tried in one picture
 _CROWD = 70  # with more rows than this, some names are sure to be hidden
-_DENSE = 500  # rows
-_ATTEMPTS = 2  # at placing them all, when at rest
 _LONGEST_NAME = 170  # pixels
 
 
@@ -30,13 +27,9 @@ def _longest(tips: Floats) -> Ints:
     return np.argsort(-np.hypot(*tips.T), kind="stable")[:_MOST_ARROWS]
 
 
-def _arrows(tips: Floats, names: list[str], tags: NameTags, viewport: Viewport) -> list[Mark]:
-    shown = _longest(tips)
-    tags.avoid_lines(0 * tips[shown], tips[shown])
-    room = _LONGEST_NAME if viewport.roomy else 60
-    wanted = [Tag(tips[j], fitted(names[j], room, True), "cause", True, _ORIGIN) for j in shown.tolist()]
-    arrows = [Arrow(_ORIGIN, tip, "cause", 1.8 if viewport.roomy else 1.2) for tip in tips[shown]]
-    return [*arrows, *tags.place(wanted, 5)]
+def _arrows(tips: Floats, names: list[str], viewport: Viewport) -> list[Mark]:
+    room, width = (_LONGEST_NAME, 1.8) if viewport.roomy else (80, 1.2)
+    return [Arrow(_ORIGIN, tips[j], "cause", width, text=fitted(names[j], room, True)) for j in _longest(tips).tolist()]
 
 
 def _some_arrows(width: int) -> str:
@@ -69,41 +62,28 @@ class BiplotView(ScoresView):
         return [*self._drawn.get(key, lambda: self._marks(moment, viewport))]
 
     def _marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
-        dots, tags = self._dots(moment, viewport), NameTags(viewport)
+        dots = self._dots(moment, viewport)
         dots = replace(dots, size=min(dots.size, 6)) if self.data.row_names else dots
         marks = [*axis_lines(viewport.box), dots]
         if (row := self.data.row_of(moment.look.row)) is not None:
             scores = self.mapping(moment) @ self.cloud.place(self.data.X[row])
             name = fitted(self.data.row_names[row] if self.data.row_names else "", _LONGEST_NAME)
             text = f"{name or f'Row {moment.look.row:,}'}: {moment.write.vector(scores[: len(self.columns)])}"
-            tags.avoid_text(said := caption(viewport, text, "guess", right=False))
-            marks += [Rings(scores[None], "guess", 6, 2), said]
-        named = bool(self.data.row_names) and viewport.roomy
-        if named:
-            tags.avoid_text(caption(viewport, "1,000 names hidden"))  # room for the count, which comes last
-        # A dense cloud has no gaps, so there the columns' names go over it.
-        dense = len(dots.xy) > (_DENSE if viewport.roomy else _CROWD)
-        if not dense:
-            tags.avoid_points(dots.xy, dots.size / 2)
-        arrows = _arrows(self.mapping(moment).T * self.stretch, self.data.columns, tags, viewport)
-        marks += [replace(mark, plate=dense) if isinstance(mark, Text) else mark for mark in arrows]
-        if named:
-            tags.avoid_points(dots.xy, dots.size / 2)
-            marks += self._names(dots.xy, tags, viewport, 1 if moment.hurried else _ATTEMPTS)
-            marks += [caption(viewport, f"{counted(tags.left_out, 'name')} hidden", "muted")] if tags.left_out else []
-        return marks
+            marks += [Rings(scores[None], "guess", 6, 2), caption(viewport, text, "guess", right=False)]
+        marks += _arrows(self.mapping(moment).T * self.stretch, self.data.columns, viewport)
+        return [*marks, self._names(dots.xy, moment, viewport)] if self.data.row_names and viewport.roomy else marks
 
-    def _names(self, xy: Floats, tags: NameTags, viewport: Viewport, attempts: int) -> list[Mark]:
+    def _names(self, xy: Floats, moment: Moment, viewport: Viewport) -> Labels:
         """If not all can be tried, the rows furthest out have their names: they are the ones that shape the axes."""
         assert self.data.row_names is not None
         seen = np.flatnonzero(((xy > viewport.box[::2]) & (xy < viewport.box[1::2])).all(axis=1))
         tried = seen[np.argsort(np.hypot(*(xy[seen] / viewport.pixel).T))[-_MOST_NAMES:]]
         # Where all may fit, the crowded middle needs the first choice. Otherwise the edge should have it.
         tried = tried if len(seen) <= _CROWD else tried[::-1]
-        tags.left_out += len(seen) - len(tried)
         rows, names = range(len(self.data.X))[self._few], self.data.row_names
-        wanted = [Tag(xy[at], fitted(names[rows[at]], _LONGEST_NAME)) for at in tried.tolist()]
-        return tags.place(wanted, attempts=attempts if len(seen) <= _CROWD else 1)
+        texts = [fitted(names[rows[at]], _LONGEST_NAME) for at in tried.tolist()]
+        far = len(seen) <= _CROWD and not moment.hurried  # lines that jumped about would only distract
+        return Labels(xy[tried], texts, "ink", 5.5, optional=True, far=far, size=11, out_of=len(seen))
 
     def describe(self, moment: Moment, row: int) -> str:
         figures = row_figures(self.cloud, self.mapping(moment), self.data.X, [row])
@@ -139,5 +119,5 @@ class CircleView(ColumnsView):
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         tips = column_figures(self.model.cloud, self.axes(moment)).correlation.T
-        arrows = _arrows(tips, self.run.data.columns, NameTags(viewport), viewport)
+        arrows = _arrows(tips, self.run.data.columns, viewport)
         return [*axis_lines(viewport.box), Path(circle(), "muted", 1.2, alpha=0.6), *arrows]

@@ -1,5 +1,7 @@
 """A classifier's hints and evidence, as marks in a plane."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linviz.data import Floats, Ints
@@ -57,7 +59,8 @@ def _values(hint: PointValues, xy: Floats, write: Numbers, viewport: Viewport) -
     name = f"{hint.name} = " if len(xy) <= MOST_NUMBERED else ""  # or it would be taken for the point's number
     for chosen, bold in ((rows[used], True), (rows[~used & all_shown], False)):
         texts = [name + write(value) for value in values[chosen]]
-        marks.append(Labels(xy[chosen], texts, "accent" if bold else "muted", radius + 2, bold, not all_shown))
+        labels = Labels(xy[chosen], texts, clearance=radius + 2, optional=not all_shown, far=all_shown)
+        marks.append(replace(labels, colour="accent", bold=True, size=13) if bold else labels)
     return marks
 
 

@@ -1,5 +1,6 @@
 """The covariance matrix C beside its ellipse, and w beside Cw as they come into line."""
 
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from linviz.numerics.covariance import Covariance
 from linviz.numerics.vectors import degrees_from, directions, without
 from linviz.views.geometry import circle, widened
 from linviz.views.marks import Arrow, Colour, Mark, Path, Picture, Points, Segments, Text
-from linviz.views.name_tags import NameTags, Tag
 from linviz.views.principal_plane import FIRST_PLANE, Places, plane_of
 from linviz.views.scatter import column_axes
 from linviz.views.scores import present_axis
@@ -94,16 +94,13 @@ class CovarianceView(View[Subspace]):
 
     def _arrows(self, scene: _Scene, vectors: dict[str, Floats], viewport: Viewport) -> list[Mark]:
         """At its longest, Cw reaches the end of the ellipse. w is drawn shorter, so that both can be seen in line."""
-        reach, tags = max(scene.radius, 0.7), NameTags(viewport)
-        wanted = []
+        reach = max(scene.radius, 0.7)
+        arrows = []
         for name, w in vectors.items():
             stretched = scene.axes @ scene.C.times_each(w[None])[0] / (scene.largest or 1)
-            wanted.append(Tag(scene.axes @ w * 0.6 * reach, name, "ink", True, _ORIGIN))
-            wanted.append(Tag(stretched * reach, f"C{name}", "cause", True, _ORIGIN))
-        tips = np.array([tag.xy for tag in wanted])
-        tags.avoid_lines(0 * tips, tips)
-        arrows = [Arrow(_ORIGIN, tag.xy, tag.colour, 2 if tag.colour == "ink" else 3.6) for tag in reversed(wanted)]
-        return [*arrows, *tags.place(wanted)] if viewport.roomy else [*arrows]
+            arrows.append(Arrow(_ORIGIN, stretched * reach, "cause", 3.6, text=f"C{name}", maths=True))
+            arrows.append(Arrow(_ORIGIN, scene.axes @ w * 0.6 * reach, "ink", 2, text=name, maths=True))
+        return [arrow if viewport.roomy else replace(arrow, text="") for arrow in arrows]
 
     def _matrix(self, scene: _Scene, moment: Moment, viewport: Viewport) -> list[Mark]:
         count, names = len(scene.matrix), self.run.data.columns

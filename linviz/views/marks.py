@@ -99,7 +99,10 @@ class Labels:
     colour: Colour = "muted"
     clearance: float = 7
     bold: bool = False
-    optional: bool = False  # one that finds no room is left out
+    optional: bool = False  # one that finds no room is left out; the earlier ones have the first choice
+    far: bool = True  # one may go far from its place, on a thin line
+    size: int = 12
+    out_of: int = 0  # for rows' names: how many rows are in sight, so that the plot can count the hidden names
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,13 @@
 from itertools import combinations
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from linviz import PCA, SVM, Dual, Perceptron
+from linviz.data import Dataset
 from linviz.data.builtin import dozen
 from linviz.document import END, Demo
 from linviz.document.staging import final_stage
@@ -15,6 +17,8 @@ from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.figure import Figure
 from linviz.ui.drawing.labels import places
 from linviz.ui.drawing.theme import Theme
+from linviz.views import Look
+from linviz.views.marks import Text
 
 
 def placed(stage, step, t=1, size=(660, 400)):
@@ -58,6 +62,24 @@ def test_every_alpha_of_the_example_finds_a_place(qapp, kernel):
     stage = final_stage(Demo.example(Dual(kernel=kernel)))
     shown = [float(label.text[4:]) for label, *_ in placed(stage, END)[0] if label.text.startswith("α")]
     assert sorted(shown) == sorted(filter(None, stage.run.result()["alphas"]))
+
+
+@pytest.mark.parametrize(("rows", "size"), [(40, (660, 400)), (60, (400, 330)), (2000, (820, 520))])
+def test_rows_names_cover_nothing_and_the_hidden_ones_are_counted(qapp, rows, size):
+    names = [f"{('Wm', 'Ølé', 'Жук', '北京', 'illi')[row % 5]} {row}" for row in range(rows)]
+    data = Dataset.of(np.random.default_rng(0).normal(size=(rows, 4)) * (3, 2, 1, 1), row_names=names)
+    stage = final_stage(Demo(data, PCA(), look=Look(main="biplot", row=3)))
+    labels, points = placed(stage, END, size=size)
+    figure = Figure.of(stage.views["main"], stage.moment(END), QRectF(0, 0, *size))
+    canvas = Canvas(QPainter(), Theme(), figure.area, figure.viewport.box)
+    rects = [place.rect for place in labels] + [canvas.rect_of(m) for m in figure.marks if isinstance(m, Text)]
+    assert not any(first.intersects(second) for first, second in combinations(rects, 2))
+    shown = [place.rect for place in labels if place.label.text in names]
+    assert len(shown) > 20 and not any(rect.contains(*xy) for rect in shown for xy in points.tolist())
+    texts = [place.label.text for place in labels]
+    assert set(data.columns) <= set(texts)
+    hidden = [text for text in texts if text.endswith("hidden")]
+    assert hidden == ([] if rows == 40 else [f"{rows - len(shown):,} names hidden"])
 
 
 def test_a_narrow_plots_legend_takes_a_second_row_and_loses_nothing(qapp):

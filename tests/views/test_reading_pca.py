@@ -1,19 +1,15 @@
 """The biplot, the circle, the table, the covariance and the principal plane, against the SVD."""
 
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFontMetricsF
 
 from linviz import PCA
 from linviz.data import Dataset
 from linviz.data.builtin import builtin
 from linviz.numerics.contributions import column_figures, row_figures
-from linviz.ui.drawing.theme import font
-from linviz.views.marks import Arrow, Path, Points, Text
+from linviz.views.marks import Arrow, Path, Points
 from tests.views.shown import Frames
 
 IRIS = builtin("iris")
@@ -26,11 +22,6 @@ def same_but_for_signs(ours, theirs):
     np.testing.assert_allclose(ours * np.sign((ours * theirs).sum(axis=0)), theirs, atol=1e-7)
 
 
-def named(rows, letters="Wm Ølé Жук 北京 illi"):
-    names = [f"{letters.split()[row % 5]} {row}" for row in range(rows)]
-    return Dataset.of(np.random.default_rng(0).normal(size=(rows, 4)) * (3, 2, 1, 1), row_names=names)
-
-
 @pytest.mark.parametrize("pair", [(0, 1), (2, 0), (2, 3)])
 def test_the_biplot_has_the_scores_and_the_loadings_of_any_pair_of_axes(pair):
     shown = Frames(AS_IN_R, IRIS, "biplot", x=pair[0], y=pair[1])
@@ -39,7 +30,9 @@ def test_the_biplot_has_the_scores_and_the_loadings_of_any_pair_of_axes(pair):
     loadings = np.linalg.lstsq(SCALED, scores)[0]
     np.testing.assert_allclose(tips / shown.view.stretch, sorted(loadings, key=lambda tip: -tip @ tip), atol=1e-7)
     coordinates = shown.coordinates()
-    assert f"× {shown.view.stretch:g}." in coordinates.note and set(IRIS.columns) <= set(shown.texts())
+    assert f"× {shown.view.stretch:g}." in coordinates.note and set(IRIS.columns) == {
+        a.text for a in shown.marks(Arrow)
+    }
     assert coordinates.x_label.endswith(f"({S[pair[0]] ** 2 / (S @ S):.1%})")
     same_but_for_signs(Frames(AS_IN_R, IRIS, "scores", x=pair[0], y=pair[1]).marks(Points)[0].xy, scores)
 
@@ -53,28 +46,6 @@ def test_axes_that_are_not_found_yet_are_owned_up_to():
     assert "w₂ and w₃ are not sought yet" in shown.coordinates(3).note
     assert "w₂ is still turning. w₃ is not sought yet" in shown.coordinates(shown.run.epoch_start(2) + 1).note
     assert "w₃" not in shown.coordinates().note
-
-
-@pytest.mark.parametrize(("rows", "size"), [(30, (740, 440)), (60, (400, 280)), (2000, (740, 440))])
-def test_names_as_painted_cover_neither_each_other_nor_a_point_and_the_rest_are_counted(qapp, rows, size):
-    shown = Frames(PCA(), data := named(rows), "biplot", size, row=3)
-    viewport, boxes = shown.viewport(), []
-
-    def pixels(xy):
-        return QPointF(*(xy - np.array(viewport.box[::3])) / viewport.pixel * (1, -1))
-
-    for text in shown.marks(Text):
-        width = QFontMetricsF(font(12, text.bold)).horizontalAdvance(text.text)
-        boxes.append(QRectF(pixels(text.xy) - QPointF(text.align[0] * width, text.align[1] * 12), QPointF()))
-        boxes[-1].setSize(QRectF(0, 0, width, 12).size())
-        assert QRectF(0, 0, *size).contains(boxes[-1])
-    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    places = [pixels(xy) for xy in shown.marks(Points)[0].xy]
-    names = [box for box, text in zip(boxes, shown.texts(), strict=True) if text in data.row_names]
-    assert len(names) > 20 and not any(box.contains(place) for box in names for place in places)
-    assert set(data.columns) <= set(shown.texts())
-    hidden = [text for text in shown.texts() if text.endswith("hidden")]
-    assert hidden == ([] if rows == 30 else [f"{rows - len(names):,} names hidden"])
 
 
 @pytest.mark.parametrize("options", [{}, {"standardise": True, "divisor": "m-1"}, {"centre": False}])

@@ -1,6 +1,6 @@
 """A painter, with the way from a plot's units to its pixels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -12,7 +12,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from linviz.data import Floats
 from linviz.ui.drawing.theme import Theme, font
-from linviz.views.marks import Box, Dash
+from linviz.views.marks import Box, Dash, Text
 
 _FAR = 30_000  # pixels: Qt's rasteriser misdraws what lies further out
 _DASHES = {"dash": [4.0, 3.0], "dot": [0.01, 2.3]}
@@ -92,6 +92,20 @@ class Canvas:
         self.painter.setBrush(self.theme.colour("paper", 0.8))
         self.painter.drawRoundedRect(rect.adjusted(-3, -1, 3, 1), 4, 4)
 
+    def _aligned(
+        self, at: Sequence[float], align: Sequence[float], width: float, height: float, inside: bool
+    ) -> QRectF:
+        rect = QRectF(at[0] - align[0] * width, at[1] - align[1] * height, width, height)
+        if inside:
+            rect.moveLeft(max(self.area.left() + 4, min(rect.left(), self.area.right() - width - 4)))
+            rect.moveTop(max(self.area.top() + 2, min(rect.top(), self.area.bottom() - height - 2)))
+        return rect
+
+    def rect_of(self, mark: Text) -> QRectF:
+        """Where it is painted."""
+        _, width, height, _ = _measured(mark.text[:400], 12, mark.bold, None)
+        return self._aligned(np.nan_to_num(self.pixels(mark.xy)).tolist(), mark.align, width, height, mark.plate)
+
     def text(
         self,
         at: tuple[float, float],
@@ -106,10 +120,8 @@ class Canvas:
     ) -> QRectF:
         """One line of plain text, cut short if it is wider than `room`. On a plate, it is kept inside the plot."""
         text, width, height, ascent = _measured(text[:400], size, bold, room)
-        rect = QRectF(at[0] - align[0] * width, at[1] - align[1] * height, width, height)
+        rect = self._aligned(at, align, width, height, plate)
         if plate:
-            rect.moveLeft(max(self.area.left() + 4, min(rect.left(), self.area.right() - width - 4)))
-            rect.moveTop(max(self.area.top() + 2, min(rect.top(), self.area.bottom() - height - 2)))
             self.plate(rect)
         self.painter.setFont(font(size, bold))
         self.painter.setPen(self.theme.colour(colour))

@@ -8,22 +8,31 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 
-from linviz.data import Floats
+from linviz.data import Floats, counted
 from linviz.ui.drawing.canvas import Canvas, text_width
 from linviz.ui.drawing.maths import set_label
-from linviz.views.marks import Arrow, Colour, Labels, Mark, Path, Points, Rings
+from linviz.views.marks import Arrow, Colour, Labels, Mark, Path, Points, Rings, Text
 
-_MATHS_SIZE, _SIZES = 18, {False: 12, True: 13}  # the last by whether it is bold
-_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_LOW = 170  # pixels of height, under which a plot has smaller labels
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False) + 1e-9  # so that no way is exactly level or upright
 _WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_FURTHER = (0, 9, 22, 40, 64, 96, 140)  # pixels beyond a label's nearest place
-_LEADER = 22  # pixels from which a thin line leads to it
+_FURTHER = (0, 9, 20, 33, 48, 66, 88, 114, 146)  # pixels beyond a label's nearest place
+_LEADER = 20  # pixels from which a thin line always leads to it
 _SIDES = (1.6 * _WAYS).clip(-1, 1)  # the part of a label that faces what it names
 _BELOW_RIGHT = (0.8, 0.6)
-_COVERING, _CROSSING = 1000, 18  # the cost of hiding something, and of lying on a stretch of line, in pixels away
-_MISLEADING = 30  # the cost of lying nearer to another point than to its own
-_MOST_AVOIDED = 500  # points; a greater crowd has no gaps, and a label lies on it on a plate
+_MOST_AVOIDED = 500  # points; a greater crowd has no gaps, and a label that must be shown lies on it on a plate
 _STRETCH = 8  # pixels
+_ATTEMPTS, _FEW_LEFT_OUT, _FULL = 2, 12, 30  # the last two count the labels that found no room
+
+# What a place costs, as so many pixels away from the nearest one.
+_CROSSING = 18  # for each stretch of line under it
+_MISLEADING = 30  # if it is nearer to another point than to its own; a line that passes over one is worse
+_BLOCKING = 300  # if it lies on an arrow's head, or on the line to another label
+_COVERING = 1000.0  # for each point under it
+_OUTSIDE = 1000 * _COVERING
+_HIDING = 10 * _OUTSIDE  # other text, which is never done
+
+Row = tuple[float, float, float, float, float]  # a thing to keep off: its centre, half its size, and its cost
 
 
 class Label(NamedTuple):
@@ -32,117 +41,181 @@ class Label(NamedTuple):
     clearance: float
     way: tuple[float, ...]  # in which it would like to lie
     colour: Colour
+    size: int = 13
     bold: bool = True
     maths: bool = False
     optional: bool = False
+    far: bool = True
+
+    @property
+    def half(self) -> tuple[float, float]:
+        """Of its width and height."""
+        width = set_label(self.text, self.size).width if self.maths else text_width(self.text, self.size, self.bold)
+        return width / 2 + 1, self.size / 2 + 0.5
 
 
 class Place(NamedTuple):
     label: Label
     rect: QRectF
-    clear: bool  # of lines too, so that it needs no plate
+    clear: bool  # of lines and points too, so that it needs no plate
     leader: QLineF | None = None
 
 
-def paint_labels(canvas: Canvas, marks: Sequence[Mark], taken: Sequence[QRectF]) -> None:
-    """`taken` is the text that has its own place."""
-    crowded = any(isinstance(mark, Points) and len(mark.xy) > _MOST_AVOIDED for mark in marks)
-    for label, rect, clear, leader in places(canvas, marks, taken):
+def paint_labels(canvas: Canvas, marks: Sequence[Mark]) -> None:
+    for label, rect, clear, leader in places(canvas, marks):
         if leader is not None:
-            canvas.painter.setPen(canvas.pen(label.colour, 1, 0.6))
+            canvas.painter.setPen(canvas.pen(label.colour, 0.9, 0.55))
             canvas.painter.drawLine(leader)
-        if not clear or crowded:
-            canvas.plate(rect)
+        if not clear:
+            canvas.plate(rect.adjusted(2, 1, -2, -1))
         if label.maths:
-            set_label(label.text, _MATHS_SIZE).paint(canvas, rect.left() + 1, rect.center().y() + 4, label.colour)
+            set_label(label.text, label.size).paint(canvas, rect.left() + 1, rect.center().y() + 4, label.colour)
         else:
-            canvas.text(_row(rect, 0)[:2], label.text, label.colour, size=_SIZES[label.bold], bold=label.bold)
+            canvas.text(_row(rect, 0)[:2], label.text, label.colour, size=label.size, bold=label.bold)
 
 
-def places(canvas: Canvas, marks: Sequence[Mark], taken: Sequence[QRectF] = ()) -> Iterator[Place]:
+def places(canvas: Canvas, marks: Sequence[Mark]) -> list[Place]:
+    """Of the texts of `Labels`, arrows and rings, in the canvas's pixels. This paints nothing."""
     area = canvas.area
-    labels = [label for mark in marks for label in _labels(canvas, mark) if area.contains(*label.at)]
+    labels = [label for mark in marks for label in _labels(canvas, mark) if label.text and area.contains(*label.at)]
     if not labels:
-        return
-    # A row for each thing to keep off: its centre, half its width and height, and the cost of covering it.
-    fixed = [_row(rect, 5 * _COVERING) for rect in taken]
-    things = np.vstack([np.reshape(fixed, (-1, 5)), *(thing for mark in marks for thing in _things(canvas, mark))])
+        return []
+    things = np.vstack([np.empty((0, 5)), *(thing for mark in marks for thing in _things(canvas, mark))])
+    crowds = [mark for mark in marks if isinstance(mark, Points) and len(mark.xy) > _MOST_AVOIDED]
+    names = next((mark for mark in marks if isinstance(mark, Labels) and mark.out_of), None)
+    if names is not None:
+        things = np.vstack([things, _row(_count(names.out_of, area).rect, _HIDING)])
     # A point's number belongs right beside it, while an arrow's name can move along.
-    for label in sorted(labels, key=lambda label: (label.optional, label.maths)):
-        if (place := _best_place(label, things, area)) is not None:
-            things = np.vstack([things, _row(place.rect.adjusted(-1, -1, 1, 1), 5 * _COVERING)])
-            yield place
+    needed = tuple(sorted((label for label in labels if not label.optional), key=lambda label: label.maths))
+    found, taken = _arranged(needed, things.tobytes(), _row(area, 0))
+    found = [place._replace(clear=place.clear and not crowds) for place in found]
+    if optional := tuple(label for label in labels if label.optional):
+        taken += b"".join(_crowd(canvas, crowd).tobytes() for crowd in crowds)
+        shown = _arranged(optional, taken, _row(area, 0))[0]
+        found += shown
+        if names is not None and (hidden := names.out_of - len(shown) - list(names.texts).count("")):
+            found.append(_count(hidden, area))
+    return found
 
 
-def _row(rect: QRectF, cost: float) -> tuple[float, float, float, float, float]:
+def _count(hidden: int, area: QRectF) -> Place:
+    label = Label(f"{counted(hidden, 'name')} hidden", (area.right(), area.top()), 0, _BELOW_RIGHT, "muted", 12, False)
+    width, height = (2 * half for half in label.half)
+    return Place(label, QRectF(area.right() - width - 6, area.top() + 5, width, height), False)
+
+
+@lru_cache(maxsize=8)
+def _arranged(labels: tuple[Label, ...], fixed: bytes, inside: Row) -> tuple[list[Place], bytes]:
+    """The places, and all that is then taken. If a few labels found no room, they go first in another attempt."""
+    attempts = []
+    for _ in range(_ATTEMPTS):
+        things, found, left_out = np.frombuffer(fixed).reshape(-1, 5), list[Place](), list[Label]()
+        for label in labels:
+            if len(left_out) >= _FULL or (place := _best_place(label, things, inside)) is None:
+                left_out.append(label)
+            else:
+                found.append(place)
+                things = np.vstack([things, *_taken_by(place)])
+        attempts.append((found, things.tobytes()))
+        if not 0 < len(left_out) <= _FEW_LEFT_OUT or not left_out[0].far:
+            break
+        labels = (*left_out, *(place.label for place in found))
+    return max(attempts, key=lambda attempt: len(attempt[0]))
+
+
+def _taken_by(place: Place) -> Iterator[Row | Floats]:
+    yield _row(place.rect.adjusted(-1, -0.1, 1, 0.1), _HIDING)
+    if place.leader is not None:
+        yield _squares(_along(np.reshape(place.leader.toTuple(), (2, 2))), 1, _BLOCKING)
+
+
+def _row(rect: QRectF, cost: float) -> Row:
     return rect.center().x(), rect.center().y(), rect.width() / 2, rect.height() / 2, cost
 
 
-def _best_place(label: Label, things: Floats, area: QRectF) -> Place | None:
+def _best_place(label: Label, things: Floats, inside: Row) -> Place | None:
     """Ring after ring round what it names, until no further one could do better."""
-    best, least, half, inside = None, math.inf, _half(label.text, label.bold, label.maths), _row(area, 0)
+    best, least, half = None, _COVERING if label.optional else _HIDING, label.half
     across, down = (np.abs(things[:, k] - label.at[k]) - things[:, 2 + k] for k in (0, 1))
     distances = np.maximum(across - 2 * half[0], down - 2 * half[1])
-    for further in _FURTHER[: 2 if label.optional else None]:
+    for further in _FURTHER[: None if label.far else 2]:
         if least <= 1.5 * further:
             break
         cost, place = _best_on_ring(label, further, things[distances < label.clearance + further].tobytes(), inside)
-        if cost < least and (cost < _COVERING or not label.optional):
+        if cost < least:
             least, best = cost, place
     return best
 
 
 @lru_cache(maxsize=128)
-def _best_on_ring(label: Label, further: int, neighbours: bytes, inside: tuple[float, ...]) -> tuple[float, Place]:
+def _best_on_ring(label: Label, further: int, neighbours: bytes, inside: Row) -> tuple[float, Place]:
     """Most labels have the same neighbours as in the frame before, and are not worked out again."""
-    near, half = np.frombuffer(neighbours).reshape(-1, 5), np.array(_half(label.text, label.bold, label.maths))
+    near, half = np.frombuffer(neighbours).reshape(-1, 5), np.array(label.half)
     touches = label.at + _WAYS * (label.clearance + further)
     centres = touches + _SIDES * half
-    across, down = np.abs(centres[:, :1] - near[:, 0]), np.abs(centres[:, 1:] - near[:, 1])
-    harm = ((across < near[:, 2] + half[0]) & (down < near[:, 3] + half[1])) @ near[:, 4]
-    harm += 99 * _COVERING * (np.abs(centres - inside[:2]) + half > inside[2:4]).any(axis=1)
-    cost = harm + 1.5 * further + 5 * (1 - _WAYS @ label.way)
-    if not label.maths:
-        nearest = (across**2 + down**2)[:, near[:, 4] == _COVERING].min(axis=1, initial=np.inf)
-        cost += _MISLEADING * (nearest < ((centres - label.at) ** 2).sum(axis=1) - 1)
+    across, down = np.abs(centres[:, :1] - near[:, 0]) - half[0], np.abs(centres[:, 1:] - near[:, 1]) - half[1]
+    harm = ((across < near[:, 2]) & (down < near[:, 3])) @ near[:, 4]
+    harm += _OUTSIDE * (np.abs(centres - inside[:2]) + half > inside[2:4]).any(axis=1)
+    cost = (3 if label.optional else 1) * harm + 1.5 * further + 5 * (1 - _WAYS @ label.way)
+    points = near[:, 4] == _COVERING
+    if led := further >= _LEADER or (further > 0 and label.optional):
+        solid = near[near[:, 4] >= _COVERING]
+        cost += _crossed(label, further, solid) @ np.where(solid[:, 4] == _HIDING, _COVERING, 4 * _MISLEADING)
+    elif not label.maths and points.any():
+        gaps = np.hypot(np.maximum(across[:, points], 0), np.maximum(down[:, points], 0)).min(axis=1)
+        own = np.hypot(*np.maximum(np.abs(centres - label.at) - half, 0).T)
+        cost += _MISLEADING * (gaps < own - 0.01)
     way = cost.argmin()
-    leader = QLineF(*label.at + _WAYS[way] * label.clearance / 2, *touches[way]) if further >= _LEADER else None
+    leader = QLineF(*label.at + _WAYS[way] * label.clearance / 2, *touches[way]) if led else None
     return cost[way], Place(label, QRectF(*centres[way] - half, *2 * half), not harm[way], leader)
 
 
-def _half(text: str, bold: bool, maths: bool) -> tuple[float, float]:
-    """Of a label's width and height."""
-    if maths:
-        return set_label(text, _MATHS_SIZE).width / 2 + 1, 9
-    return text_width(text, _SIZES[bold], bold) / 2 + 1, 7
+def _crossed(label: Label, further: int, things: Floats) -> Floats:
+    """For each way and each thing, whether a line to a label so far out would pass through it."""
+    middles, spans = (things[:, :2] - label.at) / _WAYS[:, None], things[:, 2:4] / np.abs(_WAYS[:, None])
+    enters, leaves = (middles - spans).max(axis=2), (middles + spans).min(axis=2)
+    return np.asarray(np.maximum(enters, label.clearance) < np.minimum(leaves, label.clearance + further))
 
 
 def _labels(canvas: Canvas, mark: Mark) -> Iterator[Label]:
     if isinstance(mark, Labels):
+        style = mark.colour, mark.size, mark.bold, False, mark.optional, mark.far
         for at, text in zip(canvas.pixels(mark.xy).tolist(), mark.texts, strict=True):
-            yield Label(text, tuple(at), mark.clearance, _BELOW_RIGHT, mark.colour, mark.bold, optional=mark.optional)
+            yield Label(text, tuple(at), mark.clearance, _BELOW_RIGHT, *style)
     elif isinstance(mark, Rings) and mark.text and len(mark.xy):
         yield Label(mark.text, tuple(canvas.pixels(mark.xy[0])), mark.radius + 5, _BELOW_RIGHT, mark.colour)
     elif isinstance(mark, Arrow) and mark.text:
         tail, tip = canvas.pixels(mark.tail), canvas.pixels(mark.tip)
-        if (length := np.hypot(*tip - tail)) > 1.5:
-            at, way = tip, (tip - tail) / length
+        if (length := math.hypot(*tip - tail)) > 1.5 or not mark.maths:  # a column with no loading is still named
+            at, way = tip, (tip - tail) / (length or 1)
             if mark.root is not None:  # beside its middle, on the side away from the chain
                 at, way = (tail + tip) / 2, np.array([-way[1], way[0]])
                 way = way if way @ (at - canvas.pixels(mark.root)) >= 0 else -way
-            yield Label(mark.text, tuple(at), 7, tuple(way), mark.colour, maths=mark.maths)
+            size = 18 if mark.maths else 13 if canvas.area.height() > _LOW else 11
+            yield Label(mark.text, tuple(at), 6, tuple(way), mark.colour, size, maths=mark.maths)
 
 
-def _things(canvas: Canvas, mark: Mark) -> Iterator[Floats]:
-    if isinstance(mark, Points) and len(mark.xy) <= _MOST_AVOIDED:
+def _things(canvas: Canvas, mark: Mark) -> Iterator[Row | Floats]:
+    if isinstance(mark, Text):
+        yield _row(canvas.rect_of(mark), _HIDING)
+    elif isinstance(mark, Points) and len(mark.xy) <= _MOST_AVOIDED:
         yield _squares(canvas.pixels(mark.xy), 0.6 * mark.size, _COVERING if mark.alpha > 0.3 else _CROSSING)
     elif isinstance(mark, Rings) and len(mark.xy) <= _MOST_AVOIDED:
         yield _squares(canvas.pixels(mark.xy), 0.8 * mark.radius, 3 * _CROSSING)
     elif isinstance(mark, Arrow):
-        yield _squares(_along(canvas.pixels(np.array([mark.tail, mark.tip]))), 3, _CROSSING * mark.alpha)
+        along = _along(canvas.pixels(np.array([mark.tail, mark.tip])))
+        yield _squares(along, 3, _CROSSING * mark.alpha)
+        yield _squares(along[-2:], 3, _BLOCKING * mark.alpha)  # its head
     elif isinstance(mark, Path) and mark.width >= 1.5 and 1 < len(mark.xy) < 2000:
         pixels = canvas.pixels(mark.xy)
         yield _squares(_along(pixels) if len(pixels) == 2 else pixels, 2, _CROSSING / 2)
+
+
+def _crowd(canvas: Canvas, points: Points) -> Floats:
+    """One square for all the points in each cell of a grid."""
+    cells = np.round(np.nan_to_num(canvas.pixels(points.xy)) / _STRETCH)
+    centres = np.unique(cells[:, 0] + 1j * cells[:, 1]) * _STRETCH
+    return _squares(np.column_stack([centres.real, centres.imag]), (_STRETCH + points.size) / 2, _COVERING)
 
 
 def _along(ends: Floats) -> Floats:

@@ -19,7 +19,6 @@ from linviz.views.marks import MOST_MARKERS, Arrow, Bars, Mark, Path, Picture, P
 
 
 def paint_marks(canvas: Canvas, marks: Sequence[Mark]) -> None:
-    written = []
     for mark in marks:
         match mark:
             case Points():
@@ -35,15 +34,14 @@ def paint_marks(canvas: Canvas, marks: Sequence[Mark]) -> None:
                 _rings(canvas, mark)
             case Text():
                 x, y = np.nan_to_num(canvas.pixels(mark.xy))
-                rect = canvas.text((x, y), mark.text, mark.colour, mark.align, bold=mark.bold, plate=mark.plate)
-                written.append(rect)
+                canvas.text((x, y), mark.text, mark.colour, mark.align, bold=mark.bold, plate=mark.plate)
             case Bars():
                 _bars(canvas, mark)
             case Picture():
                 _picture(canvas, mark)
             case Still():
                 _still(canvas, mark)
-    paint_labels(canvas, marks, written)
+    paint_labels(canvas, marks)
 
 
 def paint_lines(canvas: Canvas, starts: Floats, ends: Floats) -> None:
