@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.document.demo import END, Stop
+from linviz.document.demo import END, Demo, Stop
 from linviz.document.staging import Stage
 from linviz.engine import Run
 from linviz.models import Linear, Scorer, Subspace
@@ -33,25 +33,32 @@ class Quantity(NamedTuple):
 
 def caption_text(stop: Stop, stage: Stage) -> str:
     """The caption with its numbers. `stage` shows the stop's run. Braces round anything else are left alone."""
+    return filled(stop.caption, stop.demo, stage)
+
+
+def filled(text: str, demo: Demo, stage: Stage, withheld: Callable[[str], bool] = lambda name: False) -> str:
+    """Any of a stop's texts, with the numbers of the demo's step."""
     run = stage.run
-    if run is None:
-        return stop.caption
-    known, write = quantities(stage), stop.demo.look.write
+    if run is None or "{" not in text:
+        return text
+    known, write = quantities(stage), demo.look.write
 
     def value(written: str) -> str | None:
         name = written.removeprefix(FINAL)
         if name not in known:
             return None
-        step = stop.demo.step if name == written else END
+        if withheld(written):
+            return "?"
+        step = demo.step if name == written else END
         if step == END or step > run.known:
             if not run.finished:
                 return UNKNOWN
             step = run.known
-        uncorrected = stop.demo.between_beats and name == written and name not in ("step", "point", "epoch")
+        uncorrected = demo.between_beats and name == written and name not in ("step", "point", "epoch")
         return known[name].text(run[max(step - uncorrected, 0)], write)
 
     with np.errstate(all="ignore"):  # a diverged run has infinite numbers, which are written as such
-        return _filled(stop.caption, value)
+        return _filled(text, value)
 
 
 def _filled(caption: str, value: Callable[[str], str | None]) -> str:

@@ -11,6 +11,17 @@ from linviz.views import Look
 
 END = -1  # as a step: the last one, however long the run turns out to be
 PIN_NAMES = ("A", "B", "C", "D")
+CHOICE_LETTERS = "ABCDEF"
+# What a stop's slide may show besides its own words. With none of them it is text alone.
+PARTS = {
+    "plot": "Plot",
+    "headline": "Step's headline",
+    "formula": "Formula",
+    "left": "Small plot",
+    "code": "Pseudo-code",
+    "facts": "Numbers",
+}
+ONE_IDEA = ("plot",)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +30,18 @@ class Stop:
 
     demo: Demo  # it has no stops of its own
     caption: str = ""
-    question: str = ""  # what the class predicts before the answer is shown; empty for nothing
+    question: str = ""  # what the class is asked before the answer is shown; empty for nothing
+    headline: str = ""  # the author's own, written as a caption is; of a question, it is the prompt
+    parts: tuple[str, ...] = ONE_IDEA  # of PARTS
+    notes: str = ""  # for the speaker alone
+    choices: tuple[str, ...] = ()  # of a multiple choice,
+    correct: int = -1  # and the place of the right one, from 0
+    explanation: str = ""  # a caption that is shown with the answer
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that may hold numbers from the run, and mathematics."""
+        return self.headline, self.caption, *self.choices, self.explanation, self.notes
 
 
 @dataclass(frozen=True)

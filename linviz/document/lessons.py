@@ -8,7 +8,7 @@ from linviz.algorithms import named
 from linviz.data import Dataset
 from linviz.data.builtin import builtin
 from linviz.data.generators import GENERATORS, Generator
-from linviz.document.demo import END, Demo, Stop
+from linviz.document.demo import CHOICE_LETTERS, END, ONE_IDEA, Demo, Stop
 from linviz.document.staging import start_run
 from linviz.resources import resource
 from linviz.views import Look
@@ -38,8 +38,7 @@ class Lesson:
             algorithm = named(setting["algorithm"]).changed(setting.get("options", {}))
             look = Look(notation=self.notation).changed(written.get("look", {}))
             demo = Demo(data, algorithm, generator, between_beats=written.get("between_beats", False), look=look)
-            caption = " ".join(written["caption"].split())
-            stops.append(Stop(replace(demo, step=_step(demo, written)), caption, written.get("question", "")))
+            stops.append(_stop(replace(demo, step=_step(demo, written)), written))
         return replace(stops[0].demo, title=self.title, stops=tuple(stops))
 
 
@@ -63,6 +62,19 @@ def _source(times: float = 1, keep: list[str] | None = None, **recipe: Any) -> t
     if times != 1:
         data, generator = replace(data, X=data.X * times, name=f"{data.name} × {times:g}"), None
     return data, generator
+
+
+def _stop(demo: Demo, written: dict[str, Any]) -> Stop:
+    texts = {name: _unwrapped(written.get(name, "")) for name in ("caption", "headline", "notes", "explanation")}
+    choices = tuple(written.get("choices", ()))
+    correct = CHOICE_LETTERS.index(written["correct"]) if choices else -1
+    parts = tuple(written.get("parts", ONE_IDEA))
+    return Stop(demo, question=written.get("question", ""), parts=parts, choices=choices, correct=correct, **texts)
+
+
+def _unwrapped(text: str) -> str:
+    """Only an empty line breaks a line."""
+    return "\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
 
 
 def _step(demo: Demo, written: dict[str, Any]) -> int:

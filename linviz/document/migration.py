@@ -16,12 +16,16 @@ _REWORDED = {
     "w[r] ← w[r] − η (1, x)": "take η (1, x) from w[r]",
     "    (P whitens)": "",
 }
+# Every slide had the same parts, and no words of its own but the caption.
+_OLD_SLIDE: dict[str, Any] = {"parts": ["plot", "headline", "formula", "left"], "headline": "", "notes": ""}
+_OLD_SLIDE |= {"choices": [], "correct": -1, "explanation": ""}
 
 
 def from_version_1(demo: dict[str, Any]) -> dict[str, Any]:
     """Version 1 had one notation, no stop between the beats, and no mathematics in captions."""
     stops = [
-        stop | {"demo": from_version_1(stop["demo"]), "caption": escaped(stop["caption"])} for stop in demo["stops"]
+        stop | _OLD_SLIDE | {"demo": from_version_1(stop["demo"]), "caption": escaped(stop["caption"])}
+        for stop in demo["stops"]
     ]
     pins = [pin | {"demo": from_version_1(pin["demo"])} for pin in demo["pins"]]
     changes = {"look": demo["look"] | {"notation": "flipped"}, "between_beats": False, "stops": stops, "pins": pins}

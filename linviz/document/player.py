@@ -132,9 +132,13 @@ class Player:
         elif way < 0 or not self.motion:
             self.jump(goal, between_beats=True)
         else:
-            self._halt()
-            self._start_clock()
-            self._enter(goal, 1, STEP_SECONDS, 0, CAUSE_SHOWN)
+            self.show_cause()
+
+    def show_cause(self) -> None:
+        """Play the next step as far as its cause, and stop there."""
+        self._halt()
+        self._start_clock()
+        self._enter(self.session.step + 1, 1, STEP_SECONDS, 0, CAUSE_SHOWN)
 
     def _has_beats(self, step: int) -> bool:
         run = self.session.run

@@ -15,7 +15,7 @@ from linviz.data.limits import check_size
 from linviz.debug.breakpoints import MOST_BREAKPOINTS, Breakpoint
 from linviz.debug.rules import RecordedRule
 from linviz.document.archive import read_archive, write_archive
-from linviz.document.demo import END, PIN_NAMES, Demo, Fork, Pin, Stop
+from linviz.document.demo import END, PARTS, PIN_NAMES, Demo, Fork, Pin, Stop
 from linviz.document.migration import from_version_1
 from linviz.document.privacy import notes_to_save
 from linviz.engine import Algorithm
@@ -102,13 +102,18 @@ def _read_demo(saved: dict[str, Any], tables: dict[int, Dataset], rules: dict[in
         breakpoints=tuple(Breakpoint().changed(settings) for settings in saved["breakpoints"]),
         watches=tuple(_texts(saved["watches"])),
         title=_checked(saved["title"], str),
-        stops=tuple(
-            Stop(_read_demo(stop["demo"], tables, rules), *_texts([stop["caption"], stop["question"]]))
-            for stop in saved["stops"]
-        ),
+        stops=tuple(_read_stop(stop, _read_demo(stop["demo"], tables, rules)) for stop in saved["stops"]),
         fork=None if saved["fork"] is None else _read_fork(saved["fork"]),
         pins=tuple(Pin(pin["name"], _read_demo(pin["demo"], tables, rules)) for pin in saved["pins"]),
         side_by_side=_checked(saved["side_by_side"], bool),
+    )
+
+
+def _read_stop(saved: dict[str, Any], demo: Demo) -> Stop:
+    texts = {name: _checked(saved[name], str) for name in ("caption", "question", "headline", "notes", "explanation")}
+    parts = tuple(part for part in PARTS if part in _texts(saved["parts"]))
+    return Stop(
+        demo, parts=parts, choices=tuple(_texts(saved["choices"])), correct=_checked(saved["correct"], int), **texts
     )
 
 

@@ -58,6 +58,7 @@ class Session:
         self.looked.connect(self._follow_notation)
         self._target = demo.step  # may lie beyond what is known so far
         self.between_beats = demo.between_beats
+        self.concealed = False  # a question is open
         self._tween: tuple[int, float] | None = None
         self._moments: dict[int, Moment] = {}
         self._job = JobSlot(self.workers, self._fail)
@@ -100,10 +101,18 @@ class Session:
         return self._pending is None and self.stage.complete
 
     @property
+    def in_motion(self) -> bool:
+        return self._tween is not None
+
+    @property
+    def shows_future(self) -> bool:
+        return self.look.future and not self.concealed
+
+    @property
     def position(self) -> str:
         """Where playback is, in words that give away no hidden future."""
         more = "" if self.run is None or self.run.finished else "+"
-        return f"Step {self.step:,} of {self.known:,}{more}" if self.look.future else f"Step {self.step:,}"
+        return f"Step {self.step:,} of {self.known:,}{more}" if self.shows_future else f"Step {self.step:,}"
 
     def notify(self, text: str) -> None:
         self.noticed.emit(text)
@@ -121,7 +130,16 @@ class Session:
         if step not in self._moments:
             with no_compiling():
                 self._moments = dict(list(self._moments.items())[-2:]) | {step: self.stage.moment(step)}
-        return replace(self._moments[step], look=self.look, t=t, hurried=self._tween is not None and not at_rest)
+        moment = replace(self._moments[step], look=self.look, t=t, hurried=self._tween is not None and not at_rest)
+        return moment.concealing() if self.concealed else moment
+
+    def conceal(self, concealed: bool) -> None:
+        """Hide, or show again, all that could give away the answer to a question. It is no part of the demo."""
+        if concealed != self.concealed:
+            self.concealed = concealed
+            self.looked.emit()
+            self.stepped.emit()
+            self.moved.emit()
 
     def seek(self, step: int, tween: tuple[int, float] | None = None, between_beats: bool = False) -> None:
         """Go to a step. With `tween`, the plots show that step part of the way through instead."""

@@ -50,7 +50,7 @@ def bare_stage(demo: Demo, problem: InputError) -> Stage:
 
 def stages(demo: Demo, run: Run, earlier: Stage | None = None, progress: Progress = unwatched) -> Iterator[Stage]:
     """A first stage as soon as possible, then fuller ones as the run grows. Views of `earlier` are reused."""
-    prepare_captions(stop.caption for stop in demo.stops)
+    prepare_captions(text for stop in demo.stops for text in stop.texts)
     if earlier is not None and earlier.run is run and earlier.complete and earlier.overview is not None:
         yield replace(earlier, demo=demo, views=_staged(demo, run, earlier.overview, earlier).views)
         return

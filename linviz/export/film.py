@@ -90,8 +90,10 @@ def _stops(shots: list[Shot], speed: float | None, rate: int, progress: Progress
             steps = np.linspace(last, first + 1, min(last - first, _MOST_BETWEEN_STOPS)).round()[::-1]
             # The stop's caption is not true until it is reached, so each step tells its own story.
             demos = (replace(shot.demo, step=int(step), between_beats=False) for step in steps)
-            on_the_way = [replace(shot, demo=demo, stop=None, question=None) for demo in demos]
+            on_the_way = [replace(shot, demo=demo, stop=None, question=None, verdict=None) for demo in demos]
             frames += _played(on_the_way, None, _BETWEEN_STOPS / (speed or 1), rate, progress)
-        hold = min(_LAST_HOLD + len(shot.caption) / _LETTERS_READ, _AUTOMATIC_SECONDS) / (speed or 1)
+        slide = shot.slide()
+        letters = sum(map(len, (slide.headline, slide.caption, *slide.choices)))
+        hold = min(_LAST_HOLD + letters / _LETTERS_READ, _AUTOMATIC_SECONDS) / (speed or 1)
         frames.append(Frame(shot, 1, max(1, round(hold * rate))))
     return frames

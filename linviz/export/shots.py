@@ -1,45 +1,28 @@
-"""A shot is one step of one run with its words, and a slide is what a picture, a page or the presenter shows."""
+"""A shot is one step of one run with its words."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from linviz.document import Demo, Stop
 from linviz.document.captions import caption_text, without_numbers
+from linviz.document.demo import PARTS
+from linviz.document.givens import whole_formula
 from linviz.document.pinning import PinnedRuns
-from linviz.document.questions import Question, posed
+from linviz.document.questions import Question, Verdict, posed
 from linviz.document.staging import Stage, final_stage
 from linviz.engine import Run
 from linviz.errors import InputError, Progress
+from linviz.export.slide import Slide, plot_titles, question_slide, stop_slide
 from linviz.models import Scorer
 from linviz.narration import Numbers, Story, narrator
-from linviz.narration.narrator import Narrator
-from linviz.narration.story import Equation, Phase
 from linviz.typesetting.tex import escaped
-from linviz.views import Look
+from linviz.views.look import SLOTS
 from linviz.views.view import CAUSE_SHOWN, Moment, Overlay
 
 BLANK = "______"
 _COUNT = re.compile(r"(?<![\w.])\d[\d,.]*")
-
-
-@dataclass(frozen=True)
-class Slide:
-    """The headline is at the top and the caption at the bottom. The rest of the words go beside the large plot."""
-
-    story: Story  # its detail, facts and lit line are shown if it has them and they fit
-    caption: str  # it may hold $mathematics$
-    plots: Mapping[str, str]  # by slot, each with its title or ""
-    footer: tuple[str, str]  # left and right
-    remark: str = ""
-    code: Mapping[str, str] = field(default_factory=dict)
-    headline_colour: str = "ink"
-    footer_colour: str = "muted"
-    # Room is kept for these, so that the plots stand still from step to step.
-    longest_caption: str = "\n"
-    formula_room: float = 0
 
 
 class _Blanks(Numbers):
@@ -57,6 +40,17 @@ class Shot:
     opening: bool = False  # no page before it leads to its weights
     overlay: Overlay | None = None  # draws the pinned runs
     question: Question | None = None
+    verdict: Verdict | None = None  # the question has been answered
+
+    @property
+    def asking(self) -> bool:
+        return self.question is not None and self.verdict is None
+
+    def answered(self, typed: str = "") -> "Shot":
+        """The same stop, gone on to the step that shows its question's answer."""
+        assert self.question is not None
+        demo = replace(self.question.answer_demo, title=self.demo.title)
+        return replace(self, demo=demo, verdict=self.question.check(typed))
 
     @property
     def run(self) -> Run:
@@ -69,43 +63,40 @@ class Shot:
 
     def moment(self, t: float) -> Moment:
         """A worksheet shows the cause of the step, and nothing that gives its result away."""
-        held = not self.question and (self.blanked or (self.demo.between_beats and t == 1))
+        held = (self.blanked and not self.question) or (self.demo.between_beats and t == 1)
         moment = replace(self.at_rest, t=CAUSE_SHOWN if held else t, hurried=t < 1, live=False)
-        hidden = self.blanked or self.question
-        return replace(moment, look=replace(moment.look, exact=False, future=False)) if hidden else moment
+        return moment.concealing() if self.blanked or self.asking else moment
 
     def story(self, t: float = 1) -> Story:
         moment = self.moment(t)
         told = moment.story(self.run)
-        if self.question is not None:  # facts such as the angle to the exact answer would give it away
-            return Story(self.question.on_paper, formula=() if self.blanked else told.formula, line="")
+        if self.question is not None:
+            return Story(self.question.wording, line="") if self.asking else self.question.working
         if not self.blanked:
             return told
         words = narrator(self.run, _Blanks(notation=moment.write.notation))
         blank = words.during(moment.before, moment.state, "cause")
         asked = words.explain(moment.before, moment.state).facts
         facts = tuple((name, _COUNT.sub(BLANK, value)) for name, value in asked)
-        told = replace(blank, formula=self._whole_formula(words)) if moment.state.step else told  # the start is given
+        told = (
+            replace(blank, formula=whole_formula(words, moment.before, moment.state)) if moment.state.step else told
+        )  # the start is given
         return replace(told, facts=facts, status="")
-
-    def _whole_formula(self, words: Narrator) -> tuple[Equation, ...]:
-        """That of the mistake, if there is one, and then that of the change."""
-        before, state = self.at_rest.before, self.at_rest.state
-        phases: tuple[Phase, ...] = ("cause", "rest") if words.has_beats(before, state) else ("cause",)
-        return tuple(line for phase in phases for line in words.during(before, state, phase).formula)
 
     @property
     def solution(self) -> Story:
         """For a worksheet's key."""
         if self.question is not None:
             return self.story()
-        formula = self._whole_formula(narrator(self.run, self.at_rest.write))
+        formula = whole_formula(narrator(self.run, self.at_rest.write), self.at_rest.before, self.at_rest.state)
         return replace(self.at_rest.story(self.run), formula=formula)
 
     @property
     def caption(self) -> str:
         if self.stop is None:
             return ""
+        if self.question is not None:
+            return self.question.caption if self.asking else self.question.explanation
         if self.blanked:
             return without_numbers(self.stop.caption, BLANK)
         return caption_text(self.stop, self.stage)
@@ -129,7 +120,7 @@ class Shot:
 
     @property
     def answer(self) -> str:
-        return "" if self.question is None else self.question.verdict(Look()).text
+        return "" if self.question is None else self.question.answer
 
     @property
     def position(self) -> str:
@@ -142,14 +133,21 @@ class Shot:
     def subject(self) -> str:
         return self.demo.title or f"{self.demo.algorithm.title}  ·  {self.demo.data.name}"
 
-    def slide(self, small_plots: bool, t: float = 1) -> Slide:
-        """With no caption of its own, the story's detail stands in."""
-        story, caption, look = self.story(t), self.caption, self.demo.look
-        titles = {slot: view.heading(look) for slot, view in self.stage.views.items() if small_plots}
-        footer = self.subject, "  ·  ".join(filter(None, [self.position, story.status]))
-        story, caption = (story, caption) if caption else (replace(story, detail=""), escaped(story.detail))
-        code = narrator(self.run, look.write).listing
-        return Slide(story, caption, titles | {"main": ""}, footer, self.remark(t), code)
+    def slide(self, everything: bool = False, t: float = 1) -> Slide:
+        """A stop has the parts that its author chose, unless `everything` is asked for."""
+        story, look = self.story(t), self.demo.look
+        if self.question is not None:
+            slide = question_slide(self.question, verdict=self.verdict)
+        elif self.stop is not None and not self.blanked:
+            stop = replace(self.stop, parts=(*PARTS, "right")) if everything else self.stop
+            slide = stop_slide(stop, self.stage, story)
+        else:
+            plots = plot_titles(self.stage, look, SLOTS if everything else ("main",)) | {"main": ""}
+            caption, code = self.caption or escaped(story.detail), narrator(self.run, look.write).listing
+            slide = Slide(escaped(story.headline), caption, plots, replace(story, detail=""), code=code)
+            slide = replace(slide, remark=self.remark(t))
+        status = story.status if self.stop is None else ""
+        return replace(slide, footer=(self.subject, "  ·  ".join(filter(None, [self.position, status]))))
 
 
 def step_shots(demo: Demo, run: Run, steps: range, progress: Progress) -> list[Shot]:
@@ -172,6 +170,12 @@ def stop_shots(lesson: Demo, progress: Progress) -> list[Shot]:
             raise InputError(f"Stop {number} cannot be shown. {error}") from None
         shot = Shot(stage, demo, f"Stop {number} of {len(lesson.stops)}", stop, opening=True, overlay=overlay)
         with suppress(InputError):  # a question that cannot be asked is left out
-            shot = replace(shot, question=posed(stop, stage))
+            if (question := posed(stop, stage)) is not None:
+                shot = replace(shot, demo=replace(demo, between_beats=question.between_beats), question=question)
         shots.append(shot)
     return shots
+
+
+def with_answers(shots: list[Shot]) -> list[Shot]:
+    """Each question is followed by its answer."""
+    return [each for shot in shots for each in ([shot, shot.answered()] if shot.asking else [shot])]

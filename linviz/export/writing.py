@@ -12,7 +12,7 @@ from linviz.errors import InputError, Progress, unwatched
 from linviz.export.film import Draw, Film
 from linviz.export.mp4 import find_ffmpeg, write_mp4
 from linviz.export.request import Options, Steps, format_of
-from linviz.export.shots import Shot, step_shots, stop_shots
+from linviz.export.shots import Shot, step_shots, stop_shots, with_answers
 from linviz.files import replacing
 
 MOST_STEPS = {"pdf": 1_000, "gif": 20_000, "mp4": 20_000}
@@ -88,6 +88,7 @@ def _shots(demo: Demo, kind: str, steps: Steps | None, run: Run | None, progress
 
 
 def _draw(painter: Painter, path: Path, kind: str, shots: list[Shot], options: Options, progress: Progress) -> None:
+    shots = shots if kind == "pdf" and options.worksheet else with_answers(shots)
     if kind not in ("gif", "mp4"):
         painter.write(kind, path, shots, options, progress)
         return

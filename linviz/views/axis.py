@@ -106,7 +106,9 @@ class AxisView(Scatter[Subspace]):
             places, deviation = self._strip_rows @ axis / self._reach, np.sqrt(max(variance, 0)) / self._reach
             words = f"{spread_name(self.cloud)} {moment.write(variance if deviation > 1e-7 else 0)}"
             colour: Colour = "accent" if name == axes[0 if moment.ended else -1][0] else "muted"
-            spreads.append(Spread(self.spell(moment, name), places, deviation, words, colour))
+            spreads.append(
+                Spread(self.spell(moment, name), places, deviation, "" if moment.concealed else words, colour)
+            )
         return spreads
 
     def _removed(self, state: State) -> Floats:

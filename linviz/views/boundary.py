@@ -85,12 +85,15 @@ class BoundaryView(Scatter[Scorer]):
         return box
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
-        note = self.slice_note("the mean") if self.width > 2 else "" if self.equal or self.width == 1 else UNEQUAL
+        note = "" if self.equal or self.width == 1 else UNEQUAL
+        note = self.slice_note("the mean", moment) if self.width > 2 else note
         box, y_ticks = widened(self.box, aspect) if self.equal else self.box, () if self.width == 1 else None
         grid = self.whole and self.width == 2
         return Coordinates(box, self.names[0], self.names[1], self.equal, note, y_ticks=y_ticks, grid=grid)
 
-    def slice_note(self, through: str) -> str:
+    def slice_note(self, through: str, moment: Moment) -> str:
+        if moment.concealed:
+            return f"A slice through {through}. Points off it may seem to be on a side where they are not."
         note = f"A slice through {through}. Points off it may seem wrong: only those ringed as misclassified are."
         return note if self.problem.test is None else f"{note} Held-out ones get no ring."
 
@@ -170,8 +173,9 @@ class BoundaryView(Scatter[Scorer]):
         wrong = model.wrong[rows]
         # Before any model exists every row counts as wrong, and ringing them all would only hide them.
         undecided = len(wrong) > 20 and wrong.all() and model.predict(self.problem.X[:20]).max() < 0
-        flagged, labels = None if undecided else wrong, class_labels(self.data)
-        points = Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label="misclassified")
+        flagged, labels = None if undecided or moment.concealed else wrong, class_labels(self.data)
+        flag_label = "" if moment.concealed else "misclassified"
+        points = Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label=flag_label)
         marks: list[Mark] = [points]
         for hint in hints:
             if isinstance(hint, Ignored) and len(self.data.X) <= MOST_MARKERS:

@@ -68,7 +68,7 @@ class BoundaryView3D(BoundaryView):
         self._positions: Memo[Floats] = Memo()
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
-        sliced = self.slice_note("the mean of the other columns") if self.problem.X.shape[1] > 3 else ""
+        sliced = self.slice_note("the mean of the other columns", moment) if self.problem.X.shape[1] > 3 else ""
         note = sentences(sliced, sample_note(len(self._xyz[self._few]), len(self._xyz)))
         return Cube(self._bounds, moment.look).coordinates(moment, aspect, note)
 

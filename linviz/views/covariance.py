@@ -88,17 +88,18 @@ class CovarianceView(View[Subspace]):
             Points(scene.points, colour="muted", size=0.7 * viewport.marker_size(len(scene.points)), alpha=0.5),
             Path(scene.ellipse, "accent", 1.6, fill=0.08, label="the ellipse of C"),
             *self._matrix(scene, moment, viewport),
-            *self._arrows(scene, vectors, viewport),
+            *self._arrows(scene, vectors, moment, viewport),
             *self._numbers(scene, vectors, moment, viewport),
         ]
 
-    def _arrows(self, scene: _Scene, vectors: dict[str, Floats], viewport: Viewport) -> list[Mark]:
+    def _arrows(self, scene: _Scene, vectors: dict[str, Floats], moment: Moment, viewport: Viewport) -> list[Mark]:
         """At its longest, Cw reaches the end of the ellipse. w is drawn shorter, so that both can be seen in line."""
         reach = max(scene.radius, 0.7)
         arrows = []
         for name, w in vectors.items():
             stretched = scene.axes @ scene.C.times_each(w[None])[0] / (scene.largest or 1)
-            arrows.append(Arrow(_ORIGIN, stretched * reach, "cause", 3.6, text=f"C{name}", maths=True))
+            if not moment.concealed:
+                arrows.append(Arrow(_ORIGIN, stretched * reach, "cause", 3.6, text=f"C{name}", maths=True))
             arrows.append(Arrow(_ORIGIN, scene.axes @ w * 0.6 * reach, "ink", 2, text=name, maths=True))
         return [arrow if viewport.roomy else replace(arrow, text="") for arrow in arrows]
 
@@ -125,6 +126,9 @@ class CovarianceView(View[Subspace]):
         write, whole = moment.write, scene.C is self.model.covariance
         lines: list[tuple[str, Colour, bool]] = []
         for name, w in vectors.items():
+            if moment.concealed:
+                lines.append((f"{name} = {write.vector(w)}", "ink", False))
+                continue
             stretched = scene.C.times_each(w[None])[0]
             if len(vectors) == 1 and viewport.roomy:
                 lines.append((f"{name} = {write.vector(w)}", "ink", False))

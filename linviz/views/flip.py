@@ -104,7 +104,8 @@ class FlipView(BoundaryView):
             marks.append(Points(came_from, colour=0, size=0.7 * size, alpha=0.2, labels=("before the flip",)))
         flagged = self.at(moment.shown).wrong[self._few] if usable and self.run.stepper.predicts_with_weights else None
         labels = class_labels(self.data)
-        marks.append(Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label="misclassified"))
+        flagged, flag_label = (None, "") if moment.concealed else (flagged, "misclassified")
+        marks.append(Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label=flag_label))
         if viewport.roomy and learner is not None and np.isfinite(state.weights).all():
             marks += self._sum(moment, old, learner.parameters)
         if state.sample is not None:

@@ -86,7 +86,7 @@ def new_point_marks(view: View[Any], moment: Moment, viewport: Viewport) -> list
         marks += _markers(view, moment, rows, size, 1.4, "no label")
     if (point := placed_point(moment.look, view.data)) is not None:
         marks += _markers(view, moment, point[None], 12 if viewport.roomy else 7, 2.6, "new point")
-        marks += _working(view, moment, viewport, point) if viewport.roomy else []
+        marks += _working(view, moment, viewport, point) if viewport.roomy and not moment.concealed else []
     return marks
 
 
@@ -100,7 +100,7 @@ def _markers(
     codes = np.full(len(xy), -1)  # for no class
     if isinstance(view, BoundaryView):
         with suppress(InputError):  # the run has diverged
-            codes = view.at(moment.shown).classify(raw).astype(int)
+            codes = codes if moment.concealed else view.at(moment.shown).classify(raw).astype(int)
     elif view.fixed_plane and _axes(view, moment) is not None:
         w = directions(view.axis(moment))
         feet = np.outer(view.at(moment.state).with_weights(w).projections(raw), view.axes @ w)

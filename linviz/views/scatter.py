@@ -94,7 +94,7 @@ class Scatter(View[M]):
         lines += ["…"] if len(data.columns) > 8 else []
         if data.codes is not None:
             lines.append(f"{data.label}: {data.classes[data.codes[row]]}")
-        return "\n".join([*lines, self.describe(moment, row)]).strip()
+        return "\n".join([*lines, "" if moment.concealed else self.describe(moment, row)]).strip()
 
     def surface(self, moment: Moment) -> Surface | None:
         """None where a place on the plot does not tell a point's values."""

@@ -31,6 +31,10 @@ class Moment:
     t: float = 1.0
     hurried: bool = False  # another frame follows at once, so large data may be thinned
     live: bool = True  # False in an export, where nothing can be dragged
+    concealed: bool = False  # a question is open, so nothing may say what is wrong, how far off, or what comes next
+
+    def concealing(self) -> "Moment":
+        return replace(self, look=replace(self.look, exact=False, future=False), concealed=True)
 
     @property
     def added(self) -> float:

@@ -92,8 +92,9 @@ def test_a_lesson_has_a_page_for_each_stop(folder):
     stops = (Stop(replace(BY_HAND, step=1), "Look", "point"), Stop(replace(BY_HAND, step=7), "Took {updates} steps"))
     save_demo(replace(BY_HAND, stops=stops), folder / "lesson.linviz")
     run("lesson.linviz -o a.pdf")
-    asking, telling = pages("a.pdf")
-    assert "Find the point" in asking and "Took 7 steps" in telling
+    asking, answering, telling = pages("a.pdf")
+    assert "Point 3" not in asking and "Point 3 is corrected next" in answering
+    assert "Which point" in asking and "Took 7 steps" in telling
     run("lesson.linviz --worksheet -o a.pdf")
     _, blank, key = pages("a.pdf")
     assert "Took ___" in blank and "Point 3 is corrected next" in key
@@ -209,10 +210,10 @@ def test_a_films_words_keep_to_its_frames():
     shots = stop_shots(replace(demo, stops=stops), unwatched)
     frames = Film.of(shots, Options(), "gif", None, unwatched).frames
     slides = (frame.shot.slide(False, frame.t) for frame in frames)
-    assert list(dict.fromkeys((slide.story.headline, slide.caption) for slide in slides)) == [
-        ("Point 1 gives a first line", "One."),
+    assert list(dict.fromkeys((slide.headline, slide.caption) for slide in slides)) == [
+        ("", "One."),
         ("Point 7 is on the wrong side", "Its label is +1, but its score is −3."),
         ("Point 7 pulls on the line", "Its score rises from −3 to 6."),
         ("The line swung past point 7", "Its score rose from −3 to 6."),
-        ("Point 9 is on the wrong side", "Three."),
+        ("", "Three."),
     ]

@@ -27,6 +27,7 @@ def test_version_1_opens_in_its_own_notation_throughout():
     demo = open_demo(HERE / "version_1.linviz")
     parts = [demo, *(part.demo for part in (*demo.stops, *demo.pins))]
     assert len(parts) == 4 and {(part.look.notation, part.between_beats) for part in parts} == {("flipped", False)}
+    assert {stop.parts for stop in demo.stops} == {("plot", "headline", "formula", "left")}
 
 
 def test_a_dollar_of_version_1_stays_a_dollar_however_often_it_is_saved(tmp_path):
@@ -54,6 +55,8 @@ def test_the_version_2_file_opens_with_everything_in_it():
     assert (look.notation, look.rate_letter, look.rows_letter, look.axis_letter) == ("theta", "α", "N", "u")
     assert (demo.title, demo.step, demo.between_beats, len(demo.pins)) == ("Forks", 2, True, 2)
     bias = look.write(start_run(stop.demo)[1].weights[0])  # between the beats of step 2, it is still that of step 1
+    assert (stop.headline, stop.parts, stop.notes) == ("The $bias$", ("plot", "code"), "Pause here.")
+    assert (stop.question, stop.choices, stop.correct, stop.explanation) == ("choice", ("Up", "Down"), 1, "It falls.")
     assert stop.demo.between_beats and read(stop) == rf"For \$5, $\theta_0 = \text{{{bias}}}$."
 
 

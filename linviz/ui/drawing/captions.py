@@ -18,11 +18,11 @@ Part = str | Setting
 class Paragraph:
     """Its lines are broken at spaces between words, and never inside a formula."""
 
-    def __init__(self, caption: str, width: float, size: int) -> None:
-        self._size, metrics = size, QFontMetricsF(font(size))
+    def __init__(self, caption: str, width: float, size: int, bold: bool = False) -> None:
+        self._type, metrics = (size, bold), QFontMetricsF(font(size, bold))
         self._parts: list[tuple[float, float, Part]] = []
         self.width = self.height = 0.0
-        for line in _lines(caption, width, size):
+        for line in _lines(caption, width, size, bold):
             formulas = [part for _, part in line if isinstance(part, Setting)]
             baseline = self.height + max([metrics.ascent(), *(formula.ascent + 1 for formula in formulas)])
             self.height = baseline + max([metrics.descent(), *(formula.descent + 1 for formula in formulas)])
@@ -42,15 +42,15 @@ class Paragraph:
             if isinstance(part, Setting):
                 part.paint(canvas, x, baseline, colour)
             else:
-                painter.setFont(font(self._size))
+                painter.setFont(font(*self._type))
                 painter.setPen(canvas.theme.colour(colour))
                 painter.drawText(QPointF(x, baseline), part)
         painter.restore()
 
 
-@lru_cache(maxsize=32)
-def paragraph(caption: str, width: float, size: int) -> Paragraph:
-    return Paragraph(caption[:4000], width, size)
+@lru_cache(maxsize=128)
+def paragraph(caption: str, width: float, size: int, bold: bool = False) -> Paragraph:
+    return Paragraph(caption[:4000], width, size, bold)
 
 
 def _words(caption: str, size: int) -> list[list[Part]]:
@@ -67,9 +67,9 @@ def _words(caption: str, size: int) -> list[list[Part]]:
     return [word for word in words if word]
 
 
-def _lines(caption: str, width: float, size: int) -> list[list[tuple[float, Part]]]:
+def _lines(caption: str, width: float, size: int, bold: bool) -> list[list[tuple[float, Part]]]:
     """Each part with its width."""
-    metrics, x = QFontMetricsF(font(size)), 0.0
+    metrics, x = QFontMetricsF(font(size, bold)), 0.0
     lines: list[list[tuple[float, Part]]] = [[]]
     for word in _words(caption, size):
         parts = [part if isinstance(part, Setting) else part.rstrip("\n") for part in word]

@@ -5,18 +5,20 @@ import re
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from linviz.export.shots import Slide
+from linviz.document.demo import CHOICE_LETTERS
+from linviz.export.slide import Slide
 from linviz.narration import Story
 from linviz.typesetting.tex import has_mathematics, unescaped
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.captions import paragraph
 from linviz.ui.drawing.formula import formula_height, paint_formula
-from linviz.ui.drawing.text import CODE_LINE, TABLE_ROW, paint_code, paint_rows
+from linviz.ui.drawing.text import CODE_LINE, TABLE_ROW, paint_code, paint_plate, paint_rows
 from linviz.ui.drawing.theme import font
 
 _HEADLINE, _TITLE, FOOTER, _SMALL_PLOT = 44, 18, 22, 132
 _UNDER_FORMULA = 112  # the least height of a small plot there, with the gaps round it
-_CAPTION_TYPE, _LEAST_TYPE = 16, 8
+_ANSWER, _LETTER = 34, 44  # the height of a typed answer, and the width of a choice's letter
+_HEADLINE_TYPE, _MESSAGE_TYPE, _CAPTION_TYPE, _CHOICE_TYPE, _LEAST_TYPE = 22, 18, 16, 16, 8
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -36,19 +38,24 @@ def paint_text(canvas: Canvas, rect: QRectF, text: str, size: int, colour: str =
     canvas.painter.drawText(rect, _WRAPPED, text)
 
 
-def caption_height(caption: str, width: float, size: int) -> float:
+def caption_height(caption: str, width: float, size: int, bold: bool = False) -> float:
     if has_mathematics(caption):
-        return paragraph(caption, width, size).height
-    return text_height(unescaped(caption[:4000]), width, size)
+        return paragraph(caption, width, size, bold).height
+    return text_height(unescaped(caption[:4000]), width, size, bold)
 
 
-def paint_caption(canvas: Canvas, rect: QRectF, caption: str, size: int) -> None:
+def paint_caption(
+    canvas: Canvas, rect: QRectF, caption: str, size: int, colour: str = "ink", bold: bool = False
+) -> None:
     if not has_mathematics(caption):
-        paint_text(canvas, rect, unescaped(caption), size)
+        paint_text(canvas, rect, unescaped(caption), size, colour, bold)
         return
-    sizes = range(size, _LEAST_TYPE, -1)
-    size = next((size for size in sizes if caption_height(caption, rect.width(), size) <= rect.height()), _LEAST_TYPE)
-    paragraph(caption, rect.width(), size).paint(canvas, rect)
+    fits = (
+        less
+        for less in range(size, _LEAST_TYPE, -1)
+        if caption_height(caption, rect.width(), less, bold) <= rect.height()
+    )
+    paragraph(caption, rect.width(), next(fits, _LEAST_TYPE), bold).paint(canvas, rect, colour)
 
 
 def paint_footer(canvas: Canvas, page: QRectF, left: str, right: str, colour: str = "muted") -> None:
@@ -95,40 +102,93 @@ class Column:
 
 
 class SlideLayout:
-    """It paints the words, and says where the plots go."""
+    """It paints the words, and says where the plots, the choices and a typed answer go."""
 
     def __init__(self, slide: Slide, page: QRectF) -> None:
         self.slide, self._page, margin = slide, page, margin_of_page(page)
-        width = page.width() - 2 * margin
-        tallest = max(caption_height(text, width, _CAPTION_TYPE) for text in (slide.longest_caption, slide.caption))
-        caption = min(tallest, 0.2 * page.height()) + 4
-        self._headline = QRectF(margin, 2, width, _HEADLINE - 2)
-        self.caption = QRectF(margin, page.height() - FOOTER - caption, width, caption)
-        side, middle = min(0.39 * width, max(290, 0.37 * width)), self.caption.top() - _HEADLINE
-        self.formula_room = max(slide.formula_room, formula_height(slide.story.formula, side))
-        small, most = [slot for slot in slide.plots if slot != "main"], middle - 4
-        if len(small) == 1 and most - _UNDER_FORMULA > 0.7 * self.formula_room:  # the formula shrinks to leave it room
-            most -= _UNDER_FORMULA
-        self._formula = QRectF(margin + width - side, _HEADLINE + 2, side, min(self.formula_room, most))
-        self._side = QRectF(self._formula.bottomLeft(), self.caption.topRight()).adjusted(0, 6, 0, -2)
-        self.plots = {"main": QRectF(margin - 10, _HEADLINE, self._formula.left() - margin + 6, middle)}
-        main = self.plots["main"]
-        if len(small) == 1 and self._side.height() >= 100:  # one goes under the formula, and two under the large plot
-            self.plots[small[0]] = self._side.adjusted(-4, -3, 10, 2)
-        elif len(small) == 2 and middle > 2 * _SMALL_PLOT:
-            main.adjust(0, 0, 0, -_SMALL_PLOT)
-            first = QRectF(main.left(), main.bottom(), main.width() / 2, _SMALL_PLOT)
-            self.plots |= {small[0]: first, small[1]: first.translated(first.width(), 0)}
+        self.plots: dict[str, QRectF] = {}
+        self._headline_type, self._caption_type = _HEADLINE_TYPE, _CAPTION_TYPE
+        body = QRectF(margin, 2, page.width() - 2 * margin, page.height() - FOOTER - 2)
+        side = self._round_a_plot(body) if slide.plots else self._text_alone(body)
+        self._fill_side(side)
         for slot, rect in self.plots.items():
             rect.adjust(0, _TITLE if slide.plots[slot] else 0, 0, 0)
 
+    def _text_alone(self, body: QRectF) -> QRectF:
+        """Return the room that is left, under the words."""
+        slide, room = self.slide, body.adjusted(0.06 * body.width(), 14, -0.06 * body.width(), -10)
+        self._headline_type, self._caption_type = (24, 19) if slide.has_side else (31, 22)
+        most = room.height() * (0.5 if slide.has_side else 1)
+        headline = min(caption_height(slide.headline, room.width(), self._headline_type, True), 0.4 * most)
+        gap = 20 if headline and slide.caption else 0
+        caption = min(caption_height(slide.caption, room.width(), self._caption_type), most - headline - gap)
+        top = room.top() + (8 if slide.has_side else 0.42 * (most - headline - gap - caption))
+        self._headline = QRectF(room.left(), top, room.width(), headline)
+        self.caption = QRectF(room.left(), top + headline + gap, room.width(), caption)
+        return QRectF(self.caption.bottomLeft(), room.bottomRight()).adjusted(0, 18, 0, 0)
+
+    def _round_a_plot(self, body: QRectF) -> QRectF:
+        """Return the room beside it. With nothing there, the caption is the slide's message, and is set larger."""
+        slide, width = self.slide, body.width()
+        self._headline = QRectF(body.left(), body.top(), width, _HEADLINE - 2 if slide.headline else 0)
+        body = body.adjusted(0, self._headline.height() or 6, 0, 0)
+        beside = not (slide.has_side or slide.wide_plot) and bool(slide.caption) and width > 1.6 * self._page.height()
+        side = 0.34 * width if beside else min(0.39 * width, max(290, 0.37 * width)) if slide.has_side else 0
+        if not slide.has_side:
+            self._caption_type = round(_MESSAGE_TYPE * max(1, self._page.height() / 480)) + beside
+        if beside:
+            self.caption = QRectF(body.right() - side + 4, body.top() + 8, side - 8, body.height() - 36)
+        else:
+            texts = slide.longest_caption, slide.caption
+            tallest = max(caption_height(text, width, self._caption_type) for text in texts)
+            height = min(tallest, 0.2 * self._page.height()) + 4
+            self.caption = QRectF(body.left(), body.bottom() - height if slide.headline else body.top(), width, height)
+            body.adjust(0, 0 if slide.headline else height, 0, -height if slide.headline else 0)
+        self.plots["main"] = body.adjusted(-10, 0, -side - 4 if side else 6, 0)
+        return body.adjusted(width - side, 2, 0, -2)
+
+    def _fill_side(self, side: QRectF) -> None:
+        slide, small = self.slide, [slot for slot in self.slide.plots if slot != "main"]
+        self.answer = QRectF(side.left(), side.bottom() - _ANSWER - 2, side.width(), _ANSWER)
+        if slide.answer_room:
+            side = side.adjusted(0, 0, 0, -_ANSWER - 8)
+        self.choices = _choice_places(slide.choices, side)
+        if self.choices:
+            side.setTop(self.choices[-1].bottom() + 6)
+        self.formula_room = max(slide.formula_room, formula_height(slide.story.formula, side.width()))
+        most = side.height()
+        if len(small) == 1 and most - _UNDER_FORMULA > 0.7 * self.formula_room:  # the formula shrinks to leave it room
+            most -= _UNDER_FORMULA
+        self._formula = QRectF(side.left(), side.top(), side.width(), min(self.formula_room, most))
+        self._side = side.adjusted(0, self._formula.height() + 6, 0, 0)
+        if len(small) == 1 and self._side.height() >= 100:  # one goes under the formula, and two under the large plot
+            words = self._words_height()
+            room = self._side.adjusted(-4, (words if self._side.height() - words >= 100 else 0) - 3, 10, 2)
+            self._side.setBottom(room.top() + 3)
+            room.setHeight(min(room.height(), 0.8 * room.width()))
+            self.plots[small[0]] = room
+        elif len(small) == 2 and (main := self.plots["main"]).height() > 2 * _SMALL_PLOT:
+            main.adjust(0, 0, 0, -_SMALL_PLOT)
+            first = QRectF(main.left(), main.bottom(), main.width() / 2, _SMALL_PLOT)
+            self.plots |= {small[0]: first, small[1]: first.translated(first.width(), 0)}
+
+    def _words_height(self) -> float:
+        slide = self.slide
+        remark = text_height(slide.remark, self._side.width(), 13, bold=True)
+        heights = remark, len(slide.story.facts) * TABLE_ROW, len(slide.code) * CODE_LINE
+        return sum(height + 8 for height in heights if height)
+
     def paint(self, canvas: Canvas, with_caption: bool = True) -> None:
         slide, story = self.slide, self.slide.story
-        paint_text(canvas, self._headline, story.headline, 22, slide.headline_colour, bold=True)
-        paint_caption(canvas, self.caption, slide.caption if with_caption else "", _CAPTION_TYPE)
+        paint_caption(canvas, self._headline, slide.headline, self._headline_type, slide.headline_colour, bold=True)
+        paint_caption(canvas, self.caption, slide.caption if with_caption else "", self._caption_type)
         for slot, rect in self.plots.items():
             above = QRectF(rect.left() + 10, rect.top() - _TITLE, rect.width() - 20, _TITLE)
             paint_text(canvas, above, slide.plots[slot], 12, bold=True)
+        for place, rect in enumerate(self.choices):
+            colour = "exact" if place == slide.correct else "" if place != slide.chosen else "accent"
+            wrong = colour == "accent" and slide.correct is not None
+            paint_choice(canvas, rect, place, slide.choices[place], "guess" if wrong else colour)
         paint_formula(canvas, self._formula, story.formula)
         side = Column(canvas, self._side)
         side.paragraph(slide.remark, 13, "accent", bold=True)
@@ -137,3 +197,29 @@ class SlideLayout:
         if room := side.take(len(slide.code) * CODE_LINE):
             paint_code(canvas, room, slide.code, story.line)
         paint_footer(canvas, self._page, *slide.footer, slide.footer_colour)
+
+
+def choice_height(choice: str, width: float, size: int = _CHOICE_TYPE) -> float:
+    return caption_height(choice, width - _LETTER - 6, size) + 16
+
+
+def _choice_places(choices: tuple[str, ...], room: QRectF) -> list[QRectF]:
+    """If they are too many or too long, all are made lower, and their type shrinks."""
+    heights = [choice_height(choice, room.width()) + 6 for choice in choices]
+    squeeze, top, places = min(1, room.height() / (sum(heights) or 1)), room.top(), []
+    for height in heights:
+        places.append(QRectF(room.left(), top, room.width(), height * squeeze - 6))
+        top += height * squeeze
+    return places
+
+
+def paint_choice(canvas: Canvas, rect: QRectF, place: int, choice: str, colour: str, size: int = _CHOICE_TYPE) -> None:
+    """A `colour` picks it out. The right one gets a tick too."""
+    paint_plate(canvas, rect, "well", 8)
+    if colour:
+        canvas.painter.setPen(canvas.pen(colour, 2))
+        canvas.painter.setBrush(canvas.theme.colour(colour, 0.12))
+        canvas.painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 8, 8)
+    letter = CHOICE_LETTERS[place] + {"exact": " ✓", "guess": " ✗"}.get(colour, "")
+    canvas.text((rect.left() + 10, rect.center().y()), letter, colour or "accent", (0, 0.5), size=size, bold=True)
+    paint_caption(canvas, rect.adjusted(_LETTER, 3, -6, -3), choice, size)

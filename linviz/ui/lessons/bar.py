@@ -49,6 +49,8 @@ class LessonBar(QFrame):
         self._reading.setVisible(not editing)
         self.editor.follow(editing)
         self.caption.show_caption(tour.caption[:_MOST_SHOWN])
-        prompt = f"{tour.question.prompt}, then press Reveal." if tour.question and tour.asking else ""
+        prompt = (
+            f"{tour.question.wording} {tour.question.how}, then press Reveal." if tour.question and tour.asking else ""
+        )
         put(self.question, "" if tour.away else tour.verdict.text if tour.verdict else prompt)
         self._return.setVisible(tour.away)

@@ -41,7 +41,10 @@ class Glide(QVariantAnimation):
             return
         player.jump(here)
         if abs(goal - here) == 1:
-            (player.beat if between_beats else player.nudge)(goal - here)
+            if between_beats:
+                player.show_cause()
+            else:
+                player.nudge(goal - here)
             return
         self._goal, self._reached, self._between_beats = min(goal, run.known), here, between_beats
         goal = self._goal - between_beats

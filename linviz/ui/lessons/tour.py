@@ -6,9 +6,10 @@ from typing import Any
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from linviz.document import Demo, Player, Stage, Stop
-from linviz.document.captions import caption_text, without_numbers
-from linviz.document.questions import Question, Verdict, posed
+from linviz.document import END, Demo, Player, Stage, Stop
+from linviz.document.captions import filled, without_numbers
+from linviz.document.questions import Question, Verdict, asked_between_beats, posed
+from linviz.document.questions.drawn import Drawn
 from linviz.errors import InputError
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.lessons.glide import Glide
@@ -22,11 +23,15 @@ class Tour(QObject):
 
     def __init__(self, player: Player, plot: Plot) -> None:
         super().__init__(plot.window())
-        self.session, self._plot = player.session, plot
+        self.session, self._player, self._plot = player.session, player, plot
         self.glide = Glide(self, player)
         self.index = 0
         self.revealed = False
-        self.caption = ""
+        self.headline = self.caption = self.notes = ""  # with their numbers
+        self.typed = ""  # the answer so far
+        self.unreadable = ""  # what is wrong with it
+        self._marks: dict[Stop, bool | None] = {}  # for the first answer to each question
+        self.strayed = False  # the run has been played or stepped away from the stop
         self.question: Question | None = None
         self.obstacle = ""  # why the stop's question cannot be asked
         self.verdict: Verdict | None = None
@@ -36,6 +41,7 @@ class Tour(QObject):
         self.session.changed.receive(self._follow)
         self.session.staged.connect(self._read)
         self.session.renotated.connect(self._read)
+        self.session.moved.connect(self._follow_step)
 
     @property
     def stops(self) -> tuple[Stop, ...]:
@@ -52,8 +58,21 @@ class Tour(QObject):
         return self.stop is not None and not _alike(self.stop.demo, self.session.demo)
 
     @property
+    def elsewhere(self) -> bool:
+        """What is on screen is not what the stop's words are about."""
+        return self.strayed or self.away
+
+    @property
     def asking(self) -> bool:
-        return self.question is not None and not self.revealed and not self.away
+        return self.question is not None and not self.revealed and not self.elsewhere
+
+    @property
+    def score(self) -> str:
+        """Empty until something has been answered."""
+        asked = [stop for stop in self.stops if stop.question]
+        marks = [mark for stop in asked if (mark := self._marks.get(stop)) is not None]
+        left = f", and {len(asked) - len(marks)} not answered" * (len(marks) < len(asked))
+        return f"Score: {sum(marks)} of {len(asked)} right{left}" if marks else ""
 
     @property
     def can_go_on(self) -> bool:
@@ -68,7 +87,7 @@ class Tour(QObject):
 
     def begin(self) -> None:
         """Go to the first stop of a lesson that was just opened, unless that would hide a drawing saved with it."""
-        demo, self.index, self.revealed = self.session.demo, 0, False
+        demo, self.index, self.revealed, self._marks = self.session.demo, 0, False, {}
         if demo.stops and not demo.shows_drawing:
             self._visit()
         else:
@@ -77,12 +96,22 @@ class Tour(QObject):
     def advance(self, way: int) -> None:
         """Through every stop, its question and its answer."""
         if way < 0:
-            self.go(self.index if self.revealed else max(self.index - 1, 0))
+            self.go(self.index if self.revealed or self.strayed else max(self.index - 1, 0))
         elif self._has_more_to_show:
             self.revealed = True
             self._read()
         elif self.can_go_on:
             self.go(self.index + 1)
+
+    def type_answer(self, text: str) -> None:
+        self.typed, self.unreadable = text, ""
+        self.changed.emit()
+
+    def answer(self, text: str) -> None:
+        """Type it, and have it checked at once."""
+        if self.asking:
+            self.typed = text
+            self.advance(1)
 
     def go(self, index: int) -> None:
         if 0 <= index < len(self.stops):
@@ -95,8 +124,8 @@ class Tour(QObject):
     def _visit(self) -> None:
         session, stop = self.session, self.stop
         assert stop is not None
-        look = replace(stop.demo.look, exact=False, future=False, row=0, guess="none") if stop.question else None
-        look = (look or stop.demo.look).with_notation_of(session.demo.look)
+        look = replace(stop.demo.look, row=0, guess="none") if stop.question else stop.demo.look
+        look = look.with_notation_of(session.demo.look)
         demo = replace(stop.demo, look=look, title=session.demo.title, stops=self.stops)
         if stop.demo.same_run(session.shown):  # it glides from here
             demo = replace(demo, step=session.step, between_beats=session.between_beats)
@@ -105,10 +134,11 @@ class Tour(QObject):
         def arrive() -> None:
             self._plot.held = None
             with no_compiling():
-                self.glide.to(stop.demo.step, stop.demo.between_beats and not stop.question)
+                self.glide.to(stop.demo.step, asked_between_beats(stop))
 
         self.glide.stop()
         self._travelling, self.verdict, self.question = True, None, None
+        self.typed = self.unreadable = ""
         session.change(demo, "visit", then=arrive)
 
     def _follow(self, before: Demo) -> None:
@@ -124,40 +154,66 @@ class Tour(QObject):
                 self._read()
 
     def _read(self) -> None:
-        """Bring the caption, the question and the verdict up to date."""
-        stop = self.stop
+        """Bring the words, the question and the verdict up to date."""
         if self._travelling:
             return
+        stop = self.stop and self.session.shown.stop_in_notation(self.stop)
         stages = (self.session.stage, self.stage)
         self.stage = next((stage for stage in stages if stop and stage and _alike(stop.demo, stage.demo)), None)
-        self.caption, self.question, self.obstacle = without_numbers(stop.caption) if stop else "", None, ""
+        texts = [stop.headline, stop.caption, stop.notes] if stop else [""] * 3
+        self.headline, self.caption, self.notes = map(without_numbers, texts)
+        self.question, self.obstacle = None, ""
         if stop is not None and self.stage is not None:
             with no_compiling():
-                self.caption = caption_text(self.session.shown.stop_in_notation(stop), self.stage)
+                self.headline, self.caption, self.notes = (filled(text, stop.demo, self.stage) for text in texts)
                 try:
                     self.question = posed(stop, self.stage)
                 except InputError as obstacle:
                     self.obstacle = str(obstacle)
-                self._reveal(stop)
+                self._reveal()
         if self.question is None:
             self.verdict = None
+        self._announce()
+
+    def _announce(self) -> None:
+        stop, self.strayed = self.stop, self._has_strayed()
+        is_open = stop is not None and bool(stop.question) and self.verdict is None and not self.obstacle
+        self.session.conceal(is_open and not self.elsewhere)
         self.changed.emit()
 
-    def _reveal(self, stop: Stop) -> None:
-        question = self.question
-        if question is not None and self.revealed and self.verdict is None and question.answerable and not self.away:
-            self.verdict = question.verdict(self.session.look)
-            # A right pick is about to be ringed as the cause, and two labels would collide.
-            row = 0 if self.verdict.right else self.session.look.row
-            self.session.set_look(exact=stop.demo.look.exact, future=stop.demo.look.future, row=row)
-            # If the next stop dwells on this very mistake, its correction must wait.
-            following = [later.demo for later in self.stops[self.index + 1 : self.index + 2]]
-            dwells = any(demo.between_beats and demo.step == question.answer_step for demo in following)
-            self.glide.to(question.answer_step, dwells)
+    def _has_strayed(self) -> bool:
+        stop, session = self.stop, self.session
+        if stop is None or self._travelling or self.glide.state() == Glide.State.Running:
+            return False
+        step, between_beats = stop.demo.step, asked_between_beats(stop)
+        if self.question is not None and self.verdict is not None:
+            step, between_beats = self.question.answer_step, self.question.answer_between_beats
+        if self._player.direction or session.step != (session.known if step == END else min(step, session.known)):
+            return True
+        return session.between_beats != between_beats and not session.in_motion
+
+    def _follow_step(self) -> None:
+        if self.strayed != self._has_strayed():
+            self._announce()
+
+    def _reveal(self) -> None:
+        question, look = self.question, self.session.look
+        if question is None or not self.revealed or self.verdict is not None or not question.answerable or self.away:
+            return
+        try:
+            self.verdict = question.check(self.typed) if self.typed.strip() else question.verdict(look)
+        except InputError as error:
+            self.revealed, self.unreadable = False, str(error)
+            return
+        if self.stop is not None:
+            self._marks.setdefault(self.stop, self.verdict.right)
+        if self.verdict.right and look.row:  # it is about to be ringed as the cause, and two labels would collide
+            self.session.set_look(row=0)
+        self.glide.to(question.answer_step, question.answer_between_beats)
 
     def _press(self, event: QMouseEvent) -> Drag | None:
         question, plot = self.question, self._plot
-        if question is None or not self.asking or self.session.step != question.step:
+        if not isinstance(question, Drawn) or not self.asking or self.session.step != question.step:
             return None
         if event.button() != Qt.MouseButton.LeftButton or not plot.inside(event.position()):
             return None
@@ -165,10 +221,8 @@ class Tour(QObject):
 
         def predict(position: QPointF, done: bool) -> None:
             if plot.figure is not None and self.asking:
-                answer = question.predicted(start, plot.units(position), plot.figure.viewport)
-                if "guess" in answer:
-                    answer["guess"] = question.view.stretched(self.session.moment(), answer["guess"], back=True)
-                self.session.set_look(**answer)
+                self.typed = ""
+                self.session.set_look(**question.predicted(start, plot.units(position), plot.figure.viewport))
 
         predict(event.position(), False)
         return predict
@@ -187,10 +241,10 @@ class Tour(QObject):
         self.go(self.index)
 
     def _drop_question(self) -> None:
-        """What an open question hid, and what was predicted, is no part of the view that the teacher set up."""
+        """What was predicted is no part of the view that the teacher set up."""
         stop = self.stop
         if stop is not None and stop.question and not self.revealed:
-            self.session.set_look(exact=stop.demo.look.exact, future=stop.demo.look.future, row=0, guess="none")
+            self.session.set_look(row=0, guess="none")
 
     def _view(self) -> Demo:
         return replace(self.session.demo, title="", stops=(), left_drawing=None)
