@@ -61,9 +61,9 @@ def test_a_clicker_can_stop_between_the_beats_and_the_ending_waits(drive, qtbot)
     user.press("F5", "PgDown")
     slide = user.window.lessons.presenter.slide
     qtbot.waitUntil(lambda: user.session.between_beats)
-    assert slide.headline[0] == MISTAKE
+    assert slide.content.headline == MISTAKE
     user.press("PgDown")
-    qtbot.waitUntil(lambda: slide.headline[0].startswith("Converged"))
+    qtbot.waitUntil(lambda: slide.content.headline.startswith("Converged"))
     assert drive(DOZEN).window.player.by_beats
 
 
