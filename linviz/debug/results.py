@@ -1,4 +1,7 @@
-"""Whole tables of what a model says: of each column, of each row, and of the rows that have no label."""
+"""Whole tables of what a model says: of each column, of each row, and of the rows that have no label.
+
+`letter` names the axes.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,8 +19,8 @@ _TITLES = {"contribution": "contribution %", "cos2": "cos²"}
 _NO_AXES = Sheet(note="No axis is finished at this step. Press End to see them all.")
 
 
-def _headings(figures: tuple[str, ...], axes: Floats) -> list[str]:
-    return [f"{subscripted('w', k + 1)} {_TITLES.get(name, name)}" for k in range(len(axes)) for name in figures]
+def _headings(figures: tuple[str, ...], axes: Floats, letter: str) -> list[str]:
+    return [f"{subscripted(letter, k + 1)} {_TITLES.get(name, name)}" for k in range(len(axes)) for name in figures]
 
 
 def _by_axis(figures: Any) -> Floats:
@@ -45,7 +48,7 @@ def _rows_of(data: Dataset, headings: list[str], cells: Callable[[Ints], Any], o
     return Sheet(("Row", *(["Name"] if names else []), *headings), len(order), rows, note, place_of=place_of)
 
 
-def columns_sheet(run: Run, step: int) -> Sheet:
+def columns_sheet(run: Run, step: int, letter: str = "w") -> Sheet:
     model = run.model(run[step])
     if not len(axes := model.components[:_MOST_AXES]):
         return _NO_AXES
@@ -55,10 +58,10 @@ def columns_sheet(run: Run, step: int) -> Sheet:
         return [(name, *line) for name, line in zip(names[first:end], table[first:end].tolist(), strict=True)]
 
     note = "A contribution is the loading squared, and cos² is the correlation squared." + _which_axes(model)
-    return Sheet(("Column", *_headings(ColumnFigures._fields, axes)), len(names), rows, note)
+    return Sheet(("Column", *_headings(ColumnFigures._fields, axes, letter)), len(names), rows, note)
 
 
-def scores_sheet(run: Run, step: int, by: int = 0, falling: bool = False) -> Sheet:
+def scores_sheet(run: Run, step: int, by: int = 0, falling: bool = False, letter: str = "w") -> Sheet:
     """Sorted by the column in place `by`."""
     model, data = run.model(run[step]), run.data
     if not len(axes := model.components[:_MOST_AXES]):
@@ -75,10 +78,10 @@ def scores_sheet(run: Run, step: int, by: int = 0, falling: bool = False) -> She
         return _by_axis(row_figures(model.cloud, axes, data.X, rows.tolist())).tolist()
 
     note = "A contribution is a row's share of the axis's variance. cos² is how much of the row the axis shows."
-    return _rows_of(data, _headings(RowFigures._fields, axes), cells, order, note + _which_axes(model))
+    return _rows_of(data, _headings(RowFigures._fields, axes, letter), cells, order, note + _which_axes(model))
 
 
-def predictions_sheet(run: Run, step: int) -> Sheet:
+def predictions_sheet(run: Run, step: int, letter: str = "w") -> Sheet:
     if (asked := run.data.unlabelled) is None:
         return Sheet(note="Every row has a label. Leave a row's label empty in the file, and it is predicted here.")
     model, order = run.model(run[step]), np.arange(len(asked.X))
@@ -86,7 +89,7 @@ def predictions_sheet(run: Run, step: int) -> Sheet:
     if isinstance(model, Subspace):
         if not len(axes := model.components[:_MOST_AXES]):
             return _NO_AXES
-        headings = _headings(("score",), axes)
+        headings = _headings(("score",), axes, letter)
         return _rows_of(
             asked, headings, lambda rows: model.transform(asked.X[rows])[:, : len(axes)].tolist(), order, note
         )

@@ -39,12 +39,12 @@ class MistakeDriven(Classifier):
     work_limits: ClassVar = WorkLimits(30_000_000_000, 30_000_000_000, 30_000_000_000)
     adds_rows: ClassVar[bool] = False  # it only adds ±η × rows, so it can count in whole numbers, where ties are exact
 
-    rate: float = option(1.0, "Rate η", Number(positive=True), "How much of z each correction adds.")
+    rate: float = option(1.0, "Rate η", Number(positive=True), "How much of its point each correction adds.")
     start: str | tuple[float, ...] = option(
         "zeros", "Start", Vector(("zeros", "random")), "zeros, random, or numbers with the bias first."
     )
     bias: bool = option(True, "Bias", Switch(), "Without it, the boundary passes through the origin.", "more")
-    margin: float = option(0.0, "Margin", Number(most=1e140), "Correct a row until w·z exceeds this.", "more")
+    margin: float = option(0.0, "Margin", Number(most=1e140), "How far a score must clear 0 to count as right.", "more")
     max_epochs: int | str = limit_option(
         "Epoch limit", "auto goes on while a line exists, and stops after 100 epochs if none does.", 10**12
     )

@@ -33,9 +33,8 @@ class DescentNarrator(ClassifierNarrator):
 
     def filled(self, text: str) -> str:
         terms = self.terms
-        signed_inputs = "z" if terms.style == "flipped" else f"y {terms.inputs}"
         return text.format(
-            score=terms.score, inputs=terms.inputs, signed_score=terms.signed_score, signed_inputs=signed_inputs
+            score=terms.score, inputs=terms.inputs, signed_score=terms.signed_score, signed_inputs=terms.signed_inputs
         )
 
     def _update(self, kind: str) -> Equation:

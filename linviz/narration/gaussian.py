@@ -7,6 +7,7 @@ from linviz.algorithms.gaussian import THINNEST
 from linviz.data import counted
 from linviz.engine import State
 from linviz.narration.classifier import TWO_CLASS_FITS, ClassifierNarrator
+from linviz.narration.notation import verbatim
 from linviz.narration.story import ClassGaussian, Equation, Finding, Fix, Hint, Story, Table
 
 
@@ -22,7 +23,7 @@ class GaussianNarrator(ClassifierNarrator):
     }
 
     def status(self, state: State) -> str:
-        signs = "Class {} is −, and class {} is +".format(*self.problem.classes)
+        signs = "Class {} is −, and class {} is +".format(*map(verbatim, self.problem.classes))
         return super().status(state) if state.outcome else signs
 
     def story(self, before: State, state: State) -> Story:

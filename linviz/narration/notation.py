@@ -18,7 +18,7 @@ STYLES = {
 # The letters to choose from. Narrators write with the first of each.
 LETTERS = {"rate": "ηαγρ", "rows": "mnN", "axis": "wuvaφ"}
 
-_QUOTATION_OR_LETTER = re.compile(r"“[^”]*”|η|(?<![A-Za-z'])[bmvw](?![A-Za-z])")
+_QUOTATION_OR_LETTER = re.compile(r"“[^”]*”|[ηŵαγ]|(?<![A-Za-z'])[bmvw](?![A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Notation:
         """What each of the narrators' letters becomes."""
         letters = {"η": self.rate, "m": self.rows}
         if of_classifier:
-            return letters | ({"w": "θ", "b": "θ₀"} if self.style == "theta" else {})
+            return letters | ({"w": "θ", "b": "θ₀", "ŵ": "θ*"} if self.style == "theta" else {})
         return letters | {"w": self.axis} | ({"v": "u"} if self.axis == "v" else {})
 
 
@@ -89,6 +89,11 @@ class Terms(NamedTuple):
     def signed_score(self) -> str:
         """What is positive for a point on its own side."""
         return f"w · z{self.number}" if self.style == "flipped" else f"y{self.number} ({self.score})"
+
+    @property
+    def signed_inputs(self) -> str:
+        """A point, negated if it is of the first class: what the `parameters` multiply in the `signed_score`."""
+        return f"z{self.number}" if self.style == "flipped" else f"y{self.number} {self.inputs}"
 
     @property
     def sign(self) -> str:

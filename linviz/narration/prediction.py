@@ -7,6 +7,7 @@ from linviz.engine import Model
 from linviz.errors import InputError
 from linviz.models import Linear, ManyClasses, Regression, Scorer, Subspace
 from linviz.models.kernels import KernelModel
+from linviz.narration.notation import Terms, spelled
 from linviz.narration.numbers import Numbers
 from linviz.numerics.vectors import directions, without
 
@@ -21,10 +22,8 @@ def arithmetic(model: Model, raw: Floats, write: Numbers) -> list[str]:
         return [given, *_scores(model, raw, write)]
     if isinstance(model, Regression):
         bias, *slopes = model.parameters
-        return [
-            given,
-            f"prediction = {_sum(np.array(slopes), raw, write, bias)} = {write(model.predict(raw[None])[0])}",
-        ]
+        score = _linear(np.array(slopes), bias, raw, Terms(write.notation.style, True), write)
+        return [given, f"{score} = {write(model.predict(raw[None])[0])}"]
     try:
         code = int(model.classify(raw[None])[0])
     except InputError as error:
@@ -47,7 +46,8 @@ def arithmetic(model: Model, raw: Floats, write: Numbers) -> list[str]:
     why = (
         f"{write(scores[0])} {'>' if scores[0] > 0 else '<'} 0, so it is" if scores[0] else "0 is a tie, which goes to"
     )
-    return [*lines, f"{_score(model, x[0], write)} = {write(scores[0])}", f"{why} class {name}"]
+    answer = f"ŷ = {code}: class {name}" if write.notation.style == "error" else f"class {name}"
+    return [*lines, f"{_score(model, x[0], write)} = {write(scores[0])}", f"{why} {answer}"]
 
 
 def _sum(factors: Floats, values: Floats, write: Numbers, constant: float = 0) -> str:
@@ -58,14 +58,26 @@ def _sum(factors: Floats, values: Floats, write: Numbers, constant: float = 0) -
     return " + ".join(terms).replace("+ −", "− ") or "0"
 
 
+def _spelled(text: str, write: Numbers) -> str:
+    return spelled(text, write.notation.letters(of_classifier=True))
+
+
+def _linear(weights: Floats, bias: float, x: Floats, terms: Terms, write: Numbers) -> str:
+    """The score's formula, and its numbers in the same order."""
+    if terms.bias and not terms.apart:
+        return f"w · x = {_sum(np.r_[bias, weights], np.r_[1, x], write)}"
+    return f"{_spelled(terms.score, write)} = {_sum(weights, x, write, bias)}"
+
+
 def _score(model: Scorer, x: Floats, write: Numbers) -> str:
     if isinstance(model, Linear):
-        return f"score = {_sum(model.weights, x, write, model.bias)}"
+        return _linear(model.weights, model.bias, x, Terms(write.notation.style, model.space.has_bias), write)
     assert isinstance(model, KernelModel)
     rows, shares = model.support
     kernels = model.kernel(x[None], rows)[0]
     largest = np.argsort(-np.abs(shares * kernels), kind="stable")
-    return f"Σ αy × K + b = {_sum(shares[largest], kernels[largest], write, model.bias)}"
+    formula = _spelled("Σ αy × K + b" if model.space.has_bias else "Σ αy × K", write)
+    return f"{formula} = {_sum(shares[largest], kernels[largest], write, model.bias)}"
 
 
 def _members(model: ManyClasses, x: Floats, write: Numbers) -> str:
@@ -91,5 +103,5 @@ def _scores(model: Subspace, raw: Floats, write: Numbers) -> list[str]:
     how = ", ".join(["centred"] * bool(cloud.shift.any()) + ["scaled"] * bool((cloud.scale != 1).any()))
     lines = [f"{how}: {write.vector(x)}"] if how else []
     for number, axis in list(enumerate(axes, 1))[-_MOST_SUMS:]:
-        lines.append(f"on {subscripted('w', number)}: {_sum(axis, x, write)} = {write(axis @ x)}")
+        lines.append(f"on {subscripted(write.notation.axis, number)}: {_sum(axis, x, write)} = {write(axis @ x)}")
     return lines

@@ -6,7 +6,18 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLabel, QPushButton, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QTableView,
+    QWidget,
+)
 
 from linviz.ui.drawing.canvas import Canvas
 from linviz.ui.drawing.theme import Theme
@@ -105,9 +116,24 @@ def rename(made: QPushButton, text: str) -> None:
     made.setAccessibleName(text)
 
 
+class _Combo(QComboBox):
+    """A choice that is too long for it ends in dots. Qt would cut it through a letter."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, style = QStyleOptionComboBox(), self.style()
+        self.initStyleOption(option)
+        whole, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = style.subControlRect(whole, option, field, self).width()
+        text = self.placeholderText() if self.currentIndex() < 0 else option.currentText
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(whole, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
 def combo(name: str, tip: str, chosen: Callable[[Any], object], style: str = "", letters: int = 4) -> QComboBox:
     """`chosen` gets the item's data, and only when the user chose it."""
-    made = QComboBox(maxVisibleItems=30, minimumContentsLength=letters)
+    made = _Combo(maxVisibleItems=30, minimumContentsLength=letters)
     made.setObjectName(style)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     describe(made, name, tip)

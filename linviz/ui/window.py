@@ -112,6 +112,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._backdrop)
         room = self.screen().availableSize()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))  # the title bar is not counted
+        if self.width() < 1200:  # on a small projector, the plot needs what the side panels can spare
+            panels.setSizes([210, self.width() - 545, 305])
         if isinstance(saved := self.settings.value("geometry"), QByteArray):
             self.restoreGeometry(saved)
         for name, parts in self._splitters.items():

@@ -8,6 +8,7 @@ from linviz.data import Floats, subscripted
 from linviz.engine import Run
 from linviz.models import Linear, ManyClasses, Scorer, Subspace
 from linviz.narration.axes import spread_name
+from linviz.views.geometry import GAP
 from linviz.views.marks import Arrow, Bars, Colour, Mark, Path, Segments, Text
 from linviz.views.scores import present_axis, signed_like
 from linviz.views.view import FLAT, Coordinates, Moment, View, Viewport, named_ticks
@@ -30,7 +31,7 @@ def _bars(x: Floats, heights: Floats, colour: Colour, most: int = _MOST_BARS) ->
 def _levels(x: Floats, heights: Floats, label: str) -> list[Mark]:
     """The exact answer, as a tick across each bar."""
     ticks = Segments(np.column_stack([x - 0.45, heights]), np.column_stack([x + 0.45, heights]), "exact", 2)
-    return [ticks, Path(np.empty((0, 2)), "exact", 2, label=label)]
+    return [ticks, Path(GAP, "exact", 2, label=label)]
 
 
 def _floor(viewport: Viewport) -> Mark:

@@ -141,7 +141,7 @@ class BoundaryView(Scatter[Scorer]):
         return marks + self._causes(moment, plane, hints, viewport) + self.picked(moment)
 
     def ghost(self, old: TwoClasses | None, plane: Plane, viewport: Viewport) -> list[Mark]:
-        """Its entry stays in the legend when there is none, so that the legend stands still."""
+        """When there is none the legend keeps its room, and so stands still."""
         line = np.empty((0, 2)) if old is None else plane.contour(old, viewport.box)
         return [Path(line, "muted", 1.6, "dash", label="before" if self.two_classes or old else "")]
 

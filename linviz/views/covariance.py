@@ -9,7 +9,7 @@ from linviz.data import Floats, subscripted
 from linviz.models import Subspace
 from linviz.numerics.covariance import Covariance
 from linviz.numerics.vectors import degrees_from, directions, without
-from linviz.views.geometry import circle, widened
+from linviz.views.geometry import circle, in_sight, widened
 from linviz.views.marks import Arrow, Colour, Mark, Path, Picture, Points, Segments, Text
 from linviz.views.principal_plane import FIRST_PLANE, Places, plane_of
 from linviz.views.scatter import column_axes
@@ -99,7 +99,7 @@ class CovarianceView(View[Subspace]):
         for name, w in vectors.items():
             stretched = scene.axes @ scene.C.times_each(w[None])[0] / (scene.largest or 1)
             if not moment.concealed:
-                arrows.append(Arrow(_ORIGIN, stretched * reach, "cause", 3.6, text=f"C{name}", maths=True))
+                arrows.append(Arrow(_ORIGIN, stretched * reach, "cause", 3.6, text=f"C {name}", maths=True))
             arrows.append(Arrow(_ORIGIN, scene.axes @ w * 0.6 * reach, "ink", 2, text=name, maths=True))
         return [arrow if viewport.roomy else replace(arrow, text="") for arrow in arrows]
 
@@ -112,13 +112,14 @@ class CovarianceView(View[Subspace]):
         if up < 13:
             return marks
         x, y = _LEFT + (np.arange(count) + 0.5) * cell[0], _TOP - (np.arange(count) + 0.5) * cell[1]
-        texts = {place: moment.write(value) for place, value in np.ndenumerate(scene.matrix)}
-        if max(map(text_width, texts.values())) < across - 2:
+        rows, columns = in_sight(y, *viewport.box[2:], cell[1]), in_sight(x, *viewport.box[:2], cell[0])
+        texts = {(i, j): moment.write(scene.matrix[i, j]) for i in rows for j in columns}
+        if max(map(text_width, texts.values()), default=0) < across - 2:
             marks += [Text((x[j], y[i]), text, "ink") for (i, j), text in texts.items()]
         if viewport.roomy:
             room = int((_LEFT - _BOX[0]) / viewport.pixel[0]) - 6
-            marks += [Text((_LEFT - 0.03, y[i]), fitted(names[i], room), align=(1, 0.5)) for i in range(count)]
-            marks += [Text((x[j], _TOP), fitted(names[j], int(across) - 4), align=(0.5, 1.1)) for j in range(count)]
+            marks += [Text((_LEFT - 0.03, y[i]), fitted(names[i], room), align=(1, 0.5)) for i in rows]
+            marks += [Text((x[j], _TOP), fitted(names[j], int(across) - 4), align=(0.5, 1.1)) for j in columns]
         return marks
 
     def _numbers(self, scene: _Scene, vectors: dict[str, Floats], moment: Moment, viewport: Viewport) -> list[Mark]:

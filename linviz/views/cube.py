@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from linviz.data import Floats
-from linviz.views.geometry import around_middle, box_around, round_ticks, widened
+from linviz.views.geometry import around_middle, box_around, round_ticks, span_in_sight, widened
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Segments, Text
 from linviz.views.scatter import UNEQUAL
@@ -88,19 +88,20 @@ class Cube:
         for axis, edges in enumerate(ends.reshape(3, 4, 2, 2)):
             start, end = edges[edges.mean(axis=1)[:, int(axis != 1)].argmin()]  # the lowest, or the leftmost
             length = float(np.hypot(*(end - start) / viewport.pixel))
-            if length < 30:
+            first, last = span_in_sight(start, end, viewport.box)  # zoomed in, the whole edge has millions of ticks
+            if not (seen := length * (last - first)) >= 30:
                 continue
             out = np.array([start[1] - end[1], end[0] - start[0]]) / length
             out *= 1 if out @ (start + end) > 0 else -1
             side = out / viewport.pixel
             low, high = self.bounds[:, axis].tolist()
-            ticks, remark = round_ticks(low, high, int(length / 32))
+            ticks, remark = round_ticks(low + first * (high - low), low + last * (high - low), int(seen / 32))
             align = (0.5 - 0.5 * side[0], 0.5 - 0.5 * side[1])
             for value, label in ticks:
                 if 0.05 < (share := (value - low) / (high - low)) < 0.95:  # at a corner, two axes' numbers would meet
                     marks.append(Text(start + (end - start) * share + 6 * out, label, align=align))
             name = f"{_short(names[axis])}  ({remark})" if remark else _short(names[axis])
-            place = (start + end) / 2 + (26 + 12 * abs(side[0])) * out
+            place = start + (end - start) * (first + last) / 2 + (26 + 12 * abs(side[0])) * out
             marks.append(Text(place, name, "muted", align, bold=True, plate=True))
         return marks
 

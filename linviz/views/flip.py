@@ -7,6 +7,7 @@ import numpy as np
 from linviz.data import Floats
 from linviz.engine import Run
 from linviz.models import Linear, Scorer
+from linviz.narration.notation import verbatim
 from linviz.views.boundary import BoundaryView
 from linviz.views.boundary_3d import veil
 from linviz.views.cube import Cube
@@ -49,13 +50,14 @@ class FlipView(BoundaryView):
         return eased(moment.t, 0, VECTOR_SHOWN) if state.step == 1 else float(bool(state.step or state.outcome))
 
     def _note(self, moment: Moment) -> str:
-        first, rows = self.problem.classes[0], len(self._augmented)
+        first, rows = verbatim(self.problem.classes[0]), len(self._augmented)
         if self.flipped_share(moment) < 1:
             row = "(1, x)" if self.space.has_bias else "x"
             words = f"Each row is {row}. On the way from step 0 to step 1, class {first} passes through the origin."
         else:
             when = "between steps 0 and 1" if moment.state.step else "through the origin"  # a run may end at step 0
-            goal = self.spell(moment, "Now w must have every point on its own side.")
+            terms = self.terms(moment)
+            goal = self.spell(moment, f"Now {terms.parameters} must have every {terms.signed_inputs} on its own side.")
             words = f"Class {first} was flipped {when}. {goal}"
         return sentences(words, sample_note(len(range(rows)[self._few]), rows))
 
@@ -82,7 +84,7 @@ class FlipView(BoundaryView):
         marks = axis_lines(box)
         if w is not None:
             side, edge = clip(corners(box), w)
-            goal = self.spell(moment, "w · z > 0")
+            goal = self.spell(moment, f"{self.terms(moment).signed_score} > 0")
             marks.append(Path(side, "exact", 0, fill=0.09 * self.flipped_share(moment), label=goal))
             marks.append(Path(edge, "ink", 2.8 if viewport.roomy else 2, label="boundary"))
         return marks
@@ -120,10 +122,11 @@ class FlipView(BoundaryView):
         if not 0 < longest < np.inf:
             return []
         origin, tip, joint, end = self._screen(vectors * (0.7 / longest), moment.look)
+        w = self.arrow(moment, origin, tip, self.terms(moment).parameters)
         if old is None or moment.ended:
-            return [self.arrow(moment, origin, tip)]
+            return [w]
         added = Arrow(joint, joint + (end - joint) * moment.added, "cause")
-        return [Arrow(origin, joint, "muted", 1.8), added, self.arrow(moment, origin, tip)]
+        return [Arrow(origin, joint, "muted", 1.8), added, w]
 
 
 class FlipView3D(FlipView):

@@ -68,6 +68,18 @@ def clip(polygon: Floats, normal: Floats, bias: float = 0) -> tuple[Floats, Floa
     return np.reshape(kept, (-1, width)), np.reshape(crossings, (-1, width))
 
 
+def span_in_sight(start: Floats, end: Floats, box: Box) -> tuple[float, float]:
+    """The shares of the way between which a line is in the box. If it misses, the first is not the lesser."""
+    with np.errstate(all="ignore"):
+        entries, exits = np.sort((np.reshape(box, (2, 2)).T - start) / (end - start), axis=0)
+    return float(np.fmax.reduce(entries, initial=0)), float(np.fmin.reduce(exits, initial=1))
+
+
+def in_sight(places: Floats, low: float, high: float, cell: float) -> list[int]:
+    """Which of a table's rows or columns, with their middles at these places, reach between two edges."""
+    return list(np.flatnonzero((places > low - cell / 2) & (places < high + cell / 2)).tolist())
+
+
 def line_through(point: Floats, direction: Floats, box: Box) -> Floats:
     """The two ends of an endless line, as far as the box shows it. None if it misses, or has no direction."""
     normal = np.array([-direction[1], direction[0]])

@@ -5,7 +5,7 @@ import numpy as np
 from linviz.engine import Run
 from linviz.models import Scorer
 from linviz.narration.story import Culprits
-from linviz.views.geometry import corners
+from linviz.views.geometry import corners, in_sight
 from linviz.views.marks import Box, Mark, Path, Picture, Text
 from linviz.views.view import FLAT, Coordinates, Moment, View, Viewport, named_ticks
 
@@ -36,9 +36,11 @@ class GramView(View[Scorer]):
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks: list[Mark] = [self._picture]
         if (1 / viewport.pixel >= (8 * moment.look.digits + 16, 14)).all():
+            middles = np.arange(len(self._gram)) + 0.5
             marks += [
-                Text((j + 0.5, -i - 0.5), moment.write(value), "ink", bold=viewport.roomy)
-                for (i, j), value in np.ndenumerate(self._gram)
+                Text((j + 0.5, -i - 0.5), moment.write(self._gram[i, j]), "ink", bold=viewport.roomy)
+                for i in in_sight(-middles, *viewport.box[2:], 1)
+                for j in in_sight(middles, *viewport.box[:2], 1)
             ]
         hints, width = self.narrator.hints(moment.before, moment.state), 3 if viewport.pixel[1] < 0.1 else 1
         for row in [moment.state.sample, *(row for hint in hints if isinstance(hint, Culprits) for row in hint.rows)]:

@@ -37,7 +37,7 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Path:
-    """Joined points. A row of NaN starts a new piece."""
+    """Joined points. A row of NaN starts a new piece. With no rows at all, it is not listed in the legend."""
 
     xy: Floats
     colour: Colour = "ink"

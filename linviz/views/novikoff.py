@@ -8,8 +8,9 @@ import numpy as np
 from linviz.data import Floats
 from linviz.engine import Run
 from linviz.views.by_step import Curve, curve_box
+from linviz.views.geometry import GAP
 from linviz.views.marks import Mark, Path, Rings
-from linviz.views.proof import ProofView
+from linviz.views.proof import ProofView, in_proof
 from linviz.views.view import Coordinates, Moment, Viewport, caption
 
 _FURTHEST = 20  # times the run's length: a meeting that is further off would squeeze the run into a corner
@@ -48,17 +49,16 @@ class NovikoffView(ProofView):
     def ceiling(self, steps: Floats) -> Floats:
         return np.hypot(self._first_length, np.sqrt(steps * self._growth))
 
-    @property
-    def _names(self) -> tuple[str, str, str, str]:
+    def _names(self, moment: Moment) -> tuple[str, str, str, str]:
         """Of the four curves, from the lowest."""
-        w = "w" if self.rate == 1 else "w/η"
+        w = self.followed(moment)
         plain = not self._first_length and not self.least_score
         return "kγ" if plain else "floor", f"{w} · ŵ", f"‖{w}‖", "β√k" if plain else "ceiling"
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         if self.margin is None:
             return super().coordinates(moment, aspect)
-        write, (floor, along, length, ceiling) = moment.write, self._names
+        write, (floor, along, length, ceiling) = moment.write, self._names(moment)
         growth = "β² + 2 margin/η" if self.least_score else "β²"
         note = (
             f"A correction adds at least γ = {write(self._gamma)} to {along}, and at most {growth} = "
@@ -66,17 +66,17 @@ class NovikoffView(ProofView):
             f"the time the bounds cross, at k = {'β²/γ² = ' if floor == 'kγ' else ''}{write(self.bound)}"
             f"{'' if self._meets else ', far to the right'}."
         )
-        return Coordinates(self._box, "corrections k", note=note, whole_x=True)
+        return Coordinates(self._box, "corrections k", note=in_proof(self, moment, note), whole_x=True)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         if self.margin is None:
             return super().marks(moment, viewport)
-        floor, along, length, ceiling = self._names
+        floor, along, length, ceiling = (in_proof(self, moment, name) for name in self._names(moment))
         steps = max(viewport.box[1], 0) * np.linspace(0, 1, 60) ** 2  # close together where the root is steep
         marks: list[Mark] = [
             Path(np.column_stack([steps, self.floor(steps)]), "exact", 2, "dash", label=floor),
-            Path(np.empty((0, 2)), "accent", 2, label=along),
-            Path(np.empty((0, 2)), "ink", 2, label=length),
+            Path(GAP, "accent", 2, label=along),
+            Path(GAP, "ink", 2, label=length),
             Path(np.column_stack([steps, self.ceiling(steps)]), "exact", 2.4, "dot", label=ceiling),
             Rings(np.column_stack([[self.bound], self.floor(np.array([self.bound]))]), "exact", 6, 2),
         ]

@@ -9,6 +9,7 @@ import numpy as np
 from linviz.data import Floats, Ints, counted
 from linviz.engine import Run
 from linviz.models import Linear, WeightSpace
+from linviz.narration.notation import spelled
 from linviz.numerics.separability import widest_margin
 from linviz.numerics.vectors import unit, without
 from linviz.views.boundary import BoundaryView
@@ -50,12 +51,18 @@ def margin_of(space: WeightSpace) -> Margin | None:
     return _margins[space]
 
 
+def in_proof(view: View[Any], moment: Moment, text: str) -> str:
+    """Spelled for this frame. The proof gives up its α or γ if the rate has taken that letter."""
+    letters = view.words(moment).letters
+    return spelled(text, letters | {"α": {"α": "c"}, "γ": {"γ": "ρ"}}.get(letters.get("η"), {}))
+
+
 def _why_not(space: WeightSpace) -> str:
     if not space.separation().impossible:
         return "The gap is too thin to measure."
     if space.has_bias:
         return "No line separates these classes."
-    return "No line through 0 separates them." if space.tie_class < 0 else "No w has every w · z > 0."
+    return "No line through 0 separates them." if space.tie_class < 0 else "No line through 0 clears every point."
 
 
 class ProofView(View[Linear]):
@@ -97,14 +104,19 @@ class ProofView(View[Linear]):
         if self.margin is None:
             return Coordinates((0, 1, 0, 1), x_ticks=(), y_ticks=())
         write, margin = moment.write, self.margin
-        distance = "‖w − αŵ‖²" if self.rate == 1 else "‖w/η − αŵ‖²"
+        distance = f"‖{self.followed(moment)} − αŵ‖²"
         alpha = "(β² + margin/η)/γ" if self.least_score else "β²/γ"
         note = (
             f"Each correction lowers {distance} by at least β² = {write(margin.beta_squared)}, and it cannot go "
             f"below 0. ŵ is {'the widest' if margin.widest else 'a'} separator, with margin γ = {write(margin.gamma)}, "
             f"and α = {alpha} = {write(self.alpha)}."
         )
+        distance, note = (in_proof(self, moment, text) for text in (distance, note))
         return Coordinates(self._box, "step", distance, note=note, whole_x=True)
+
+    def followed(self, moment: Moment) -> str:
+        """The name of u, which a note must not break across lines."""
+        return self.terms(moment).parameters.replace(" ", "\u00a0") + ("" if self.rate == 1 else "/η")
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         if self.margin is None:
@@ -139,7 +151,8 @@ class MarginView(BoundaryView):
         name, self.name = self.name, "data" if self.width <= 2 else "principal"
         super()._lay_out()
         self.name, self.margin = name, margin_of(self.space)
-        if self.margin is not None and self.width > 2 and not self.problem.lift:
+        self._holds_separator = self.width > 2 and not self.problem.lift
+        if self.margin is not None and self._holds_separator:
             along = unit(Linear(self.space, self.margin.separator).weights)
             left = without(main_axes(self.problem.points, 2), along[None])
             across = left[int(np.linalg.norm(left[0]) < 0.5)]
@@ -154,9 +167,13 @@ class MarginView(BoundaryView):
         if self.margin is None:
             return coordinates
         kind = "the separator with the widest margin" if self.margin.widest else "a separator, with margin"
-        z = "±(1, x)" if self.space.has_bias else "±x"
-        words = f"ŵ is {kind} γ = {moment.write(self.margin.gamma)}, measured on z = {z} as in the proof."
-        return replace(coordinates, note=sentences(words, coordinates.note))
+        terms = self.terms(moment)
+        rows = terms.signed_inputs + (f" = ±{'(1, x)' if terms.bias else 'x'}" if terms.style == "flipped" else "")
+        words = f"ŵ is {kind} γ = {moment.write(self.margin.gamma)}, measured on {rows} as in the proof."
+        if self._holds_separator:
+            across, up = (self.spell(moment, name) for name in self.names)
+            coordinates = replace(coordinates, x_label=across, y_label=up)
+        return replace(coordinates, note=sentences(in_proof(self, moment, words), coordinates.note))
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks, plane, box, problem = super().marks(moment, viewport), self.plane, viewport.box, self.problem
@@ -172,7 +189,7 @@ class MarginView(BoundaryView):
             Path(strip, "exact", 0, fill=0.13),
             *(Path(plane.contour(best, box, level), "exact", 1, alpha=0.7) for level in (gamma, -gamma)),
             *marks,
-            Path(plane.contour(best, box), "exact", 2.4, "dash", label="ŵ"),
+            Path(plane.contour(best, box), "exact", 2.4, "dash", label=self.spell(moment, "ŵ")),
             Rings(plane.project(problem.points[self.margin.nearest]), "exact", 10 if viewport.roomy else 5, 2),
             Rings(plane.project(longest), "muted", 10 if viewport.roomy else 5, 2, text=f"β = {beta}" * viewport.roomy),
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from linviz.data import Floats
 from linviz.engine import Block, Run
 from linviz.narration import Numbers, Story, narrator
 from linviz.narration.narrator import MISTAKE
+from linviz.narration.notation import Terms
 from linviz.narration.story import Phase
 from linviz.views.geometry import Ticks, eased, size
 from linviz.views.look import Look
@@ -165,6 +166,10 @@ class View(Generic[M]):
     def spell(self, moment: Moment, text: str) -> str:
         """With this frame's letters. The text must hold none of the user's words."""
         return str(self.words(moment).spell(text))
+
+    def terms(self, moment: Moment) -> Terms:
+        """A classifier's, which have still to be spelled."""
+        return cast(Terms, self.words(moment).terms)
 
     def heading(self, look: Look) -> str:
         """The title, in the look's letters."""

@@ -79,12 +79,12 @@ class SliceView(View[Linear]):
             past = self._past.get((kept, width), lambda: (Path(self.path[:kept], "ink", width, alpha=alpha),))
             marks.append(Still(past))
         recent = np.vstack([self.path[max(kept - 1, 0) : done], old])
-        marks.append(Path(recent, "ink", width, alpha=alpha, label=self.spell(moment, "path of w")))
+        name = self.spell(moment, self.terms(moment).parameters)
+        marks.append(Path(recent, "ink", width, alpha=alpha, label=f"path of {name}"))
         if self.optimum is not None and moment.look.exact:
             marks.append(Rings((self.axes @ self.optimum)[None], "exact", 8, 2.2, label="exact optimum"))
         if np.abs([old, new]).max() < 1e140:
             marks.append(Arrow(old, old + (new - old) * moment.added, "cause", 2.4 if viewport.roomy else 1.5))
-            name = self.spell(moment, "w")
             marks.append(Points(now[None], colour="ink", size=10 if viewport.roomy else 7, labels=(name,)))
         return marks
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from linviz.data import Floats
-from linviz.views.geometry import clip, corners, line_through, widened
+from linviz.views.geometry import GAP, clip, corners, line_through, widened
 from linviz.views.marks import Arrow, Box, Mark, Path, Segments, Still
 from linviz.views.scatter import UNEQUAL, class_labels
 from linviz.views.view import Coordinates, Memo, Moment, Viewport, sentences
@@ -49,10 +49,11 @@ class WeightSpaceView(SliceView):
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:
         every = self._drawn.step
         which = f"a row, one in {every:,}" if every > 1 else "a row"
-        lines = f"Each line is {which}: w must end on its right side."
+        w = self.terms(moment).parameters
+        lines = f"Each line is {which}: {w} must end on its right side."
         # Where a tie counts as right, a w on a row's line can get every row right with no wedge at all.
         goal = "gets every row right" if self.space.tie_class < 0 else "has every row strictly on its own side"
-        none = "" if self._walls is not None else f"No w here {goal}."
+        none = "" if self._walls is not None else f"No {w} here {goal}."
         note = self.spell(moment, sentences(self.where, lines, none, "" if self._equal else UNEQUAL))
         box = widened(self.box, aspect) if self._equal else self.box
         return Coordinates(box, self.labels[0], self.labels[1], self._equal, note)
@@ -67,7 +68,7 @@ class WeightSpaceView(SliceView):
         marks: list[Mark] = []
         for code, label in enumerate(class_labels(self.problem.data)):
             marks.append(Segments(-ends[codes == code], ends[codes == code], code, 1, alpha))
-            marks.append(Path(np.empty((0, 2)), code, 1.2, label=label))
+            marks.append(Path(GAP, code, 1.2, label=label))
         if exact and len(wedge := self.solutions(viewport.box)):
             marks.append(Path(wedge, "exact", 0, fill=0.3, label="solutions"))
             marks.append(Path(np.vstack([wedge, wedge[:1]]), "exact", 1.2))

@@ -13,7 +13,8 @@ from linviz.document import Demo
 from linviz.document.staging import final_stage
 from linviz.narration import narrator
 from linviz.narration.notation import STYLES
-from linviz.views import Look, Viewport, make_view, offered_views
+from linviz.views import Look, Viewport, added_marks, make_view, offered_views
+from tests.views.shown import Frames
 
 
 def told(run, step, **look):
@@ -59,8 +60,9 @@ def test_one_correction_in_each_notation(style, lines):
 
 
 def everything_written(rule, look, step=3):
-    """By the narrator, by Inspect and by every view but those of the proof, which has its own letters."""
+    """By the narrator, by Inspect and by every view, with a point to predict."""
     limits = {name: most for name, most in (("max_epochs", 2), ("max_steps", 6)) if name in rule.options()}
+    look = look.changed({"point": (1, 2)})
     stage = final_stage(Demo(replace(rule.example, points=12).make(), rule.changed(limits), look=look))
     run, words = stage.run, narrator(stage.run, look.write)
     moments = [stage.moment(0), stage.moment(step, 0.25), stage.moment(step, 0.8), stage.moment(step), stage.moment(-1)]
@@ -70,7 +72,7 @@ def everything_written(rule, look, step=3):
             texts += [story.headline, story.detail, *(f"{line.left} {line.right}" for line in story.formula)]
             texts += [name for name, _ in story.facts]
         texts += [text for table in words.tables(moment.state) for text in (*table.header, table.note, *table.rows[0])]
-    for name in set(offered_views(run)) - {"proof", "margin", "novikoff"}:
+    for name in set(offered_views(run)):
         view = make_view(name, run, look, stage.overview)
         for moment in moments:
             axes = view.coordinates(moment, 1.5)
@@ -81,7 +83,8 @@ def everything_written(rule, look, step=3):
                 axes.note,
                 *(text for _, text in axes.x_ticks or ()),
             ]
-            for mark in view.marks(moment, Viewport(axes.box, 600, 400)):
+            viewport = Viewport(axes.box, 600, 400)
+            for mark in view.marks(moment, viewport) + added_marks(view, moment, viewport):
                 texts += [getattr(mark, "text", ""), getattr(mark, "label", ""), *getattr(mark, "labels", ())]
     sheet = variables_sheet(run, min(step, run.known), look.write)
     return texts + [row[0] for row in sheet.rows(0, sheet.length)]
@@ -94,7 +97,7 @@ def holding(texts, pattern):
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_the_letters_change_everywhere_together(name):
     texts = everything_written(named(name), Look(notation="theta", rate_letter="ρ", rows_letter="N", axis_letter="u"))
-    assert holding(texts, r"η|(?<![A-Za-z'])[wbm](?![A-Za-z])") == []
+    assert holding(texts, r"η|ŵ|(?<![A-Za-z'])[wbmz](?![A-Za-z])") == []
     assert holding(texts, "θ" if named(name).needs_labels else r"\bu\b")
 
 
@@ -125,6 +128,23 @@ def test_the_users_names_are_not_respelled():
     run = Perceptron().run(Dataset.of([[3, 3], [1, 1]], ["w", "b"], columns=["w", "m"]))
     story = narrator(run, Look(notation="theta", rows_letter="n").write).during(run[1], run[2], "cause")
     assert "(class “b”)" in story.detail and ("Boundary", "3 w + 3 m = −1") in story.facts
+
+
+@pytest.mark.parametrize(("rate", "words"), [("α", "w)/α − cŵ‖²"), ("γ", "with margin ρ = ")])
+def test_the_proof_gives_up_a_letter_that_the_rate_has_taken(rate, words):
+    assert words in Frames(Perceptron(rate=2), dozen(), "proof", rate_letter=rate).coordinates().note
+
+
+@pytest.mark.parametrize(
+    ("style", "lines"),
+    {
+        "theta": ["θ · x + θ₀ = 4 × 1 + 5 × (−2) + 2 = −4", "−4 < 0, so it is class −1"],
+        "augmented": ["w · x = 2 × 1 + 4 × 1 + 5 × (−2) = −4", "−4 < 0, so it is class −1"],
+        "error": ["w · x + b = 4 × 1 + 5 × (−2) + 2 = −4", "−4 < 0, so it is ŷ = 0: class −1"],
+    }.items(),
+)
+def test_a_prediction_is_worked_in_the_notation(style, lines):
+    assert Frames(Perceptron(), dozen(), "data", notation=style, point=(1, -2)).texts()[1:] == lines
 
 
 def test_the_rate_does_not_take_the_duals_alpha():

@@ -89,3 +89,24 @@ def test_a_narrow_plots_legend_takes_a_second_row_and_loses_nothing(qapp):
         figure.paint_surround(painter, Theme())
     written = {call.args[2] for call in drawn.call_args_list}
     assert {"class −1", "misclassified", "before", "boundary"} < written and "…" not in written
+
+
+def test_the_legend_lists_no_line_that_is_not_there(qapp):
+    stage, image = final_stage(Demo(dozen(), Perceptron())), QImage(660, 400, QImage.Format.Format_RGB32)
+    for step, t, lines in [(0, 1, []), (1, 1, ["boundary"]), (2, 0.2, ["boundary"]), (2, 1, ["boundary", "before"])]:
+        figure = Figure.of(stage.views["main"], stage.moment(step, t), QRectF(image.rect()))
+        with QPainter(image) as painter, patch.object(Canvas, "text", autospec=True, side_effect=Canvas.text) as drawn:
+            figure.paint_surround(painter, Theme())
+        assert [call.args[2] for call in drawn.call_args_list if call.args[2] in ("boundary", "before")] == lines
+
+
+@pytest.mark.parametrize(("view", "rule"), [("3d", PCA()), ("covariance", PCA()), ("gram", Dual(max_epochs=1))])
+@pytest.mark.parametrize("span", [1e-2, 1e-9])
+def test_however_far_it_is_zoomed_only_the_numbers_in_sight_are_made(qapp, view, rule, span):
+    data = Dataset.of(np.random.default_rng(0).normal(size=(30, 12)), np.arange(30) % 2)
+    stage = final_stage(Demo(data, rule, look=Look(main=view)))
+    whole = Figure.of(stage.views["main"], stage.moment(END), rect := QRectF(0, 0, 660, 400))
+    middle = (whole.marks[0].starts[0] + whole.marks[0].ends[0]) / 2 if view == "3d" else (-2.0, 0.5)
+    zoom = np.repeat((3.5, -3.5) if view == "gram" else middle, 2) + span * np.array([-1, 1, -1, 1])
+    figure = Figure.of(stage.views["main"], stage.moment(END), rect, tuple(zoom))
+    assert sum(isinstance(mark, Text) for mark in figure.marks) < 30

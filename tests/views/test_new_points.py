@@ -29,10 +29,10 @@ def test_the_arithmetic_is_that_of_the_step_on_show():
     shown = Frames(linviz.Perceptron(), THREE, "data", point=(-1, 2.5))
     assert shown.texts()[-3:] == [
         "x = (−1, 2.5)",
-        "score = 1 × (−1) + 1 × 2.5 − 3 = −1.5",
+        "w · x + b = 1 × (−1) + 1 × 2.5 − 3 = −1.5",
         "−1.5 < 0, so it is class −1",
     ]
-    assert shown.texts(1)[-2:] == ["score = 3 × (−1) + 3 × 2.5 + 1 = 5.5", "5.5 > 0, so it is class 1"]
+    assert shown.texts(1)[-2:] == ["w · x + b = 3 × (−1) + 3 × 2.5 + 1 = 5.5", "5.5 > 0, so it is class 1"]
     assert [shown.marks(Points, step)[-1].codes.tolist() for step in (1, -1)] == [[1], [0]]
     assert Frames(linviz.Perceptron(), THREE, "data", point=(1, 2)).texts()[-1] == "0 is a tie, which goes to class −1"
 

@@ -110,12 +110,12 @@ def test_a_run_that_converges_on_a_tie_is_not_called_impossible():
     weights, margin = (Shown(Perceptron(bias=False, ties="negative"), OR, view) for view in ("weights", "margin"))
     assert weights.run.outcome == "converged"
     assert "No w here has every row strictly on its own side." in weights.coordinates.note
-    assert {"No w has every w · z > 0.", "proof: no line clears all"} <= margin.words
+    assert {"No line through 0 clears every point.", "proof: no line clears all"} <= margin.words
 
 
 def test_without_a_bias_no_one_is_added():
     assert Shown(Perceptron(bias=False), ABOUT_ZERO, "flip", 0).coordinates.note.startswith("Each row is x.")
-    assert "z = ±x " in Shown(Perceptron(bias=False), ABOUT_ZERO, "margin").coordinates.note
+    assert "on y x as" in Shown(Perceptron(bias=False), ABOUT_ZERO, "margin").coordinates.note
 
 
 def test_the_flip_names_no_step_that_the_run_lacks():

@@ -175,6 +175,8 @@ class Figure:
             start = self.area.left()
         x, y = start, rows.pop(0)
         for (label, (mark, code)), width, key in zip(entries.items(), widths, keys, strict=True):
+            if _absent(mark):
+                continue
             if x + key + width > end:
                 if not rows:
                     canvas.text((x, y), "…", align=(0, 0.5))
@@ -217,7 +219,11 @@ def _named(label: str, remark: str) -> str:
 def _style(mark: Mark) -> object:
     """What a mark's key in the legend depends on."""
     plain = [value for value in vars(mark).values() if isinstance(value, str | int | float)]
-    return type(mark), plain, isinstance(mark, Points) and len(mark.xy) > MOST_MARKERS
+    return type(mark), plain, _absent(mark), isinstance(mark, Points) and len(mark.xy) > MOST_MARKERS
+
+
+def _absent(mark: Mark) -> bool:
+    return isinstance(mark, Path) and not len(mark.xy)
 
 
 def _legend_entries(marks: list[Mark]) -> dict[str, tuple[Mark, int | None]]:
@@ -231,4 +237,5 @@ def _legend_entries(marks: list[Mark]) -> dict[str, tuple[Mark, int | None]]:
                 points[mark.flag_label] = (mark, RING)
         elif isinstance(mark, Path | Rings) and mark.label:
             others[mark.label] = (mark, None)
-    return points | others
+    # The old line comes and goes. At the end, it moves no other entry.
+    return points | dict(sorted(others.items(), key=lambda entry: entry[0] == "before"))

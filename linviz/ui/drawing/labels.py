@@ -206,7 +206,7 @@ def _things(canvas: Canvas, mark: Mark) -> Iterator[Row | Floats]:
         along = _along(canvas.pixels(np.array([mark.tail, mark.tip])))
         yield _squares(along, 3, _CROSSING * mark.alpha)
         yield _squares(along[-2:], 3, _BLOCKING * mark.alpha)  # its head
-    elif isinstance(mark, Path) and mark.width >= 1.5 and 1 < len(mark.xy) < 2000:
+    elif isinstance(mark, Path) and mark.width >= 1.2 and 1 < len(mark.xy) < 2000:
         pixels = canvas.pixels(mark.xy)
         yield _squares(_along(pixels) if len(pixels) == 2 else pixels, 2, _CROSSING / 2)
 

@@ -61,7 +61,11 @@ class OptionsForm(QWidget):
 
     def use_letters(self, letters: Mapping[str, str]) -> None:
         for name, title in self._titles.items():
-            title.setText(spelled(self._options[name].label, letters))
+            option, field = self._options[name], self.fields[name]
+            title.setText(spelled(option.label, letters))
+            if isinstance(field, QComboBox) and isinstance(option.kind, Choice):
+                for place, text in enumerate(option.kind.titles.values()):
+                    field.setItemText(place, spelled(text, letters))
 
     def refuse(self, error: InputError) -> bool:
         """Show the error beside its field, if that is in this form."""

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QToolButton
 
 from linviz.document import Player
 from linviz.narration import narrator
@@ -36,14 +36,14 @@ class PlotCard(QFrame):
         self.header = row(self.chooser, None, gap=0, margin=(6, 2, 4, 0))
         self.body = column(self.header, Grow(self.plot), gap=0, margin=4)
         self.setLayout(self.body)
-        self._titled: list[QWidget] = [self.chooser]  # shown only while there is a view
+        self._enlarge: QToolButton | None = None
         if slot != "main":
-            enlarge = describe(QToolButton(), f"Enlarge the {slot} plot", "Swap this view with the large one.")
+            tip = "Swap this view with the large one."
+            self._enlarge = enlarge = describe(QToolButton(), f"Enlarge the {slot} plot", tip)
             enlarge.setText("Enlarge")
             reach_by_tab(enlarge)
             enlarge.clicked.connect(self.enlarge)
             self.header.addWidget(enlarge)
-            self._titled.append(enlarge)
         self.session.changed.connect(self._follow)
         self.session.renotated.connect(self._follow)
         self._follow()
@@ -68,9 +68,18 @@ class PlotCard(QFrame):
         # At launch the style sheet has not yet given the list its font, so it cannot measure itself.
         self.chooser.view().setMinimumWidth(max(metrics.horizontalAdvance(title) for title, _ in offered) + 36)
         self.header.setStretchFactor(self.chooser, 1000)
-        for widget in self._titled:
-            widget.setVisible(view is not None)
+        self.chooser.setVisible(view is not None)
         self.plot.setAccessibleName(self.chooser.currentText())
+        self._make_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """The title comes before the button, whose work is also in the View menu."""
+        if self._enlarge is not None:
+            needed = self.chooser.maximumWidth() + self._enlarge.sizeHint().width() + 20
+            self._enlarge.setVisible(self.plot.view is not None and self.width() >= needed)
 
 
 class MainCard(PlotCard):

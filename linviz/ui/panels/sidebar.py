@@ -166,7 +166,8 @@ class Sidebar(QFrame):
 
     def _follow_letters(self) -> None:
         run, write = self.session.run, self.session.look.write
-        self.forms["main"].use_letters({} if run is None else narrator(run, write).letters)
+        for form in self.forms.values():
+            form.use_letters({} if run is None else narrator(run, write).letters)
 
     def _follow_step(self) -> None:
         run, moment = self.session.run, self.session.moment(True)

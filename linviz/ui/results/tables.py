@@ -24,16 +24,16 @@ class _Tables(InspectPanel):
     }
 
     def _maker(self, whole: bool = False) -> Callable[[], Sheet]:
-        run, step = self.session.run, self.session.step
+        run, step, letter = self.session.run, self.session.step, self.session.look.axis_letter
         if run is None:
             return super()._maker(whole)
         if self.page == UNLABELLED:
-            return partial(predictions_sheet, run, step)
+            return partial(predictions_sheet, run, step, letter)
         if not isinstance(run.first_model, Subspace):
             return partial(Sheet, note="This table is of principal axes. Choose PCA to see it.")
-        return (
-            partial(scores_sheet, run, step, *self._sort) if self.page == "Rows" else partial(columns_sheet, run, step)
-        )
+        if self.page == "Rows":
+            return partial(scores_sheet, run, step, *self._sort, letter)
+        return partial(columns_sheet, run, step, letter)
 
     def _pick(self, place: int) -> None:
         asked = self.session.shown.data.unlabelled
