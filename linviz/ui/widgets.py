@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QRectF, Qt, QTimer
-from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QStyle,
     QStyleOptionComboBox,
-    QStylePainter,
     QTableView,
     QWidget,
 )
@@ -126,9 +125,10 @@ class _Combo(QComboBox):
         room = style.subControlRect(whole, option, field, self).width()
         text = self.placeholderText() if self.currentIndex() < 0 else option.currentText
         option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-        with QStylePainter(self) as painter:
-            painter.drawComplexControl(whole, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().color(QPalette.ColorRole.Text))
+            style.drawComplexControl(whole, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
 
 def combo(name: str, tip: str, chosen: Callable[[Any], object], style: str = "", letters: int = 4) -> QComboBox:

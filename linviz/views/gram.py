@@ -36,7 +36,7 @@ class GramView(View[Scorer]):
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         marks: list[Mark] = [self._picture]
         if (1 / viewport.pixel >= (8 * moment.look.digits + 16, 14)).all():
-            middles = np.arange(len(self._gram)) + 0.5
+            middles = np.arange(0.5, len(self._gram), dtype=np.float64)
             marks += [
                 Text((j + 0.5, -i - 0.5), moment.write(self._gram[i, j]), "ink", bold=viewport.roomy)
                 for i in in_sight(-middles, *viewport.box[2:], 1)

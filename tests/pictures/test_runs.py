@@ -72,7 +72,7 @@ def test_the_perceptrons_plot(perceptron):
     for x in (0.5, 1.7):  # the point's vector, added to a w of 0
         assert plot.around(x, x, 4, only="cause").middle == pytest.approx(plot.at(x, x), abs=4)
     assert plot.around(4, 3, 13).shape == "triangle"
-    entries = [("class −1", 0), ("class 1", 1), ("misclassified", "ink"), ("before", "muted"), ("boundary", "ink")]
+    entries = [("class −1", 0), ("class 1", 1), ("misclassified", "ink"), ("boundary", "ink")]
     for (key, label), (text, colour) in zip(plot.legend(len(entries)), entries, strict=True):
         assert label.says(text) and key.has_colour(colour), text
 

@@ -43,7 +43,7 @@ def test_a_point_is_placed_dragged_typed_and_removed_without_touching_the_data(d
     app.press("P")
     bar = app.window.results.bar
     app.drag((3, 3), (1, 3))
-    assert "score = 1 × 1 + 1 × 3 − 3 = 1" in words(app) and bar.field.text() == "1, 3"
+    assert "w · x + b = 1 × 1 + 1 × 3 − 3 = 1" in words(app) and bar.field.text() == "1, 3"
     app.type(bar.field, "0.5, 2")
     assert "−0.5 < 0, so it is class −1" in words(app)
     app.press("P")
