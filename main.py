@@ -60,7 +60,14 @@ def main(arguments: list[str]) -> int:
 
     from linviz import cli
 
-    if arguments[:1] not in (["run"], ["check"], ["options"], ["install-shortcut"], ["--help"]):  # these need no Qt
+    if arguments[:1] not in (
+        ["run"],
+        ["check"],
+        ["mark"],
+        ["options"],
+        ["install-shortcut"],
+        ["--help"],
+    ):  # these need no Qt
         ensure_system_libraries(testing, window=arguments[:1] != ["export"])
     if testing:
         in_parallel = ["--numprocesses", "auto", "--maxprocesses", "4"]

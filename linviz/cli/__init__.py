@@ -13,11 +13,12 @@ from linviz.errors import InputError
 COMMANDS = {
     "run": "run an algorithm to its end and print the result",
     "check": "judge scripts or notebooks, and locate their bugs",
-    "export": "write a picture, a film, a table or a demo",
+    "export": "write a picture, a film, a web page, a table or a demo",
+    "mark": "mark the answers that a homework page saved",
     "install-shortcut": "add a launcher for the current user",
     "options": "list the algorithms, or the options of one",
 }
-_HIDDEN = ("rule-child",)
+_HIDDEN = ("rule-child", "notebook-child")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -55,8 +55,10 @@ def perform(arguments: argparse.Namespace) -> int:
 
 def _check_output(arguments: argparse.Namespace) -> None:
     path = arguments.output
-    if path is not None and (path.suffix.lower() != ".csv" or not path.absolute().parent.is_dir()):
-        raise InputError(f"-o needs a .csv file in a folder that exists, not “{path}”.")
+    if path is not None:
+        from linviz.export.marks import check_table_path
+
+        check_table_path(path)
     if path and is_data_file(arguments, path):
         raise InputError(f"“{path}” is the data file itself. Write the marks to another name.")
 

@@ -1,4 +1,4 @@
-"""linviz export: write a picture, a film, a table or a demo, with no display."""
+"""linviz export: write a picture, a film, a web page, a table or a demo, with no display."""
 
 import argparse
 import re
@@ -15,13 +15,16 @@ from linviz.document import END, Demo
 from linviz.document.privacy import anonymous, personal_contents
 from linviz.document.saving import SUFFIX, open_demo
 from linviz.document.staging import start_run
+from linviz.engine import Run
 from linviz.errors import InputError
 from linviz.export.request import FORMATS, Options, Steps, format_of
-from linviz.export.writing import Painter, export
+from linviz.export.writing import MOST_STEPS, Painter, export
 from linviz.narration.notation import STYLES
 from linviz.options import Choice, Switch
 from linviz.system import advice, missing_packages
+from linviz.views import offered_views
 
+_OWN_ARGUMENTS = ("algorithm", "set", "output", "steps", "anonymous", "notation", "view")
 _STEPS = re.compile(r"(\d{0,18})(:?)(\d{0,18})")
 
 
@@ -37,12 +40,14 @@ def describe(parser: Parser) -> None:
     group.add_argument("--steps", metavar="A:B", help="from step A to step B, both included; a picture shows B")
     group.add_argument("--python", metavar="EXE", help="the Python in which to run CODE, a .py or .ipynb file")
     group.add_argument("--anonymous", action="store_true", help="leave out row names and a rule's source code")
+    group.add_argument("--view", metavar="NAME", help="the large plot, such as biplot; docs/views.md lists them")
     group.add_argument("--notation", metavar="|".join(STYLES), help="how formulas are written; a demo has its own")
     for name, option in Options.options().items():
         if isinstance(option.kind, Switch):
             group.add_argument(f"--{name}", action="store_true", default=None, help=option.help)
         else:
             values = "|".join(option.kind.titles) if isinstance(option.kind, Choice) else "NUMBER"
+            values = "NAME=A,B,..." if name == "variants" else values
             group.add_argument(f"--{name}", metavar=values, help=option.help)
 
 
@@ -61,16 +66,21 @@ def perform(arguments: argparse.Namespace) -> int:
     if arguments.anonymous:
         demo = anonymous(demo)
     run = None if demo.stops else start_run(demo)
-    painter = _qt_painter() if "layout" in FORMATS[kind].options else None
+    if arguments.view is not None:
+        demo = _with_view(demo, arguments.view, run, of_stops=steps is None and kind in MOST_STEPS)
+    painter = qt_painter() if "layout" in FORMATS[kind].options else None
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the partial file is cleared away
     meter = Meter()
     try:
-        export(demo, path, options, steps, run, lambda fraction: meter.show(f"Exporting {fraction:4.0%}"), painter)
+        notes = export(demo, path, options, steps, run, lambda done: meter.show(f"Exporting {done:4.0%}"), painter)
     finally:
         meter.clear()
         signal.signal(signal.SIGTERM, before)
-    if kind == "linviz" and (held := personal_contents(demo)):
-        print(f"linviz: “{path.name}” holds {listed(held)}. Add --anonymous for a demo without.", file=sys.stderr)
+    for note in notes:
+        print(f"linviz: {note}", file=sys.stderr)
+    if kind in ("linviz", "html") and (held := personal_contents(demo)):
+        what = "demo" if kind == "linviz" else "page"
+        print(f"linviz: “{path.name}” holds {listed(held)}. Add --anonymous for a {what} without.", file=sys.stderr)
     return 0
 
 
@@ -78,6 +88,14 @@ def _in_notation(demo: Demo, style: str) -> Demo:
     if style not in STYLES:
         raise InputError(f"--notation must be {' or '.join(STYLES)}, not “{style[:40]}”.")
     return replace(demo, look=replace(demo.look, notation=style))
+
+
+def _with_view(demo: Demo, name: str, run: Run | None, of_stops: bool) -> Demo:
+    if demo.stops and of_stops:
+        raise InputError("Each stop of a lesson has its own view. Choose --steps to use --view.")
+    if name not in (offered := offered_views(run or start_run(demo))):
+        raise InputError(f"This run has no view “{name[:40]}”. It has {', '.join(offered)}.")
+    return replace(demo, look=replace(demo.look, main=name, zoom="fit"))
 
 
 def _steps(text: str | None) -> Steps | None:
@@ -102,7 +120,7 @@ def _demo(arguments: argparse.Namespace) -> Demo:
         generator = algorithm.example if arguments.file is None and arguments.classes is None else None
         return Demo(data, algorithm, generator, step=END)
     for name, value in vars(arguments).items():
-        if value and name not in ("algorithm", "set", "output", "steps", "anonymous", "notation", *Options.options()):
+        if value and name not in (*_OWN_ARGUMENTS, *Options.options()):
             raise InputError(f"A demo holds its own data, so it takes no {'FILE' if name == 'file' else f'--{name}'}.")
     demo = open_demo(Path(arguments.algorithm))
     if arguments.set:
@@ -110,7 +128,7 @@ def _demo(arguments: argparse.Namespace) -> Demo:
     return demo
 
 
-def _qt_painter() -> Painter:
+def qt_painter() -> Painter:
     if packages := missing_packages(x11=False):
         raise InputError(advice(packages))
     from PySide6.QtWidgets import QApplication

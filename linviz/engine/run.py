@@ -203,6 +203,12 @@ class Run:
         steps = range(checkpoints[after - 1].step + 1, checkpoints[after].step + 1)
         return steps[bisect_left(steps, epoch, key=lambda step: self[step].epoch)]
 
+    def _repr_html_(self) -> str:
+        """What a notebook shows: a player. This run is computed no further for it."""
+        from linviz.notebook import displayed
+
+        return displayed((self.algorithm, self.data), repr(self))
+
     def __repr__(self) -> str:
         progress = f"{self.newest.outcome} at step" if self.finished else "computed up to step"
         return f"<Run of {self.algorithm.name} on {len(self.data.X):,} rows: {progress} {self.known:,}>"

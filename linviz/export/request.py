@@ -7,7 +7,7 @@ from typing import NamedTuple
 from linviz.document import END
 from linviz.engine import Run
 from linviz.errors import InputError, Progress
-from linviz.options import Choice, Configurable, Number, Switch, option
+from linviz.options import Choice, Configurable, Number, Switch, Words, option
 
 
 class Format(NamedTuple):
@@ -23,6 +23,7 @@ FORMATS = {
     "pdf": Format("Pages (PDF)", (*_DRAWN, "worksheet")),
     "gif": Format("Animation (GIF)", (*_DRAWN, "scale", "speed")),
     "mp4": Format("Video (MP4)", (*_DRAWN, "scale", "speed"), 2),
+    "html": Format("Web page (HTML)", ("layout", "variants", "homework")),
     "csv": Format("Table (CSV)", ("table",)),
     "linviz": Format("Demo (.linviz)", ()),
 }
@@ -38,6 +39,8 @@ class Options(Configurable):
     scale: float | str = option("auto", "Scale", _SCALE, "Times 960 × 540 pixels; auto is 1 for GIF, or else 2.")
     speed: float | str = option("auto", "Speed", _SPEED, "As in the window; auto is 1, or faster to end in 30 seconds.")
     worksheet: bool = option(False, "Worksheet", Switch(), "Leave the numbers blank, and add an answer key.")
+    variants: str = option("pins", "Variants", Words(), "To switch between: pins, none, or such as rate=0.1,1,10.")
+    homework: bool = option(False, "Homework", Switch(), "Hold no answers. Students save theirs, to be marked.")
     table: str = option("trace", "Table", _TABLES, "The trace has a row for each step, the others one for each point.")
 
     def pixels(self, kind: str) -> tuple[int, int]:

@@ -11,11 +11,12 @@ from linviz.engine import Run
 from linviz.errors import InputError, Progress, unwatched
 from linviz.export.film import Draw, Film
 from linviz.export.mp4 import find_ffmpeg, write_mp4
+from linviz.export.page.drawings import Artist
 from linviz.export.request import Options, Steps, format_of
 from linviz.export.shots import Shot, step_shots, stop_shots, with_answers
 from linviz.files import replacing
 
-MOST_STEPS = {"pdf": 1_000, "gif": 20_000, "mp4": 20_000}
+MOST_STEPS = {"pdf": 1_000, "gif": 20_000, "mp4": 20_000, "html": 2**62}  # a page samples them
 _MOST_TRACE_CELLS = 500_000_000
 _MOST_FILM_WIDTH = 3840
 
@@ -28,6 +29,8 @@ class Painter(Protocol):
 
     def frames(self, options: Options) -> Draw: ...
 
+    def artist(self) -> Artist: ...
+
 
 def export(
     demo: Demo,
@@ -37,26 +40,35 @@ def export(
     run: Run | None = None,
     progress: Progress = unwatched,
     painter: Painter | None = None,
-) -> None:
+) -> list[str]:
     """Without `steps`, pages and films show a lesson's stops or else the whole run, and a picture the demo's step.
 
     A format that holds one step takes the last of `steps`. All but tables and demos need a `painter`.
+    Returns whatever the author should be told.
     """
     kind = format_of(path)
     if kind == "linviz":
         save_demo(demo if steps is None else replace(demo, step=_last_step(demo, run, steps, progress)), path)
-        return
+        return []
     if kind in ("gif", "mp4") and options.pixels(kind)[0] > _MOST_FILM_WIDTH:
         raise InputError(f"A film can be at most {_MOST_FILM_WIDTH:,} pixels wide. Use a scale of 4 or less.")
     if kind == "mp4":
         find_ffmpeg()  # before any slow work
+    notes: list[str] = []
     with replacing(path) as temporary:
         if kind == "csv":
             _write_table(demo, temporary, options, steps, run or start_run(demo), progress)
+        elif kind == "html":
+            from linviz.export.page.pages import page_of
+
+            assert painter is not None
+            page, notes = page_of(demo, options, steps, run, progress, painter.artist())
+            temporary.write_bytes(page.encode(errors="replace"))
         else:
             assert painter is not None
             _draw(painter, temporary, kind, _shots(demo, kind, steps, run, progress), options, progress)
         progress(1)  # the last chance to cancel
+    return notes
 
 
 def _last_step(demo: Demo, run: Run | None, steps: Steps | None, progress: Progress) -> int:

@@ -88,13 +88,17 @@ class Scatter(View[M]):
 
     def tip(self, moment: Moment, row: int) -> str:
         """All that there is to say of one row."""
-        data, write = self.data, Numbers(max(6, moment.look.digits))
+        more = "" if moment.concealed else self.describe(moment, row)
+        return f"{self.row_values(row, moment.look.digits)}\n{more}".strip()
+
+    def row_values(self, row: int, digits: int) -> str:
+        data, write = self.data, Numbers(max(6, digits))
         lines = [f"Row {data.row_number(row):,}" + (f": {data.row_names[row]}" if data.row_names else "")]
         lines += [f"{name}: {write(value)}" for name, value in zip(data.columns[:8], data.X[row], strict=False)]
         lines += ["…"] if len(data.columns) > 8 else []
         if data.codes is not None:
             lines.append(f"{data.label}: {data.classes[data.codes[row]]}")
-        return "\n".join([*lines, "" if moment.concealed else self.describe(moment, row)]).strip()
+        return "\n".join(lines)
 
     def surface(self, moment: Moment) -> Surface | None:
         """None where a place on the plot does not tell a point's values."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -99,6 +99,16 @@ class Diagnosis:
     def run(self) -> Run | None:
         """The user's code on `data`, if it made any step."""
         return RecordedRule.of(self.recording).run(self.data) if self.data and len(self.recording.weights) else None
+
+    def __repr__(self) -> str:
+        return f"<Verdict on {self.file}: {self.headline}>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the verdict, the line, and a player at the first wrong step."""
+        from linviz.notebook import displayed
+
+        reference = (self.reference.algorithm, self.reference.data) if self.reference else (None, None)
+        return displayed((*reference, replace(self, reference=None, followed=None, search=None)), self.message)
 
     def result(self) -> dict[str, Any]:
         """What `linviz check --json` prints."""

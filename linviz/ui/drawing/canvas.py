@@ -57,6 +57,11 @@ class Canvas:
     cache: FrameCache | None = None  # None draws everything afresh as vectors, for a file
 
     @property
+    def recorder(self) -> Any:
+        """The `Recorder` that stands in for the painter, if this is for a page."""
+        return None if isinstance(self.painter, QPainter) else self.painter
+
+    @property
     def density(self) -> float:
         """Device pixels to one of ours."""
         return abs(self.painter.deviceTransform().m11())

@@ -47,7 +47,9 @@ def paint_marks(canvas: Canvas, marks: Sequence[Mark]) -> None:
 def paint_lines(canvas: Canvas, starts: Floats, ends: Floats) -> None:
     coordinates = np.hstack([starts, ends])
     coordinates = coordinates[~np.isnan(coordinates).any(axis=1)]
-    if len(coordinates):
+    if canvas.recorder is not None:
+        canvas.recorder.draw_segments(coordinates)
+    elif len(coordinates):
         lines = PrimitiveArray(QLineF, 4)
         lines.resize(len(coordinates))
         lines.ndarray()[:] = coordinates
@@ -127,9 +129,11 @@ def _picture(canvas: Canvas, picture: Picture) -> None:
             indexes = np.nan_to_num(values).clip(0, 1) * 64 + 0.5
             role, most = ("ink", 1) if picture.palette == "ink" else ("accent", 0.6)
             colours = [theme.colour(role, most * level) for level in np.linspace(0, 1, 65)]
-        pixels = np.array([colour.rgba() for colour in colours], np.uint32)[indexes.astype(np.intp, order="C")]
-        image = QImage(pixels.data, values.shape[1], values.shape[0], QImage.Format.Format_ARGB32)
-        return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        pixels, (height, width) = indexes.astype(np.uint8, order="C"), values.shape
+        image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
+        image.setColorTable([colour.rgba() for colour in colours])
+        # A page keeps the palette, which it needs for its other theme.
+        return image.copy() if canvas.recorder else image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
     image = canvas.kept(picture, canvas.theme, make)
     left, right, bottom, top = picture.box

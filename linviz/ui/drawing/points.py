@@ -67,6 +67,10 @@ def stamp(canvas: Canvas, pixels: Floats, shape: int, colour: Colour, size: floa
     area = canvas.area.adjusted(-size, -size, size, size)
     x, y = pixels.T
     pixels = pixels[(x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())]
+    if canvas.recorder is not None:
+        with canvas.recorder.repeating(pixels):
+            paint_marker(canvas.painter, canvas.theme, QPointF(), shape, colour, size, alpha, hollow)
+        return
     if canvas.cache is None or len(pixels) < 8:
         for across, down in pixels.tolist():
             paint_marker(canvas.painter, canvas.theme, QPointF(across, down), shape, colour, size, alpha, hollow)

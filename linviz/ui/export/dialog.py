@@ -13,6 +13,7 @@ from linviz.data import counted
 from linviz.document import END, Stop
 from linviz.errors import InputError
 from linviz.export.mp4 import find_ffmpeg
+from linviz.export.page.variants import variants_of
 from linviz.export.request import FORMATS, Options, Steps
 from linviz.export.writing import MOST_STEPS
 from linviz.models import Subspace
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 _PREVIEW = (480, 270)
 _ABOUT = {
     "svg": "Sharp at any size. It can be edited in a drawing program.",
+    "html": "One file that plays in any browser. Variants are runs to switch between, as in rate=0.1,1.",
+    "practice": "One file that plays in any browser, with no network. Each answer is checked at once.",
+    "homework": "The stops alone, with no answers. Mark what comes back with Lessons, Mark homework.",
     "linviz": "The data, options, view and stops in one file, which opens at this step.",
     "trace": "A row for each step, with its weights at full precision.",
     "scores": "A row for each point, with its place along each axis that is finished at this step.",
@@ -124,6 +128,8 @@ class ExportDialog(QDialog):
         self._range_row.setVisible(self._many and steps is not None)
         self._step_row.setVisible(not self._many)
         self.copy.setVisible(kind == "png")
+        self.forms["variants"].setVisible(kind == "html" and steps is not None)
+        self.forms["homework"].setVisible(kind == "html" and steps is None)
         problem = self._obstacle()
         self.problem.setText(problem)
         self.summary.setText(self._summary())
@@ -157,13 +163,27 @@ class ExportDialog(QDialog):
             return "The last step comes before the first."
         if self._count() > MOST_STEPS.get(kind, self._count()):
             return f"That is {self._count():,} steps. Choose a range of at most {MOST_STEPS[kind]:,}."
+        if kind == "html" and (obstacle := self._page_obstacle()):
+            return obstacle
         is_pca = run is not None and isinstance(run.first_model, Subspace)
         if kind == "csv" and table == ("predictions" if is_pca else "scores"):
             return "PCA makes no predictions." if is_pca else "Only PCA has scores."
         return ""
 
+    def _page_obstacle(self) -> str:
+        demo, options = self._session.shown, self._exports.options
+        if self.steps() is None:
+            return "Homework needs a question." * (options.homework and not any(stop.question for stop in demo.stops))
+        try:
+            variants_of(demo, options.variants)
+        except InputError as error:
+            return str(error)
+        return ""
+
     def _summary(self) -> str:
         kind, options = self._exports.kind, self._exports.options
+        if kind == "html" and self.steps() is None:
+            return _ABOUT["homework" if options.homework else "practice"]
         size = "{:,} × {:,} pixels".format(*options.pixels(kind))
         if kind == "pdf":
             form = " of A4 with blanks, and then the answers" if options.worksheet else ", as slides"

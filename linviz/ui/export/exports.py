@@ -28,8 +28,16 @@ class Exports:
         self.kind, self.options = "png", Options()  # as last chosen
         add = partial(host.menus.add, "File")
         host.menus.separate("File")
-        add("export", "Export…", "Ctrl+E", "Write a picture, pages, a film or a table.", self.ask)
+        add("export", "Export…", "Ctrl+E", "Write a picture, pages, a film, a web page or a table.", self.ask)
         add("copy picture", "Copy picture", "Ctrl+Shift+C", "Copy this step, to paste into a slide.", self.copy)
+        host.menus.separate("Lessons")
+        tip = "Mark the folder of answers that students saved from a homework page."
+        host.menus.add("Lessons", "mark homework", "Mark homework…", "", tip, self._mark)
+
+    def _mark(self) -> None:
+        from linviz.ui.export.homework_marks import mark_homework
+
+        mark_homework(self._host)
 
     def ask(self) -> QDialog | None:
         from linviz.ui.export.dialog import ExportDialog
@@ -76,6 +84,8 @@ class Exports:
             parts.append(self.options.table)
         elif self.kind == "pdf" and self.options.worksheet:
             parts.append("worksheet")
+        elif self.kind == "html" and self.options.homework and steps is None:
+            parts.append("homework")
         elif self.kind in ("png", "svg") and steps is not None:
             parts.append(f"step {steps.last}")
         title = " ".join([demo.title or f"{demo.data.name.split('.')[0]} {demo.algorithm.name}", *parts])
@@ -89,15 +99,17 @@ class Exports:
 
         session, options, files = self.session, self.options, self._host.files
         demo, run = replace(session.shown, step=session.step), session.run
-        if path.suffix.lower() == SUFFIX:
+        if path.suffix.lower() in (SUFFIX, ".html"):
             if (leave_out := files.ask_to_leave_out(path)) is None:
                 return
-            demo = anonymous(demo) if leave_out else demo
+            demo, run = (anonymous(demo), None) if leave_out else (demo, run)
+        # The dialog keeps each of these, but offers only one at a time.
+        options = replace(options, variants="none") if steps is None else replace(options, homework=False)
         folder = QUrl.fromLocalFile(path.absolute().parent)
         remedy = ("Open its folder", lambda: QDesktopServices.openUrl(folder))
 
-        def written(result: None) -> None:
-            self._host.notice.say(f"Exported “{path.name}”.", remedy=remedy)
+        def written(notes: list[str]) -> None:
+            self._host.notice.say(" ".join([f"Exported “{path.name}”.", *notes]), bool(notes), remedy)
             files.export_ended(job, worked=True)
 
         def failed(error: InputError) -> None:

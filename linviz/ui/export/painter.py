@@ -12,6 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from linviz.errors import Progress
 from linviz.export.film import Draw, Pixels
+from linviz.export.page.drawings import Artist
 from linviz.export.request import SLIDE, Options
 from linviz.export.shots import Shot
 from linviz.typesetting.tex import escaped
@@ -97,6 +98,11 @@ class QtPainter:
 
     def frames(self, options: Options) -> Draw:
         return Slides(options, raster=True).pixels
+
+    def artist(self) -> Artist:
+        from linviz.ui.export.page_artist import PageArtist
+
+        return PageArtist()
 
 
 def write_png(path: Path, shot: Shot, options: Options) -> None:

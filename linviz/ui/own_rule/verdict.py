@@ -44,10 +44,8 @@ def verdict_on(bench: Bench, write: Numbers) -> Verdict:
         line = getattr(bench.failure, "line", 0)
         kept = "The plot still shows the last run that worked. " if attempt else ""
         note = f"{kept}Edit the code and save it to try again."
-        quoted = _quoted(bench.code.source.text, line)
-        return Verdict(
-            "linviz could not follow this code", str(bench.failure), error=quoted, note=note, error_line=line
-        )
+        text = quoted(bench.code.source.text, line)
+        return Verdict("linviz could not follow this code", str(bench.failure), error=text, note=note, error_line=line)
     if attempt is None or recording is None:
         return Verdict("It has not been run", note="Ctrl+R runs it.")
     error, line = _error(recording), recording.error_line
@@ -62,18 +60,18 @@ def verdict_on(bench: Bench, write: Numbers) -> Verdict:
         return Verdict("Not checked", error=error, note="Ctrl+R runs it again and checks it.", error_line=line)
     message = "" if found.message in (recording.error, found.headline, f"{found.headline}.") else found.message
     notes = " ".join(note for note in found.notes if note != recording.error)
-    return Verdict(found.headline, message, found.settings, _compared(found, write), error, notes, line)
+    return Verdict(found.headline, message, found.settings, compared(found, write), error, notes, line)
 
 
-def _quoted(text: str, line: int) -> str:
+def quoted(text: str, line: int) -> str:
     return text.split("\n", line)[line - 1].strip()[:200] if 0 < line <= text.count("\n") + 1 else ""
 
 
 def _error(recording: Recording) -> str:
-    return "\n    ".join(filter(None, (recording.error[:220], _quoted(recording.source, recording.error_line))))
+    return "\n    ".join(filter(None, (recording.error[:220], quoted(recording.source, recording.error_line))))
 
 
-def _compared(found: Diagnosis, write: Numbers) -> tuple[Compared, ...]:
+def compared(found: Diagnosis, write: Numbers) -> tuple[Compared, ...]:
     step, yours, expected = found.first_difference, found.yours, found.expected
     if step is None or (yours is None and expected is None):
         return ()
