@@ -54,6 +54,23 @@ class Answer:
 
 
 @dataclass(frozen=True, eq=False)
+class Kept:
+    """What a perceptron keeps beside its weights. The arrays have an entry for each turn of its loops."""
+
+    kind: Literal["pocket", "average"]
+    is_claimed: bool
+    is_optional: bool
+    weights: Floats  # as the code has them, and then a separate bias
+    size: int  # of the code's array
+    steps: Ints
+    is_visit: Bools  # the turn ends one
+    is_pass: Bools
+    held: dict[str, Floats]  # by the variables that may be the pocket or the sum
+    returned: list[Floats]  # the whole result and each part of it, if the run was seen to its end
+    attributes: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
 class Case:
     probe: Probe
     recording: Recording
@@ -62,6 +79,7 @@ class Case:
     targets: Floats | None = None  # the labels as the code has them
     has_bias: bool = True
     answer: Answer | None = None
+    kept: Kept | None = None
 
     @property
     def given(self) -> bool:
@@ -82,7 +100,7 @@ class Case:
             clues = [clue._replace(rows=clue.rows[:kept]) for clue in visits.clues if kept]
             visits = replace(visits, steps=visits.steps[:kept], moved=visits.moved[:kept], clues=clues)
         recording = replace(whole, weights=whole.weights[: steps + 1], lines=whole.lines[: steps + 1], ending="cut")
-        return replace(self, recording=recording, visits=visits)
+        return replace(self, recording=recording, visits=visits, kept=None)
 
 
 @dataclass(frozen=True, eq=False)

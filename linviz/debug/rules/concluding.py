@@ -1,5 +1,6 @@
 """Weigh what the judges found. Right code must never be called wrong, so doubt ends in “cannot tell”."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from linviz.debug.rules.cases import Case, Judgement, Mistake, overflow
 from linviz.debug.rules.diagnosis import CANNOT_TELL, MISTAKES, Diagnosis
 from linviz.debug.rules.failures import is_own_fault
+from linviz.debug.rules.judge_kept import KEPT_MISTAKES
 from linviz.debug.rules.judging import judge, learns
 from linviz.debug.rules.outline import Outline
 from linviz.debug.rules.trials import Evidence, is_misfit
@@ -15,6 +17,7 @@ from linviz.debug.rules.ways import Followed, Variables, Way
 
 _BROKEN = ("hung", "failed", "misshapen")
 _FEW_STEPS = 12  # so few can be right by chance
+_MISNAMED = "It is another method than it says"
 _UNKNOWN_METHOD = "It learns, but not by a rule that linviz knows, so it may be right or wrong."
 
 
@@ -61,6 +64,7 @@ def judged(evidence: Evidence, way: Way) -> tuple[Evidence, Judgement]:
 
 def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     evidence, judgement = judged(evidence, way)
+    judgement = replace(judgement, mistakes=judgement.mistakes or _misnamed(evidence, way, judgement))
     counting, notes = evidence.counting, [*way.notes, *evidence.notes]
     advice = "The very first weights are not numbers: check how the start is made."
     stillborn = [overflow(case, advice) for case in counting if not len(case.recording.finite_weights)]
@@ -69,7 +73,7 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     faulty = [case for case in failed if _is_fault(evidence.run_of(case), outline)]
     broken = [_failure(case) for case in faulty]
     found = [mistake for mistake in judgement.mistakes if mistake.on_any_data or mistake.case in counting]
-    found = [_doubted(mistake, found, evidence) for mistake in found]
+    found = [_doubted(each, found, evidence) for each in found if each.id != "stops-early" or not way.has_patience]
     named = [mistake for mistake in found if mistake.id not in ("unknown", "stops-early") and mistake.proof == "proved"]
     proved = [mistake for mistake in found if mistake.proof == "proved" or not mistake.case.traced]
     first = next(iter([*named, *stillborn, *broken, *proved, *found]), None)
@@ -84,7 +88,9 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
             f"It was still going at step {len(shown.recording.weights) - 1:,}, and was followed no further."
         )
     if first is None:
-        has_steps = way.kind == "pca" or any(len(case.recording.weights) > 1 for case in evidence.cases)
+        has_steps = way.kind == "pca" or any(
+            len(case.recording.weights) > 1 + (case in failed) for case in evidence.cases
+        )
         unseen = replace(right, correct=None, headline=CANNOT_TELL, message="It made no update that could be judged.")
         shown.way.sure |= judgement.explained == 1 and has_steps
         return right if has_steps and judgement.family else unseen
@@ -95,7 +101,8 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
     improves = learns([case for case in evidence.cases if case.fair and len(case.recording.finite_weights)])
     # Given data may have its own way in, for its number of columns. Edits are tried on the probes' way.
     probed = next((trial.way for trial in evidence.runs.values() if trial.purpose == "general"), shown.way)
-    family = judgement.family if first.proof == "suspected" and judgement.explained == 1 else None
+    steps_are_right = (first.proof == "suspected" or first.id in KEPT_MISTAKES) and judgement.explained == 1
+    family = judgement.family if steps_are_right else None
     search = Search(probed, evidence, family, first, wrong, improves)
     if first.proof == "suspected" and not way.sure and judgement.explained < 1:
         return right
@@ -105,18 +112,41 @@ def conclude(evidence: Evidence, way: Way, outline: Outline) -> Diagnosis:
         )
     if not first.case.traced:  # `steps` says what it is given and what it yields
         is_certain = first.proof == "proved" or not improves or way.expected in (None, "perceptron")
-    elif shown.plan.call and way.kind == "classifier":  # linviz may have called it in a way that it does not expect
+    elif shown.plan.given and way.kind == "classifier":  # linviz may have called it in a way that it does not expect
         is_certain = first.proof == "proved" and (first.id not in ("unknown", "zero-one-labels") or first in broken)
     else:
         is_certain = first.proof == "proved" or not (improves or evidence.run_of(first.case).plan.swaps)
-    if way.sure and is_certain:
+    is_right_as_something = first.proof != "proved" and (first.id in KEPT_MISTAKES or first.headline == _MISNAMED)
+    if way.sure and is_certain and not is_right_as_something:
         return replace(wrong, search=search)
     doubt = (
         _UNKNOWN_METHOD if improves else "It goes wrong, but perhaps only because it expects its data in another form."
     )
     doubt = doubt if way.sure else "linviz is not sure which variables are the weights. Choose them."
     message = f"{doubt} The first step that linviz cannot explain: {first.message}"
+    if first.headline == _MISNAMED and way.sure:
+        message = first.message
+    elif first.id in KEPT_MISTAKES and way.sure:
+        message = f"Its updates are right, but it does not keep them in a way that linviz knows. {first.message}"
     return replace(wrong, correct=None, diagnosis=None, headline=CANNOT_TELL, message=message, search=search)
+
+
+def _misnamed(evidence: Evidence, way: Way, judgement: Judgement) -> list[Mistake]:
+    """A slip can turn one right rule into another: without its sigmoid, logistic regression is least squares."""
+    if judgement.explained < 1 or way.expected in (None, judgement.family) or not judgement.settings:
+        return []
+    what = judgement.settings[0]
+    # A sigmoid may rightly squash a squared error, or come before a perceptron's threshold.
+    ignores_sigmoid = (way.expected, judgement.family) == ("logistic", "least-squares")
+    if re.search("sigmoid|tanh", what) or not (way.is_named or (ignores_sigmoid and _has_sigmoid(evidence))):
+        return []
+    message = f"Its steps are those of {what}, though its words say {way.expected}."
+    moving = [case for case in evidence.counting if len(case.recording.weights) > 1]
+    return [Mistake("unknown", case, 1, message, proof="unexplained", headline=_MISNAMED) for case in moving[:1]]
+
+
+def _has_sigmoid(evidence: Evidence) -> bool:
+    return any({"exp", "expit", "sigmoid"} & set(names) for run in evidence.runs for names in run.report.reads.values())
 
 
 def _is_fault(run: Followed, outline: Outline) -> bool:

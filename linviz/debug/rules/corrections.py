@@ -1,6 +1,5 @@
 """Read a classifier's steps as corrections: one at a time, or in batches."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
@@ -101,29 +100,27 @@ class Corrections:
         """Each move is a positive multiple of the sum over the misclassified rows."""
         found = []
         for before, after in zip(self.before, self.after, strict=True):
-            for wrong in self._wrong_sets(before):
-                terms = pulls[wrong]
-                pull = terms.sum(axis=0)
-                fits, rate, doubt = along(before, after, pull, np.abs(terms).sum(axis=0))
-                if fits and rate > 0:
-                    found.append((rate, doubt, pull, wrong.argmax(), wrong.sum()))
-                    break
-            else:
+            wrong = self._wrong_sets(before)
+            sums = wrong @ pulls
+            fits, rates, doubts = along(before, after, sums, np.dot(wrong, np.abs(pulls)))
+            if not (fits := fits & (rates > 0)).any():
                 break
+            k = fits.argmax()
+            found.append((rates[k], doubts[k], sums[k], wrong[k].argmax(), wrong[k].sum()))
         return Fit(*(np.array([move[part] for move in found]) for part in range(5)))
 
-    def _wrong_sets(self, w: Floats) -> Iterator[Bools]:
+    def _wrong_sets(self, w: Floats) -> Bools:
+        """A row for each way to count the points that are on the boundary."""
         sides = self.sides(w, self.Z)
-        yield sides <= 0
-        doubtful = np.flatnonzero(sides == 0)
-        signed_scores, positive = self.Z @ w, self.signs > 0
-        for tied in (True, False, positive, ~positive):
-            yield (signed_scores < 0) | ((signed_scores == 0) & tied)
-        if len(doubtful) <= _MOST_DOUBTFUL:
-            for choice in product([False, True], repeat=len(doubtful)):
-                wrong = sides < 0
-                wrong[doubtful] = choice
-                yield wrong
+        doubtful, signed_scores, positive = np.flatnonzero(sides == 0), self.Z @ w, self.signs > 0
+        if not len(doubtful):
+            return np.asarray(sides < 0)[None]
+        by_rule = [(signed_scores < 0) | ((signed_scores == 0) & tied) for tied in (True, False, positive, ~positive)]
+        if len(doubtful) > _MOST_DOUBTFUL:
+            return np.array([sides <= 0, *by_rule])
+        by_chance = np.tile(sides < 0, (2 ** len(doubtful), 1))
+        by_chance[:, doubtful] = list(product([False, True], repeat=len(doubtful)))
+        return np.vstack([sides <= 0, *by_rule, by_chance])
 
     @cached_property
     def single(self) -> Fit:

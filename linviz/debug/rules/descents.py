@@ -65,6 +65,8 @@ class Descents:
         clear = (np.abs(margins - 1) > 1e-9).all(axis=1) | exact | (case.visits is None)
         if case.visits and case.visits.clues:
             clear[: len(self.visits)] &= np.array([len(case.visits.clues[0].rows[visit]) for visit in self.visits]) > 0
+        changes = W[self.steps] - W[self.steps - 1]
+        self._previous = np.r_[0 * W[:1], changes][:-1][clear]  # the change before each move, for momentum
         self.visits, self.steps = self.visits[clear[: len(self.visits)]], self.steps[clear]
         self.before, self.change = W[self.steps - 1], W[self.steps] - W[self.steps - 1]
         self.rows = np.c_[np.full(len(X), float(case.has_bias)), X]
@@ -104,8 +106,11 @@ class Descents:
             sums = directions(_subsets(m) @ (each[:40, :, None] * self.rows))
             yield _subsets(m)[np.abs(sums @ headings[:40, :, None]).round(13).argmax(axis=1)[:, 0]]
 
-    def fits(self, loss: Loss, extras: bool) -> Iterator[Fit]:
-        """Plain descent first. A fit is whole if its count is the length of its `used`."""
+    def fits(self, loss: Loss, extras: bool, hurried: bool) -> Iterator[Fit]:
+        """Plain descent first. A fit is whole if its count is the length of its `used`.
+
+        If `hurried`, a changing penalty is looked for only where it is usual, since that is slow.
+        """
         each = loss.pull(self.scores, self.signs, self.targets)
         tried: list[tuple[Fit, Floats]] = []
         for used in chain(self._named_batches, self._other_batches(each)):
@@ -117,7 +122,7 @@ class Descents:
             tried.append((Fit(loss, 0, 0, used, pulls), blur))
             yield self._plain(*tried[-1])
         for fit, blur in tried if extras and loss.family != "perceptron" else ():
-            yield from self._with_extras(fit, blur)
+            yield from self._with_extras(fit, blur, schedules=not hurried or loss.family == "hinge")
 
     def _matches(self, made: Floats, rates: Floats, blur: Floats) -> Bools:
         change = self.change[: len(made)]
@@ -158,10 +163,10 @@ class Descents:
                 best = replace(fit, count=count, rate=float(rates[0]), moves_bias=moves_bias, is_constant=constant)
         return best
 
-    def _with_extras(self, fit: Fit, blur: Floats) -> Iterator[Fit]:
+    def _with_extras(self, fit: Fit, blur: Floats, schedules: bool) -> Iterator[Fit]:
         count, size = fit.pulls.shape
         w, change, bias = self.before[:count], self.change[:count], np.eye(1, size) * self.case.has_bias
-        rest, last = 1 - np.eye(1, size), np.r_[np.zeros((1, size)), change[:-1]]
+        rest, last = 1 - np.eye(1, size), self._previous[:count]
         weight = 1 / (
             np.abs(change).max(axis=1, keepdims=True) + 1e4 * self._rounding[:count].max(axis=1, keepdims=True)
         )
@@ -190,7 +195,8 @@ class Descents:
                     named = tuple(_CALLED[extra] for extra in extras if extra in _CALLED and found[extra] > 1e-12)
                     yield replace(fit, count=count, rate=float(rate), extras=named)
                     return
-        for shrunk in (w * rest, w * (rest + bias)) if np.count_nonzero(change.any(axis=0)) > 2 or count > 20 else ():
+        is_telling = np.count_nonzero(change.any(axis=0)) > 2 or count > 20
+        for shrunk in [w * rest, w * (rest + bias)][: 1 + self.case.has_bias] if schedules and is_telling else ():
             yield from self._with_changing_penalty(fit, blur, shrunk)
 
     def _with_changing_penalty(self, fit: Fit, blur: Floats, shrunk: Floats) -> Iterator[Fit]:
@@ -201,10 +207,12 @@ class Descents:
         last = directions(np.stack([fit.pulls[-1], shrunk[-1], self.change[count - 1]]))
         if np.linalg.det(last @ last.T) > 1e-6:
             return
-        factors = np.linalg.pinv(columns, 1e-9) @ self.change[:count, :, None]
+        inverses = np.linalg.pinv(columns, 1e-9)
+        factors = inverses @ self.change[:count, :, None]
         rates, decays = factors[:, 0, 0], factors[:, 1, 0]
-        told = np.linalg.matrix_rank(columns) == 2
-        sound = told.sum() > 5 and (rates[told] > 0).all() and (decays[told | ~fit.pulls.any(axis=1)] > -1e-9).all()
+        told = np.linalg.trace(inverses @ columns) > 1.5  # the rank: the pull is not along the weights
+        shown = told | ~fit.pulls.any(axis=1)  # a move without a pull shows the penalty alone
+        sound = told.any() and shown.sum() > 5 and (rates[told] > 0).all() and (decays[shown] > -1e-9).all()
         if (
             sound
             and 1e-9 < np.median(decays) < _MOST_DECAY

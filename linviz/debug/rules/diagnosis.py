@@ -25,6 +25,8 @@ MISTAKES = {
     "bias-per-feature": "The bias moves too often",
     "wrong-sign": "The update has a wrong sign",
     "stops-early": "It stops too soon",
+    "wrong-pocket": "The pocket does not keep the best weights",
+    "wrong-average": "The average is wrong",
     "not-centred": "The data is not centred",
     "not-normalised": "w is not normalised",
     "diverged": "It diverges",
@@ -91,10 +93,11 @@ class Diagnosis:
     notes: list[str] = field(default_factory=list)  # worth knowing, but no fault
     fix: Fix | None = None
     search: Any = field(default=None, repr=False)  # what `Program.locate` goes on, until it has
+    has_neighbours: bool = field(default=False, repr=False)  # other learners, which that will judge too
 
     @property
     def searchable(self) -> bool:
-        return self.search is not None
+        return self.search is not None or self.has_neighbours
 
     def run(self) -> Run | None:
         """The user's code on `data`, if it made any step."""

@@ -3,12 +3,14 @@
 import ast
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from linviz.debug.rules.names import suggests
 from linviz.debug.rules.outline import Outline, only_shows
-from linviz.debug.rules.source import Kind
+from linviz.debug.rules.source import Kind, parsed
 
 SIMPLIFIES = 2.0  # an edit that costs this much may turn one sound method into another
 
@@ -47,6 +49,8 @@ class _Line:
     unused: set[str]  # those that are never read
     factors: list[str]  # those, and the entries that are taken of them
     functions: list[str]  # the file's own, of one argument
+    beside: set[str]  # the names on the lines above and below, which often do the same for the bias
+    eigenpair: tuple[str, str] | None  # the names that are given to what eig returns
 
     def holds(self, node: ast.AST) -> bool:
         return getattr(node, "lineno", 0) == getattr(node, "end_lineno", 0) == self.number
@@ -79,10 +83,28 @@ class _Line:
             cost, first.col_offset, second.end_col_offset, self.text(second) + between + self.text(first)
         )
 
+    def moved_brackets(self) -> Iterator[Edit]:
+        """A closing bracket comes one or two terms too soon, or too late."""
+        text = self.bytes.decode()
+        code = text.partition("#")[0].rstrip().removesuffix(":")
+        ends = [found.start() for found in re.finditer(r"(?<=[\w)\]])(\s*[-+*/@](?!=)|\s*$)", code)]
+        for old in (place for place, letter in enumerate(code) if letter == ")"):
+            for new in [end for end in ends if end < old][-2:] + [end for end in ends if end > old + 1][:2]:
+                moved = (
+                    f"{text[:new]}){text[new:old]}{text[old + 1 :]}"
+                    if new < old
+                    else f"{text[:old]}{text[old + 1 : new]}){text[new:]}"
+                )
+                yield Edit(0.6, self.number, moved)
+
     def of_statement(self, node: ast.AST) -> Iterator[Edit]:
         match node:
             case ast.Assign([target], value) | ast.AugAssign(target, _, value):
-                yield from self.operators(target, value)
+                # To spoil a count is to switch off whatever it steers.
+                is_count = isinstance(node, ast.Assign) and suggests(ast.unparse(target), "count")
+                yield from (
+                    edit._replace(cost=edit.cost + SIMPLIFIES * is_count) for edit in self.operators(target, value)
+                )
                 if self.holds(node):
                     yield from self._of_value(target, value, isinstance(node, ast.AugAssign))
             case ast.Return(value) if value and self.holds(node):
@@ -116,7 +138,8 @@ class _Line:
                 yield from self._of_operation(node, left, operator, right)
             case ast.Compare(left, _, [right]):
                 yield from self.operators(left, right)
-                yield from (self.put(1.6, left, f"{factor} * {self.operand(left)}") for factor in self.factors)
+                for factor in self.factors:
+                    yield self.put(0.7 if _is_label(factor) else 1.8, left, f"{factor} * {self.operand(left)}")
             case ast.BoolOp(_, [left, right, *_]):
                 yield from self.operators(left, right)
             case ast.UnaryOp(ast.USub() | ast.Not(), operand):
@@ -131,6 +154,7 @@ class _Line:
                 yield self.put(SIMPLIFIES if isinstance(parent, ast.arguments) else 0.5, node, str(not value))
             case ast.Constant(int(value) | float(value)) if value in (0, 1, 2, 0.5):
                 others = {0: (1, -1, 0.5), 1: (0, -1, 2), 2: (1, 0.5), 0.5: (0,)}[value]
+                others = others[1:] if value == 1 and isinstance(parent, ast.AugAssign) else others  # not `+= 0`
                 yield from (self.put(0.6 + 0.1 * place, node, str(other)) for place, other in enumerate(others))
                 if isinstance(parent, ast.Subscript):
                     yield from (self.put(1, node, name) for name in self.names if len(name) < 4)
@@ -158,6 +182,10 @@ class _Line:
             # What is worked out and then never used was meant to be.
             if name != text:
                 yield self.put((0.3 if name in self.unused else cost) + 0.4 * (not alike), node, name)
+        if _is_label(text):  # the prediction, where the label was meant
+            yield from (self.put(1.1, node, other) for other in self.factors if _is_label(other) and other != text)
+        if self.eigenpair and text == self.eigenpair[1]:
+            yield self.put(1.0, node, f"{text}[:, (-{self.eigenpair[0]}).argsort()]")
         if not isinstance(parent, ast.Subscript):
             indices = re.findall(r"\[[^][]+]", self.bytes.decode())
             yield from (self.put(0.9, node, text + index) for index in dict.fromkeys(indices))
@@ -171,6 +199,8 @@ class _Line:
         term = self.operand(node)
         if isinstance(parent, ast.Subscript | ast.Slice):
             return
+        if isinstance(node, ast.BinOp | ast.Call):
+            yield from (self.put(0.8, node, name) for name in sorted(self.unused))
         if self.kind == "pca" or isinstance(parent, ast.Call) or isinstance(getattr(parent, "op", None), ast.MatMult):
             yield self.put(1.0 if self.kind == "pca" else 1.5, node, f"{term}.T")
         is_exponent = isinstance(parent, ast.Call) and self.text(parent.func).endswith(("exp", "sort"))
@@ -183,13 +213,11 @@ class _Line:
         for factor in self.factors if is_whole else ():
             bracket = "({})" if isinstance(parent, ast.BinOp) else "{}"
             if factor != self.text(node):
-                is_near = suggests(factor.partition("[")[0], "labels") or factor in re.findall(
-                    r"[\w.]+", self.bytes.decode()
-                )
+                is_near = _is_label(factor) or factor in re.findall(r"[\w.]+", self.bytes.decode())
                 is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
                 cost = (
                     1.7
-                    - 0.5 * is_near
+                    - (0.5 if is_near else 0.4 * (factor in self.beside))
                     - 0.3 * (is_product or suggests(term, "rate"))
                     - 0.2 * suggests(factor.partition("[")[0], "points")
                 )
@@ -204,6 +232,8 @@ class _Line:
                     1.2 if re.search("mean|mu|avg", factor) else 2.4, node, bracket.format(f"{term} - {factor}")
                 )
                 yield self.put(1.5 if re.search("norm|len|std", factor) else 2.7, node, f"{term} / {factor}")
+        if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Div) and node is parent.right:
+            yield from (self.put(1.1, node, f"({term} * {name})") for name in self.names if name in self.beside)
         yield from (self.put(1.8, node, f"{name}({self.text(node)})") for name in self.functions if is_whole)
 
     def _of_operation(self, node: ast.expr, left: ast.expr, operator: ast.operator, right: ast.expr) -> Iterator[Edit]:
@@ -211,7 +241,7 @@ class _Line:
         if isinstance(operator, ast.Sub | ast.Div | ast.MatMult):
             sign = {ast.Sub: "-", ast.Div: "/", ast.MatMult: "@"}[type(operator)]
             yield self.put(0.05 if sign == "-" else 1, node, f"{self.text(right)} {sign} {self.operand(left)}")
-        by_one = isinstance(right, ast.Constant) and right.value == 1
+        by_one = isinstance(right, ast.Constant) and (right.value == 1 or isinstance(operator, ast.Pow))
         yield self.put(0.5 if by_one else SIMPLIFIES, node, self.text(left))
         yield self.put(SIMPLIFIES, node, self.text(right))
         if isinstance(operator, ast.Mult):
@@ -278,6 +308,10 @@ class _Line:
                 yield from (self.put(0.9, part, f":{bound}") for bound in re.findall(r"[a-zA-Z_][\w.]*", upper))
 
 
+def _is_label(term: str) -> bool:
+    return suggests(term.partition("[")[0], "labels")
+
+
 def _terms(nodes: list[ast.AST], outline: Outline) -> tuple[list[str], list[str]]:
     """The variables of a function, and those with the entries that it takes of them."""
     stored = {ast.unparse(n) for n in ast.walk(outline.tree) if isinstance(getattr(n, "ctx", None), ast.Store)}
@@ -298,6 +332,8 @@ def edits(outline: Outline, lines: Collection[int], kind: Kind) -> list[Edit]:
     functions = [name for name in functions if "__" not in name and not suggests(name, "bystander")]
     scopes = {outline.scope_at(line): None for line in lines if outline.has_line(line)}
     script = [node for scope in scopes if not scope.function for node in ast.walk(scope.node)]
+    solved = re.search(r"([\w.]+) *, *([\w.]+) *= *[\w.]*eigh?\(", outline.source.code)
+    eigenpair = (solved[1], solved[2]) if solved else None
     for scope in scopes:
         nodes = list(ast.walk(scope.node))
         names, factors = _terms(nodes if scope.function else script, outline)
@@ -320,16 +356,33 @@ def edits(outline: Outline, lines: Collection[int], kind: Kind) -> list[Edit]:
                 number = getattr(node, "lineno", 0)
                 if number not in lines or number in shown or outline.scope_at(number) is not scope:
                     continue
-                line = _Line(number, outline.source.lines[number - 1].encode(), kind, names, unused, factors, functions)
+                text = outline.source.lines[number - 1]
+                beside = set(re.findall(r"[\w.]+", " ".join(outline.source.lines[max(number - 2, 0) : number + 1])))
+                line = _Line(number, text.encode(), kind, names, unused, factors, functions, beside, eigenpair)
                 made = (
                     line.of_expression(node, parent)
                     if isinstance(node, ast.expr) and line.holds(node)
                     else line.of_statement(node)
                 )
-                for cost, _, text in (*made, *_indentation(node, parent, outline)):
+                brackets = line.moved_brackets() if isinstance(node, ast.stmt) else ()
+                for cost, _, text in (*made, *brackets, *_indentation(node, parent, outline)):
                     found[number, text] = min(cost, found.get((number, text), cost))
-    changed = (Edit(cost, *key) for key, cost in found.items() if key[1] != outline.source.lines[key[0] - 1])
-    return sorted(changed, key=lambda edit: edit.cost)
+    distinct: dict[tuple[int, str], Edit] = {}
+    for edit in sorted((Edit(cost, *key) for key, cost in found.items()), key=lambda edit: edit.cost):
+        old, new = _meaning(outline.source.lines[edit.line - 1]), _meaning(edit.text)
+        if (new and new != old) or (not old and edit.text != outline.source.lines[edit.line - 1]):
+            distinct.setdefault((edit.line, new or edit.text), edit)
+    return list(distinct.values())
+
+
+@lru_cache(64)
+def _meaning(line: str) -> str:
+    """The same for lines that differ only in idle brackets. Empty if the line cannot be read by itself."""
+    code = line.strip()
+    for whole in (code, f"{code}\n pass", f"if 1: pass\n{code}\n pass"):
+        with suppress(SyntaxError):
+            return line[: line.index(code)] + ast.dump(parsed(whole))
+    return ""
 
 
 def _indentation(node: ast.AST, parent: ast.AST, outline: Outline) -> Iterator[Edit]:

@@ -17,7 +17,8 @@ from linviz.debug.rules.ways import Variables, Way, Yields
 
 _SIGNATURES = "Write “def steps(X, y)” for a classifier or “def steps(X)” for PCA."
 _MOST_LEARNERS, _MOST_SECONDS = 6, 12  # that are tried
-_MOST_OFFERED = 12
+_MOST_OFFERED, _MOST_NEIGHBOURS = 12, 5
+_OTHER_KIND = 3  # in score
 
 
 def yields_way(outline: Outline, perform: Perform) -> Way | None:
@@ -50,8 +51,12 @@ class Finder:
         found: list[tuple[Variables, Scope]] = []
         # Every learner is tried as what it seems to be, before any is tried as the other kind.
         likeliest = chosen or learners[:_MOST_LEARNERS]
-        for host, kind in [(each.host, each.kinds[k]) for k in (0, 1) for each in likeliest if k < len(each.kinds)]:
-            found += [(way, host) for way in self._ways(host, kind)]
+        for learner, kind in [(each, each.kinds[k]) for k in (0, 1) for each in likeliest if k < len(each.kinds)]:
+            host, ways = learner.host, list(self._ways(learner.host, kind))
+            for way in ways if kind != learner.kinds[0] else ():
+                if not way.is_explained:  # then its words are all that there is to go by
+                    way.score, way.sure = way.score - _OTHER_KIND, False
+            found += [(way, host) for way in ways]
             if found and not chosen and not found[-1][0].is_explained and kind == "classifier":
                 found += self._nearby_ways(host, found[-1][0])
             if any(way.score >= PLAUSIBLE for way, _ in found) or time.monotonic() - began > _MOST_SECONDS:
@@ -68,9 +73,31 @@ class Finder:
             )
         return way
 
+    def neighbours(self) -> list[Learner]:
+        """The file's other learners, but for those that only run one, or help it. None if the user chose this one."""
+        outline, first = self._outline, self._host
+        if first is None or self._chosen_title:
+            return []
+        found = [first]
+        # Of two that belong together, the inner one shows each update.
+        for learner in sorted(outline.learners, key=lambda each: len(outline.reached_from(each.host))):
+            host = learner.host
+            related = any(host in outline.reached_from(other) or other in outline.reached_from(host) for other in found)
+            if learner.is_evident and not related:
+                found.append(host)
+        return [learner for learner in outline.learners if learner.host in found[1:]][:_MOST_NEIGHBOURS]
+
+    def way_to(self, learner: Learner) -> Variables | None:
+        self._surveyor.calling_seconds = 0
+        way = max(self._ways(learner.host, learner.kinds[0]), key=lambda way: way.score, default=None)
+        if way and self._host:
+            way.choices.append(self._outline.title_of(self._host))
+        return way
+
     def for_width(self, way: Variables, width: int) -> Variables | None:
         """The same learner and the same weights, called with data of this many columns."""
         assert self._host is not None
+        self._surveyor.calling_seconds = 0
         found = called_way(self._surveyor, self._host, way.kind, way.call, width)
         fits = found and found.guess.layout.width == width and found.guess.weights[-1:] == way.guess.weights[-1:]
         return replace(found, choices=way.choices, sure=way.sure) if found and fits else None
@@ -122,8 +149,8 @@ class Finder:
     def _own_plans(self, entry: Scope, kind: Kind) -> Iterator[Plan]:
         outline, code = self._outline, self._outline.source.code
         if entry.function is None:
-            targets = outline.following_from(entry) if kind == "pca" else [entry]
-            yield Plan(code, outline.needed_for(targets), span=(entry.node.lineno, targets[-1].node.lineno))
+            statements, span = outline.script_for(entry, kind)
+            yield Plan(code, statements, span=span)
             return
         # The first statement that may lead to it nearly always does, and needs the least of the file.
         callers = outline.callers(entry)

@@ -85,7 +85,7 @@ class Guess:
         answer = self.answer.read(report) if self.answer else None
         visits = None
         if self.loops:
-            turns, raw = self._turns(report, len(sample.data.X))
+            turns, raw = self.turns(report, len(sample.data.X))
             if not len(turns):
                 return None
             moved = np.r_[True, (raw[1:] != raw[:-1]).any(axis=1)]
@@ -112,7 +112,7 @@ class Guess:
             turns,
         )
 
-    def _turns(self, report: Report, rows: int) -> tuple[Ints, Floats]:
+    def turns(self, report: Report, rows: int) -> tuple[Ints, Floats]:
         """Those of one run of the learner, with the guessed variables side by side."""
         peers, size = report.peers(self.loops[0]), rows if self.dual else self.size if len(self.weights) == 1 else 1
         parts, known = [], np.isin(report.turns[:, 1], self.loops)

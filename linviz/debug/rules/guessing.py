@@ -13,6 +13,7 @@ from linviz.data import Floats
 from linviz.debug.rules.cases import Case, Judgement
 from linviz.debug.rules.clouds import AnswerPlace, CloudLayout, answer_place, cloud_layouts
 from linviz.debug.rules.guess import Guess
+from linviz.debug.rules.judge_kept import KEPT_MISTAKES
 from linviz.debug.rules.judging import judge
 from linviz.debug.rules.layouts import Layout, latest, layouts
 from linviz.debug.rules.names import assignment_to, last_name, suggests
@@ -22,6 +23,7 @@ from linviz.debug.rules.source import Kind
 
 EXPLAINED = 6.0  # added to a guess's score if a known rule makes just those steps
 _MOST_TRIED = 24
+_NOT_OF_THE_STEPS = ("diverged", "stops-early", *KEPT_MISTAKES)
 _RANDOM = {"shuffle", "permutation", "randint", "choice", "choices", "sample", "randrange", "integers", "randperm"}
 _SORTS = {"sort", "sorted", "argsort", "flip", "fliplr", "argmax", "reversed", "topk"}
 
@@ -273,7 +275,8 @@ class Survey:
         if named:
             # A threshold that is meant to stay, or a bias that has been switched off, is no fault.
             is_set = any(re.search(rf"\b{re.escape(last_name(variable.path))}\s*[-+]=", line) for line in self.lines)
-            return 2.5 if moves else -1.5 if is_set or "thresh" in variable.path else 0.4
+            is_sum = suggests(variable.path, "by-product")  # as `best_b` is, or `total_b`
+            return 2.5 - is_sum if moves else -1.5 if is_set or "thresh" in variable.path else 0.4
         is_other = self._is_index(variable) or suggests(variable.path, "by-product") or suggests(variable.path, "rate")
         if is_other or not moves:
             return -3
@@ -327,7 +330,7 @@ def is_explained(case: Case, judgement: Judgement) -> bool:
     """Whether a known rule makes these steps, and there are enough of them for that to be no accident."""
     moves = len(case.recording.weights) - 1 if case.visits else 2
     is_iteration = case.recording.kind == "pca" and case.visits is not None  # its later axes may be wrong all the same
-    no_fault = is_iteration or all(mistake.id in ("diverged", "stops-early") for mistake in judgement.mistakes)
+    no_fault = is_iteration or all(mistake.id in _NOT_OF_THE_STEPS for mistake in judgement.mistakes)
     return judgement.explained == 1 and moves > 1 and no_fault
 
 

@@ -20,9 +20,9 @@ def _is_whole(fit: Fit) -> bool:
     return fit.count == len(fit.used)
 
 
-def _best_fit(run: Descents, loss: Loss, extras: bool = True) -> Fit:
+def _best_fit(run: Descents, loss: Loss, extras: bool = True, hurried: bool = False) -> Fit:
     fits = []
-    for fit in run.fits(loss, extras):
+    for fit in run.fits(loss, extras, hurried):
         if _is_whole(fit) and fit.rate > 0 and fit.moves_bias:
             return fit
         fits.append(fit)
@@ -39,13 +39,16 @@ def judge_descent(cases: list[Case], expected: str | None, only: bool = False) -
     losses = [loss for loss in losses if not only or (loss.family, expected) in _AKIN or loss.family == expected]
     if not runs or not losses:
         return None
+    # The code's own targets are mostly the labels as ±1, or as 0 and 1, and then two losses are one.
+    pulls = [b"".join(loss.pull(run.scores, run.signs, run.targets).tobytes() for run in runs) for loss in losses]
+    losses = [loss for k, loss in enumerate(losses) if loss.family != "least-squares" or pulls[k] not in pulls[:k]]
     # The smallest run is quickest to rule a loss out, and the likeliest to show its batches.
     quickest = sorted(runs, key=lambda run: (len(run) < 4, len(run.rows)))
     partial: list[tuple[float, Loss]] = []
     for loss in sorted(losses, key=lambda loss: loss.family != expected):
         fits: dict[Descents, Fit] = {}
         for run in quickest:
-            fit = _best_fit(run, loss, extras=not only or expected != "perceptron")
+            fit = _best_fit(run, loss, extras=not only or expected != "perceptron", hurried=only)
             if not _is_whole(fit) and not _hides_its_batches(run, fits):
                 partial.append((len(fits) + min(fit.count - 1, 10) / 11 + 0.5 * (loss.family == expected), loss))
                 break

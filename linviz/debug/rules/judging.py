@@ -11,6 +11,7 @@ from linviz.debug.rules.judge_answer import judge_answer
 from linviz.debug.rules.judge_axis import judge_axis
 from linviz.debug.rules.judge_descent import judge_descent
 from linviz.debug.rules.judge_iteration import judge_iteration
+from linviz.debug.rules.judge_kept import judge_kept
 from linviz.debug.rules.judge_perceptron import judge_perceptron
 from linviz.debug.rules.turns import Turns
 from linviz.debug.rules.variants import signs_of
@@ -24,8 +25,9 @@ def judge(cases: list[Case], expected: str | None, only: bool = False) -> Judgem
         return (judge_axis if not cases[0].traced else judge_iteration if cases[0].visits else judge_answer)(runs)
     judgement = _as_classifier(cases, expected, only)
     if not judgement.mistakes and cases[0].traced:
-        return replace(judgement, mistakes=[*_stands_still(cases), *_never_visited(cases)])
-    return judgement
+        judgement = replace(judgement, mistakes=[*_stands_still(cases), *_never_visited(cases)])
+    is_right = judgement.explained == 1 and not judgement.mistakes
+    return judge_kept(cases, judgement) if is_right and judgement.family == "perceptron" else judgement
 
 
 def _as_classifier(cases: list[Case], expected: str | None, only: bool) -> Judgement:
@@ -73,7 +75,8 @@ def _never_visited(cases: list[Case]) -> Iterator[Mistake]:
         for clue in visits.clues[:1]:
             missed = np.setdiff1d(np.arange(len(data.X)), np.concatenate(clue.rows))
             distinct = len(np.unique(data.X, axis=0)) == len(data.X)
-            if len(missed) in (1, 2) and visits.exhausted + clue.is_index and distinct and all(map(len, clue.rows)):
+            names_rows = all(0 < len(rows) == len(set(rows)) for rows in clue.rows)  # and is no list of labels
+            if len(missed) in (1, 2) and visits.exhausted + clue.is_index and distinct and names_rows:
                 points = listed(data.row_number(int(row)) for row in missed)
                 message = f"The loop never comes to point {points}. Check where it starts and where it ends."
                 headline = f"Your code never visits point {points}"

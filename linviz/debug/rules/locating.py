@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from linviz.data import Floats
 from linviz.debug.rules.cases import Case, Judgement, Mistake
 from linviz.debug.rules.concluding import Search, wrong_verdict
 from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis, Fix
 from linviz.debug.rules.edits import SIMPLIFIES, Edit, edits
 from linviz.debug.rules.judge_answer import readings
 from linviz.debug.rules.judge_iteration import SETTLED
+from linviz.debug.rules.judge_kept import KEPT_MISTAKES, KEPT_SETTINGS
 from linviz.debug.rules.judging import judge, learns
 from linviz.debug.rules.names import last_name
 from linviz.debug.rules.outline import Outline
@@ -35,6 +37,7 @@ _LONGER: dict[str, Any] = {"steps": 100, "turns": 600, "seconds": 1, "patience":
 _SETTING = re.compile(r"rand|shuffle|seed|batch_size|^\s*def ")  # to change such a line is to choose another method
 _UNNAMED = "From here on, its steps are not those of a right learner."
 _SCALES = re.compile(r"std|standard|scale|corr|zscore|sqrt|var\b", re.IGNORECASE)
+_SIGMOID = re.compile(r"return1[.0]*/\(1[.0]*\+[\w.]*exp\(-\w+\)\)")
 _IDLE = 8  # edits of a line that change nothing, after which the line is taken not to matter
 _PATIENCE = 0.7  # a cure under another reading stands, unless one that costs at most this much more needs none
 
@@ -63,11 +66,16 @@ class Locator:
         self.brief = _BRIEF if not self._is_right([self._run(self.first)]) else _LONGER
         if self.families[0] not in ("perceptron", "pca"):  # a penalty takes more steps to show
             self.brief = self.brief | {"steps": max(self.brief["steps"], 26)}
+        if self.families[0] == "pca" and self.failing.case.visits and self._judgement([self.failing]).explained < 1:
+            self.brief = self.brief | {"to_the_end": False}  # the first turns show whether it is mended
         self.seen: set[bytes] = set()  # traces that have been judged wrong
         # Other ways to call it, such as with labels of 0 and 1, count if they lead to other steps.
         self.unchanged: dict[bytes, Way] = {}
+        self.points: dict[Way, Floats] = {}  # as the loop sees them, unedited
         for way in (self.way, *(self.way.other_calls if isinstance(self.way, Variables) else ())):
-            self.unchanged.setdefault(_trace(self._run(self._first_by(way), limits=self.brief)), way)
+            run = self._run(self._first_by(way), limits=self.brief)
+            self.unchanged.setdefault(_trace(run), way)
+            self.points |= {way: run.data.X} if run else {}
         self.idle: dict[int, float] = defaultdict(int)  # by line
 
     def _run(self, trial: Trial, source: str = "", limits: dict[str, Any] = _BRIEF) -> Followed | None:
@@ -119,12 +127,22 @@ class Locator:
             for case in cases
         ):
             return False
-        if self.failing.case.answer is not None and not self._still_answers(cases, in_full):
+        ran_on = all(run.plan.to_the_end for run in runs if run)
+        if self.failing.case.answer is not None and ran_on and not self._still_answers(cases, in_full):
             return False
         judgement = self._judgement(runs)
         if any(mistake.on_any_data or (in_full and mistake.case.given) for mistake in judgement.mistakes):
             return False
+        if self.search.mistake.id in KEPT_MISTAKES and in_full and not self._still_keeps(cases, judgement):
+            return False
         if judgement.explained < (1 if cases[0].traced or self.way.kind == "classifier" else 0.8):
+            return False
+        if (
+            in_full
+            and self.way.has_margin
+            and judgement.family == "perceptron"
+            and "margin" not in judgement.settings[0]
+        ):
             return False
         # Two standardised columns always have the same axes, so nonsense can hit on them.
         if "standardised" in judgement.settings and not _SCALES.search(self.outline.source.code):
@@ -141,14 +159,25 @@ class Locator:
             return False
         return not in_full or not _has_settled(self.failing.case) or 2 * sum(map(_has_settled, cases)) > len(cases)
 
+    def _still_keeps(self, cases: list[Case], judgement: Judgement) -> bool:
+        """Nor is there any fault to find with a pocket that is gone, or with an average that is never returned."""
+        old, *new = (sorted(map(len, case.kept.returned)) if case.kept else [] for case in (self.failing.case, *cases))
+        return bool(set(KEPT_SETTINGS.values()) & set(judgement.settings)) and (not old or old in new)
+
     def _lines(self) -> dict[int, float]:
         """Those that ran, each with a cost. Lines that the weights' own lines draw on are the likelier."""
         way, reads = self.way, self.failing.report.reads
         lines = way.lines if isinstance(way, Variables) else [n for s in self.outline.functions for n in s.lines]
         text = self.outline.source.lines
         wanted = {last_name(path) for path in way.guess.paths} if isinstance(way, Variables) else set()
+        levels = [0, 0.02, 0.04, 0.06, 0.1, 0.3]
+        if isinstance(way, Variables) and way.keeper and self.search.mistake.id in KEPT_MISTAKES:
+            levels = [0, 0.3, 0.6]  # the updates are right
+            returning = (text[line - 1] for line in lines if text[line - 1].lstrip().startswith("return"))
+            wanted = {*map(last_name, way.keeper.paths), *re.findall(r"\w+", " ".join(returning))}
+            wanted.add(self.outline.scope_at(way.guess.loops[0]).name)
         costs = dict.fromkeys(lines, 0.9 if wanted else 0.0)
-        for cost in (0, 0.02, 0.04, 0.06, 0.1, 0.3):
+        for cost in levels:
             for line in [line for line in costs if costs[line] > cost]:
                 target = re.match(r"\s*([^=(]*?)(\[.*\])?\s*[-+*/]?=(?!=)", text[line - 1])
                 scope = self.outline.scope_at(line) if self.outline.has_line(line) else None
@@ -161,6 +190,8 @@ class Locator:
             }
         if min(costs.values(), default=0) > 0:  # a library changes the weights
             costs = dict.fromkeys(costs, 0)
+        # A sign in the sigmoid can make up for one elsewhere, but then the sigmoid is no longer one.
+        costs |= {line: 1 for line in costs if _SIGMOID.search(text[line - 1].replace(" ", ""))}
         if self.failing.recording.error_line in costs:
             costs[self.failing.recording.error_line] = -1
         return costs
@@ -193,7 +224,7 @@ class Locator:
         trace = _trace(run)
         if run is not None:
             self.idle[edit.line] += 1 if trace in self.unchanged else -math.inf
-        if run is None or trace in self.seen or not self._keeps_right_steps(run):
+        if run is None or trace in self.seen or not self._keeps_right_steps(run) or self._spoils_data(run, way):
             return None
         right = [reading for reading, again in self._readings(run, trial) if self._is_right([again])]
         if right and trial.way is not way:  # that was the given data's own way in
@@ -214,11 +245,18 @@ class Locator:
                     return Cure(edit, reading, self._judgement(runs).family)
         return None
 
+    def _spoils_data(self, run: Followed, way: Way) -> bool:
+        """On points that have been shrunk to nothing, one rule is as good as another."""
+        old, new = self.points.get(way), run.data.X
+        if way.kind == "pca" or old is None or old.shape != new.shape:
+            return False
+        return not np.allclose(np.sort(old, axis=0), np.sort(new, axis=0))
+
     def _keeps_right_steps(self, run: Followed) -> bool:
-        """If it only stops too soon, the cure is to go on, and not to take other steps."""
+        """If it only stops too soon, or averages wrongly, the cure is not to take other steps."""
         is_random = run.case.visits is not None and run.case.visits.is_random
         if (
-            self.search.mistake.id != "stops-early"
+            self.search.mistake.id not in ("stops-early", "wrong-average")
             or is_random
             or run.data.X.tobytes() != self.failing.data.X.tobytes()
         ):
@@ -241,8 +279,8 @@ class Locator:
         probes = [run for run, trial in self.search.evidence.runs.items() if trial.purpose == "general"]
         return 3 * sum(self._is_right([run]) for run in probes) > 2 * len(probes)
 
-    def locate(self, diagnosis: Diagnosis, progress: Progress) -> Diagnosis:
-        if self._is_mostly_right():
+    def locate(self, diagnosis: Diagnosis, progress: Progress, seconds: float = math.inf) -> Diagnosis:
+        if seconds <= 0 or self._is_mostly_right():
             return replace(diagnosis, search=None)
         began, costs, search = time.monotonic(), self._lines(), self.search
         found = edits(self.outline, costs, self.way.kind)
@@ -256,7 +294,7 @@ class Locator:
             ((edit.cost + costs[edit.line] + 0.4 * k, n, way) for n, edit in enumerate(found) for k, way in ways),
             key=lambda each: each[:2],
         )
-        seconds = SECONDS / (3 if search.mistake.proof == "suspected" else 1)
+        seconds = min(seconds, SECONDS / (3 if search.mistake.proof == "suspected" else 1))
         cure, enough = None, math.inf
         for cost, number, way in tries:
             if (spent := time.monotonic() - began) > seconds or cost > enough:
@@ -324,6 +362,7 @@ def _trace(run: Followed | None) -> bytes:
     answer, visits = run.case.answer, run.case.visits
     parts: tuple[Any, ...] = run.recording.weights, answer.numbers if answer else (), visits.steps if visits else ()
     parts += (np.unique(run.case.targets if run.case.targets is not None else ()),)
+    parts += (*kept.held.values(), *kept.returned, *kept.attributes) if (kept := run.case.kept) else ()
     return b"".join(np.asarray(part).tobytes() for part in parts) + run.report.ending.encode()
 
 

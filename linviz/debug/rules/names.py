@@ -12,6 +12,7 @@ _WORDS = {
     "rate": r"lr|rate|eta|alpha|learning|step|stepsize|lrate|gamma|speed|ro|rho|mu|nu|learn",
     "epochs": r"epochs?|iters?|iterations?|niter|maxiter|steps|rounds|passes|max|updates|loops?|cycles|times|itr|limit",
     "components": r"k|components?|comp|comps|pcs?|top|keep|reduced|rank|axes",
+    "count": r"n|num|no|number|size|nb|amount|len|count|length",
     "width": r"dim|dims|dimensions?|dimensionality|variables|attributes|cols|columns",
     "tolerance": r"tol|tolerance|eps|epsilon|precision|delta|error",
     "penalty": r"lambda|lamb|lam|lmbda|lamda|lmd|reg|regularization|regularisation|l2|decay|penalty",

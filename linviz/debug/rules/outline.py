@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +16,7 @@ _AXIS_WORDS = re.compile(
     r"pca|(?<!w)eig(?!h\w)|oja|power.?(it|m)|principal|component|sanger|axis\b(?! *[=(])|varian", re.I
 )
 _SETTINGS = re.compile(r"seed|chdir|\.path\.|environ|set_default|seterr|simplefilter|setrecursionlimit")
+CENTRES = re.compile(r"mean|average|cent(er|re)|standardi|scaler|zscore|\bcov\b|corrcoef", re.IGNORECASE)
 _ONLY_SHOWS = {"print", "plt", "pyplot", "sns", "display", "pprint", "logging", "ax", "axes", "axs", "fig"}
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -60,6 +61,26 @@ class Scope:
         return names_in(self.node)
 
     @cached_property
+    def changes(self) -> set[str]:
+        return _changed_by(self.node)
+
+    @cached_property
+    def free_names(self) -> set[str]:
+        """Parameters and local variables are left out, or a function's X would ask for the file's X."""
+        if not isinstance(self.node, ast.FunctionDef | ast.ClassDef):
+            return {node.id for node in ast.walk(self.node) if isinstance(node, ast.Name)}
+        free: set[str] = set()
+        for part in self.node.body if isinstance(self.node, ast.ClassDef) else [self.node]:
+            nodes = list(ast.walk(part))
+            own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+            own |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+            own -= {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+            own -= {name for n in nodes if isinstance(n, ast.arguments) for name in names_in(n)}
+            free |= {n.id for n in nodes if isinstance(n, ast.Name)} - own
+        outer = (*getattr(self.node, "bases", ()), *self.node.decorator_list)
+        return free.union(*map(names_in, outer))
+
+    @cached_property
     def solves_at(self) -> int:
         """The line of its first call to eig or svd; 0 if it has none."""
         calls = (node for node in _own_nodes(self.node) if isinstance(node, ast.Call))
@@ -74,6 +95,7 @@ class Scope:
 class Learner:
     host: Scope  # it holds the loop, or the call to eig
     kinds: tuple[Kind, ...]  # the likelier first
+    is_evident: bool  # its name or its weights' name says that it learns
 
 
 def names_in(node: ast.AST) -> set[str]:
@@ -190,40 +212,47 @@ class Outline:
         """The top-level statements that may lead to it."""
         return [statement for statement in self.statements if scope in self._reach[statement]]
 
-    def needed_for(self, targets: list[Scope], names: Iterable[str] = ()) -> tuple[int, ...]:
-        """The lines of the targets, and of all earlier statements that they or these names depend on."""
+    def needed_for(
+        self, targets: list[Scope], names: Iterable[str] = (), given: Collection[str] = ()
+    ) -> tuple[int, ...]:
+        """The lines of the targets, and of all earlier statements that they or these names depend on.
+
+        The names in `given` have their values already, so what would make them is left out.
+        """
         wanted, kept = set(names), set(targets)
         last = targets[-1].first_line if targets else len(self.source.lines)
         earlier = [statement for statement in self.statements if statement.first_line <= last]
+        earlier = [statement for statement in earlier if not self._is_replaced(statement, given)]
         while True:
             for statement in kept:
-                wanted |= self._mentioned(statement)
+                wanted |= statement.free_names
             more = [s for s in earlier if s not in kept and self._matters(s, wanted, bool(targets))]
             if not more:
                 return tuple(sorted(statement.node.lineno for statement in kept))
             kept.update(more)
 
-    def needed_to_call(self, entry: Scope) -> tuple[int, ...]:
+    def _is_replaced(self, statement: Scope, given: Collection[str]) -> bool:
+        """A script's `X = X - X.mean(0)` is a part of its PCA, and must stay."""
+        if isinstance(statement.node, _DEFINITIONS) or not (changed := statement.changes & set(given)):
+            return False
+        reads = isinstance(statement.node, ast.AugAssign) or changed & names_in(
+            getattr(statement.node, "value", self.tree)
+        )
+        return not (reads and CENTRES.search(ast.unparse(statement.node)))
+
+    def script_for(
+        self, entry: Scope, kind: Kind, given: Collection[str] = ()
+    ) -> tuple[tuple[int, ...], tuple[int, int]]:
+        """The statements to run for a learner at the top level, and the span of lines that is its own."""
+        targets = self.following_from(entry) if kind == "pca" else [entry]
+        return self.needed_for(targets, given=given), (entry.node.lineno, targets[-1].node.lineno)
+
+    def needed_to_call(self, entry: Scope, given: Collection[str] = ()) -> tuple[int, ...]:
         """Its name must mean it, though a later cell may give the name to a library's class or to another version."""
         name = entry.owner.name if entry.owner else entry.name
         later = (statement for statement in self.statements if statement.first_line > entry.first_line)
-        rebinding = {each.node.lineno for each in later if name in _changed_by(each.node)}
-        return tuple(line for line in self.needed_for([], [name]) if line not in rebinding)
-
-    def _mentioned(self, statement: Scope) -> set[str]:
-        """Parameters and local variables are left out, or a function's X would ask for the file's X."""
-        if not isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
-            return {node.id for node in ast.walk(statement.node) if isinstance(node, ast.Name)}
-        free: set[str] = set()
-        for part in statement.node.body if isinstance(statement.node, ast.ClassDef) else [statement.node]:
-            nodes = list(ast.walk(part))
-            own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-            own |= {n.arg for n in nodes if isinstance(n, ast.arg)}
-            own -= {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
-            own -= {name for n in nodes if isinstance(n, ast.arguments) for name in names_in(n)}
-            free |= {n.id for n in nodes if isinstance(n, ast.Name)} - own
-        outer = (*getattr(statement.node, "bases", ()), *statement.node.decorator_list)
-        return free.union(*map(names_in, outer))
+        rebinding = {each.node.lineno for each in later if name in each.changes}
+        return tuple(line for line in self.needed_for([], [name], given) if line not in rebinding)
 
     def _matters(self, statement: Scope, wanted: set[str], files_own_run: bool) -> bool:
         node = statement.node
@@ -254,11 +283,11 @@ class Outline:
 
     def following_from(self, statement: Scope) -> list[Scope]:
         """It, and the later statements that use what it makes."""
-        found, made = [statement], _changed_by(statement.node) - self._modules
+        found, made = [statement], statement.changes - self._modules
         for later in self.statements[self.statements.index(statement) + 1 :]:
             if later.names & made and not only_shows(later.node) and not isinstance(later.node, _DEFINITIONS):
                 found.append(later)
-                made |= _changed_by(later.node) - self._modules
+                made |= later.changes - self._modules
         return found
 
     def _loop_updates(self, scope: Scope) -> int:
@@ -305,7 +334,8 @@ class Outline:
             about_axes = about_axes and not any(part.arg in ("y", "Y", "labels") for part in host.parameters)
             kinds: tuple[Kind, ...] = ("pca", "classifier") if about_axes else ("classifier", "pca")
             kinds = ("pca",) if solves else kinds
-            ranked.append((score, Learner(host, kinds)))
+            is_evident = not aside and (solves or updates == 2) and score >= 3
+            ranked.append((score, Learner(host, kinds, is_evident)))
         return [learner for _, learner in sorted(ranked, key=lambda pair: -pair[0])]
 
     def entries(self, host: Scope) -> list[Scope]:

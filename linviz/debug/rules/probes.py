@@ -73,17 +73,31 @@ def random_probe(kind: Kind, rows: int, width: int, seed: int) -> Probe:
     """For code whose data has a shape of its own. The numbers are whole, so that any array can hold them."""
     random = np.random.default_rng([seed, rows, width])
     if kind == "pca":
-        # Each axis has a good deal more variance than the next, and the mean is far from zero.
-        rank = min(width, rows - 1, 12)
-        scores = np.linalg.qr(np.c_[np.ones(rows), random.normal(size=(rows, rank))]).Q[:, 1:] * np.sqrt(rows)
-        axes = np.linalg.qr(random.normal(size=(width, rank))).Q.T
-        X = (scores * 9 * 0.62 ** np.arange(rank)) @ axes + random.uniform(4, 12, width) * random.choice([-1, 1], width)
-        return Probe(_named(X.round()))
+        # eig promises no order, but mostly gives the largest first. Some probes must be ones on which it does not.
+        clouds = [_cloud(random, rows, width) for _ in range(30 if seed % 2 and 1 < width <= 30 else 1)]
+        return Probe(_named(min(clouds, key=_axes_in_order) if len(clouds) > 1 else clouds[0]))
     # A probe that is solved in two corrections would show little.
     tries = [_separable(random, rows, width, biased=seed % 2 == 1 or width == 1) for _ in range(12 if rows < 50 else 1)]
     X, y = min(tries, key=lambda pair: abs(_corrections(*pair) - _TELLING))
     way = 1 if seed % 3 else -1
     return Probe(_named(X[::way], y[::way]))
+
+
+def _cloud(random: np.random.Generator, rows: int, width: int) -> Floats:
+    """Each axis has a good deal more variance than the next, and the mean is far from zero."""
+    rank = min(width, rows - 1, 12)
+    scores = np.linalg.qr(np.c_[np.ones(rows), random.normal(size=(rows, rank))]).Q[:, 1:] * np.sqrt(rows)
+    axes = np.linalg.qr(random.normal(size=(width, rank))).Q.T
+    mean = random.uniform(4, 12, width) * random.choice([-1, 1], width)
+    return np.asarray((scores * 9 * 0.62 ** np.arange(rank)) @ axes + mean).round()
+
+
+def _axes_in_order(X: Floats) -> int:
+    """How many of the first axes eig lists rightly, for the columns as they are and standardised."""
+    covariance = np.cov(X.T) + 1e-9 * np.eye(X.shape[1])
+    spreads = np.sqrt(covariance.diagonal())
+    listings = (np.linalg.eigvals(matrix).real for matrix in (covariance, covariance / np.outer(spreads, spreads)))
+    return sum(int(np.append(listed != np.sort(listed)[::-1], True).argmax()) for listed in listings)
 
 
 def _separable(random: np.random.Generator, rows: int, width: int, biased: bool) -> tuple[Ints, Ints]:
@@ -108,6 +122,17 @@ def _corrections(X: Ints, y: Ints) -> int:
             return count
         w += wrong[0]
     return 3 * _TELLING
+
+
+def noisy_probe(rows: int, width: int, seed: int) -> Probe:
+    """One label is flipped, so that later weights are often worse than earlier ones, and a pocket has work to do."""
+    data = random_probe("classifier", rows, width, seed).data
+    assert data.codes is not None
+    codes = data.codes.copy()
+    larger = np.flatnonzero(codes == np.bincount(codes).argmax())
+    # The middle of a class is the hardest place for a line to cut off.
+    codes[larger[np.abs(data.X[larger] - data.X[larger].mean(axis=0)).sum(axis=1).argmin()]] ^= 1
+    return Probe(replace(data, codes=codes), "impossible")
 
 
 def impossible_probe(rows: int, width: int) -> Probe:

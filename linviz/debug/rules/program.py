@@ -1,6 +1,7 @@
 """A file that the user has opened on purpose. Everything that runs it goes through here."""
 
 import threading
+import time
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from linviz.debug.rules.finding import Finder, yields_way
 from linviz.debug.rules.guess import rows_named
 from linviz.debug.rules.judging import judge
 from linviz.debug.rules.locating import Locator
+from linviz.debug.rules.neighbours import with_neighbours
 from linviz.debug.rules.outline import Outline
 from linviz.debug.rules.playback import check_data
 from linviz.debug.rules.probes import random_probe
@@ -32,6 +34,7 @@ from linviz.errors import Progress, unwatched
 
 # Many mistakes make a run endless, and its first picture should not wait for every step that could be recorded.
 FIRST_STEPS, _FIRST_SECONDS = 20_000, 0.5
+_NEIGHBOURS_SECONDS = 11  # from the first verdict, for the other learners of a file
 
 
 class Program:
@@ -184,7 +187,8 @@ class Program:
             return unfollowed(
                 self.source.path, CannotFollow(f"Following {way.choice}, it made no step."), self.source.text
             )
-        return conclude(evidence, way, self._outline)
+        found = conclude(evidence, way, self._outline)
+        return replace(found, has_neighbours=found.correct is not False and bool(self._finder.neighbours()))
 
     def _with_second_look(self, found: Diagnosis) -> Diagnosis:
         """`steps` may yield a pocket or an average, or rescale its data. Its own variables then tell."""
@@ -202,7 +206,7 @@ class Program:
         except CannotFollow:
             return found
         inner = conclude(self._trials.of_variables(way, None), way, self._outline) if way.is_explained else found
-        if not inner.correct or inner.searchable:
+        if not inner.correct or inner.search:
             return found
         note = f"It yields something other than the weights that it updates, so those were judged. {inner.following}."
         blank: dict[str, Any] = dict.fromkeys(("diagnosis", "first_difference", "yours", "expected", "line", "search"))
@@ -210,11 +214,15 @@ class Program:
         return replace(found, notes=[note], **blank, **told)
 
     def locate(self, diagnosis: Diagnosis, progress: Progress = unwatched) -> Diagnosis:
-        """With a fix, if there is one. That may settle a verdict that was in doubt."""
-        if diagnosis.search is None:
-            return diagnosis
+        """With a fix, if there is one. That may settle a verdict that was in doubt, and so may another learner."""
+        found, deadline = replace(diagnosis, has_neighbours=False), time.monotonic() + _NEIGHBOURS_SECONDS
         self._local.progress = lambda _: None
-        return Locator(diagnosis.search, self._outline, self._trials).locate(diagnosis, progress)
+        if found.search is not None:
+            found = Locator(found.search, self._outline, self._trials).locate(found, progress)
+        if not diagnosis.has_neighbours or found.correct is False:
+            return found
+        self._local.progress = lambda _: progress(0)
+        return with_neighbours(found, self._outline, self._finder, self._trials, deadline, progress)
 
     def details(self, followed: Followed, first: int, stop: int, progress: Progress = unwatched) -> list[Detail]:
         """For these events of its trail. The code is run again, and chance falls as it did."""

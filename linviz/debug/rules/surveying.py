@@ -11,6 +11,7 @@ from linviz.debug.rules.clouds import CloudInlet, CloudLayout
 from linviz.debug.rules.guess import Guess
 from linviz.debug.rules.guessing import EXPLAINED, Scored, Survey, tested
 from linviz.debug.rules.inlets import inlets
+from linviz.debug.rules.keeping import keeper_of
 from linviz.debug.rules.layouts import OWN_DATA
 from linviz.debug.rules.names import family_named, last_name, suggests
 from linviz.debug.rules.outline import Outline, Scope
@@ -31,18 +32,22 @@ class Surveyor:
         self.outline, self.source, self.perform, self.choice = outline, outline.source, perform, choice
         self.failures: list[tuple[bool, Report]] = []  # each with whether it was the file's own run
         self.known: dict[str, float] = {}  # numbers that the file's own run gave to names
+        self.failed_statements: set[int] = set()  # the lines of those that it had to pass over
+        self.calling_seconds = 0.0  # spent on finding a way to call one learner
 
     def survey(self, base: Plan, kind: Kind) -> Report:
         """Every table, and every variable at a few turns of every loop."""
         plan = replace(base, tables=None, loops=None, others=None, thinned=True, trail=True, to_the_end=True)
-        plan = replace(plan, steps=10**9, events=6000 if base.call else 30_000)
+        plan = replace(plan, steps=10**9, events=6000 if base.given else 30_000)
         report = self.perform(plan)
         outermost = [loop for loop in report.loops.values() if not loop.parent]
         # A PCA shows its answer only at the end, and a slow loop shows its weights only after a few turns.
         if report.ending == "cut" and (kind == "pca" or (outermost and outermost[-1].most_turns < 2)):
             report = self.perform(replace(plan, events=400_000))
+        if not base.given:
+            self.failed_statements.update(line for line, _ in report.skipped)
         if report.error or (report.skipped and not report.began):
-            self.failures.append((not base.call, report))
+            self.failures.append((not base.given, report))
         return report
 
     def way(self, host: Scope, kind: Kind, base: Plan, report: Report, call: Call | None = None) -> Variables | None:
@@ -59,12 +64,12 @@ class Surveyor:
             return None
         way = way_from(scored, Variables(source=self.source, base=base, kind=kind, choice=title, guess=scored[0].guess))
         way.call, way.expected, way.sure = call, expected, way.sure or way.choice == self.choice
+        way.is_named = expected is not None and family_named(host.title) == expected != "perceptron"
         way.lines = self._lines(host, kind, base, report)
-        if (
-            re.search("pocket|averag", self.outline.text_of(host.lines) + host.title, re.IGNORECASE)
-            and kind == "classifier"
-        ):
-            way.notes.append("Its updates were judged, but not the pocket or the average that it keeps of them.")
+        text = self.outline.text_of(line for line in way.lines if line in report.reads)
+        way.has_margin = bool(re.search(r"(?i:margin)", title) or re.search(r"[<>]=? *[\w.]*(margin|gamma)", text))
+        way.has_patience = bool(re.search(r"patience|early.?stop|no.?(improve|change)", text))
+        way.keeper = keeper_of(report, way.guess, title, self.outline.text_of(way.lines))
         if call is None:
             self._take_own_data(way, report)
         return way if call or way.own else None

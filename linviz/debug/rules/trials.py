@@ -9,7 +9,7 @@ from linviz.debug.rules.cases import Case, Probe, Purpose
 from linviz.debug.rules.clouds import CloudInlet
 from linviz.debug.rules.inlets import Inlet
 from linviz.debug.rules.judging import judge
-from linviz.debug.rules.probes import PROBE_ROWS, impossible_probe, probes, random_probe
+from linviz.debug.rules.probes import PROBE_ROWS, impossible_probe, noisy_probe, probes, random_probe
 from linviz.debug.rules.process import MOST_WEIGHTS, Limits
 from linviz.debug.rules.source import Kind
 from linviz.debug.rules.surveying import Perform
@@ -115,6 +115,8 @@ class Trials:
         width = way.call.width if way.call else way.guess.layout.width
         for seed in seeds if way.probe_rows else ():
             yield Trial(way, random_probe(way.kind, way.probe_rows, width, seed).data)
+            if way.keeper and way.keeper.kind == "pocket" and seed % 2 and way.probe_rows > 4:
+                yield Trial(way, noisy_probe(way.probe_rows, width, seed).data, "impossible")
 
     def _choose_inlet(self, way: Variables) -> int:
         """Few rows are quick and easy to judge, but code may be written for just as many as it has."""

@@ -14,6 +14,7 @@ from linviz.debug.rules.clouds import CloudInlet
 from linviz.debug.rules.failures import error_of
 from linviz.debug.rules.guess import DETAILED, Guess
 from linviz.debug.rules.inlets import Inlet
+from linviz.debug.rules.keeping import Keeper
 from linviz.debug.rules.layouts import OWN_DATA, Sample
 from linviz.debug.rules.names import assignment_to
 from linviz.debug.rules.recording import History, Recording
@@ -78,6 +79,10 @@ class Way(ABC):
     choices: list[str] = field(default_factory=list)
     sure: bool = True
     expected: str | None = None  # the family that the code's words suggest
+    is_named: bool = False  # after that family. People call any single unit a perceptron, so that name does not count.
+    # What its words show it to have on purpose, so that an edit that switches it off is no cure.
+    has_margin: bool = False
+    has_patience: bool = False  # it stops once it no longer improves
     notes: list[str] = field(default_factory=list)
     own: Sample | None = None  # the file's own data, if it trains on some
 
@@ -133,6 +138,7 @@ class Variables(Way):
 
     guess: Guess
     siblings: list[Guess] = field(default_factory=list)  # other readings of the same weights
+    keeper: Keeper | None = None
     call: Call | None = None
     other_calls: list["Variables"] = field(default_factory=list)  # about as likely: with other labels, say
     inlets: list[Inlet | CloudInlet] = field(default_factory=list)  # the first is used
@@ -147,6 +153,7 @@ class Variables(Way):
     def plan(self, data: Dataset | None) -> Plan:
         guess, guesses = self.guess, (self.guess, *self.siblings)
         others = [path for each in guesses for path in (*each.paths, *(clue for clue, _ in each.clues))]
+        others += self.keeper.paths if self.keeper else ()
         plan = replace(
             self.base,
             tables=tuple({moment: None for each in guesses for moment in each.moments}),
@@ -172,6 +179,8 @@ class Variables(Way):
             case = replace(case, probe=Probe(data, purpose))  # with its names
         elif data is not None and not np.array_equal(data.X.shape, sample.data.X.shape):
             case = replace(case, probe=Probe(replace(sample.data, name=f"{data.name}, as the code has it"), purpose))
+        if self.keeper:
+            case = replace(case, kept=self.keeper.read(report, self.guess, len(sample.data.X)))
         events = report.turns[turns, 0] if len(turns) else np.array([max(len(report.trail) - 1, 0)])
         trail = _trail(report, events)
         recording = self._recording(case.recording, report, turns, self._lines_of(trail))

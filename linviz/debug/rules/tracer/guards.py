@@ -158,7 +158,7 @@ class Guards:
             touched = arguments[:1] if arguments[2] & _WRITING else ()
         elif event in _CHANGES or event == "sqlite3.connect":
             touched = arguments[: 2 if event in ("os.rename", "os.link", "os.symlink") else 1]
-        elif event in _PROGRAMS and not _importing():
+        elif event in _PROGRAMS and not is_importing():
             raise PermissionError("linviz does not let the code start other programs")
         else:
             return
@@ -166,7 +166,7 @@ class Guards:
             raise PermissionError("linviz does not let the code change files")
 
 
-def _importing() -> bool:
+def is_importing() -> bool:
     """Libraries ask the system about itself as they load."""
     frame: Any = sys._getframe()
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):

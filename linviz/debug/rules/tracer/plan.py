@@ -26,7 +26,8 @@ class Plan:
     function: tuple[str, int] | None = None
     span: tuple[int, int] = (0, 0)
     call: str = ""  # an expression that calls the learner, if the file is not to do so
-    given: dict[str, Any] = field(default_factory=dict)  # arrays for `call`
+    setup: str = ""  # assignments that are made before any statement, for data that the file cannot load
+    given: dict[str, Any] = field(default_factory=dict)  # arrays for those two
     swaps: tuple[tuple[str, int, Any], ...] = ()  # a path, a moment, and the numbers to put there
     projection: tuple[str, str] | None = None  # the path of the data, and an expression that projects `_X` at the end
     seed: int = 0

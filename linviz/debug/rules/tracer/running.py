@@ -8,9 +8,11 @@ import inspect
 import math
 import random
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -21,6 +23,8 @@ from .plan import RULE, Plan
 from .values import plain
 from .watcher import Stop, Watcher
 
+_SEEDERS: list[tuple[ModuleType, Callable[..., None]]] = [(random, random.seed), (np.random, np.random.seed)]
+_PACKAGE = "_beside"
 OUT_OF_MEMORY = "The code used too much memory"
 
 
@@ -59,12 +63,20 @@ def _compiled(source: str, lines: tuple[int, ...]) -> list[tuple[int, bool, Code
 
 def _fix_chance(seed: int) -> None:
     """Code that sets no seed still takes the same steps, and so gets the same mark, every time."""
-    random.seed(seed)
-    np.random.seed(seed)
+    for module, reseed in _SEEDERS:
+        reseed(seed)
+        vars(module)["seed"] = partial(_reseed, reseed, seed)
     # Where default_rng() and RandomState() get their entropy.
     vars(np.random.bit_generator)["randbits"] = random.Random(seed).getrandbits
     if "torch" in sys.modules:
         sys.modules["torch"].default_generator.manual_seed(seed)
+
+
+def _reseed(reseed: Callable[..., None], fixed: int, *arguments: Any, **options: Any) -> None:
+    """The code's own seed wins, unless it is none at all, or the time of day."""
+    own = next(iter((*arguments, *options.values())), None)
+    is_clock = isinstance(own, (int, float)) and any(abs(own / unit - time.time()) < 60 for unit in (1, 1e3, 1e9))
+    reseed(fixed if own is None or is_clock else own)
 
 
 class Run:
@@ -79,7 +91,9 @@ class Run:
         self.plan, self.send, self._imported, self._allow = plan, send, imported, allow
         self.watcher = Watcher(plan, send, _in_rule, allow)
         module = sys.modules["__main__"] = ModuleType("__main__")  # afresh, so that no run can spoil the next
-        module.__file__ = path
+        module.__file__, module.__package__ = path, _PACKAGE
+        # A file that was taken out of a package may still say `from .helpers import …`.
+        sys.modules.setdefault(_PACKAGE, ModuleType(_PACKAGE)).__path__ = [str(Path(path).absolute().parent)]
         self.namespace = vars(module)
         self._line = 0
 
@@ -89,6 +103,7 @@ class Run:
             try:
                 self._allow(self.plan.loading)
                 _fix_chance(self.plan.seed)
+                exec(self.plan.setup, {"_np": np, **self.plan.given}, self.namespace)
                 ending = self._statements() or self._call()
             finally:
                 sys.settrace(None)
@@ -136,7 +151,7 @@ class Run:
             self.send({"arguments": _needed_arguments(steps) if callable(steps) else -1})
             return "finished"
         code = compile(plan.call, "<call>", "eval")
-        self.namespace.update(_np=np, **plan.given)
+        self.namespace.update(_np=np, _with=_with, **plan.given)
         if plan.yields:
             self.watcher.begin()
         sys.settrace(self.watcher.on_call if plan.trail or plan.details or not plan.yields else None)
@@ -179,6 +194,11 @@ class Run:
         how = "overflowed" if isinstance(error, (OverflowError, FloatingPointError)) else "failed"
         how = "hung" if isinstance(error, Overdue) else how
         return how, _in_words(error), lines[-1] if lines else 0, type(error).__name__
+
+
+def _with(instance: Any, **attributes: Any) -> Any:
+    vars(instance).update(attributes)
+    return instance
 
 
 def _needed_arguments(steps: Any) -> int:

@@ -22,13 +22,14 @@ from pathlib import Path
 from time import sleep
 from typing import Any
 
-from .guards import Guards
+from .guards import Guards, is_importing
 from .memory import limit_memory
 from .plan import REPORT, SCRATCH, STACK, Plan, decode, encode
 from .running import OUT_OF_MEMORY, Overdue, Run
 
 MOST_PRINTED = 20_000  # characters that are kept
 IDLE = 600  # seconds without a plan, after which the parent is taken to have gone; on Windows nothing else tells
+_MOST_IMPORTING = 20  # seconds past a deadline
 _GRACE = 1.0  # seconds past a deadline, for code that cannot be interrupted
 
 
@@ -95,6 +96,7 @@ class _Server:
         sys.argv, sys.stdin = [self.settings["path"]], io.TextIOWrapper(io.BytesIO())
         sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", "\n", write_through=True)
         self._guards.reset()
+        self._importing = 0.0
         run = Run(plan, self.settings["path"], self.send, self._guards.after_imports, self._allow)
         try:
             with warnings.catch_warnings():
@@ -119,8 +121,13 @@ class _Server:
                 _thread.interrupt_main()
 
     def _interrupt(self, *_: Any) -> None:
-        if self._deadline < time.monotonic():
-            raise Overdue
+        if self._deadline >= time.monotonic():
+            return None
+        # A library may load more of itself in the middle of learning, which on a busy computer looks like a hang.
+        if is_importing() and self._importing < _MOST_IMPORTING:
+            self._importing += _GRACE
+            return self._allow(_GRACE)
+        raise Overdue
 
     def _out_of_memory(self) -> None:
         self.send({"end": ["failed", OUT_OF_MEMORY, 0, "MemoryError", True, 0]})

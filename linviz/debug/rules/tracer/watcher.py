@@ -325,7 +325,8 @@ class Watcher:
                 self.send({"skipped": [0, f"{type(error).__name__}: {error}"]})
         self._tables.clear()
         self.moment(namespace, frame, END, afresh=True, more=more)
-        self.send({"returned": {path: values.numbers(part) for path, part in values.paths(more)}})
+        left = {**more, "self": frame and frame.f_locals.get("self")}
+        self.send({"returned": {path: values.numbers(part) for path, part in values.paths(left)}})
 
     def report_lines(self) -> None:
         trail = np.frombuffer(self.trail, np.intc).reshape(-1, 2)

@@ -1,0 +1,202 @@
+"""Right updates are not enough: what is kept of them counts, and so does every other learner in the file."""
+
+import pytest
+
+import linviz
+from linviz.debug.rules import locating, program
+from tests.debug.programs import PROGRAMS, Right
+
+POCKET = PROGRAMS["pocket"]
+IN_PLACE = Right("", "", POCKET.text.replace("w = w + y[wrong[0]]", "w += y[wrong[0]]"))
+AVERAGED = Right("", "", """
+    import numpy as np
+
+    def averaged(X, y, epochs=6):
+        w, b = np.zeros(X.shape[1]), 0
+        total, total_b, seen = np.zeros(X.shape[1]), 0, 0
+        for _ in range(epochs):
+            for x, label in zip(X, y):
+                if label * (x @ w + b) <= 0:
+                    w, b = w + label * x, b + label
+                total = total + w
+                total_b += b
+                seen += 1
+        return total / seen, total_b / seen
+""")  # fmt: skip
+CACHED = Right("", "", """
+    import numpy as np
+
+    def averaged(X, y, epochs=6):
+        w, lag, clock = np.zeros(X.shape[1]), np.zeros(X.shape[1]), 1
+        for _ in range(epochs):
+            for x, label in zip(X, y):
+                if label * (x @ w) <= 0:
+                    w += label * x
+                    lag += clock * label * x
+                clock += 1
+        return w - lag / clock
+""")  # fmt: skip
+TWO = Right("", "", """
+    import numpy as np
+
+    def train_perceptron(X, y, epochs=20):
+        w = np.zeros(X.shape[1])
+        for _ in range(epochs):
+            for x, label in zip(X, y):
+                if label * (x @ w) <= 0:
+                    w += label * x
+        return w
+
+    def logistic_regression(X, y, rate=0.05):
+        theta = np.zeros(X.shape[1])
+        for _ in range(30):
+            chance = 1 / (1 + np.exp(-X @ theta))
+            theta -= rate * X.T @ (chance - y)
+        return theta
+""")  # fmt: skip
+UNSORTED = Right("", "", """
+    import numpy as np
+
+    def first_axes(X, k=2):
+        variances, axes = np.linalg.eig(np.cov(X.T))
+        return axes[:, :k]
+""")  # fmt: skip
+
+# Learners whose data linviz must supply by some other way than their parameters.
+WITHOUT_DATA = {
+    "a script's missing file": ("the code at line 7: weights w, bias b", """
+        import numpy as np
+        table = np.loadtxt("gone.csv", delimiter=",")
+        X = table[:, :-1]
+        y = np.where(table[:, -1] == 2, 1, -1)
+        n = len(X)
+        w, b = np.zeros(X.shape[1]), 0
+        for epoch in range(20):
+            for i in range(n):
+                if y[i] * (X[i] @ w + b) <= 0:
+                    w, b = w + y[i] * X[i], b + y[i]
+    """),
+    "a PCA script's missing file": ("the code at line 5: scores scores", """
+        import numpy as np
+        import pandas as pd
+        X = pd.read_csv("gone.csv")[["height", "weight", "age"]].values
+        X = X - X.mean(axis=0)
+        variances, axes = np.linalg.eigh(X.T @ X)
+        scores = X @ axes[:, ::-1][:, :2]
+    """),
+    "attributes that another method loads": ("Unit.train: weights self.w, no bias", """
+        import numpy as np
+        class Unit:
+            def load(self, path):
+                self.inputs, self.labels = np.load(path)
+            def train(self):
+                self.w = np.zeros(len(self.inputs[0]))
+                for _ in range(20):
+                    for x, label in zip(self.inputs, self.labels):
+                        self.w += (label * (x @ self.w) <= 0) * label * x
+    """),
+    "a constructor that reads a file": ("Unit.train: weights self.w, no bias", """
+        import numpy as np
+        class Unit:
+            def __init__(self, path):
+                self.inputs, self.labels = np.load(path + ".npy")
+                self.w = np.zeros(len(self.inputs[0]))
+                self.epochs = 20
+            def train(self):
+                for _ in range(self.epochs):
+                    for x, label in zip(self.inputs, self.labels):
+                        self.w += (label * (x @ self.w) <= 0) * label * x
+    """),
+    "nine columns, a word and a function": ("train: weights w, no bias", """
+        import numpy as np
+        def train(X, y, mode, fire):
+            w = np.zeros(9)
+            for _ in range(20):
+                for x, target in zip(X, y):
+                    if mode == "online":
+                        w = w + (target - fire(x @ w)) * x
+    """),
+}  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """So that a slow computer finds the same."""
+    monkeypatch.setattr(locating, "SECONDS", 120)
+    monkeypatch.setattr(program, "_NEIGHBOURS_SECONDS", 120)
+
+
+@pytest.mark.parametrize(
+    ("code", "setting"), [(IN_PLACE, "with a pocket"), (AVERAGED, "averaged"), (CACHED, "averaged")]
+)
+def test_a_right_pocket_or_average_is_recognised(tmp_path, code, setting):
+    verdict = linviz.check(code.saved(tmp_path))
+    assert (verdict.correct, verdict.settings.split(" · ")[1]) == (True, setting), verdict.message
+
+
+@pytest.mark.parametrize(
+    ("code", "right", "slip", "mistake", "line"),
+    [
+        (IN_PLACE, "= w.copy(), len(wrong)", "= w, len(wrong)", "wrong-pocket", 10),
+        (POCKET, "len(wrong) < fewest", "len(wrong) > fewest", "wrong-pocket", 9),
+        (POCKET, "return best_w", "return w", "wrong-pocket", 14),
+        (AVERAGED, "total + w", "total - w", "wrong-average", 10),
+        (AVERAGED, "total_b += b", "total_b = b", "wrong-average", 11),
+        (CACHED, "w - lag", "w + lag", "wrong-average", 11),
+        (UNSORTED, "", "", "unknown", 5),
+    ],
+)
+def test_a_wrong_result_of_right_steps_is_located(tmp_path, code, right, slip, mistake, line):
+    verdict = linviz.check(code.saved(tmp_path, right, slip))
+    assert (verdict.correct, verdict.diagnosis, verdict.fix and verdict.fix.line) == (False, mistake, line), verdict
+
+
+def test_every_learner_of_a_file_is_judged(tmp_path):
+    verdict = linviz.check(TWO.saved(tmp_path))
+    assert (verdict.correct, verdict.notes[0]) == (True, "No fault was found in logistic_regression either.")
+
+    path = TWO.saved(tmp_path, "theta -=", "theta +=")
+    verdict = linviz.check(path)
+    assert (verdict.correct, verdict.family, verdict.fix.line) == (False, "logistic", 15)
+    assert verdict.notes[0] == "No fault was found in train_perceptron."
+    assert linviz.check(path, following="train_perceptron").correct
+
+
+def test_logistic_regression_without_its_sigmoid_does_not_pass_as_least_squares(tmp_path):
+    path = TWO.saved(tmp_path, "rate * X.T @ (chance - y)", "rate / 20 * X.T @ (X @ theta - y)")
+    verdict = linviz.check(path, following="logistic_regression")
+    assert (verdict.correct, verdict.family) == (False, "logistic")
+    assert "(chance - y)" in verdict.fix.new
+
+
+@pytest.mark.parametrize("name", WITHOUT_DATA)
+def test_data_is_supplied_where_the_code_expects_it(tmp_path, name):
+    following, text = WITHOUT_DATA[name]
+    verdict = linviz.check(Right("", "", text).saved(tmp_path))
+    assert (verdict.correct, verdict.following) == (True, f"Following {following}"), verdict.message
+
+
+def test_a_script_without_its_file_is_still_held_to_centring(tmp_path):
+    script = Right("", "", WITHOUT_DATA["a PCA script's missing file"][1])
+    verdict = linviz.check(script.saved(tmp_path, "mean(axis=0)", "mean()"))
+    assert (verdict.diagnosis, verdict.fix.line) == ("not-centred", 4)
+
+
+def test_a_relative_import_finds_the_file_beside_it(tmp_path):
+    (tmp_path / "settings.py").write_text("STEP = 0.25")
+    path = PROGRAMS["class"].saved(tmp_path, "Unit().train", "from .settings import STEP\nUnit(STEP).train")
+    assert "rate 0.25" in linviz.check(path).settings
+
+
+def test_a_seed_taken_from_the_clock_gives_the_same_steps_every_time(tmp_path):
+    start = "import random, time; random.seed(time.time()); w = np.array([random.random() for _ in X[0]])"
+    path = POCKET.saved(tmp_path, "w = np.zeros(X.shape[1])", start)
+    first, second = (linviz.check(path).recording.weights.tolist() for _ in range(2))
+    assert first == second and any(first[0])
+
+
+def test_stopping_for_want_of_progress_is_no_fault(tmp_path):
+    patient = "patience = patience - 1\n        if patience < 0 or len(wrong) == 0:"
+    code = Right("", "", POCKET.text.replace("updates=60", "updates=60, patience=3"))
+    verdict = linviz.check(code.saved(tmp_path, "if len(wrong) == 0:", patient))
+    assert (verdict.correct, verdict.fix) == (True, None)
