@@ -36,7 +36,8 @@ function tell(words) {
   // While the run moves it only grows, so that the code under it stands still.
   $("formula").style.minHeight = player.index && !scene().pause ? `${$("formula").offsetHeight}px` : "";
   $("facts").replaceChildren(...facts(shown("facts")));
-  const lines = (contents.listings[shown("code")?.lines] ?? []).map((line) => element("li", {}, line));
+  const indented = (line) => element("li", { style: `--indent:${line.search(/\S|$/)}` }, line.trim());
+  const lines = (contents.listings[shown("code")?.lines] ?? []).map(indented);
   $("code").replaceChildren(...lines);
   const lit = lines[words.code?.lit];
   lit?.setAttribute("aria-current", "step");
