@@ -41,11 +41,14 @@ def _subset(name: str, letters: set[str]) -> str:
     """The font with just these letters."""
     from fontTools import subset
 
-    options = subset.Options(layout_features=["kern"], hinting=False, flavor="woff", name_IDs=[0, 1, 2, 13, 14])
+    options = subset.Options(layout_features=["kern"], hinting=False, flavor="woff")
     options.drop_tables += ["MATH", "GSUB"]
     font = subset.load_font(str(resource(f"fonts/{name}")), options, dontLoadGlyphNames=True)
     subsetter, file = subset.Subsetter(options), io.BytesIO()
     subsetter.populate(text="".join(letters) + " ")
+    names = font["name"]  # they hold the licence, and looking for unused ones is slow
+    del font["name"]
     subsetter.subset(font)
+    font["name"] = names
     subset.save_font(font, file, options)
     return _base64(file.getvalue())

@@ -12,7 +12,7 @@ from linviz.export.shots import Shot, with_answers
 from linviz.views.pace import Pace
 from linviz.views.view import CAUSE_SHOWN
 
-_MOST_SCENES, _FEWEST_SCENES = 160, 24
+_MOST_SCENES, _FEWEST_SCENES = 160, 48
 _MOST_BETWEEN_STOPS = 24
 _SKIPPING = 0.25  # seconds, at most, for a step whose forerunner is left out
 
@@ -50,7 +50,7 @@ def has_plot(shot: Shot) -> bool:
 def effort(demo: Demo) -> float:
     """Roughly what one frame costs in time and room, next to one of a hundred points."""
     X = demo.data.X
-    return max(1, 0.8 + min(len(X), MOST_POINTS) / 500 + X.size / 150_000)
+    return max(1, 0.8 + min(len(X), MOST_POINTS) / 500 + X.size / 300_000)
 
 
 def most_scenes(demo: Demo, share: float = 1) -> int:
