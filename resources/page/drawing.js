@@ -82,13 +82,24 @@ const KINDS = {
 };
 
 // The strokes of a drawing, each named by its style, its length, and how many such came before it.
+// A label is several strokes, which must not slide apart. So theirs are named by all the labels too.
 function strokesOf(drawing) {
-  const strokes = new Map();
-  for (const [style, inside, outline, ...lists] of contents.drawings[drawing].map((id) => contents.strokes[id])) {
-    let name = `${style} ${numbers(lists[0]).length} `;
-    while (strokes.has(name)) name += "+";
-    strokes.set(name, { style: contents.styles[style], values: [[inside, outline], ...lists.map(numbers)] });
-  }
+  const all = contents.drawings[drawing].map((id) => contents.strokes[id]);
+  const firstMark = all.findIndex(([style]) => contents.styles[style].kind === "clip");
+  const isLabel = ([style], index) => {
+    const { kind, radius } = contents.styles[style];
+    return kind === "text" || radius > 0 || (index < firstMark && ["markers", "path"].includes(kind));
+  };
+  const [around, inside] = [0, 1].map((side) =>
+    all.filter((stroke, index) => isLabel(stroke, index) && Number(index > firstMark) === side).map(([style]) => style).join(),
+  );
+  const [strokes, counts] = [new Map(), {}];
+  all.forEach((stroke, index) => {
+    const [style, fill, outline, ...lists] = stroke;
+    const name = `${style} ${numbers(lists[0]).length} ${isLabel(stroke, index) && (index > firstMark ? inside : around)}`;
+    counts[name] = (counts[name] ?? 0) + 1;
+    strokes.set(`${name} ${counts[name]}`, { style: contents.styles[style], values: [[fill, outline], ...lists.map(numbers)] });
+  });
   return strokes;
 }
 
