@@ -7,7 +7,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-PARTS = ("engine", "kernels", "reading", "frames", "launch", "stalls", "memory", "breadth", "searching", "exporting")
+PARTS = (
+    "engine",
+    "kernels",
+    "reading",
+    "frames",
+    "launch",
+    "stalls",
+    "memory",
+    "breadth",
+    "searching",
+    "exporting",
+    "pages",
+)
 
 parts = sys.argv[1:] or PARTS
 if unknown := set(parts) - set(PARTS):
