@@ -25,7 +25,7 @@ def displayed(request: tuple[object, ...], plain: str) -> str:
         )
     except subprocess.CalledProcessError as error:
         reason = error.stderr.decode(errors="replace").strip().rpartition("\n")[2].removeprefix("linviz: ")
-    except (OSError, pickle.PicklingError, AttributeError) as error:
+    except (OSError, pickle.PicklingError, AttributeError, TypeError) as error:
         reason = str(error)
     else:
         return made.stdout.decode()

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from linviz.errors import InputError
 from linviz.export.shots import Shot
 from linviz.views import Scatter
 from linviz.views.covariance import CovarianceView
+
+_UNSEEN = 0.02  # a change of this share of the picture
 
 
 def fingerprint(lesson: Demo) -> str:
@@ -60,6 +63,7 @@ def as_homework(shots: list[Shot]) -> tuple[list[Shot], list[str]]:
     questions, kept, notes = questions_of(shots), [], []
     for number, shot in enumerate(shots, 1):
         look = replace(shot.demo.look, exact=False, future=False, guess="none", point="none")
+        look = replace(look, row=0) if shot.asking else look
         asked_of = any(question.stop.demo.same_run(shot.demo) for question in questions.values())
         shown = replace(shot, demo=replace(shot.demo, look=look), overlay=None) if asked_of else shot
         others = {place: question for place, question in questions.items() if place != number}
@@ -98,10 +102,20 @@ def _shows(shot: Shot, question: Question) -> bool:
     if when == "end" and not _hides_the_end(shot):
         return True
     counted = when == "next" or question.stop.question == "final_updates"  # the step's cause is enough
+    if when == "end" and not counted and _as_good_as(question, moment.shown):
+        return True
     reached = moment.state.step if counted else moment.shown.step
     return bool(
         answer in (reached, moment.before.step * (when == "after") or None) if shot.asking else reached >= answer
     )
+
+
+def _as_good_as(question: Question, state: Any) -> bool:
+    """A descent or an axis looks settled long before its last step."""
+    stepper, last = question.run.stepper, question.run[question.answer_step]
+    if stepper.counts_corrections or state.event != "update" or (stepper.restarts and state.epoch != last.epoch):
+        return False
+    return stepper.visible_change(state, last) < _UNSEEN
 
 
 def _hides_the_end(shot: Shot) -> bool:

@@ -3,7 +3,7 @@
 const $ = (id) => document.getElementById(id);
 const packed = Uint8Array.from(atob($("contents").textContent), (letter) => letter.charCodeAt(0));
 const contents = await new Response(new Response(packed).body.pipeThrough(new DecompressionStream("gzip"))).json();
-await Promise.all([...document.fonts].map((font) => font.load()));
+await Promise.allSettled([...document.fonts].map((font) => font.load()));
 
 const FONTS = { text: '400 #px "linviz text"', bold: '600 #px "linviz text"', maths: '#px "linviz maths"' };
 const scratch = document.createElement("canvas");

@@ -156,7 +156,9 @@ function save() {
   element("a", { href, download }).click();
   complain("");
   const framed = window === window.top ? "" : " If no file came, open this page in a tab of its own.";
-  $("verdict").textContent = `Hand in “${download}”, from your downloads.${framed}`;
+  $("spoken").textContent = `Hand in “${download}”, from your downloads.${framed}`;
+  $("saved").textContent = $("spoken").textContent;
+  $("saved").scrollIntoView({ block: "nearest" });
 }
 
 function showSummary() {
@@ -179,7 +181,7 @@ function showSummary() {
     keep();
     visit(0);
   });
-  $("exercise").replaceChildren(score, ...rows, ...handIn, alertLine(), clear);
+  $("exercise").replaceChildren(score, ...rows, ...handIn, alertLine(), element("p", { id: "saved", className: "right" }), clear);
 }
 
 // A press on the plot picks a point, and a drag draws a line or turns the axis.

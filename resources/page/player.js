@@ -83,7 +83,7 @@ function enterScene(index, share) {
 
 function announce() {
   const { headline, caption, detail, remark } = contents.words[scene().frames.at(-1).words];
-  const more = player.motion ? [] : [spoken(caption) || detail, remark];
+  const more = player.motion ? [] : [$("verdict").textContent, spoken(caption) || detail, remark];
   $("spoken").textContent = [scene().position, spoken(headline), ...more].filter(Boolean).join(". ");
 }
 

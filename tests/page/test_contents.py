@@ -8,7 +8,7 @@ import pytest
 
 import linviz
 from linviz.cli import main
-from linviz.document import END, Demo
+from linviz.document import END, Demo, Stop
 from linviz.document.pinning import pinned
 from linviz.document.saving import save_demo
 from linviz.document.staging import final_stage
@@ -151,6 +151,13 @@ def test_the_author_is_told_which_stop_gives_an_answer_away(question, other, tol
     kept, notes = as_homework(stop_shots(lesson_of(question, other), lambda done: None))
     assert told in " ".join(notes) and bool(notes) == bool(told)
     assert len(kept) == 2 - ("left out" in told)
+
+
+def test_an_axis_that_has_all_but_settled_gives_its_end_away():
+    demo = Demo.example(linviz.PCA())
+    stops = [Stop(replace(demo, step=step), question=kind) for step, kind in ((1, "end"), (5, ""), (40, ""))]
+    _, notes = as_homework(stop_shots(replace(demo, stops=tuple(stops)), lambda done: None))
+    assert notes == ["Stop 3 gives away the answer to stop 1, so it is left out."]
 
 
 def test_a_half_plane_keeps_its_side_when_it_is_made_whole():
