@@ -1,15 +1,20 @@
 """Make the pictures of the README and the docs with linviz itself. It needs no display: python docs/pictures.py"""
 
 import os
+import shutil
 import time
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PIL import Image
+from playwright.sync_api import sync_playwright
 from PySide6.QtTest import QTest
 
 import linviz
 from linviz.data.builtin import dozen
 from linviz.document.demo import Demo
+from linviz.document.lessons import shipped_lessons
 from linviz.export.request import Options, Steps
 from linviz.export.writing import export
 from linviz.ui.app import application, open_window
@@ -75,6 +80,25 @@ def learning_picture() -> None:
     )
 
 
+def page_picture(folder: Path) -> None:
+    """A stop, a question and its answer, each on a phone. It needs Chromium."""
+    lesson = next(lesson for lesson in shipped_lessons() if lesson.name == "first-perceptron").demo()
+    export(lesson, path := folder / "page.html", Options(), painter=QtPainter())
+    asking = next(number for number, stop in enumerate(lesson.stops, 1) if stop.question)
+    sheet = Image.new("RGBA", (3 * 414 - 24, 844))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        for place, (stop, theme) in enumerate([(len(lesson.stops), "light"), (asking, "light"), (asking, "dark")]):
+            page = browser.new_page(viewport={"width": 390, "height": 844}, color_scheme=theme, reduced_motion="reduce")
+            page.goto(f"{path.as_uri()}#stop={stop}")
+            page.wait_for_selector("#plot")
+            if theme == "dark":
+                page.locator("#exercise input").fill("2")
+                page.keyboard.press("Enter")
+            sheet.paste(Image.open(BytesIO(page.screenshot())), (414 * place, 0))
+    sheet.save(PICTURES / "page.png", optimize=True)
+
+
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
     with TemporaryDirectory() as home:  # so that nobody's own layout or theme shows
@@ -83,3 +107,4 @@ if __name__ == "__main__":
         window_picture()
         code_picture(Path(home))
         learning_picture()
+        page_picture(Path(home))

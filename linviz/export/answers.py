@@ -16,7 +16,7 @@ from linviz.export.homework import fingerprint, questions_of
 from linviz.export.marks import write_table
 from linviz.export.shots import stop_shots
 from linviz.narration.notation import STYLES
-from linviz.typesetting.tex import unescaped
+from linviz.typesetting.linear import in_plain_text
 
 _MOST_BYTES, _MOST_FILES = 1_000_000, 20_000
 _DRAWN = ("line", "axis")
@@ -62,7 +62,7 @@ class Marks:
             mistakes = Counter(_plainly(question, typed) for typed in missed if typed)
             usual, count = next(iter(mistakes.most_common(1)), ("", 0))
             usual = f"{count:,} said {usual}" if count > 1 and question.form not in _DRAWN else ""
-            title = f"Q{place + 1}. {' '.join(unescaped(question.prompt).split())}"
+            title = f"Q{place + 1}. {in_plain_text(question.prompt)}"
             right = len(self.students) - len(missed)
             yield Tally(title, question.answer, right, mistakes.total(), missed.count(""), usual)
 

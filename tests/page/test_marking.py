@@ -8,6 +8,7 @@ import linviz
 from linviz.cli import main
 from linviz.document.saving import open_demo, save_demo
 from linviz.export.homework import fingerprint
+from linviz.typesetting.linear import in_plain_text
 from tests.page.pages import QUIZ, answers_file
 
 RIGHT = ["7", "3", "(0, 0)", "B", "0, 4, 4, 0"]
@@ -70,6 +71,11 @@ def test_a_file_that_cannot_be_marked_is_named_and_stops_nothing(folder, capsys)
 def test_answers_are_read_in_the_notation_of_their_page(folder, capsys):
     answers_file(folder / "a.json", "A", [*RIGHT[:2], "-2, 0, 0", *RIGHT[3:]], notation="augmented")
     assert marked(capsys)[0][0]["score"] == "5"
+
+
+def test_a_questions_mathematics_is_listed_as_plain_text():
+    caption = r"For \$5, is $\frac{\eta}{m+1} \mathbf{x}_i^2 \le \sqrt{2}$?"
+    assert in_plain_text(caption) == "For $5, is η/(m + 1)x_i^2 ≤ √2?"
 
 
 def test_no_answers_leave_earlier_marks_alone(folder, capsys):

@@ -7,6 +7,7 @@ from linviz.export.page.drawings import Artist, Table
 from linviz.export.page.scenes import Scene
 from linviz.narration import Story, narrator
 from linviz.narration.story import Equation
+from linviz.typesetting.linear import in_plain_text
 from linviz.typesetting.tex import pieces, unescaped
 
 _FORMULA_WIDTH = 336
@@ -32,7 +33,9 @@ class Teller:
         """Its pieces: plain text, and drawings of what is between dollars."""
         drawn = self._artist.mathematics
         return [
-            drawn(piece, _MATHS_SIZE)._asdict() | {"text": piece[1:-1]} if is_mathematics else unescaped(piece)
+            drawn(piece, _MATHS_SIZE)._asdict() | {"text": in_plain_text(piece) or piece}
+            if is_mathematics
+            else unescaped(piece)
             for piece, is_mathematics in pieces(caption)
             if piece
         ]

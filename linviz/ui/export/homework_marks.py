@@ -65,11 +65,11 @@ class HomeworkMarks(QDialog):
 
     def _by_question(self) -> QTreeWidget:
         tallies = list(self._marks.tallies())
-        rows = [
-            [each.title, "", *map(str, each[2:5]), f"{each.answer}  {each.usual_mistake}".strip()] for each in tallies
-        ]
-        table = _table("Questions", ["Question", "Share right", "Right", "Wrong", "Blank", "Answer"], rows)
-        for place, width in enumerate((300, 110, 56, 60, 56)):
+        rows = [[each.title, "", *map(str, each[2:5]), each.usual_mistake, each.answer] for each in tallies]
+        table = _table(
+            "Questions", ["Question", "Share right", "Right", "Wrong", "Blank", "Usual mistake", "Answer"], rows
+        )
+        for place, width in enumerate((300, 100, 52, 60, 54, 140)):
             table.setColumnWidth(place, width)
         for place, tally in enumerate(tallies):
             bar = QProgressBar(maximum=len(self._marks.students) or 1, value=tally.right, textVisible=False)
