@@ -3,16 +3,18 @@
 import math
 from abc import abstractmethod
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from linviz.data import counted
+from linviz.data import Floats, counted, listed
 from linviz.engine import AxisState, Run, State
 from linviz.models import Regression, Subspace
 from linviz.narration.classifier import ClassifierNarrator
 from linviz.narration.narrator import Narrator
-from linviz.narration.story import Change, Finding, Hint, Story
+from linviz.narration.notation import Terms
+from linviz.narration.story import Change, Equation, Finding, Hint, Role, Story
 from linviz.numerics.vectors import degrees_from, directions
 
 _LOSSES = {"least-squares": "squared error", "logistic": "logistic loss", "hinge": "hinge loss"}  # by family
@@ -41,13 +43,27 @@ class RecordedNarrator(Narrator):
             return "The change does not lie along any one point."
         return f"No one point explains it: descent on the {loss} may use many at once."
 
+    @cached_property
+    def terms(self) -> Terms:
+        """Of weights that have a bias first. One that is always 0 is not shown."""
+        return Terms(self.write.notation.style, bool(self.stepper.recording.weights[:, 0].any()))
+
+    def written(self, weights: Floats, role: Role, prefix: str = "") -> Equation:
+        """`prefix` goes before each letter."""
+        line = self.equals(f"{prefix}w", self.terms.as_written(weights) if self.classifies else weights, role)
+        bias = f",  {prefix}b = {self.write(weights[0])}" if self.classifies and self.terms.apart else ""
+        return line._replace(right=line.right + bias)
+
     def story(self, before: State, state: State) -> Story:
         if np.isfinite(state.weights).all():
             story = self.describe(before, state)
         else:
             story = Story("The weights are no longer numbers", self.ending(state).text)
-        change = self.equals("old w", before.weights), self.equals("change", state.weights - before.weights, "cause")
-        formula = (*story.formula, *(change if state.step else ()), self.equals("w", state.weights, "result"))
+        change = (
+            self.written(before.weights, "plain", "old "),
+            self.written(state.weights - before.weights, "cause", "Δ"),
+        )
+        formula = (*story.formula, *(change if state.step else ()), self.written(state.weights, "result"))
         source = self.stepper.source
         line = str(np.clip(self.stepper.source_lines[state.step], 1, len(source))) if source else state.event
         return replace(story, formula=formula, line=line)
@@ -76,8 +92,7 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
     def describe(self, before: State, state: State) -> Story:
         facts = self.facts(before, state)
         if not state.step:
-            detail = "These are its first weights, with the bias first."
-            return Story("Your code's start", detail, facts=facts)
+            return Story("Your code's start", "These are its first weights.", facts=facts)
         if np.array_equal(before.weights, state.weights):
             return Story("The weights stay as they were", "This step changed nothing.", facts=facts)
         if state.sample is None:
@@ -85,14 +100,21 @@ class RecordedClassifierNarrator(RecordedNarrator, ClassifierNarrator):
         z = self.stepper.space.flipped([state.sample])[0]
         old, new = before.weights @ z, state.weights @ z
         was = "on the wrong side" if old < 0 else "already on its own side" if old > 0 else "on the boundary"
-        detail = f"It was {was}, and its w · z {'rises' if new > old else 'does not rise'}."
-        facts = (*facts, ("This point's w · z", self.write.change(old, new)))
-        formula = (self.equals("z", z, "cause"),)
+        terms = self.terms_of(state.sample)
+        detail = f"It was {was}, and its {self.terms.signed_score} {'rises' if new > old else 'does not rise'}."
+        facts = (*facts, (f"This point's {self.terms.signed_score}", self.write.change(old, new)))
+        name, point = (terms.correction, z) if terms.style == "flipped" else (terms.x, self.augmented(state.sample))
+        formula = (self.equals(name, terms.as_written(point), "cause"),)
         return Story(f"{self.point(state.sample)} moves the weights", detail, formula, facts=facts)
 
     def result(self, last: State) -> str:
         if last.outcome == "converged":
-            return "every row is on its own side"
+            tied = np.flatnonzero(self.stepper.space.signed_scores(last.weights[None])[0] == 0)
+            if not len(tied):
+                return "every row is on its own side"
+            rows = listed((f"{self.stepper.data.row_number(row):,}" for row in tied), 4)
+            lying = f"row {rows} lies" if len(tied) == 1 else f"rows {rows} lie"
+            return f"no row is on the wrong side, but {lying} on the boundary"
         wrong = f"{counted(self.errors(last), 'row is', 'rows are')} still wrong"
         return f"{wrong}, and no line separates these classes" if last.outcome == "not separable" else wrong
 
@@ -115,7 +137,7 @@ class RecordedFitNarrator(RecordedNarrator):
         least = "Least there can be", self.write(self.stepper.best_fit.squared_error)
         facts = ("Mean squared error", self.changing(old, new, state)), least
         if not state.step:
-            return Story("Your code's start", "These are its first weights, with the bias first.", facts=facts)
+            return Story("Your code's start", "These are its first weights.", facts=facts)
         if np.array_equal(before.weights, state.weights):
             return Story("The weights stay as they were", "This step changed nothing.", facts=facts)
         trend = "falls" if new < old else "rises" if new > old else "stays as it was"

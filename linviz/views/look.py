@@ -47,6 +47,7 @@ class Look(Configurable):
     guess: str | tuple[float, ...] = option("none", "Guess", Vector(("none",)), "Weights drawn by hand.")
     point: str | tuple[float, ...] = option("none", "New point", Vector(("none",)), "To predict, in the data's units.")
     row: int = option(0, "Row", _COLUMN, "The row that is picked out, from 1; 0 for none.")
+    source_breakpoints: str | tuple[float, ...] = option("none", "Breakpoints", Vector(("none",)), "Lines of code.")
     exact: bool = option(True, "Exact answer", Switch(), "Show the exact answer.")
     future: bool = option(True, "Future steps", Switch(), "Show the part of each plot that is still to come.")
     digits: int = option(3, "Digits", Number(1, 17, whole=True), "Significant digits.")

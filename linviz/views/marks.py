@@ -102,6 +102,7 @@ class Labels:
     optional: bool = False  # one that finds no room is left out; the earlier ones have the first choice
     far: bool = True  # one may go far from its place, on a thin line
     size: int = 12
+    numbers: bool = False  # of points: one gives way to the text of a ring round its point
     out_of: int = 0  # for rows' names: how many rows are in sight, so that the plot can count the hidden names
 
 

@@ -11,7 +11,7 @@ from linviz.numerics.vectors import directions
 from linviz.views.axis import AxisView
 from linviz.views.boundary import BoundaryView
 from linviz.views.geometry import line_through, middle, size
-from linviz.views.marks import MOST_MARKERS, Colour, Mark, Path, Rings, Text
+from linviz.views.marks import MOST_MARKERS, Colour, Labels, Mark, Path, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.view import Moment, View, Viewport
 
@@ -64,7 +64,7 @@ def other_run_marks(
         xy = np.linspace(upper, lower, 60)
     seen = xy[(np.abs(xy - middle(viewport.box)) < 0.45 * size(viewport.box)).all(axis=1)]
     if len(seen):
-        marks.append(Text(seen[int(len(seen) * (0.03 + 0.09 * place))], name, colour, bold=True, plate=True))
+        marks.append(Labels(seen[[int(len(seen) * (0.03 + 0.09 * place))]], [name], colour, 5, bold=True))
     else:
         corner = viewport.box[1::2] - viewport.pixel * (8, 6 + 18 * place)
         why = "is out of view" if isinstance(view, AxisView) or model.has_boundary else "has no boundary"

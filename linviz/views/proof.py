@@ -16,7 +16,7 @@ from linviz.views.boundary import BoundaryView
 from linviz.views.by_step import Curve
 from linviz.views.classifier_marks import meeting_hulls
 from linviz.views.geometry import box_around, joined, middle
-from linviz.views.marks import Mark, Path, Rings, Text
+from linviz.views.marks import Labels, Mark, Path, Rings, Text
 from linviz.views.plane import Plane
 from linviz.views.scatter import main_axes
 from linviz.views.view import Coordinates, Moment, View, Viewport, caption, sentences
@@ -191,5 +191,11 @@ class MarginView(BoundaryView):
             *marks,
             Path(plane.contour(best, box), "exact", 2.4, "dash", label=self.spell(moment, "ŵ")),
             Rings(plane.project(problem.points[self.margin.nearest]), "exact", 10 if viewport.roomy else 5, 2),
-            Rings(plane.project(longest), "muted", 10 if viewport.roomy else 5, 2, text=f"β = {beta}" * viewport.roomy),
+            Rings(
+                plane.project(longest),
+                "muted",
+                10 if viewport.roomy else 5,
+                2,
+            ),
+            Labels(plane.project(longest), [f"β = {beta}" * viewport.roomy], clearance=15, bold=True, size=13),
         ]

@@ -1,6 +1,6 @@
 """Every line that a run went through, and how to step among them in both directions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,6 +49,14 @@ class Variable(NamedTuple):
     name: str
     text: str
     children: tuple["Variable", ...] = ()
+
+
+def flattened(variables: Iterable[Variable], above: str = "") -> Iterator[tuple[str, Variable]]:
+    """Each variable and each of its parts, with its path, such as `self.w`."""
+    for variable in variables:
+        path = above + ("." if above and variable.name[0] != "[" else "") + variable.name
+        yield path, variable
+        yield from flattened(variable.children, path)
 
 
 class Detail(NamedTuple):

@@ -77,7 +77,9 @@ def paint_labels(canvas: Canvas, marks: Sequence[Mark]) -> None:
 def places(canvas: Canvas, marks: Sequence[Mark]) -> list[Place]:
     """Of the texts of `Labels`, arrows and rings, in the canvas's pixels. This paints nothing."""
     area = canvas.area
-    labels = [label for mark in marks for label in _labels(canvas, mark) if label.text and area.contains(*label.at)]
+    ringed = [canvas.pixels(m.xy[0]).tolist() for m in marks if isinstance(m, Rings) and m.text and len(m.xy)]
+    labels = [label for mark in marks for label in _labels(canvas, mark, ringed)]
+    labels = [label for label in labels if label.text and area.contains(*label.at)]
     if not labels:
         return []
     things = np.vstack([np.empty((0, 5)), *(thing for mark in marks for thing in _things(canvas, mark))])
@@ -177,11 +179,12 @@ def _crossed(label: Label, further: int, things: Floats) -> Floats:
     return np.asarray(np.maximum(enters, label.clearance) < np.minimum(leaves, label.clearance + further))
 
 
-def _labels(canvas: Canvas, mark: Mark) -> Iterator[Label]:
+def _labels(canvas: Canvas, mark: Mark, ringed: Sequence[Sequence[float]]) -> Iterator[Label]:
     if isinstance(mark, Labels):
         style = mark.colour, mark.size, mark.bold, False, mark.optional, mark.far
         for at, text in zip(canvas.pixels(mark.xy).tolist(), mark.texts, strict=True):
-            yield Label(text, tuple(at), mark.clearance, _BELOW_RIGHT, *style)
+            if not (mark.numbers and any(math.dist(at, ring) < 0.5 for ring in ringed)):
+                yield Label(text, tuple(at), mark.clearance, _BELOW_RIGHT, *style)
     elif isinstance(mark, Rings) and mark.text and len(mark.xy):
         yield Label(mark.text, tuple(canvas.pixels(mark.xy[0])), mark.radius + 5, _BELOW_RIGHT, mark.colour)
     elif isinstance(mark, Arrow) and mark.text:

@@ -25,6 +25,7 @@ from linviz.ui.own_rule.programs import Code, Programs
 if TYPE_CHECKING:
     from linviz.debug.rules.diagnosis import Diagnosis
     from linviz.debug.rules.ways import Followed
+    from linviz.ui.own_rule.giving import Giving
 
 Wanted = Literal["same", "own", "screen"]  # which data: as in the last run, the file's own, or the demo's
 IN_FULL = Limits().steps
@@ -46,6 +47,7 @@ class Attempt:
     diagnosis: Diagnosis | None = None
     is_evidence: bool = False  # the diagnosis's steps and events are those of this recording
     needs_probe: bool = False  # the mistake showed only on other data
+    giving: Giving | None = None  # of the line at fault, once that is found
     came_from: Demo | None = None  # the user's own data, if this is on a probe
 
     @property

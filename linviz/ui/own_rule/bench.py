@@ -16,6 +16,7 @@ from linviz.document import Demo, Job, JobSlot
 from linviz.errors import InputError, Progress
 from linviz.ui.host import Host
 from linviz.ui.own_rule.attempts import Attempt, Attempts, Wanted, built_in, retraces, same_rows
+from linviz.ui.own_rule.giving import what_it_gives
 from linviz.ui.own_rule.open_file import OpenFile
 from linviz.ui.own_rule.programs import Code
 
@@ -225,7 +226,9 @@ class Bench(QObject):
                 tell(job, found)
                 if found.searchable:
                     job.title, job.fraction = "Looking for the line", 0
-                    tell(job, program.locate(found, job.progress))
+                    found = program.locate(found, job.progress)
+                    attempt.giving = what_it_gives(program, found, job.progress)
+                    tell(job, found)
 
         self._check.start("Checking your code", work, lambda _: setattr(attempt, "checked", True))
 

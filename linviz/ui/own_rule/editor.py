@@ -37,12 +37,13 @@ _Key = Qt.Key
 _TYPING_KEYS = _Key.Key_Up, _Key.Key_Down, _Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_Escape
 
 
-def code_font() -> QFont:
+def code_font(bold: bool = False) -> QFont:
     chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     if sys.platform == "win32":
         chosen.setFamily("Consolas")  # the system's choice is Courier New
     chosen.setStyleHint(QFont.StyleHint.Monospace)
     chosen.setPixelSize(13)
+    chosen.setBold(bold)
     return chosen
 
 

@@ -28,10 +28,12 @@ def reference_marks(
     found: Diagnosis, is_evidence: bool, at_fault: bool, view: View[Any], moment: Moment, viewport: Viewport
 ) -> list[Mark]:
     """A right rule, over a faulty one. At the first difference: what it does from the user's step before."""
-    step, name, reference = moment.shown.step, "reference", found.reference
+    step, name, reference = moment.shown.step, "a right rule", found.reference
     one_short = (at_fault or moment.shown.outcome is not None) and step + 1 == found.first_difference
     if is_evidence and found.expected is not None and (step == found.first_difference or one_short):
-        weights, name = found.expected, "reference, next step" if one_short else name
+        weights = found.expected
+        if one_short:
+            name += ", after this point" if at_fault and found.row is not None else ", one step on"
     elif found.correct is False and reference is not None:
         with no_compiling():
             last = reference.epoch_start(2) - 1 if reference.stepper.restarts else reference.known

@@ -1,5 +1,7 @@
 """The card that holds the source: its name, the call stack, what is being followed, and any question about these."""
 
+import html
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
@@ -13,6 +15,7 @@ from linviz.ui.widgets import action_button, button, label, plain_tip, put
 
 Answer = tuple[str, str, Callable[[], object]]  # a button's text, its tooltip and what it does
 _MOST_FRAMES = 3
+_BOLD = "<span style='font-weight:600'>{}</span>"  # the bundled font has no heavier face
 
 
 class SourceCard(QFrame):
@@ -28,6 +31,7 @@ class SourceCard(QFrame):
         self.edit = action_button("Edit", actions["edit code"], "link")
         self.leave = action_button("Close", actions["close code"], "link")
         self.guess = label(style="small", wrap=True, indent=4)
+        self.guess.setTextFormat(Qt.TextFormat.RichText)
         self.change = action_button("Change", actions["choose guess"], "link")
         self.question, self._answers = label(wrap=True), row(gap=14)
         self._asked: tuple[str, ...] = ()
@@ -35,6 +39,13 @@ class SourceCard(QFrame):
         header = row(self.title, Grow(self.stack), self.save, self.edit, self.leave, gap=12)
         above = column(header, row(Grow(self.guess), self.change, gap=12), gap=0, margin=(0, 0, 6, 0))
         self.setLayout(column(above, self.banner, Grow(self.editor), gap=5, margin=(10, 8, 8, 6)))
+
+    def show_guess(self, words: str, paths: Sequence[str]) -> None:
+        """With the learner and its variables in bold."""
+        names = "|".join([r"(?<=^Following )[^:]+", *(rf"(?<= ){re.escape(path)}(?=[,.])" for path in paths)])
+        parts = (html.escape(part, quote=False) for part in re.split(f"({names})", words[:260]))
+        self.guess.setText("".join(_BOLD.format(part) if place % 2 else part for place, part in enumerate(parts)))
+        self.guess.setVisible(bool(words))
 
     def show_stack(self, stack: Sequence[tuple[str, str]]) -> None:
         """Each frame is a function and where it is, outermost first."""

@@ -17,7 +17,7 @@ from linviz.ui.own_rule.line_map import LineMap
 from linviz.ui.own_rule.source_card import SourceCard
 from linviz.ui.own_rule.stepping import Stepping, trail_of_updates
 from linviz.ui.own_rule.variables import VariablesCard, shortened
-from linviz.ui.widgets import delayed, put, rename
+from linviz.ui.widgets import delayed, rename
 
 
 class SourceSide(QObject):
@@ -79,10 +79,11 @@ class SourceSide(QObject):
         self.card.title.setText(f"{file.path.name if file else recording.title if recording else ''}"[:48])
         self.card.save.setVisible(file is not None and file.unsaved)
         self.card.edit.setVisible(file is not None)
-        put(self.card.guess, self._guess(), 260)
+        self.card.show_guess(self._guess(), self.variables.followed)
         self.card.change.setVisible(self._host.menus.actions["choose guess"].isEnabled())
         self._ask()
         self.variables.show_prints(bench.printed)
+        self._save_breakpoints()
         self.show_place()
 
     def _fill(self, subject: object, text: str) -> None:
@@ -124,6 +125,10 @@ class SourceSide(QObject):
         self.stepping.load(trail, LineMap(self._run_text, text) if same_file else None)
         self._run_text, self._to_editor = text, LineMap(text, self._text)
         self._details.load(attempt)
+        guess = getattr(attempt and attempt.followed and attempt.followed.way, "guess", None)
+        self.variables.followed = guess.paths if guess else ()
+        if attempt is not None and attempt.code is None and (saved := self._session.look.source_breakpoints) != "none":
+            self.breakpoints = set(filter(None, map(self._to_editor, map(int, saved))))
         if not self.editor.editing:
             self._reveal()
 
@@ -176,8 +181,14 @@ class SourceSide(QObject):
 
     def set_breakpoints(self, lines: set[int]) -> None:
         self.breakpoints = lines
+        self._save_breakpoints()
         self.stepping.look_ahead()
         self.show_place()
+
+    def _save_breakpoints(self) -> None:
+        """A demo keeps them in its look, as lines of the source that it keeps."""
+        if (stops := tuple(self._stops()) or "none") != self._session.look.source_breakpoints:
+            self._session.set_look(source_breakpoints=stops)
 
     def _stops(self) -> list[int]:
         """The breakpoints as lines of the run."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QPlainTextEdit, QStackedWidget, QTreeWidget, QTreeWidgetItem
 
-from linviz.debug.rules.trail import Variable
+from linviz.debug.rules.trail import Variable, flattened
 from linviz.ui.layouts import Grow, column, row
 from linviz.ui.own_rule.editor import code_font
 from linviz.ui.widgets import MOVING_KEYS, button, current_theme, describe, keep_keys, label, plain_tip, rename
@@ -29,10 +29,23 @@ def _rounded(number: str, digits: int) -> str:
     return repr(float(f"{float(number):.{max(digits, whole + 1)}g}"))
 
 
-def _in_order(variables: Sequence[Variable]) -> list[Variable]:
-    """The latest first, since those are the loop's; and bulky ones last."""
-    latest_first = [each for each in reversed(variables) if each.name != "_"]
-    return sorted(latest_first, key=lambda each: each.text.count(",") > _FEW or " × " in each.text[:20])
+def _in_order(variables: Sequence[Variable], followed: Sequence[str]) -> list[Variable]:
+    """The followed ones first, by their paths. Then the latest, since those are the loop's, and bulky ones last."""
+    found = dict(flattened(variables))
+    first = [found[path]._replace(name=path) for path in followed if path in found]
+    latest_first = [each for each in reversed(variables) if each.name != "_" and each.name not in followed]
+    return first + sorted(latest_first, key=_is_bulky)
+
+
+def _is_bulky(variable: Variable) -> bool:
+    return variable.text.count(",") > _FEW or " × " in variable.text[:20]
+
+
+def _folded(variable: Variable, followed: Sequence[str]) -> str:
+    """An object's class, and those of its simple parts that have no row of their own."""
+    parts = (each for path, each in flattened(variable.children, variable.name) if path not in followed)
+    simple = [f"{each.name}={each.text}" for each in parts if each in variable.children and "," not in each.text]
+    return f"{variable.text}({', '.join(simple)})" if simple and variable.text.isidentifier() else variable.text
 
 
 def tree(name: str) -> QTreeWidget:
@@ -59,8 +72,8 @@ class VariablesCard(QFrame):
         self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.tree.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the arrow keys stepping
         keep_keys(self.tree, (*MOVING_KEYS, Qt.Key.Key_Up, Qt.Key.Key_Down))
-        self.tree.itemExpanded.connect(self._unfolded)
-        self.tree.itemCollapsed.connect(lambda item: self._open.discard(tuple(item.data(0, _NAMES))))
+        self.tree.itemExpanded.connect(self._toggled)
+        self.tree.itemCollapsed.connect(self._toggled)
         self.printed = describe(QPlainTextEdit(readOnly=True), "Prints", "")
         self.printed.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._pages = QStackedWidget()
@@ -71,7 +84,8 @@ class VariablesCard(QFrame):
         header = row(self._title, Grow(self.remark), self.switch, gap=12, margin=(6, 0, 6, 0))
         self.setLayout(column(header, Grow(self._pages), gap=2, margin=(10, 4, 10, 6)))
         self.digits = 4
-        self._open: set[Names] = {("self",)}  # kept by name, so that an object stays unfolded from line to line
+        self.followed: Sequence[str] = ()  # the paths of the weights and the bias
+        self._open: set[Names] = set()  # kept by name, so that an object stays unfolded from line to line
         self._variables: Sequence[Variable] = ()
         self._earlier: dict[Names, str] = {}
         self._shown: dict[Names, str] = {}
@@ -114,12 +128,11 @@ class VariablesCard(QFrame):
             self._refill()
 
     def _refill(self) -> None:
-        self._fill(self.tree.invisibleRootItem(), (), _in_order(self._variables))
+        self._fill(self.tree.invisibleRootItem(), (), _in_order(self._variables, self.followed))
 
-    def _unfolded(self, item: QTreeWidgetItem) -> None:
-        if (names := tuple(item.data(0, _NAMES))) not in self._open:
-            self._open.add(names)
-            self._refill()
+    def _toggled(self, item: QTreeWidgetItem) -> None:
+        self._open ^= {tuple(item.data(0, _NAMES))}
+        self._refill()
 
     def _fill(self, parent: QTreeWidgetItem, above: Names, variables: Sequence[Variable]) -> None:
         """Rows are reused, so the list stays where it was scrolled to. Folded objects get no rows."""
@@ -132,13 +145,14 @@ class VariablesCard(QFrame):
             self._shown[names] = variable.text
             item.setData(0, _NAMES, names)
             item.setText(0, variable.name[:40])
-            item.setText(1, shortened(variable.text, self.digits))
+            unfolded = names in self._open and bool(variable.children)
+            item.setText(1, shortened(variable.text if unfolded else _folded(variable, self.followed), self.digits))
+            item.setFont(0, code_font(bold=not above and variable.name in self.followed))
             item.setToolTip(1, plain_tip(variable.text[:2000]))
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             changed = self._earlier.get(names, variable.text) != variable.text
             item.setData(1, Qt.ItemDataRole.ForegroundRole, theme.colour("cause") if changed else None)
             item.setChildIndicatorPolicy(policy.ShowIndicator if variable.children else policy.DontShowIndicator)
-            unfolded = names in self._open and bool(variable.children)
             self._fill(item, names, variable.children if unfolded else ())
             self.tree.blockSignals(True)
             item.setExpanded(unfolded)

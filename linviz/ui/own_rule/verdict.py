@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from linviz.data import Floats
 from linviz.debug.rules import Recording
 from linviz.narration import Numbers
+from linviz.narration.notation import Terms, spelled
 from linviz.ui.own_rule.bench import Bench
+from linviz.ui.own_rule.giving import Giving
+from linviz.ui.own_rule.variables import shortened
 
 if TYPE_CHECKING:
     from linviz.debug.rules.diagnosis import Diagnosis
@@ -18,11 +23,13 @@ _FINEST = 9  # digits; a difference beyond these is rounding
 
 
 class Compared(NamedTuple):
+    """A line of numbers under the verdict."""
+
     name: str
-    before: str
-    after: str
-    colour: str  # of the theme
+    value: str
+    colour: str = "ink"  # of the theme
     remark: str = ""
+    is_code: bool = False  # or else the value is typeset
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class Verdict:
     error_line: int = 0  # in the text that was tried
 
 
-def verdict_on(bench: Bench, write: Numbers) -> Verdict:
+def verdict_on(bench: Bench, write: Numbers, line_is_shown: bool = False) -> Verdict:
     attempt, recording = bench.attempt, bench.recording
     if bench.running and (attempt is None or bench.failure is not None):
         return Verdict("Running your code…")
@@ -60,7 +67,11 @@ def verdict_on(bench: Bench, write: Numbers) -> Verdict:
         return Verdict("Not checked", error=error, note="Ctrl+R runs it again and checks it.", error_line=line)
     message = "" if found.message in (recording.error, found.headline, f"{found.headline}.") else found.message
     notes = " ".join(note for note in found.notes if note != recording.error)
-    return Verdict(found.headline, message, found.settings, compared(found, write), error, notes, line)
+    if line_is_shown and attempt.giving is not None and found.fix is not None:
+        numbers = _given(found, attempt.giving, attempt.code.source.where(found.fix.source_line), write)
+    else:
+        numbers = compared(found, write)
+    return Verdict(found.headline, message, found.settings, numbers, error, notes, line)
 
 
 def quoted(text: str, line: int) -> str:
@@ -71,20 +82,74 @@ def _error(recording: Recording) -> str:
     return "\n    ".join(filter(None, (recording.error[:220], quoted(recording.source, recording.error_line))))
 
 
+def _before(found: Diagnosis) -> Floats | None:
+    """The weights from which the wrong step began."""
+    step, weights = found.first_difference or 0, found.recording.weights
+    return weights[step - 1] if 0 < step <= len(weights) else None
+
+
 def compared(found: Diagnosis, write: Numbers) -> tuple[Compared, ...]:
-    step, yours, expected = found.first_difference, found.yours, found.expected
-    if step is None or (yours is None and expected is None):
+    yours, expected, before = found.yours, found.expected, _before(found)
+    if found.first_difference is None or (yours is None and expected is None):
         return ()
     if yours is not None and expected is not None:
         # Enough digits and entries to show the difference.
-        finer = [Numbers(digits, most) for most in (write.entries, 12) for digits in range(write.digits, _FINEST + 1)]
+        sizes = [(digits, most) for most in (write.entries, 12) for digits in range(write.digits, _FINEST + 1)]
+        finer = (replace(write, digits=digits, entries=most) for digits, most in sizes)
         write = next((more for more in finer if more.vector(yours) != more.vector(expected)), write)
         if write.vector(yours) == write.vector(expected):
             return ()
-    weights = found.recording.weights
-    before = f"{write.vector(weights[step - 1])}  →  " if 0 < step <= len(weights) else ""
-    unmoved = bool(before) and yours is not None and np.array_equal(yours, weights[step - 1])
-    after = "no further update" if yours is None else "no change" if unmoved else write.vector(yours)
-    rows = [Compared("yours", before, after, "cause")]
-    rows += [] if expected is None else [Compared("reference", before, write.vector(expected), "guess")]
-    return *rows[:-1], rows[-1]._replace(remark="bias first" if found.recording.kind == "classifier" else "")
+    is_classifier = found.recording.kind == "classifier"
+    terms = Terms(write.notation.style, any(each is not None and each[0] != 0 for each in (yours, expected, before)))
+
+    def written(weights: Floats) -> str:
+        text = f"w = {write.vector(terms.as_written(weights) if is_classifier else weights)}"
+        text += f",  b = {write(weights[0])}" if is_classifier and terms.apart else ""
+        return spelled(text, write.notation.letters(is_classifier))
+
+    unmoved = before is not None and (yours is None or np.array_equal(yours, before))
+    rows = [] if before is None or unmoved else [Compared("before", written(before), "muted")]
+    rows += [] if expected is None else [Compared("should be", written(expected))]
+    if (result := before if yours is None else yours) is not None:
+        remark = "and it makes no further update" if yours is None else "unchanged" if unmoved else ""
+        rows.append(Compared("yours", written(result), "cause", remark))
+    return tuple(rows)
+
+
+def _given(found: Diagnosis, giving: Giving, where: str, write: Numbers) -> tuple[Compared, ...]:
+    def value(text: str) -> str:
+        digits = (
+            digits for digits in range(write.digits + 1, 18) if len({shortened(t, digits) for t in giving[1:3]}) > 1
+        )
+        return (f"{giving.name} = " if giving.name else "") + shortened(text, next(digits, 17))
+
+    if worked := _worked_score(found, giving.should, write):
+        gives = write(number) if math.isfinite(number := _number(giving.gives)) else ""
+        if gives and gives != write(_number(giving.should)):
+            return Compared("should be", worked), Compared(f"{where} gives", gives, "cause")
+    should = Compared("should be", value(giving.should), is_code=True)
+    return should, Compared(f"{where} gives", value(giving.gives), "cause", is_code=True)
+
+
+def _number(text: str) -> float:
+    """NaN if the text is none. An array may hold just one."""
+    try:
+        return float(text.strip("[]"))
+    except ValueError:
+        return math.nan
+
+
+def _worked_score(found: Diagnosis, should: str, write: Numbers) -> str:
+    """The formula and the arithmetic of the wrong moment's score, if that is what the line should give."""
+    data, row, before = found.data, found.row, _before(found)
+    if data is None or data.codes is None or row is None or before is None or found.family != "perceptron":
+        return ""
+    terms, sign = Terms(write.notation.style, bool(found.recording.weights[:, 0].any())), 2 * int(data.codes[row]) - 1
+    product, bias = float(before[1:] @ data.X[row]), float(before[0])
+    numbers = f"{write(product)} {write.term(bias)}" if terms.bias else write(product)
+    signed = terms.signed_score, f"({'+' if sign > 0 else '−'}1) ({numbers})", sign
+    for formula, working, factor in (signed, (terms.score, numbers, 1)):
+        if math.isclose(score := factor * (product + bias), _number(should), rel_tol=1e-9):
+            sides = dict.fromkeys([spelled(formula, write.notation.letters(True)), working, write(score)])
+            return " = ".join(sides)
+    return ""

@@ -9,13 +9,14 @@ from PySide6.QtGui import QAction, QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from linviz.narration import Story
-from linviz.ui.drawing.canvas import Canvas
+from linviz.ui.drawing.canvas import Canvas, text_width
+from linviz.ui.drawing.maths import set_label
 from linviz.ui.layouts import Grow, column, framed, row, scrolling
 from linviz.ui.own_rule.editor import code_font
 from linviz.ui.own_rule.verdict import Compared, Verdict
 from linviz.ui.widgets import Painted, action_button, label, put, rename
 
-_ROW = 21
+_ROW, _NUMBERS_ROW, _MATHS_SIZE = 21, 24, 18
 _BUTTONS = {
     "go to mistake": "Go to this moment",
     "reveal": "Show the line",
@@ -37,7 +38,7 @@ class VerdictCard(QFrame):
         self.hint, self.note = label(wrap=True), label(style="small", wrap=True)
         for text in (self.message, self.error):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.numbers, self.change = Painted("Your weights and the reference's"), Painted("The change")
+        self.numbers, self.change = Painted("Your weights and the right ones"), Painted("The change")
         self.story, self.story_numbers = label(wrap=True), Painted("This update's numbers")
         self._story = framed(column(self.story, self.story_numbers, gap=3, margin=(0, 4, 0, 0)))
         self.buttons = {name: action_button(text, actions[name]) for name, text in _BUTTONS.items()}
@@ -92,25 +93,40 @@ class VerdictCard(QFrame):
         self._story.setVisible(story is not None)
         if story is not None:
             self.story.setText(f"{story.headline}. {story.detail}")
-            colours = {"cause": "cause", "plain": "ink", "result": "ink"}
-            lines = [(line.left, "", line.right.removeprefix("= "), colours[line.role]) for line in story.formula[-3:]]
-            _show_numbers(self.story_numbers, [Compared(*line) for line in lines])
+            colours = {"cause": "cause", "plain": "muted", "result": "ink"}
+            rows = [Compared("", f"{line.left} {line.right}", colours[line.role]) for line in story.formula[-3:]]
+            _show_numbers(self.story_numbers, rows)
 
 
 def _show_numbers(shown: Painted, rows: Sequence[Compared]) -> None:
     def paint(canvas: Canvas, rect: QRectF) -> None:
-        for place, (name, before, after, colour, remark) in enumerate(rows):
-            y = (place + 0.5) * _ROW
-            canvas.text((0, y), name, "muted", (0, 0.5), size=13)
-            x = 84.0
-            if before:
-                x += canvas.text((x, y), before, "muted", (0, 0.5), size=14, room=(rect.width() - x) / 2).width()
-            x = canvas.text((x, y), after, colour, (0, 0.5), size=14, room=rect.width() - x).right() + 14
-            if remark and x + 60 < rect.width():
-                canvas.text((x, y), remark, "muted", (0, 0.5), size=12)
+        left = max((text_width(each.name, 13) + 22 for each in rows if each.name), default=0)
+        for place, each in enumerate(rows):
+            y = (place + 0.5) * _NUMBERS_ROW
+            canvas.text((0, y), each.name, "muted", (0, 0.5), size=13)
+            end = (_paint_code if each.is_code else _paint_maths)(canvas, each, left, y, rect.width() - left)
+            canvas.text((end + 14, y), each.remark, "muted", (0, 0.5), size=13, room=max(0, rect.width() - end - 14))
 
     shown.setVisible(bool(rows))
-    shown.present(len(rows) * _ROW, "\n".join(f"{row.name}  {row.before}{row.after}" for row in rows), paint)
+    text = "\n".join(f"{each.name}  {each.value}  {each.remark}".rstrip() for each in rows)
+    shown.present(len(rows) * _NUMBERS_ROW, text, paint)
+
+
+def _paint_maths(canvas: Canvas, line: Compared, x: float, y: float, room: float) -> float:
+    """Smaller if it must be. Like `_paint_code`, it returns where it ends."""
+    size = int(_MATHS_SIZE * min(1, room / (set_label(line.value, _MATHS_SIZE).width or 1)))
+    setting = set_label(line.value, max(size, 9))
+    setting.paint(canvas, x, y + 5, line.colour)
+    return x + setting.width
+
+
+def _paint_code(canvas: Canvas, line: Compared, x: float, y: float, room: float) -> float:
+    metrics = QFontMetricsF(code_font())
+    text = metrics.elidedText(line.value, Qt.TextElideMode.ElideRight, room)
+    canvas.painter.setFont(code_font())
+    canvas.painter.setPen(canvas.theme.colour(line.colour))
+    canvas.painter.drawText(QRectF(x, y - _ROW / 2, room, _ROW), Qt.AlignmentFlag.AlignVCenter, text)
+    return x + metrics.horizontalAdvance(text)
 
 
 def _paint_change(old: str, new: str, canvas: Canvas, rect: QRectF) -> None:

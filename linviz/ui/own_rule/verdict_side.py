@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
 
-from linviz.narration import Numbers
 from linviz.ui.host import Host
 from linviz.ui.own_rule.bench import Bench
 from linviz.ui.own_rule.marks import reference_marks, row_marks
@@ -63,7 +62,7 @@ class VerdictSide(QObject):
         actions["run longer"].setEnabled(cut_short and bench.file is not None)
         actions["other data"].setEnabled(bench.file is not None and (attempt is None or attempt.takes_data))
 
-        verdict = verdict_on(bench, Numbers(self._host.session.look.digits))
+        verdict = verdict_on(bench, self._host.session.look.write, stage >= _LINE)
         line = fix.source_line if fix and stage >= _LINE else verdict.error_line
         text = bench.code.source.text if bench.code else recording.source if recording else ""
         faulty, self._source.faulty = self._source.faulty, (text, line) if line else None
@@ -98,8 +97,10 @@ class VerdictSide(QObject):
             found, trail = self.found, self._source.stepping.trail
             if found is None or found.first_difference is None:
                 return
-            if found.event is not None and trail is not None and found.event < len(trail.lines):
-                self._source.stepping.go(found.event)
+            event = self._giving_event() if self._stage >= _LINE else None
+            event = found.event if event is None else event
+            if event is not None and trail is not None and event < len(trail.lines):
+                self._source.stepping.go(event)
             else:
                 self._host.player.jump(min(found.first_difference, self._host.session.known))
             self._visited = True
@@ -109,8 +110,23 @@ class VerdictSide(QObject):
 
     def reveal(self) -> None:
         self._stage = min(self._stage + 1, _CHANGE)
+        attempt = self._bench.attempt
+        if self._stage == _LINE and attempt and attempt.is_evidence and attempt.giving:
+            self.go_to_mistake()  # where the line can be seen to give its value
         self.follow()
         self._show_faulty()
+
+    def _giving_event(self) -> int | None:
+        attempt = self._bench.attempt
+        return attempt.giving.event if attempt and attempt.giving else None
+
+    def _is_at_fault(self) -> bool:
+        """Whether the run is at the wrong moment, or on the way from there to the line that makes it wrong."""
+        attempt, event = self._bench.attempt, self._source.stepping.event
+        found = attempt.diagnosis if attempt and attempt.is_evidence else None
+        if found is None or found.event is None or event is None:
+            return False
+        return found.event <= event <= max(found.event, self._giving_event() or 0)
 
     def _fixed_text(self) -> str | None:
         """None once the user has edited the text that the change was found for."""
@@ -136,7 +152,7 @@ class VerdictSide(QObject):
         if attempt is None or attempt.code is None or moment.state is None:
             return []
         found, marks = attempt.diagnosis, []
-        at_fault = bool(found and attempt.is_evidence and found.event == self._source.stepping.event is not None)
+        at_fault = self._is_at_fault()
         if found is not None and not attempt.needs_probe:
             marks = reference_marks(found, attempt.is_evidence, at_fault, view, moment, viewport)
         row = found.row if found and at_fault else detail.row if detail and not moment.hurried else None

@@ -1,0 +1,86 @@
+"""What the line at fault gives, and what it should: the code and a mended copy are replayed side by side."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from linviz.debug.rules.trail import Detail, flattened
+from linviz.errors import Progress
+
+if TYPE_CHECKING:
+    from linviz.debug.rules.diagnosis import Diagnosis
+    from linviz.debug.rules.program import Program
+
+_EVENTS = 300  # that are compared
+
+
+class Giving(NamedTuple):
+    name: str  # of the variable that the line sets; empty for what it returns or decides
+    gives: str
+    should: str
+    event: int  # at which the value can be seen
+
+
+def what_it_gives(program: Program, found: Diagnosis, progress: Progress) -> Giving | None:
+    """Near the wrong moment. None if the two lines cannot be seen to differ there, given the same inputs."""
+    if (fix := found.fix) is None or (followed := found.followed) is None or not len(trail := followed.trail):
+        return None
+    moment = min(found.event or 0, len(trail) - 1)
+    runs = np.flatnonzero((trail.lines == fix.source_line) & ~trail.returns)
+    later_updates = trail.updates[trail.updates > moment]
+    in_the_step = runs[(runs >= moment) & (runs <= (later_updates[0] if len(later_updates) else len(trail)))]
+    if not len(runs := in_the_step if len(in_the_step) else runs[runs < moment][-1:]):
+        return None
+    first = int(runs[0])
+    mended = replace(followed, plan=replace(followed.plan, source=fix.applied_to(followed.plan.source)))
+    theirs, right = (program.details(run, first, first + _EVENTS, progress) for run in (followed, mended))
+    lines = followed.recording.source.split("\n")
+    for at in (runs[runs < first + min(len(theirs), len(right))] - first).tolist():
+        if theirs[at].stack != right[at].stack:
+            break
+        if difference := next(_differences(theirs[at:], right[at:], lines), None):
+            return difference._replace(event=first + at + difference.event)
+    return None
+
+
+def _differences(theirs: Sequence[Detail], right: Sequence[Detail], lines: Sequence[str]) -> Iterator[Giving]:
+    """Both begin as the line is about to run."""
+    ends = [_end(details) for details in (theirs, right)]
+    if ends[0] is None or ends[1] is None:
+        return
+    number, after, mended = theirs[0].stack[-1][1], theirs[ends[0]], right[ends[1]]
+    old, old_right, new, new_right = (
+        {path: variable.text for path, variable in flattened(detail.variables)}
+        for detail in (theirs[0], right[0], after, mended)
+    )
+    names = set(re.findall(r"\w+", line := lines[number - 1]))
+    used = [path for path in new if re.findall(r"\w+", path)[-1] in names]
+    results = [path for path in used if new[path] != old.get(path) or new_right.get(path) != old_right.get(path)]
+    if any(old.get(path) != old_right.get(path) for path in used if path not in results):
+        return  # the two runs had parted already
+    if re.match(r"\s*return\b", line):
+        values = [("", after.returned, mended.returned)]
+    elif re.match(r"\s*(if|elif|while)\b.*:\s*(#.*)?$", line):
+        values = [("", str(_enters(after, number, lines)), str(_enters(mended, number, lines)))]
+    else:
+        values = [(path, new[path], new_right.get(path)) for path in results]
+    for name, gives, should in values:
+        if gives is not None and should is not None and gives != should:
+            yield Giving(name, gives, should, ends[0])
+
+
+def _end(details: Sequence[Detail]) -> int | None:
+    """Where the first one's line is over, with all that it calls."""
+    depth = len(details[0].stack)
+    return next((at for at in range(1, len(details)) if len(details[at].stack) <= depth), None)
+
+
+def _enters(after: Detail, number: int, lines: Sequence[str]) -> bool:
+    """Whether the run went on with the first statement under this line."""
+    body = (below for below, text in enumerate(lines[number:], number + 1) if text.strip()[:1] not in ("", "#"))
+    return after.stack[-1][1] == next(body, 0)
