@@ -85,6 +85,8 @@ class RecordedNarrator(Narrator):
             return Finding(f"Diverged: the weights overflowed or became NaN at step {last.step:,}.")
         if recording.ending == "cut":
             return Finding(f"Stopped at the limit, after {counted(last.step, 'step')}. The rule was still going.")
+        if not last.step:
+            return Finding(f"Ended with no updates: {self.result(last)}.")
         return Finding(f"Ended after {counted(last.step, 'step')}: {self.result(last)}.")
 
 
@@ -169,6 +171,8 @@ class RecordedAxisNarrator(RecordedNarrator):
         )
         if not state.weights.any():
             return Story("w is zero", "A zero vector has no direction, so there is no axis.", facts=facts)
+        if not state.step and state.outcome:
+            return Story("Your code's axis", f"At the end, {self.result(state)}.", facts=facts)
         if not state.step or not before.weights.any():
             return Story("Your code's start", "This is its first axis.", facts=facts)
         turn = degrees_from(directions(state.weights), directions(before.weights)[None])

@@ -76,6 +76,8 @@ class AxisView(Scatter[Subspace]):
         """0 while the cloud is as it was loaded, and 1 once it is centred."""
         if moment.state.event == "centre":
             return eased(moment.t, 0.1)
+        if not self.run.algorithm.preamble:  # the user's own code has no step for it
+            return 1.0
         return float(moment.state.step > 0 or not (self.cloud.shift.any() or (self.cloud.scale != 1).any()))
 
     def coordinates(self, moment: Moment, aspect: float) -> Coordinates:

@@ -10,6 +10,7 @@ from linviz.views.geometry import around_middle, box_around, round_ticks, span_i
 from linviz.views.look import Look
 from linviz.views.marks import Mark, Path, Segments, Text
 from linviz.views.scatter import UNEQUAL
+from linviz.views.text_widths import text_width
 from linviz.views.view import FLAT, Coordinates, Moment, Viewport, sentences
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
@@ -101,7 +102,8 @@ class Cube:
                 if 0.05 < (share := (value - low) / (high - low)) < 0.95:  # at a corner, two axes' numbers would meet
                     marks.append(Text(start + (end - start) * share + 6 * out, label, align=align))
             name = f"{_short(names[axis])}  ({remark})" if remark else _short(names[axis])
-            place = start + (end - start) * (first + last) / 2 + (26 + 12 * abs(side[0])) * out
+            widest = max((text_width(label) for _, label in ticks), default=0)
+            place = start + (end - start) * (first + last) / 2 + (26 + widest * abs(side[0])) * out
             marks.append(Text(place, name, "muted", align, bold=True, plate=True))
         return marks
 

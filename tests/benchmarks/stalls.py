@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +13,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from linviz import PCA, Perceptron
+from linviz import PCA, Dataset, Perceptron
 from linviz.algorithms import ALGORITHMS
 from linviz.data.generators import SeparableSquare
 from linviz.document.changes import with_data, with_options
 from linviz.document.demo import Demo
 from linviz.export.request import Steps
-from linviz.resources import resource
+from linviz.views import Look
+from tests.ui.code_samples import UNIT
 
 
 def report(window, title, action, linger=0.15):
@@ -53,7 +55,35 @@ def classroom(window, folder):
     QApplication.activeModalWidget().reject()
     report(window, "present", press["present"])
     report(window, "stop presenting", press["present"])
-    report(window, "run and check a rule", lambda: window.files.open(resource("rules/classifier.py")))
+
+
+def courses(window):
+    session, press = window.session, {name: action.trigger for name, action in window.menus.actions.items()}
+    for style in ("theta", "wb"):
+        report(window, f"the notation {style}", press[f"notation:{style}"])
+    for view in ("novikoff", "flip"):
+        report(window, f"the view {view}", partial(session.set_look, main=view))
+    report(window, "predict a point", press["predict"])
+    report(window, "an SVM", press["svm"])
+    rows = np.random.default_rng(0).normal(size=(50, 4)) * (3, 2, 1, 1)
+    named = Dataset.of(rows, row_names=[f"Province {number}" for number in range(50)])
+    report(
+        window, "a biplot of 50 names", lambda: session.change(Demo(named, PCA(), step=-1, look=Look(main="biplot")))
+    )
+    report(window, "play it", press["play"], linger=2)
+    report(window, "pause", press["play"])
+    for view in ("circle", "contributions", "covariance"):
+        report(window, f"the view {view}", partial(session.set_look, main=view))
+    report(window, "the tables of results", press["results"])
+    window.results.tables.close()
+
+
+def code(window, folder):
+    (path := folder / "unit.py").write_text(UNIT)
+    report(window, "open code, check it and find its line", lambda: window.files.open(path))
+    for name in ("go to mistake", "reveal", "next line", "step into", "reveal", "apply fix", "close code"):
+        action = window.menus.actions[name]
+        report(window, action.text().lower(), action.trigger)
 
 
 def long(window):
@@ -109,6 +139,8 @@ def main():
     with window_on() as window, tempfile.TemporaryDirectory() as folder:
         small(window)
         classroom(window, Path(folder))
+        courses(window)
+        code(window, Path(folder))
         long(window)
         large(window, Path(folder))
         wide(window)

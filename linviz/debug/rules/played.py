@@ -202,7 +202,8 @@ class PlayedAxis(Played[AxisState], AxisStepper):
         first, last = recording.weights[0], recording.weights[-1]
         if degrees_from(last, self.cloud.whole.best_axes) > CLOSE_ENOUGH:
             scaled = Cloud(data, True, True, self.starts)
-            if degrees_from(last, scaled.whole.best_axes) <= CLOSE_ENOUGH < degrees_from(first, scaled.whole.best_axes):
+            got_there = len(recording.weights) == 1 or degrees_from(first, scaled.whole.best_axes) > CLOSE_ENOUGH
+            if got_there and degrees_from(last, scaled.whole.best_axes) <= CLOSE_ENOUGH:
                 self.rule, self.cloud = replace(self.rule, standardise=True), scaled
 
     def state(self, step: int) -> AxisState:

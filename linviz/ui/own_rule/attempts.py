@@ -55,6 +55,12 @@ class Attempt:
         return self.followed is not None and self.followed.own_data
 
 
+def followed_paths(followed: Followed | None) -> tuple[str, ...]:
+    """Of the variables that hold the weights and the bias, or a PCA's answer."""
+    guess = getattr(followed and followed.way, "guess", None)
+    return () if guess is None else (*guess.paths, *([guess.answer.moment[0]] if guess.answer else []))
+
+
 def built_in(labelled: bool) -> Algorithm:
     """The rule that takes over the data when the user's is gone."""
     return Perceptron() if labelled else PCA()

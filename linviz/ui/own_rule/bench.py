@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -227,7 +228,8 @@ class Bench(QObject):
                 if found.searchable:
                     job.title, job.fraction = "Looking for the line", 0
                     found = program.locate(found, job.progress)
-                    attempt.giving = what_it_gives(program, found, job.progress)
+                    with suppress(InputError):  # a replay that fails must not cost the fix
+                        attempt.giving = what_it_gives(program, found, job.progress)
                     tell(job, found)
 
         self._check.start("Checking your code", work, lambda _: setattr(attempt, "checked", True))

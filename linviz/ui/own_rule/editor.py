@@ -211,7 +211,7 @@ class SourceEditor(QPlainTextEdit):
         width = metrics.horizontalAdvance(text)
         left = min(self._x(block, block.text().rstrip()) + 8, band.right() - width - 4)
         place = QRectF(left, band.top(), width + 1, band.height())
-        painter.fillRect(place, theme.colour("wash"))
+        painter.fillRect(place.adjusted(0, 0, 4, 0), theme.colour("wash"))
         painter.setPen(theme.colour("cause"))
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
 

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from linviz.debug.rules.trail import Detail, flattened
+from linviz.debug.rules.trail import Detail, Trail, flattened
 from linviz.errors import Progress
+from linviz.ui.own_rule.attempts import followed_paths
 
 if TYPE_CHECKING:
     from linviz.debug.rules.diagnosis import Diagnosis
     from linviz.debug.rules.program import Program
 
 _EVENTS = 300  # that are compared
+_ADDS_TO = re.compile(r"[-+*/@]=")
 
 
 class Giving(NamedTuple):
@@ -30,25 +33,37 @@ def what_it_gives(program: Program, found: Diagnosis, progress: Progress) -> Giv
     """Near the wrong moment. None if the two lines cannot be seen to differ there, given the same inputs."""
     if (fix := found.fix) is None or (followed := found.followed) is None or not len(trail := followed.trail):
         return None
-    moment = min(found.event or 0, len(trail) - 1)
-    runs = np.flatnonzero((trail.lines == fix.source_line) & ~trail.returns)
-    later_updates = trail.updates[trail.updates > moment]
-    in_the_step = runs[(runs >= moment) & (runs <= (later_updates[0] if len(later_updates) else len(trail)))]
-    if not len(runs := in_the_step if len(in_the_step) else runs[runs < moment][-1:]):
+    if not (runs := _runs_near(trail, fix.source_line, found)):
         return None
-    first = int(runs[0])
+    first = min(runs)
     mended = replace(followed, plan=replace(followed.plan, source=fix.applied_to(followed.plan.source)))
     theirs, right = (program.details(run, first, first + _EVENTS, progress) for run in (followed, mended))
-    lines = followed.recording.source.split("\n")
-    for at in (runs[runs < first + min(len(theirs), len(right))] - first).tolist():
-        if theirs[at].stack != right[at].stack:
-            break
-        if difference := next(_differences(theirs[at:], right[at:], lines), None):
+    lines, weights = followed.recording.source.split("\n"), followed_paths(followed)
+    for at in (run - first for run in runs):
+        in_step = at < min(len(theirs), len(right)) and theirs[at].stack == right[at].stack
+        if in_step and (difference := next(_differences(theirs[at:], right[at:], lines, weights), None)):
             return difference._replace(event=first + at + difference.event)
     return None
 
 
-def _differences(theirs: Sequence[Detail], right: Sequence[Detail], lines: Sequence[str]) -> Iterator[Giving]:
+def _runs_near(trail: Trail, line: int, found: Diagnosis) -> list[int]:
+    """The events at which the line is about to run, from the likeliest to have made the wrong moment wrong."""
+    runs, moment = np.flatnonzero((trail.lines == line) & ~trail.returns), found.event or 0
+    if found.event is not None and moment not in trail.updates[1:]:  # the turn of the loop is still to come
+        end = min(trail.updates[trail.updates > moment].tolist(), default=len(trail))
+        if len(ahead := runs[(runs >= moment) & (runs < min(end, moment + _EVENTS))]):
+            return [int(ahead[0])]
+    if not len(behind := runs[runs < moment]):
+        return list(runs[:1].tolist())
+    # A line in the loop may run several times in a step, and one before the loop has run only once.
+    start = max(trail.updates[trail.updates < moment].tolist(), default=0)
+    in_the_step = behind[behind >= max(start, moment - _EVENTS // 2)]
+    return list((in_the_step[::-1] if len(in_the_step) else behind[-1:]).tolist())
+
+
+def _differences(
+    theirs: Sequence[Detail], right: Sequence[Detail], lines: Sequence[str], weights: Sequence[str]
+) -> Iterator[Giving]:
     """Both begin as the line is about to run."""
     ends = [_end(details) for details in (theirs, right)]
     if ends[0] is None or ends[1] is None:
@@ -58,10 +73,11 @@ def _differences(theirs: Sequence[Detail], right: Sequence[Detail], lines: Seque
         {path: variable.text for path, variable in flattened(detail.variables)}
         for detail in (theirs[0], right[0], after, mended)
     )
-    names = set(re.findall(r"\w+", line := lines[number - 1]))
-    used = [path for path in new if re.findall(r"\w+", path)[-1] in names]
+    names = Counter(re.findall(r"\w+", line := lines[number - 1]))
+    used = [path for path in new if _last_name(path) in names]
     results = [path for path in used if new[path] != old.get(path) or new_right.get(path) != old_right.get(path)]
-    if any(old.get(path) != old_right.get(path) for path in used if path not in results):
+    inputs = [path for path in used if path not in results or names[_last_name(path)] > 1 or _ADDS_TO.search(line)]
+    if any(old.get(path) != old_right.get(path) for path in (*inputs, *weights)):
         return  # the two runs had parted already
     if re.match(r"\s*return\b", line):
         values = [("", after.returned, mended.returned)]
@@ -72,6 +88,10 @@ def _differences(theirs: Sequence[Detail], right: Sequence[Detail], lines: Seque
     for name, gives, should in values:
         if gives is not None and should is not None and gives != should:
             yield Giving(name, gives, should, ends[0])
+
+
+def _last_name(path: str) -> str:
+    return str(re.findall(r"\w+", path)[-1])
 
 
 def _end(details: Sequence[Detail]) -> int | None:

@@ -8,8 +8,10 @@ import numpy as np
 
 from linviz.numerics.compiling import no_compiling
 from linviz.views import Mark, Moment, Scatter, View, Viewport
+from linviz.views.boundary import BoundaryView
 from linviz.views.fit import FitView
 from linviz.views.other_run import other_run_marks
+from linviz.views.view import caption
 
 if TYPE_CHECKING:
     from linviz.debug.rules.diagnosis import Diagnosis
@@ -24,11 +26,24 @@ def row_marks(row: int | None, at_fault: bool, view: View[Any], moment: Moment) 
     return view.rings(moment, [number], "accent", 16, 3, text=f"visiting {number:,}")
 
 
+def lost_boundary(view: View[Any], moment: Moment, viewport: Viewport) -> list[Mark]:
+    """Wrong code often throws its line far off, and the plot would seem to have none."""
+    if not isinstance(view, BoundaryView) or view.turnable or not view.fixed_plane or moment.hurried:
+        return []
+    learner = view.learners(moment)[1]
+    lost = learner is not None and learner.has_boundary and not len(view.plane.contour(learner, viewport.box))
+    return [caption(viewport, "your boundary is out of view", right=False)] if lost else []
+
+
 def reference_marks(
     found: Diagnosis, is_evidence: bool, at_fault: bool, view: View[Any], moment: Moment, viewport: Viewport
 ) -> list[Mark]:
     """A right rule, over a faulty one. At the first difference: what it does from the user's step before."""
-    step, name, reference = moment.shown.step, "a right rule", found.reference
+    step, name, reference = (
+        moment.shown.step,
+        "a known rule" if found.correct is None else "a right rule",
+        found.reference,
+    )
     one_short = (at_fault or moment.shown.outcome is not None) and step + 1 == found.first_difference
     if is_evidence and found.expected is not None and (step == found.first_difference or one_short):
         weights = found.expected

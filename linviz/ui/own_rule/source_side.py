@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from linviz.debug.rules.source import Source
 from linviz.debug.rules.trail import Detail, Trail, Variable
 from linviz.ui.host import Host
-from linviz.ui.own_rule.attempts import Attempt
+from linviz.ui.own_rule.attempts import Attempt, followed_paths
 from linviz.ui.own_rule.bench import Bench
 from linviz.ui.own_rule.details import Details
 from linviz.ui.own_rule.editor import Lights
@@ -83,6 +83,7 @@ class SourceSide(QObject):
         self.card.change.setVisible(self._host.menus.actions["choose guess"].isEnabled())
         self._ask()
         self.variables.show_prints(bench.printed)
+        self.variables.setVisible(bench.failure is None or recording is not None or bool(bench.printed))
         self._save_breakpoints()
         self.show_place()
 
@@ -125,8 +126,7 @@ class SourceSide(QObject):
         self.stepping.load(trail, LineMap(self._run_text, text) if same_file else None)
         self._run_text, self._to_editor = text, LineMap(text, self._text)
         self._details.load(attempt)
-        guess = getattr(attempt and attempt.followed and attempt.followed.way, "guess", None)
-        self.variables.followed = guess.paths if guess else ()
+        self.variables.followed = followed_paths(attempt.followed if attempt else None)
         if attempt is not None and attempt.code is None and (saved := self._session.look.source_breakpoints) != "none":
             self.breakpoints = set(filter(None, map(self._to_editor, map(int, saved))))
         if not self.editor.editing:
@@ -219,6 +219,8 @@ class SourceSide(QObject):
         callers = frozenset(self._to_editor(line) for _, line in stack[:-1])
         faulty = self.faulty and self.in_editor(*self.faulty)
         returned = shortened(detail.returned, self.variables.digits) if detail and detail.returned else None
+        if returned == "None" and (recording := self._bench.recording) and recording.error_line == self.line:
+            returned = None  # it raised, and returned nothing
         self.editor.light(
             Lights(self._to_editor(self.line or 0), callers, returned, faulty, frozenset(self.breakpoints))
         )

@@ -32,7 +32,7 @@ def _rounded(number: str, digits: int) -> str:
 def _in_order(variables: Sequence[Variable], followed: Sequence[str]) -> list[Variable]:
     """The followed ones first, by their paths. Then the latest, since those are the loop's, and bulky ones last."""
     found = dict(flattened(variables))
-    first = [found[path]._replace(name=path) for path in followed if path in found]
+    first = [found[path]._replace(name=path) for path in dict.fromkeys(followed) if path in found]
     latest_first = [each for each in reversed(variables) if each.name != "_" and each.name not in followed]
     return first + sorted(latest_first, key=_is_bulky)
 

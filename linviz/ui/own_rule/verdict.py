@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from linviz.debug.rules.diagnosis import Diagnosis
 
 _FINEST = 9  # digits; a difference beyond these is rounding
+_ONLY_NUMBERS = re.compile(r"Here the \w+ should become \([^)]*\), and not \([^)]*\)\.")
 
 
 class Compared(NamedTuple):
@@ -71,6 +73,8 @@ def verdict_on(bench: Bench, write: Numbers, line_is_shown: bool = False) -> Ver
         numbers = _given(found, attempt.giving, attempt.code.source.where(found.fix.source_line), write)
     else:
         numbers = compared(found, write)
+    if numbers and _ONLY_NUMBERS.fullmatch(message):
+        message = ""  # they are typeset below it, in the notation
     return Verdict(found.headline, message, found.settings, numbers, error, notes, line)
 
 
@@ -108,8 +112,9 @@ def compared(found: Diagnosis, write: Numbers) -> tuple[Compared, ...]:
         return spelled(text, write.notation.letters(is_classifier))
 
     unmoved = before is not None and (yours is None or np.array_equal(yours, before))
+    right = "a known rule" if found.correct is None else "should be"
     rows = [] if before is None or unmoved else [Compared("before", written(before), "muted")]
-    rows += [] if expected is None else [Compared("should be", written(expected))]
+    rows += [] if expected is None else [Compared(right, written(expected))]
     if (result := before if yours is None else yours) is not None:
         remark = "and it makes no further update" if yours is None else "unchanged" if unmoved else ""
         rows.append(Compared("yours", written(result), "cause", remark))

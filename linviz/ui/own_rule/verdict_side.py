@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 
 from linviz.ui.host import Host
 from linviz.ui.own_rule.bench import Bench
-from linviz.ui.own_rule.marks import reference_marks, row_marks
+from linviz.ui.own_rule.marks import lost_boundary, reference_marks, row_marks
 from linviz.ui.own_rule.source_side import SourceSide
 from linviz.ui.own_rule.verdict import verdict_on
 from linviz.ui.own_rule.verdict_card import VerdictCard
@@ -126,7 +126,8 @@ class VerdictSide(QObject):
         found = attempt.diagnosis if attempt and attempt.is_evidence else None
         if found is None or found.event is None or event is None:
             return False
-        return found.event <= event <= max(found.event, self._giving_event() or 0)
+        giving = self._giving_event()
+        return event == found.event or (giving is not None and found.event < event <= giving)
 
     def _fixed_text(self) -> str | None:
         """None once the user has edited the text that the change was found for."""
@@ -156,4 +157,4 @@ class VerdictSide(QObject):
         if found is not None and not attempt.needs_probe:
             marks = reference_marks(found, attempt.is_evidence, at_fault, view, moment, viewport)
         row = found.row if found and at_fault else detail.row if detail and not moment.hurried else None
-        return marks + row_marks(row, at_fault, view, moment)
+        return marks + row_marks(row, at_fault, view, moment) + lost_boundary(view, moment, viewport)

@@ -32,7 +32,7 @@ class Workspace(QObject):
         self.source = SourceSide(host, bench)
         self.verdict = VerdictSide(host, bench, self.source)
         self.transport = Transport(host.player, self._actions)
-        left = splitter(Qt.Orientation.Vertical, {self.source.card: 700, self.source.variables: 270})
+        left = splitter(Qt.Orientation.Vertical, {self.source.card: 650, self.source.variables: 330})
         self._panes = Panes(left, self.verdict.card, self.transport, self._position)
         for pane in (left, self.verdict.card, self.transport):
             pane.setParent(host.window())  # so that they go with the window, even if they are never shown
@@ -157,6 +157,8 @@ class Workspace(QObject):
         if self._bench.attempt is None:
             return "No steps", "No steps"
         where = "" if line is None else f" · {self.source.where(line)}"
+        if not session.known and line is not None:  # one call to eig, say, which has no updates to count
+            return self.source.where(line).capitalize(), self.source.where(self.source.last_line) + "00"
         when = f"After update {session.step:,}" if session.step else "At the start"
         last_line = self.source.where(self.source.last_line)
         return when + where, f"After update {session.known:,} · {last_line}0"

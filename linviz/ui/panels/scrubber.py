@@ -65,6 +65,8 @@ class Scrubber(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, here = current_theme(), self._x(self.session.step)
         with QPainter(self) as painter:
+            if not self.isEnabled():  # the run on stage is not the one that the window is about
+                return
             painter.setPen(theme.colour("muted"))
             painter.drawLines([QLineF(x, _MIDDLE + 7, x, _MIDDLE + 13) for x in self._x(self._chapters)])
             painter.setPen(QPen(theme.colour("error"), 2))
