@@ -16,8 +16,8 @@ from linviz.views.marks import Arrow, Colour, Labels, Mark, Path, Points, Rings,
 _LOW = 170  # pixels of height, under which a plot has smaller labels
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False) + 1e-9  # so that no way is exactly level or upright
 _WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_FURTHER = (0, 9, 20, 33, 48, 66, 88, 114, 146)  # pixels beyond a label's nearest place
-_LEADER = 20  # pixels from which a thin line always leads to it
+# Pixels beyond a label's nearest place. Those of a group are tried at once, and the last two need a line to it.
+_FURTHER = (0,), (9,), (20, 33, 48), (66, 88, 114, 146)
 _SIDES = (1.6 * _WAYS).clip(-1, 1)  # the part of a label that faces what it names
 _BELOW_RIGHT = (0.8, 0.6)
 _MOST_AVOIDED = 500  # points; a greater crowd has no gaps, and a label that must be shown lies on it on a plate
@@ -140,43 +140,45 @@ def _best_place(label: Label, things: Floats, inside: Row) -> Place | None:
     best, least, half = None, _COVERING if label.optional else _HIDING, label.half
     across, down = (np.abs(things[:, k] - label.at[k]) - things[:, 2 + k] for k in (0, 1))
     distances = np.maximum(across - 2 * half[0], down - 2 * half[1])
-    for further in _FURTHER[: None if label.far else 2]:
-        if least <= 1.5 * further:
+    for rings in _FURTHER[: None if label.far else 2]:
+        if least <= 1.5 * rings[0]:
             break
-        cost, place = _best_on_ring(label, further, things[distances < label.clearance + further].tobytes(), inside)
+        cost, place = _best_on_rings(label, rings, things[distances < label.clearance + rings[-1]].tobytes(), inside)
         if cost < least:
             least, best = cost, place
     return best
 
 
 @lru_cache(maxsize=128)
-def _best_on_ring(label: Label, further: int, neighbours: bytes, inside: Row) -> tuple[float, Place]:
+def _best_on_rings(label: Label, rings: tuple[int, ...], neighbours: bytes, inside: Row) -> tuple[float, Place]:
     """Most labels have the same neighbours as in the frame before, and are not worked out again."""
-    near, half = np.frombuffer(neighbours).reshape(-1, 5), np.array(label.half)
-    touches = label.at + _WAYS * (label.clearance + further)
+    near, half, further = np.frombuffer(neighbours).reshape(-1, 5), np.array(label.half), np.array(rings)[:, None]
+    # From here on, an array has an entry for each ring and each way.
+    touches = label.at + _WAYS * (label.clearance + further[..., None])
     centres = touches + _SIDES * half
-    across, down = np.abs(centres[:, :1] - near[:, 0]) - half[0], np.abs(centres[:, 1:] - near[:, 1]) - half[1]
-    harm = ((across < near[:, 2]) & (down < near[:, 3])) @ near[:, 4]
-    harm += _OUTSIDE * (np.abs(centres - inside[:2]) + half > inside[2:4]).any(axis=1)
+    across, down = np.abs(centres[..., :1] - near[:, 0]), np.abs(centres[..., 1:] - near[:, 1])
+    harm = ((across < near[:, 2] + half[0]) & (down < near[:, 3] + half[1])) @ near[:, 4]
+    harm += _OUTSIDE * (np.abs(centres - inside[:2]) + half > inside[2:4]).any(axis=2)
     cost = (3 if label.optional else 1) * harm + 1.5 * further + 5 * (1 - _WAYS @ label.way)
-    points = near[:, 4] == _COVERING
-    if led := further >= _LEADER or (further > 0 and label.optional):
+    if led := len(rings) > 1 or (rings[0] > 0 and label.optional):
         solid = near[near[:, 4] >= _COVERING]
-        cost += _crossed(label, further, solid) @ np.where(solid[:, 4] == _HIDING, _COVERING, 4 * _MISLEADING)
-    elif not label.maths and points.any():
-        gaps = np.hypot(np.maximum(across[:, points], 0), np.maximum(down[:, points], 0)).min(axis=1)
-        own = np.hypot(*np.maximum(np.abs(centres - label.at) - half, 0).T)
-        cost += _MISLEADING * (gaps < own - 0.01)
-    way = cost.argmin()
-    leader = QLineF(*label.at + _WAYS[way] * label.clearance / 2, *touches[way]) if led else None
-    return cost[way], Place(label, QRectF(*centres[way] - half, *2 * half), not harm[way], leader)
+        crossed = _reached(label, solid) < label.clearance + further[..., None]
+        cost += crossed @ np.where(solid[:, 4] == _HIDING, _COVERING, 4 * _MISLEADING)
+    elif not label.maths and (points := near[:, 4] == _COVERING).any():
+        gaps = np.hypot(np.maximum(across[..., points] - half[0], 0), np.maximum(down[..., points] - half[1], 0))
+        own = np.linalg.norm(np.maximum(np.abs(centres - label.at) - half, 0), axis=2)
+        cost += _MISLEADING * (gaps.min(axis=2) < own - 0.01)
+    best = divmod(int(cost.argmin()), len(_WAYS))
+    leader = QLineF(*label.at + _WAYS[best[1]] * label.clearance / 2, *touches[best]) if led else None
+    return cost[best], Place(label, QRectF(*centres[best] - half, *2 * half), not harm[best], leader)
 
 
-def _crossed(label: Label, further: int, things: Floats) -> Floats:
-    """For each way and each thing, whether a line to a label so far out would pass through it."""
-    middles, spans = (things[:, :2] - label.at) / _WAYS[:, None], things[:, 2:4] / np.abs(_WAYS[:, None])
-    enters, leaves = (middles - spans).max(axis=2), (middles + spans).min(axis=2)
-    return np.asarray(np.maximum(enters, label.clearance) < np.minimum(leaves, label.clearance + further))
+def _reached(label: Label, things: Floats) -> Floats:
+    """For each way and each thing, how far out a line to the label would meet it, if ever."""
+    (x, y), (across, down) = (things[:, :2] - label.at).T, (1 / _WAYS).T[..., None]
+    width, height = things[:, 2] * np.abs(across), things[:, 3] * np.abs(down)
+    enters = np.maximum(np.maximum(x * across - width, y * down - height), label.clearance)
+    return np.where(enters < np.minimum(x * across + width, y * down + height), enters, np.inf)
 
 
 def _labels(canvas: Canvas, mark: Mark, ringed: Sequence[Sequence[float]]) -> Iterator[Label]:

@@ -125,7 +125,10 @@ class OwnRule(QObject):
     def open(self, path: Path, then: Callable[[], object] | None = None) -> None:
         def read(job: Job) -> Source:
             source = Source.read(path)
-            import_module("linviz.ui.own_rule.workspace")  # here, where the window does not wait for it
+            # Imports are made here, where the window does not wait, and it builds the panes during the second.
+            import_module("linviz.ui.own_rule.workspace")
+            job.post(lambda: self.bench)
+            import_module("linviz.debug.rules.program")
             return source
 
         self._reading.start("Opening", read, lambda source: self.bench.open(source, then))
