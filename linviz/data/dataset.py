@@ -201,6 +201,8 @@ class Dataset:
 
 def check_unmasked(values: Any, name: str) -> None:
     """numpy drops a mask when it makes a plain array, and the hidden values would be used."""
+    if type(values) is np.ndarray:  # which spares launch the import of numpy.ma
+        return
     rows = values if isinstance(values, list | tuple) else ()
     if isinstance(values, np.ma.MaskedArray) or any(isinstance(row, np.ma.MaskedArray) for row in rows):
         for place in np.argwhere(np.ma.getmaskarray(np.ma.array(values)))[:1]:

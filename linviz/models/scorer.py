@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
 from linviz.data import Bools, Floats, Ints, Problem
 from linviz.errors import InputError
@@ -141,6 +140,8 @@ class TwoClasses(Scorer):
         degree = self.degree * (2 if self.problem.lift else 1)
         if degree >= 20:
             return self._at_nodes(origin, axes, x, y)
+        from numpy.polynomial import chebyshev
+
         # A polynomial follows from a few of its values.
         nodes, count = chebyshev.chebpts2(int(degree) + 1), len(x)
         basis = chebyshev.chebvander(np.linspace(-1, 1, count), int(degree))

@@ -70,7 +70,7 @@ class Scrubber(QSlider):
             painter.setPen(theme.colour("muted"))
             painter.drawLines([QLineF(x, _MIDDLE + 7, x, _MIDDLE + 13) for x in self._x(self._chapters)])
             painter.setPen(QPen(theme.colour("error"), 2))
-            painter.drawLines([QLineF(x, 1, x, _MIDDLE - 5) for x in np.unique(self._x(self.hits).round())])
+            painter.drawLines([QLineF(x, 1, x, _MIDDLE - 5) for x in set(self._x(self.hits).round().tolist())])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             for role, right in (("border", self.width() - _INSET), ("accent", here)):
