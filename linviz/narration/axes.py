@@ -111,17 +111,21 @@ class AxisNarrator(Narrator):
 
     def under_way(self, before: AxisState, state: AxisState) -> Story | None:
         """An axis is not found until its last turn is over, if that can be seen at all."""
-        seen = state.event == "update" and state.axis_done and _turn(before, state) > 0.1
+        if state.event != "update" or not state.axis_done:
+            return None
+        # One that stopped short is then set at right angles to the earlier ones, which moves it too.
+        seen = _turn(before, state) > 0.1 or abs(state.angle - state.results[-1].angle) > 0.1
         return self._with_facts(self.turn(before, state), before, state) if seen else None
 
     def _with_facts(self, story: Story, before: AxisState, state: AxisState) -> Story:
         write, C = self.write, state.covariance
         variance = write(state.variance) if before is state else write.change(before.variance, state.variance)
+        off = state.results[-1].angle if state.axis_done and state.results else state.angle
         facts = (
             (f"{spread_name(self.cloud).capitalize()} f(w)", variance),
             # A missed axis leaves more behind than the exact one would.
             ("Exact answer's f" if C.sought else "Most there can be", write(C.best_variance)),
-            ("Angle to the exact answer", self.angle(0 if C.used_up else state.angle)),
+            ("Angle to the exact answer", self.angle(0 if C.used_up else off)),
         )
         return replace(story, facts=facts + story.facts)
 

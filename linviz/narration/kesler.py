@@ -67,7 +67,7 @@ class KeslerNarrator(RowNarrator):
         return Story(*words, self.trial(before, row, fails=True), "test", self.facts(before, before))
 
     def under_way(self, before: RowState, state: RowState) -> Story | None:
-        if (row := state.sample) is None:
+        if (row := state.sample) is None or (before.weights == state.weights).all():
             return None
         return replace(self.story(before, state), headline=f"{self.point(row)} moves two classes")
 

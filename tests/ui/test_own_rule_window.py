@@ -8,19 +8,26 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 import linviz
 from linviz.data import edits
 from linviz.debug.rules import RecordedRule, program, template
 from linviz.debug.rules.program import Program
+from linviz.debug.rules.source import Source
 from linviz.debug.rules.ways import Followed
 from linviz.document.changes import with_edit
 from linviz.document.demo import Demo
+from linviz.errors import unwatched
+from linviz.ui.drawing.canvas import Canvas
+from linviz.ui.drawing.labels import places
+from linviz.ui.drawing.theme import Theme
 from linviz.ui.files import questions
 from linviz.ui.own_rule import drafts
+from linviz.ui.own_rule.giving import what_it_gives
 from linviz.ui.own_rule.line_map import LineMap
-from linviz.views.marks import Path, Rings, Segments, Text
+from linviz.views.marks import Path, Rings, Segments
 from tests.ui.code_samples import (
     LINE_FIT,
     MENDED,
@@ -106,6 +113,15 @@ def marks(app, kind):
     return [mark for mark in app.plot.figure.marks if isinstance(mark, kind)]
 
 
+def labels(app):
+    figure = app.plot.figure
+    return places(Canvas(QPainter(), Theme(), figure.area, figure.viewport.box), figure.marks)
+
+
+def numbers(app):
+    return app.card.numbers.accessibleDescription().splitlines()
+
+
 def move_a_point(app):
     demo = app.session.demo
     app.session.change(with_edit(demo, edits.put(demo.data, 0, [0], [-0.5])), "edit")
@@ -140,7 +156,7 @@ def test_lines_are_stepped_into_out_and_back(opened):
     click_number(app, TEST_LINE)
     app.press("F8", "F8")
     assert (app.editor.lights.line, app.session.step, variables(app)["x"]) == (TEST_LINE, 1, "[1.0, -2.0]")
-    assert variables(app)["self.w"] == "[2.0, 1.0]"
+    assert list(variables(app).items())[:2] == [("self.w", "[2.0, 1.0]"), ("self.b", "1.0")]
     assert [ring.text for ring in marks(app, Rings)] == ["visiting 2"]
     app.press("F7")
     assert (app.editor.lights.line, app.editor.lights.callers) == (RETURN_LINE, {TEST_LINE})
@@ -172,13 +188,20 @@ def test_play_stops_at_a_breakpoint_in_both_directions(opened):
 def test_a_mistake_is_revealed_in_stages_and_the_file_changes_only_when_asked(opened):
     app = opened(UNIT)
     assert app.bench.attempt.diagnosis.correct is False
-    assert [line.split()[0] for line in app.card.numbers.accessibleDescription().splitlines()] == ["yours", "reference"]
+    assert [line.split("  ")[0] for line in numbers(app)] == ["should be", "yours"]
     app.card.buttons["go to mistake"].click()
     app.settle()
-    assert any("reference" in text.text for text in marks(app, Text))
+    written = [place.label.text for place in labels(app)]
+    row = app.bench.attempt.diagnosis.row + 1
+    assert {"a right rule, after this point", f"point {row}"} <= set(written) and str(row) not in written
     assert app.editor.lights.faulty is None and "line 6" not in app.card.hint.text()
     app.card.buttons["reveal"].click()
+    app.settle()
     assert (app.editor.lights.faulty, app.card.change.isVisible()) == (RETURN_LINE, False)
+    assert numbers(app) == ["should be  y (w · x + b) = (−1) (0 + 1) = −1", "line 6 gives  1"]
+    assert (app.editor.lights.line, app.editor.lights.returned) == (RETURN_LINE, "1.0")
+    app.actions["notation:theta"].trigger()
+    assert numbers(app)[0].startswith("should be  y (θ · x + θ₀) = ")
     app.card.buttons["reveal"].click()
     assert SLIP in app.card.change.accessibleDescription() and app.path.read_text() == UNIT
     app.card.buttons["apply fix"].click()
@@ -186,6 +209,19 @@ def test_a_mistake_is_revealed_in_stages_and_the_file_changes_only_when_asked(op
     assert MENDED in app.path.read_text() and app.bench.attempt.diagnosis.correct
     app.press("Ctrl+Shift+E", "Ctrl+Z", "Ctrl+S")
     assert app.path.read_text() == UNIT
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "giving"),
+    [
+        ("self.b + side", "self.b - side", ("self.b", "-1.0", "1.0")),
+        ("side) <= 0", "side) < 0", ("", "False", "True")),
+    ],
+)
+def test_the_line_at_fault_is_held_against_the_mended_one(tmp_path, old, new, giving):
+    (path := tmp_path / "unit.py").write_text(RIGHT_UNIT.replace(old, new))
+    with Program(Source.read(path)) as code:
+        assert what_it_gives(code, code.locate(code.diagnose()), unwatched)[:3] == giving
 
 
 def test_saving_returns_to_the_same_line_of_the_same_update(opened):
@@ -205,9 +241,10 @@ def test_saving_returns_to_the_same_line_of_the_same_update(opened):
 
 def test_a_steps_file_survives_a_broken_save_and_follows_the_data(opened):
     app = opened(NO_BIAS)
-    assert app.card.numbers.accessibleDescription().splitlines() == [
-        "yours  (0, 0, 0)  →  (0, −0.0856, −0.237)",
-        "reference  (0, 0, 0)  →  (−1, −0.0856, −0.237)",
+    assert numbers(app) == [
+        "before  w = (0, 0),  b = 0",
+        "should be  w = (−0.0856, −0.237),  b = −1",
+        "yours  w = (−0.0856, −0.237),  b = 0",
     ]
     app.press("Right")
     save_elsewhere(app, "def steps(X, y)\n")
@@ -262,7 +299,7 @@ def test_an_unsure_guess_is_asked_about_and_can_be_changed(opened, monkeypatch):
     assert not app.source.card.banner.isVisible()
     other = next(choice for choice in app.bench.attempt.followed.choices if choice != app.bench.choice)
     pick(app, "Ctrl+Shift+F", other)
-    assert app.bench.code.choice == other
+    assert app.bench.code.choice == other == app.bench.attempt.followed.choice
 
 
 def test_a_rule_that_is_still_going_can_be_run_for_longer(opened, monkeypatch):
@@ -287,13 +324,16 @@ def test_a_notebook_is_edited_cell_by_cell(opened):
 
 def test_a_saved_demo_shows_its_source_and_never_runs_it(opened, tmp_path, monkeypatch):
     app = opened(RIGHT)
+    click_number(app, 5)
     app.window.files.save_to(tmp_path / "demo.linviz")
     app.settle()
+    click_number(app, 5)
     steps, started = app.session.known, []
     monkeypatch.setattr(Program, "__init__", lambda *given, **named: started.append(given))
     app.window.files.open(tmp_path / "demo.linviz")
     app.settle()
     assert (app.session.known, app.card.headline.text(), app.editor.text()) == (steps, "A recording", RIGHT)
+    assert app.editor.lights.dots == {5}
     app.path.write_text(RIGHT + "\n")
     app.qtbot.wait(250)
     app.press("Ctrl+R", "Ctrl+Shift+E", "Down", "F7")

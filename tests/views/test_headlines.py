@@ -10,11 +10,13 @@ import numpy as np
 import pytest
 from matplotlib.path import Path as Polygon
 
+from linviz import Dataset, replay
 from linviz.algorithms import ALGORITHMS, named
 from linviz.data.builtin import builtin, dozen
 from linviz.data.generators import Rings, Xor
 from linviz.document import Demo
 from linviz.document.staging import final_stage
+from linviz.narration import narrator
 from linviz.views import Look, Viewport
 from linviz.views import marks as kinds
 
@@ -152,6 +154,7 @@ CLAIMS = {
     r"Axis \d is found": lambda f: f.off_exact() <= max(0.11, f.rule.close_enough),
     r"Axis \d stops (\S+)° off": lambda f, by: f.off_exact() == pytest.approx(about(by).expected, rel=0.01, abs=0.11),
     r"The cloud slides to the origin": lambda f: f.moment.state.event == "centre",
+    r"The columns are standardised": lambda f: f.rule.standardise and f.moment.state.event == "centre",
     r"Axis \d is taken out of the data": lambda f: any("before deflation" in getattr(m, "labels", ()) for m in f.marks),
     r"There is no boundary yet": lineless,
     r"A first guess at the boundary": lambda f: not lineless(f),
@@ -176,6 +179,12 @@ CASES = [(name, {}, None) for name in ALGORITHMS] + [
     ("kesler", {"max_epochs": 1}, None),
     ("least-squares", {"rate": 0.002, "max_steps": 5}, None),
     ("pca", {"max_steps": 4}, None),
+    ("pca", {"standardise": True}, None),
+    ("pocket", {"max_epochs": 3}, Xor().make()),
+    ("svm", {"kernel": "rbf"}, Rings(points=20).make()),
+    ("logistic", {}, dozen()),
+    ("oja", {"max_epochs": 1}, Dataset.of(np.random.default_rng(2).integers(-4, 5, (9, 2)))),
+    ("kesler", {"bias": False, "max_epochs": 2}, Dataset.of([[0, 0], [1, 2], [-2, 1]], [0, 1, 2])),
 ]
 
 
@@ -193,6 +202,11 @@ def test_the_headline_is_true_of_the_frame(name, options, data):
             assert found[0][0](frame, *found[0][1].groups()), (headline, step, frame.moment.t)
             if counted := re.search(r"(\d+) of \d+ misclassified", frame.story.status):
                 assert frame.flagged() == int(counted[1]), (frame.story.status, step, frame.moment.t)
+
+
+def test_recorded_steps_that_leave_a_point_on_the_line_say_so():
+    run = replay([[0, 0, 0], [1, 1, 0]], [[1, 0], [-1, 0], [-3, 1]], [1, -1, -1])
+    assert narrator(run).ending(run[-1]).text.endswith("no row is on the wrong side, but row 2 lies on the boundary.")
 
 
 def test_a_correction_shows_its_mistake_and_then_its_change():

@@ -6,7 +6,7 @@ import pytest
 from linviz import Dual, Perceptron
 from linviz.data import Dataset
 from linviz.data.generators import TargetLine, Xor
-from linviz.views.marks import Path, Points, Rings
+from linviz.views.marks import Labels, Path, Points, Rings
 from tests.views.shown import Frames
 
 THREE = Dataset.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
@@ -28,7 +28,7 @@ def test_the_margin_is_drawn_on_the_data_beside_it():
     shown = Frames(Perceptron(), THREE, "margin")
     edges = shown.marks(Path, colour="exact", width=1)
     assert [pytest.approx(edge.xy.sum(axis=1)) for edge in edges] == [[6, 6], [2, 2]]
-    assert shown.marks(Rings, text="β = 5.1")[0].xy.tolist() == [[4, 3]]
+    assert shown.marks(Labels, texts=["β = 5.1"])[0].xy.tolist() == [[4, 3]]
 
 
 @pytest.mark.parametrize(

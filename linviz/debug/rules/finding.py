@@ -63,7 +63,7 @@ class Finder:
                 break
         if not found:
             raise self._why_not(chosen or learners)
-        way, self._host = max(found, key=lambda pair: pair[0].score)
+        way, self._host = max(found, key=lambda pair: (pair[0].choice == self._surveyor.choice, pair[0].score))
         others = [self._outline.title_of(learner.host) for learner in learners if learner.host is not self._host]
         way.choices += others[:_MOST_OFFERED]
         causes = [first_cause(report, way.source)[1] for is_own, report in self._surveyor.failures if is_own]

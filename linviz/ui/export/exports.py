@@ -13,7 +13,6 @@ from linviz.document.privacy import anonymous
 from linviz.document.saving import SUFFIX
 from linviz.errors import InputError
 from linviz.export.request import FORMATS, Options, Steps
-from linviz.export.shots import Shot
 from linviz.files import file_stem
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.host import Host
@@ -57,6 +56,7 @@ class Exports:
 
     def picture(self, pixels: tuple[int, int], step: int | Stop | None = None, blanked: bool = False) -> QImage:
         """Drawn at once, from the views that are on screen. A stop must be one of this run."""
+        from linviz.export.shots import Shot
         from linviz.ui.export.painter import Slides
 
         shown, stage = self.session.shown, self.session.stage

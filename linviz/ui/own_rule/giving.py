@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from linviz.data import Ints
 from linviz.debug.rules.trail import Detail, Trail, flattened
 from linviz.errors import Progress
 from linviz.ui.own_rule.attempts import followed_paths
@@ -30,31 +31,32 @@ class Giving(NamedTuple):
 
 
 def what_it_gives(program: Program, found: Diagnosis, progress: Progress) -> Giving | None:
-    """Near the wrong moment. None if the two lines cannot be seen to differ there, given the same inputs."""
-    if (fix := found.fix) is None or (followed := found.followed) is None or not len(trail := followed.trail):
+    """Near the wrong moment, or else at the start. None if the lines are not seen to differ, given the same inputs."""
+    if (fix := found.fix) is None or (followed := found.followed) is None:
         return None
-    if not (runs := _runs_near(trail, fix.source_line, found)):
-        return None
-    first = min(runs)
-    mended = replace(followed, plan=replace(followed.plan, source=fix.applied_to(followed.plan.source)))
-    theirs, right = (program.details(run, first, first + _EVENTS, progress) for run in (followed, mended))
+    trail, source = followed.trail, fix.applied_to(followed.plan.source)
+    mended = replace(followed, plan=replace(followed.plan, source=source))
     lines, weights = followed.recording.source.split("\n"), followed_paths(followed)
-    for at in (run - first for run in runs):
-        in_step = at < min(len(theirs), len(right)) and theirs[at].stack == right[at].stack
-        if in_step and (difference := next(_differences(theirs[at:], right[at:], lines, weights), None)):
-            return difference._replace(event=first + at + difference.event)
+    every_run = np.flatnonzero((trail.lines == fix.source_line) & ~trail.returns)
+    for runs in filter(None, (_runs_near(every_run, trail, found.event), every_run[:_EVENTS].tolist())):
+        first = min(runs)
+        theirs, right = (program.details(run, first, first + _EVENTS, progress) for run in (followed, mended))
+        for at in (run - first for run in runs):
+            in_step = at < min(len(theirs), len(right)) and theirs[at].stack == right[at].stack
+            if in_step and (difference := next(_differences(theirs[at:], right[at:], lines, weights), None)):
+                return difference._replace(event=first + at + difference.event)
     return None
 
 
-def _runs_near(trail: Trail, line: int, found: Diagnosis) -> list[int]:
-    """The events at which the line is about to run, from the likeliest to have made the wrong moment wrong."""
-    runs, moment = np.flatnonzero((trail.lines == line) & ~trail.returns), found.event or 0
-    if found.event is not None and moment not in trail.updates[1:]:  # the turn of the loop is still to come
+def _runs_near(runs: Ints, trail: Trail, moment: int | None) -> list[int]:
+    """Of the events at which the line is about to run, those that may have made this moment wrong, likeliest first."""
+    if moment is None:
+        return []
+    if moment not in trail.updates[1:]:  # the turn of the loop is still to come
         end = min(trail.updates[trail.updates > moment].tolist(), default=len(trail))
         if len(ahead := runs[(runs >= moment) & (runs < min(end, moment + _EVENTS))]):
             return [int(ahead[0])]
-    if not len(behind := runs[runs < moment]):
-        return list(runs[:1].tolist())
+    behind = runs[runs < moment]
     # A line in the loop may run several times in a step, and one before the loop has run only once.
     start = max(trail.updates[trail.updates < moment].tolist(), default=0)
     in_the_step = behind[behind >= max(start, moment - _EVENTS // 2)]

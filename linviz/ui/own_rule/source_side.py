@@ -160,6 +160,9 @@ class SourceSide(QObject):
             yes = "Yes", "Follow these.", partial(bench.choose, followed.choice)
             no = "Choose others", "Pick from a list.", self._host.menus.actions["choose guess"].trigger
             ask("linviz is not sure of this guess. Are these the weights that your code learns?", [yes, no])
+        elif followed and bench.choice and not followed.choice.startswith(bench.choice) and not bench.running:
+            again = "Let linviz guess", "Forget that choice.", partial(bench.choose, None)
+            ask(f"Its steps cannot be read as “{bench.choice[:120]}”, so linviz follows what is named above.", [again])
         elif attempt and self._run_text != file.source.text and not bench.running and bench.failure is None:
             ask("This run is of an earlier version of the file.", [("Run it again", "Run it as it is now.", bench.run)])
         else:
