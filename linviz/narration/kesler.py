@@ -67,9 +67,10 @@ class KeslerNarrator(RowNarrator):
         return Story(*words, self.trial(before, row, fails=True), "test", self.facts(before, before))
 
     def under_way(self, before: RowState, state: RowState) -> Story | None:
-        if (row := state.sample) is None or (before.weights == state.weights).all():
+        if (row := state.sample) is None:
             return None
-        return replace(self.story(before, state), headline=f"{self.point(row)} moves two classes")
+        effect = "changes nothing" if (before.weights == state.weights).all() else "moves two classes"
+        return replace(self.story(before, state), headline=f"{self.point(row)} {effect}")
 
     def story(self, before: RowState, state: RowState) -> Story:
         facts = self.facts(before, state)

@@ -71,7 +71,7 @@ def _verdict(found: Diagnosis) -> str:
     message = found.message * (found.message.rstrip(".") != found.headline)
     parts = [f"<p><strong>{sign} {escape(found.headline)}</strong></p>"]
     parts += [f"<p>{escape(text)}</p>" for text in (message, *found.notes) if text]
-    numbers = [f"{row.name:11}{row.before}{row.after}  {row.remark}" for row in compared(found, Numbers())]
+    numbers = [f"{row.name:14}{row.value}  {row.remark}" for row in compared(found, Numbers())]
     parts += [f'<pre style="{_CODE}">{escape(text)}</pre>' for text in ("\n".join(numbers), _line(found)) if text]
     return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:1100px">{"".join(parts)}</div>'
 
