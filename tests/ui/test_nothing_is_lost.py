@@ -117,6 +117,7 @@ def test_quitting_during_an_export_asks(drive, tmp_path, monkeypatch, answer, wr
         while not may_end.wait(0.01):
             progress(0)
         path.touch()
+        return []
 
     monkeypatch.setattr("linviz.export.writing.export", slow_export)
     app.window.exports.write(tmp_path / "film.gif", None)
