@@ -1,6 +1,7 @@
 """A shot is one step of one run with its words."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -159,21 +160,29 @@ def step_shots(demo: Demo, run: Run, steps: range, progress: Progress) -> list[S
 
 def stop_shots(lesson: Demo, progress: Progress) -> list[Shot]:
     shots: list[Shot] = []
-    for number, stop in enumerate(map(lesson.stop_in_notation, lesson.stops), 1):
-        demo = replace(stop.demo, title=lesson.title)
-        stage = next((shot.stage for shot in reversed(shots) if shot.demo.same_run(demo)), None)
-        try:
-            if stage is None or stage.demo.look.layout != demo.look.layout:
-                stage = final_stage(demo, stage.run if stage else None, progress)
-            overlay = PinnedRuns.of(demo, progress).overlay
-        except InputError as error:
-            raise InputError(f"Stop {number} cannot be shown. {error}") from None
-        shot = Shot(stage, demo, f"Stop {number} of {len(lesson.stops)}", stop, opening=True, overlay=overlay)
-        with suppress(InputError):  # a question that cannot be asked is left out
-            if (question := posed(stop, stage)) is not None:
-                shot = replace(shot, demo=replace(demo, between_beats=question.between_beats), question=question)
-        shots.append(shot)
+    for index in range(len(lesson.stops)):
+        shots.append(stop_shot(lesson, index, progress, [shot.stage for shot in shots]))
     return shots
+
+
+def stop_shot(
+    lesson: Demo, index: int, progress: Progress, earlier: Sequence[Stage] = (), run: Run | None = None
+) -> Shot:
+    """The `earlier` stages are used again where they fit. `run` is the stop's, if that has been started."""
+    stop = lesson.stop_in_notation(lesson.stops[index])
+    demo = replace(stop.demo, title=lesson.title)
+    stage = next((stage for stage in reversed(earlier) if stage.demo.same_run(demo)), None)
+    try:
+        if stage is None or stage.demo.look.layout != demo.look.layout:
+            stage = final_stage(demo, stage.run if stage else run, progress)
+        overlay = PinnedRuns.of(demo, progress).overlay
+    except InputError as error:
+        raise InputError(f"Stop {index + 1} cannot be shown. {error}") from None
+    shot = Shot(stage, demo, f"Stop {index + 1} of {len(lesson.stops)}", stop, opening=True, overlay=overlay)
+    with suppress(InputError):  # a question that cannot be asked is left out
+        if (question := posed(stop, stage)) is not None:
+            return replace(shot, demo=replace(demo, between_beats=question.between_beats), question=question)
+    return shot
 
 
 def with_answers(shots: list[Shot]) -> list[Shot]:

@@ -30,7 +30,7 @@ class Slide:
     headline_colour: str = "ink"
     footer_colour: str = "muted"
     wide_plot: bool = False  # it gains from all the width, so the caption is not put beside it
-    answer_room: bool = False  # an answer is typed or written beside the plot
+    typed: str | None = None  # an answer so far, in a box beside the plot
     # Room is kept for these, so that the plots stand still from step to step.
     longest_caption: str = "\n"
     formula_room: float = 0
@@ -39,7 +39,12 @@ class Slide:
     def has_side(self) -> bool:
         story = self.story
         parts = story.detail, story.formula, story.facts, self.remark, self.code, self.choices, self.formula_room
-        return any(parts) or self.answer_room or len(self.plots) > 1
+        return any(parts) or self.typed is not None or len(self.plots) > 1
+
+
+def choice_colour(place: int, chosen: int | None, correct: int | None) -> str:
+    """Empty for one that is not picked out."""
+    return "exact" if place == correct else "" if place != chosen else "accent" if correct is None else "guess"
 
 
 def plot_titles(stage: Stage, look: Look, slots: tuple[str, ...]) -> dict[str, str]:
@@ -81,4 +86,5 @@ def question_slide(question: Question, typed: str = "", verdict: Verdict | None 
         story, colour = replace(working, detail=""), VERDICT_COLOURS[verdict.right]
         slide = replace(slide, story=story, code={}, headline_colour=colour)
     correct = None if verdict is None else question.stop.correct
-    return replace(slide, choices=question.choices, chosen=question.chosen(typed), correct=correct)
+    # The plot keeps its place when the working appears, and so stays under any ink.
+    return replace(slide, formula_room=1, choices=question.choices, chosen=question.chosen(typed), correct=correct)

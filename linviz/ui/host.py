@@ -48,6 +48,9 @@ class Host(Protocol):
 
     def show_tab(self, page: QWidget) -> None: ...
 
+    def cover_tabs(self, page: QWidget | None) -> None:
+        """Show a page in place of the right panel's tabs, or with None the tabs again."""
+
     def add_panel(self, place: Literal["top", "above plot", "above tabs"], panel: QWidget) -> None: ...
 
     def show_panes(self, panes: Panes | None) -> None:

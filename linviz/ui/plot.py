@@ -77,15 +77,20 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return self.session.stage.views.get(self.slot)
 
     @property
+    def _withheld(self) -> bool:
+        """Even the axes of a small plot could answer a question."""
+        return self.session.concealed and self.slot != "main"
+
+    @property
     def figure(self) -> Figure | None:
         """What is on screen. It is made only when asked for, so changes between two paints cost nothing."""
-        if self._figure is None and self.view is not None:
+        if self._figure is None and self.view is not None and not self._withheld:
             rect = QRectF(0, 0, self.width() / self.magnify, self.height() / self.magnify)
             moment = self.session.moment()
             for lens in self.lenses:
                 moment = lens(moment)
             self._figure = Figure.of(self.view, moment, rect, self._zoom(), self._range)
-            for overlay in self.overlays:
+            for overlay in () if moment.concealed else self.overlays:
                 self._figure.marks.extend(overlay(self.view, moment, self._figure.viewport))
         return self._figure
 
@@ -142,6 +147,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         figure, theme, density = self._figure, current_theme(), abs(painter.deviceTransform().m11())
         if figure is None:
             painter.fillRect(rect, theme.colour("paper"))
+            if self._withheld:
+                Canvas(painter, theme).text((rect.center().x(), rect.center().y()), "Hidden until the answer", size=13)
             return
         key = figure.surround, theme, density, self.magnify
         if key != self._surround_key:

@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
         keep_keys(self.tabs.tabBar(), MOVING_KEYS)
         self.tabs.addTab(self.explain, "Explain")
         self._right = column(Grow(self.tabs), margin=1)
+        self._on_the_right: QWidget = self.tabs
         self.right_panel = framed(self._right, "card")
         self._table: PointTable | None = None
         self.files.table_wanted.connect(self.show_table)
@@ -139,6 +140,15 @@ class MainWindow(QMainWindow):
         if not (switch := self.menus.actions["right panel"]).isChecked():
             switch.trigger()
         self.tabs.setCurrentWidget(page)
+
+    def cover_tabs(self, page: QWidget | None) -> None:
+        if (page := page or self.tabs) is not self._on_the_right:
+            self._on_the_right.hide()
+            self._right.addWidget(page, 1)
+            self._on_the_right = page
+            page.show()
+            if page is not self.tabs:
+                self._switch_panels({"right panel": True})
 
     def add_panel(self, place: Literal["top", "above plot", "above tabs"], panel: QWidget) -> None:
         layouts = {"top": (self._body, 0), "above plot": (self.main_card.body, 1), "above tabs": (self._right, 0)}

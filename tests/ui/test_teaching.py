@@ -57,10 +57,10 @@ def test_presenting_fills_the_screen_and_gives_the_window_back(drive):
     user.press("Ctrl++", "H", "O")
     assert slide.scale > scale and not user.session.look.exact and not user.session.look.future
     QTest.mouseMove(window.windowHandle(), QPoint(200, 210))
-    assert window.lessons.presenter.spotlight.centre == QPoint(200, 210)
+    assert window.lessons.presenter.slide.spotlight.centre == QPoint(200, 210)
     user.press("H", "Esc")
     assert user.session.look.exact and user.session.look.future
-    assert window.size() == size and window.sidebar.isVisible() and not window.lessons.presenter.spotlight.isVisible()
+    assert window.size() == size and window.sidebar.isVisible() and not slide.spotlight.isVisible()
     assert user.plot.magnify == 1 and window.main_card.isAncestorOf(user.plot)
 
 
@@ -88,7 +88,7 @@ def test_the_axis_is_dragged_to_where_it_will_end(drive):
     user.press("F5", "PgDown", "PgDown")
     user.drag((-15, 30), (40, 31))
     user.press("PgDown", "Esc")
-    assert user.window.lessons.bar.question.text().startswith("Right!")
+    assert user.window.lessons.question_panel.verdict.text().startswith("Right!")
 
 
 def test_quick_presses_lose_no_stop(drive):
@@ -123,7 +123,7 @@ def test_a_teacher_makes_edits_and_hands_out_a_lesson(drive, qtbot, tmp_path):
     user.settle()
     editor.caption.moveCursor(editor.caption.textCursor().MoveOperation.End)
     editor.numbers.activated.emit(editor.numbers.findData("final_updates"))
-    editor.question.activated.emit(editor.question.findData("point"))
+    (form := user.window.lessons.form).question.activated.emit(form.question.findData("point"))
     user.type(editor.title, "Mine")
     assert editor.preview.text() == "Reads: Hold (2, 2) of 7"
     user.window.files.save_to(tmp_path / "mine.linviz")
@@ -150,7 +150,7 @@ def test_the_editor_says_what_will_not_work(drive, qtbot):
     user = drive(replace(THREE, step=END))
     user.press("Ctrl+Shift+A")
     editor = user.window.lessons.bar.editor
-    editor.question.activated.emit(editor.question.findData("end"))
+    (form := user.window.lessons.form).question.activated.emit(form.question.findData("end"))
     user.settle()
     assert "has ended" in editor.problem.text() and not user.window.lessons.tour.can_go_on
     qtbot.keyClicks(editor.caption, "{variance}")

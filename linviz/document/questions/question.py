@@ -40,6 +40,11 @@ class Question(ABC):
         self.step = self.run.known if stop.demo.step == END else min(stop.demo.step, self.run.known)
         self.words = exact_narrator(self.run, stop.demo.look)
 
+    @property
+    def is_typed(self) -> bool:
+        """Whether a person would type the answer. `check` takes any as text."""
+        return self.form in ("point", "number", "vector")
+
     def needs_a_future(self) -> None:
         if self.step >= self.run.known:
             raise InputError("The run has ended here, so nothing is left to predict. Ask at an earlier step.")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from linviz.document.demo import CHOICE_LETTERS
-from linviz.export.slide import Slide
+from linviz.export.slide import Slide, choice_colour
 from linviz.narration import Story
 from linviz.typesetting.tex import has_mathematics, unescaped
 from linviz.ui.drawing.canvas import Canvas
@@ -150,7 +150,7 @@ class SlideLayout:
     def _fill_side(self, side: QRectF) -> None:
         slide, small = self.slide, [slot for slot in self.slide.plots if slot != "main"]
         self.answer = QRectF(side.left(), side.bottom() - _ANSWER - 2, side.width(), _ANSWER)
-        if slide.answer_room:
+        if slide.typed is not None:
             side = side.adjusted(0, 0, 0, -_ANSWER - 8)
         self.choices = _choice_places(slide.choices, side)
         if self.choices:
@@ -186,9 +186,10 @@ class SlideLayout:
             above = QRectF(rect.left() + 10, rect.top() - _TITLE, rect.width() - 20, _TITLE)
             paint_text(canvas, above, slide.plots[slot], 12, bold=True)
         for place, rect in enumerate(self.choices):
-            colour = "exact" if place == slide.correct else "" if place != slide.chosen else "accent"
-            wrong = colour == "accent" and slide.correct is not None
-            paint_choice(canvas, rect, place, slide.choices[place], "guess" if wrong else colour)
+            paint_choice(canvas, rect, place, slide.choices[place], choice_colour(place, slide.chosen, slide.correct))
+        if slide.typed:
+            paint_plate(canvas, self.answer.adjusted(2, 2, -2, -2), "wash", 6)
+            paint_text(canvas, self.answer.adjusted(10, 0, -10, 0), slide.typed, 17)
         paint_formula(canvas, self._formula, story.formula)
         side = Column(canvas, self._side)
         side.paragraph(slide.remark, 13, "accent", bold=True)

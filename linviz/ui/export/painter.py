@@ -76,7 +76,7 @@ class Slides:
             view = shot.stage.views[slot]
             figure = Figure.of(view, moment, rect, shot.demo.look.box if slot == "main" else None)
             marks = [part for mark in figure.marks for part in self._unbinned(mark)]
-            if slot == "main" and shot.overlay is not None:
+            if slot == "main" and shot.overlay is not None and not moment.concealed:
                 marks += shot.overlay(view, moment, figure.viewport)
             replace(figure, marks=marks).paint(painter, self.theme, self._caches.get(slot))
 

@@ -1,4 +1,4 @@
-"""The lesson, along the top of the window: the stop's caption and question, and the way on."""
+"""The lesson, along the top of the window: the stop's words, and the way on."""
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -8,8 +8,6 @@ from linviz.ui.lessons.caption import CaptionLabel
 from linviz.ui.lessons.editor import Editor
 from linviz.ui.lessons.tour import Tour
 from linviz.ui.widgets import action_button, button, combo, fill, label, put, rename
-
-_MOST_SHOWN = 2000  # characters of a caption
 
 
 class LessonBar(QFrame):
@@ -29,28 +27,33 @@ class LessonBar(QFrame):
         heading = row(Grow(self.title), row(self._edit, present, close, gap=12))
         self.editor = Editor(host, tour)
         controls = column(heading, row(Grow(self.stops), self.back, self.next), self.editor.arranging, None, gap=4)
-        self.caption = CaptionLabel(15)
-        self.question = label(wrap=True, styleSheet="font-size: 15px; font-weight: 600; color: palette(link)")
-        text = "You have changed the data, options or views. Return to the stop"
-        self._return = button(text, "Show this stop as it was made.", lambda: tour.go(tour.index), "link")
-        self._reading = sized(scrolling(column(None, self.caption, self.question, self._return, None, gap=1)), 0, 62)
+        self.headline, self.caption = CaptionLabel(15, bold=True), CaptionLabel(15)
+        self.score = label(wrap=True, styleSheet="font-size: 15px; font-weight: 600; color: palette(link)")
+        self._return = button("Return", "Show this stop as it was made.", lambda: tour.go(tour.index), "link")
+        self._reading = sized(
+            scrolling(column(None, self.headline, self.caption, self.score, self._return, None, gap=1)), 0, 66
+        )
         self.setLayout(row(self._reading, self.editor, sized(framed(controls), 350), gap=18, margin=(13, 6, 12, 6)))
 
     def follow(self, editing: bool) -> None:
         tour = self._tour
         self.title.setText(tour.session.demo.title[:200] or "Untitled lesson")
-        count = len(tour.stops)
-        fill(self.stops, [(f"Stop {index + 1} of {count}", index) for index in range(count)], tour.index)
-        self.stops.setEnabled(count > 0)
+        fill(self.stops, tour.titles, tour.index)
+        self.stops.setEnabled(bool(tour.stops))
         self.back.setEnabled(self._actions["previous stop"].isEnabled())
         self.next.setEnabled(tour.can_go_on)
         rename(self.next, "Reveal" if tour.asking else "Next")
         rename(self._edit, "Done" if editing else "Edit")
         self._reading.setVisible(not editing)
         self.editor.follow(editing)
-        self.caption.show_caption(tour.caption[:_MOST_SHOWN])
-        prompt = (
-            f"{tour.question.wording} {tour.question.how}, then press Reveal." if tour.question and tour.asking else ""
-        )
-        put(self.question, "" if tour.away else tour.verdict.text if tour.verdict else prompt)
-        self._return.setVisible(tour.away)
+        headline, caption, question = tour.headline, tour.caption, tour.question
+        if question is not None:  # its own panel has the rest
+            explained = tour.verdict is not None and question.explanation
+            headline, caption = question.prompt if explained else "", explained or question.caption or question.prompt
+        colour = "muted" if tour.elsewhere else "ink"
+        self.headline.show_caption(headline, colour)
+        self.caption.show_caption(caption, colour)
+        put(self.score, "" if tour.can_go_on else tour.score)
+        why = "changed the data, options or views" if tour.away else "gone to another step"
+        rename(self._return, f"You have {why}. Return to the stop")
+        self._return.setVisible(tour.elsewhere)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from linviz.ui.lessons.bar import LessonBar
     from linviz.ui.lessons.gallery import Gallery
     from linviz.ui.lessons.presenter import Presenter
+    from linviz.ui.lessons.question_panel import QuestionPanel
+    from linviz.ui.lessons.stop_form import StopForm
 
 
 class Lessons(QObject):
@@ -40,20 +42,34 @@ class Lessons(QObject):
         self._host.menus.separate("Lessons")
         tip = "Put what is on screen in the lesson."
         add("add stop", "Add this view as a stop", "Ctrl+Shift+A", tip, self.add_stop)
-        tip = "Change captions, questions and order."
+        tip = "Change the words, the parts, the questions and the order."
         add("edit lesson", "Edit the lesson", "Ctrl+Shift+L", tip, self._edit, False)
         add("close lesson", "Close the lesson", "", "Keep what is on screen, without the stops.", self.close_lesson)
 
     def _add_presenter_actions(self) -> None:
         add = partial(self._host.menus.add, "Lessons")
         add("present", "Present", "F5", "Fill the screen, in type that a whole room can read.", self.present)
-        add("leave", "Stop presenting", "Esc", "Go back to the window.", lambda: self.presenter.leave())
-        add("larger text", "Larger text", "Ctrl++ Ctrl+=", "While presenting.", lambda: self.presenter.resize_text(1))
-        add("smaller text", "Smaller text", "Ctrl+-", "While presenting.", lambda: self.presenter.resize_text(-1))
-        add("spotlight", "Spotlight", "O", "While presenting, light up the pointer.", self._light, False)
-        for name in ("leave", "larger text", "smaller text", "spotlight"):
-            self._actions[name].setEnabled(False)
+        tip = "While presenting, keep the controls, the notes and the next stop on the laptop."
+        wanted = self._host.settings.value("second screen") != "off"
+        add("second screen", "Put the slide on a second screen", "", tip, self._use_second_screen, wanted)
         add("hide answer", "Hide the answer", "H", "Hide the exact answer and the steps to come.", self._hide, False)
+        add, nudge = partial(self._host.menus.add, "Lessons/While presenting"), self._host.player.nudge
+        self._presenter_actions = [
+            add("next update", "One update", "Down", "Step the run, and stay at this stop.", partial(nudge, 1)),
+            add("last update", "One update back", "Up", "Step it back, and stay at this stop.", partial(nudge, -1)),
+            add("answer", "Answer", "Return Enter", "Type an answer, or check it.", lambda: self.presenter.answer()),
+            add("pen", "Pen", "W", "Write on the slide.", lambda on: self.presenter.slide.ink.switch(on), False),
+            add(
+                "wipe", "Wipe the ink", "Shift+W", "Clear this stop's strokes.", lambda: self.presenter.slide.ink.wipe()
+            ),
+            add("spotlight", "Spotlight", "O", "Light up the pointer.", self._light, False),
+            add("larger text", "Larger text", "Ctrl++ Ctrl+=", "On the slide.", lambda: self.presenter.resize_text(1)),
+            add("smaller text", "Smaller text", "Ctrl+-", "On the slide.", lambda: self.presenter.resize_text(-1)),
+            add("swap screens", "Swap the screens", "F6", "If the class sees your notes.", self._swap_screens),
+            add("leave", "Stop presenting", "Esc", "Go back to the window.", lambda: self.presenter.leave()),
+        ]
+        for action in self._presenter_actions:
+            action.setEnabled(False)
 
     @cached_property
     def bar(self) -> LessonBar:
@@ -61,6 +77,18 @@ class Lessons(QObject):
 
         self._host.add_panel("top", bar := LessonBar(self._host, self.tour))
         return bar
+
+    @cached_property
+    def question_panel(self) -> QuestionPanel:
+        from linviz.ui.lessons.question_panel import QuestionPanel
+
+        return QuestionPanel(self.tour)
+
+    @cached_property
+    def form(self) -> StopForm:
+        from linviz.ui.lessons.stop_form import StopForm
+
+        return StopForm(self.tour)
 
     @cached_property
     def gallery(self) -> Gallery:
@@ -72,7 +100,7 @@ class Lessons(QObject):
     def presenter(self) -> Presenter:
         from linviz.ui.lessons.presenter import Presenter
 
-        return Presenter(self._host, self.tour)
+        return Presenter(self._host, self.tour, self._presenter_actions)
 
     def open(self, lesson: Lesson) -> None:
         def opened() -> None:
@@ -111,7 +139,14 @@ class Lessons(QObject):
         (self.bar.editor.caption if on else self._host.main_card.plot).setFocus()
 
     def _light(self, on: bool) -> None:
-        self.presenter.spotlight.switch(on)
+        self.presenter.slide.spotlight.switch(on)
+
+    def _use_second_screen(self, on: bool) -> None:
+        self._host.settings.setValue("second screen", "on" if on else "off")
+        self.presenter.arrange()
+
+    def _swap_screens(self) -> None:
+        self.presenter.swap_screens()
 
     def _hide(self, on: bool) -> None:
         self._session.set_look(exact=not on, future=not on)
@@ -124,9 +159,17 @@ class Lessons(QObject):
         tour, editing = self.tour, self._actions["edit lesson"].isChecked()
         wanted = editing or bool(tour.stops)
         self._actions["next stop"].setEnabled(tour.can_go_on)
-        self._actions["previous stop"].setEnabled(tour.index > 0 or tour.revealed)
+        self._actions["previous stop"].setEnabled(tour.index > 0 or tour.revealed or tour.strayed)
         self._actions["close lesson"].setEnabled(wanted)
         if wanted or self._bar_in_use:
             self.bar.setVisible(wanted)
             self.bar.follow(editing)
         self._bar_in_use = wanted
+        if editing and tour.stop is not None:
+            self._host.cover_tabs(self.form)
+            self.form.follow(tour.stop)
+        elif tour.question is not None and not tour.elsewhere:
+            self._host.cover_tabs(self.question_panel)
+            self.question_panel.follow(tour.question)
+        else:
+            self._host.cover_tabs(None)

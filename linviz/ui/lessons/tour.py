@@ -67,6 +67,21 @@ class Tour(QObject):
         return self.question is not None and not self.revealed and not self.elsewhere
 
     @property
+    def hurrying(self) -> bool:
+        """Through many steps, on the way to the stop."""
+        return self.glide.state() == Glide.State.Running
+
+    @property
+    def has_answer(self) -> bool:
+        """Something has been typed, clicked or drawn."""
+        look = self.session.look
+        return bool(self.typed.strip() or (isinstance(self.question, Drawn) and (look.row or look.guess != "none")))
+
+    @property
+    def titles(self) -> list[tuple[str, int]]:
+        return [(f"Stop {index + 1} of {len(self.stops)}", index) for index in range(len(self.stops))]
+
+    @property
     def score(self) -> str:
         """Empty until something has been answered."""
         asked = [stop for stop in self.stops if stop.question]
@@ -183,7 +198,7 @@ class Tour(QObject):
 
     def _has_strayed(self) -> bool:
         stop, session = self.stop, self.session
-        if stop is None or self._travelling or self.glide.state() == Glide.State.Running:
+        if stop is None or self._travelling or self.hurrying:
             return False
         step, between_beats = stop.demo.step, asked_between_beats(stop)
         if self.question is not None and self.verdict is not None:

@@ -139,7 +139,7 @@ class MainCard(PlotCard):
             pens, data = self.tools.pens(), self.session.demo.data
             titles = [f"{name} (new)" if at and name not in data.classes else str(name) for at, name in enumerate(pens)]
             fill(self._pens, [(title, place) for place, title in enumerate(titles[:100])], self.tools.pen % len(pens))
-        guess = scatter.guess(self.session.moment()) if scatter else None
+        guess = scatter.guess(self.session.moment()) if scatter and not self.session.concealed else None
         if scatter is not None and guess is not None:
             self.remark.setText(scatter.judge(self.session.moment(), guess))
         else:

@@ -67,6 +67,9 @@ class Scrubber(QSlider):
         with QPainter(self) as painter:
             if not self.isEnabled():  # the run on stage is not the one that the window is about
                 return
+            if self.session.concealed:  # the thumb's place would tell how many steps are to come
+                painter.fillRect(QRectF(_INSET, _MIDDLE - 1, self.width() - 2 * _INSET, 2), theme.colour("border"))
+                return
             painter.setPen(theme.colour("muted"))
             painter.drawLines([QLineF(x, _MIDDLE + 7, x, _MIDDLE + 13) for x in self._x(self._chapters)])
             painter.setPen(QPen(theme.colour("error"), 2))

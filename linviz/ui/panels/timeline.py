@@ -86,7 +86,7 @@ class Timeline(QFrame):
     def tell(self, story: Story) -> None:
         session, ending = self.session, self.session.stage.ending
         ended = session.step == session.known and session.moment().t == 1
-        self._told = ending.text if ending and ended else story.status
+        self._told = "" if session.concealed else ending.text if ending and ended else story.status
         self.status.setText(self._told if self._usable else "")
 
     def lend(self, transport: QWidget | None, position: Callable[[], tuple[str, str]] | None) -> None:
