@@ -7,21 +7,22 @@ from dataclasses import dataclass, field, replace
 from linviz.data import Dataset, Generator, Label
 from linviz.debug.breakpoints import Breakpoint
 from linviz.engine import Algorithm
-from linviz.views import Look
+from linviz.views import Look, Moment
 
 END = -1  # as a step: the last one, however long the run turns out to be
 PIN_NAMES = ("A", "B", "C", "D")
 CHOICE_LETTERS = "ABCDEF"
-# What a stop's slide may show besides its own words. With none of them it is text alone.
+# What a stop's slide may show besides its own words. Without the plot it is text alone.
 PARTS = {
     "plot": "Plot",
+    "change": "Last change",
     "headline": "Step's headline",
     "formula": "Formula",
     "left": "Small plot",
     "code": "Pseudo-code",
     "facts": "Numbers",
 }
-ONE_IDEA = ("plot",)
+ONE_IDEA = ("plot", "change")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,10 @@ class Stop:
     choices: tuple[str, ...] = ()  # of a multiple choice,
     correct: int = -1  # and the place of the right one, from 0
     explanation: str = ""  # a caption that is shown with the answer
+
+    def framed(self, moment: Moment) -> Moment:
+        """A frame as this stop shows it. A step that is under way always has its marks."""
+        return replace(moment, bare="change" not in self.parts and moment.t == 1)
 
     @property
     def texts(self) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """The lessons that ship with linviz. Each is a TOML file in resources/lessons; docs/teaching.md has the format."""
 
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from linviz.algorithms import named
@@ -25,6 +25,8 @@ class Lesson:
     data: dict[str, dict[str, Any]]
     stop: list[dict[str, Any]]
     notation: str = "wb"  # in which the captions are written
+    look: dict[str, Any] = field(default_factory=dict)  # of every stop, unless it says otherwise
+    parts: list[str] | None = None  # likewise
 
     def demo(self) -> Demo:
         """The lesson, standing at its first stop."""
@@ -36,9 +38,9 @@ class Lesson:
             setting = written if "algorithm" in written else setting
             data, generator = sources[setting["data"]]
             algorithm = named(setting["algorithm"]).changed(setting.get("options", {}))
-            look = Look(notation=self.notation).changed(written.get("look", {}))
+            look = Look(notation=self.notation).changed(self.look | written.get("look", {}))
             demo = Demo(data, algorithm, generator, between_beats=written.get("between_beats", False), look=look)
-            stops.append(_stop(replace(demo, step=_step(demo, written)), written))
+            stops.append(_stop(replace(demo, step=_step(demo, written)), {"parts": self.parts} | written))
         return replace(stops[0].demo, title=self.title, stops=tuple(stops))
 
 
@@ -47,7 +49,7 @@ def shipped_lessons() -> list[Lesson]:
     return [Lesson(path.stem.partition("-")[2], **tomllib.loads(path.read_text("utf-8"))) for path in paths]
 
 
-def _source(times: float = 1, keep: list[str] | None = None, **recipe: Any) -> tuple[Dataset, Generator | None]:
+def _source(times: float = 1, keep: list[str] | None = None, columns: list[str] | None = None, **recipe: Any) -> tuple[Dataset, Generator | None]:
     generator = None
     if "generator" in recipe:
         generator = GENERATORS[recipe.pop("generator")]().changed(recipe)
@@ -59,6 +61,8 @@ def _source(times: float = 1, keep: list[str] | None = None, **recipe: Any) -> t
     if keep is not None:
         X = data.X.take([data.columns.index(name) for name in keep], axis=1)
         data, generator = replace(data, X=X, columns=keep), None
+    if columns is not None:
+        data, generator = replace(data, columns=columns), None
     if times != 1:
         data, generator = replace(data, X=data.X * times, name=f"{data.name} × {times:g}"), None
     return data, generator
@@ -68,7 +72,7 @@ def _stop(demo: Demo, written: dict[str, Any]) -> Stop:
     texts = {name: _unwrapped(written.get(name, "")) for name in ("caption", "headline", "notes", "explanation")}
     choices = tuple(written.get("choices", ()))
     correct = CHOICE_LETTERS.index(written["correct"]) if choices else -1
-    parts = tuple(written.get("parts", ONE_IDEA))
+    parts = ONE_IDEA if written["parts"] is None else tuple(written["parts"])
     return Stop(demo, question=written.get("question", ""), parts=parts, choices=choices, correct=correct, **texts)
 
 

@@ -17,7 +17,7 @@ _REWORDED = {
     "    (P whitens)": "",
 }
 # Every slide had the same parts, and no words of its own but the caption.
-_OLD_SLIDE: dict[str, Any] = {"parts": ["plot", "headline", "formula", "left"], "headline": "", "notes": ""}
+_OLD_SLIDE: dict[str, Any] = {"parts": ["plot", "change", "headline", "formula", "left"], "headline": "", "notes": ""}
 _OLD_SLIDE |= {"choices": [], "correct": -1, "explanation": ""}
 
 

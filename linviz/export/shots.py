@@ -66,6 +66,7 @@ class Shot:
         """A worksheet shows the cause of the step, and nothing that gives its result away."""
         held = (self.blanked and not self.question) or (self.demo.between_beats and t == 1)
         moment = replace(self.at_rest, t=CAUSE_SHOWN if held else t, hurried=t < 1, live=False)
+        moment = self.stop.framed(moment) if self.stop else moment
         return moment.concealing() if self.blanked or self.asking else moment
 
     def story(self, t: float = 1) -> Story:

@@ -57,8 +57,16 @@ def plot_titles(stage: Stage, look: Look, slots: tuple[str, ...]) -> dict[str, s
 
 def _framed(stop: Stop, stage: Stage, headline: str, caption: str, small: tuple[str, ...] = ()) -> Slide:
     plots = plot_titles(stage, stop.demo.look, ("main", *small)) if "plot" in stop.parts else {}
+    if plots.get("main") and headline and not _needs_title(stop, stage):
+        plots["main"] = ""
     code = narrator(stage.run, stop.demo.look.write).listing if stage.run and "code" in stop.parts else {}
     return Slide(headline, caption, plots, code=code, wide_plot=not isinstance(stage.views["main"], Scatter))
+
+
+def _needs_title(stop: Stop, stage: Stage) -> bool:
+    """Whether nothing else says what goes up the side of the large plot."""
+    coordinates = stage.views["main"].coordinates(stage.moment(stop.demo.step, look=stop.demo.look), 1.5)
+    return not coordinates.y_label and coordinates.y_ticks != ()
 
 
 def stop_slide(stop: Stop, stage: Stage, told: Story) -> Slide:
@@ -86,5 +94,7 @@ def question_slide(question: Question, typed: str = "", verdict: Verdict | None 
         story, colour = replace(working, detail=""), VERDICT_COLOURS[verdict.right]
         slide = replace(slide, story=story, code={}, headline_colour=colour)
     correct = None if verdict is None else question.stop.correct
-    # The plot keeps its place when the working appears, and so stays under any ink.
+    # The plot keeps its place when the answer appears, and so stays under any ink.
+    if question.form in ("line", "axis"):
+        return replace(slide, story=Story(""), code={})
     return replace(slide, formula_room=1, choices=question.choices, chosen=question.chosen(typed), correct=correct)

@@ -216,7 +216,7 @@ class AxisView(Scatter[Subspace]):
 
     def _trail(self, moment: Moment, box: Box) -> list[Mark]:
         overview, state = moment.overview, moment.state
-        if overview is None or state.event != "update" or state.outcome:
+        if overview is None or state.event != "update" or state.outcome or moment.bare:
             return []
         earlier = overview.weights[(overview.step < state.step) & (overview.epoch == state.epoch)][::-1][:_TRAIL]
         styles = (Path(_NOWHERE, "muted", 1.1, alpha=0.55 * 0.72**age) for age in range(_TRAIL))
@@ -246,7 +246,7 @@ class AxisView(Scatter[Subspace]):
         if model.number == 2 and self.width == 2 and radius and abs(model.earlier[0] @ w) < 0.01:
             first, second = 0.13 * tip(model.earlier[0]), 0.13 * tip(w)
             marks.append(Path(np.array([first, first + second, second]), "ink", 1.6))
-        if model.unnormalised is None or model.done or not np.isfinite(model.unnormalised).all():
+        if model.unnormalised is None or model.done or moment.bare or not np.isfinite(model.unnormalised).all():
             marks.append(self.arrow(moment, self.pivot(moment), self.pivot(moment) + tip(w), self._name(model)))
             if (handle := self.handle(moment, viewport)) is not None:
                 marks.append(Rings(handle[1][None], "accent", 9, 2))

@@ -120,7 +120,7 @@ class BoundaryView(Scatter[Scorer]):
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         plane, (old, learner), (hints, standing) = self.plane_at(moment), self.learners(moment), self.hints(moment)
-        if self._witnesses(moment) is not None:  # the proof is the point, and no longer the last correction
+        if moment.bare or self._witnesses(moment) is not None:  # the last correction is no longer the point
             old = None
         under, over = self._shading(moment, plane, learner, viewport), list[Mark]()
         if moment.moved and old is not None and self.fixed_plane:
@@ -153,7 +153,7 @@ class BoundaryView(Scatter[Scorer]):
         """The point that is being learned from has its number on its ring."""
         if not self._numbered or not viewport.roomy:
             return []
-        ringed = moment.state.sample if self._witnesses(moment) is None else None
+        ringed = moment.state.sample if self._witnesses(moment) is None and not moment.bare else None
         rows = [row for row in range(len(self.data.X)) if row != ringed]
         texts = [f"{self.data.row_number(row):,}" for row in rows]
         return [Labels(plane.project(self.problem.points[rows]), texts, clearance=10, numbers=True)]
@@ -174,7 +174,7 @@ class BoundaryView(Scatter[Scorer]):
         # Before any model exists every row counts as wrong, and ringing them all would only hide them.
         undecided = len(wrong) > 20 and wrong.all() and model.predict(self.problem.X[:20]).max() < 0
         flagged, labels = None if undecided or moment.concealed else wrong, class_labels(self.data)
-        flag_label = "" if moment.concealed else "misclassified"
+        flag_label = "" if moment.concealed or (moment.bare and not wrong.any()) else "misclassified"
         points = Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label=flag_label)
         marks: list[Mark] = [points]
         for hint in hints:
@@ -245,6 +245,8 @@ class BoundaryView(Scatter[Scorer]):
             marks.append(Path(line, "guess", 3, "dash", label="your guess"))
         if (rows := self._witnesses(moment)) is not None:
             return marks + meeting_hulls(plane.project(points[rows]), self.problem.codes[rows], self.proof_label)
+        if moment.bare:
+            return marks
         for hint in hints:
             if isinstance(hint, Culprits) and len(hint.rows) <= MOST_MARKERS:
                 radius = viewport.marker_size(len(points)) + 1.5

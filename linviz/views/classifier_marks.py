@@ -32,11 +32,13 @@ def hint_marks(hint: Hint, learner: TwoClasses | None, plane: Plane, moment: Mom
         # Filling by the even-odd rule leaves just the strip between the two sides.
         return [Path(joined(plane.side(learner, box, 1, level) for level in levels), "accent", 0, fill=0.12), *edges]
     if isinstance(hint, PointValues):
-        return _values(hint, plane.project(plane.problem.points), moment.write, viewport)
+        marks = _values(hint, plane.project(plane.problem.points), moment.write, viewport)
+        crowded = moment.bare and len(plane.problem.points) > MOST_NUMBERED
+        return [mark for mark in marks if not (crowded and isinstance(mark, Labels))]
     if isinstance(hint, ClassGaussian):
         width = plane.axes.shape[1]
         centre = plane.project(hint.mean[None, :width])
-        marks: list[Mark] = [Rings(centre, hint.class_code, 6, 3.5)]
+        marks = [Rings(centre, hint.class_code, 6, 3.5)]
         if hint.covariance is not None:
             variances, axes = np.linalg.eigh(plane.axes @ hint.covariance[:width, :width] @ plane.axes.T)
             ellipse = circle() * np.sqrt(np.maximum(variances, 0)) @ axes.T

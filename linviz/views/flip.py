@@ -110,7 +110,7 @@ class FlipView(BoundaryView):
         marks.append(Points(xy, codes, size=size, flagged=flagged, labels=labels, flag_label=flag_label))
         if viewport.roomy and learner is not None and np.isfinite(state.weights).all():
             marks += self._sum(moment, old, learner.parameters)
-        if state.sample is not None:
+        if state.sample is not None and not moment.bare:
             marks.append(Rings(self._placed(moment, [state.sample]), radius=13 if viewport.roomy else 6))
         return marks + self.picked(moment)
 
@@ -123,7 +123,7 @@ class FlipView(BoundaryView):
             return []
         origin, tip, joint, end = self._screen(vectors * (0.7 / longest), moment.look)
         w = self.arrow(moment, origin, tip, self.terms(moment).parameters)
-        if old is None or moment.ended:
+        if old is None or moment.ended or moment.bare:
             return [w]
         added = Arrow(joint, joint + (end - joint) * moment.added, "cause")
         return [Arrow(origin, joint, "muted", 1.8), added, w]

@@ -120,6 +120,8 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> tupl
         return (), ""
     power = math.floor(math.log10(rough))
     step = next(multiple * 10.0**power for multiple in (1, 2, 5, 10) if multiple * 10.0**power >= rough * 0.999)
+    if most > 2 and math.floor(high / step) <= math.ceil(low / step) and step > 2 * whole:  # one tick gives no scale
+        step = max(multiple * 10.0**power for multiple in (0.5, 1, 2, 5) if multiple * 10.0**power < 0.99 * step)
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)[: most + 2]
     if not counts:
         return (), ""

@@ -33,6 +33,7 @@ class Moment:
     hurried: bool = False  # another frame follows at once, so large data may be thinned
     live: bool = True  # False in an export, where nothing can be dragged
     concealed: bool = False  # a question is open, so nothing may say what is wrong, how far off, or what comes next
+    bare: bool = False  # a slide shows the result alone, without the marks of the step that led to it
 
     def concealing(self) -> "Moment":
         return replace(self, look=replace(self.look, exact=False, future=False), concealed=True)

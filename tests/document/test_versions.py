@@ -27,7 +27,7 @@ def test_version_1_opens_in_its_own_notation_throughout():
     demo = open_demo(HERE / "version_1.linviz")
     parts = [demo, *(part.demo for part in (*demo.stops, *demo.pins))]
     assert len(parts) == 4 and {(part.look.notation, part.between_beats) for part in parts} == {("flipped", False)}
-    assert {stop.parts for stop in demo.stops} == {("plot", "headline", "formula", "left")}
+    assert {stop.parts for stop in demo.stops} == {("plot", "change", "headline", "formula", "left")}
 
 
 def test_a_dollar_of_version_1_stays_a_dollar_however_often_it_is_saved(tmp_path):

@@ -54,7 +54,7 @@ class Question(ABC):
     @property
     def moment(self) -> Moment:
         t = CAUSE_SHOWN if self.between_beats else 1.0
-        return self.stage.moment(self.step, t, self.stop.demo.look).concealing()
+        return self.stop.framed(self.stage.moment(self.step, t, self.stop.demo.look)).concealing()
 
     @property
     def prompt(self) -> str:

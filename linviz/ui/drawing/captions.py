@@ -23,6 +23,9 @@ class Paragraph:
         self._parts: list[tuple[float, float, Part]] = []
         self.width = self.height = 0.0
         for line in _lines(caption, width, size, bold):
+            if not line:  # between paragraphs
+                self.height += 0.6 * size
+                continue
             formulas = [part for _, part in line if isinstance(part, Setting)]
             baseline = self.height + max([metrics.ascent(), *(formula.ascent + 1 for formula in formulas)])
             self.height = baseline + max([metrics.descent(), *(formula.descent + 1 for formula in formulas)])
@@ -50,7 +53,7 @@ class Paragraph:
 
 @lru_cache(maxsize=128)
 def paragraph(caption: str, width: float, size: int, bold: bool = False) -> Paragraph:
-    return Paragraph(caption[:4000], width, size, bold)
+    return Paragraph(caption[:4000].strip() or " ", width, size, bold)
 
 
 def _words(caption: str, size: int) -> list[list[Part]]:
@@ -68,7 +71,7 @@ def _words(caption: str, size: int) -> list[list[Part]]:
 
 
 def _lines(caption: str, width: float, size: int, bold: bool) -> list[list[tuple[float, Part]]]:
-    """Each part with its width."""
+    """Each part with its width. An empty line follows a line break."""
     metrics, x = QFontMetricsF(font(size, bold)), 0.0
     lines: list[list[tuple[float, Part]]] = [[]]
     for word in _words(caption, size):
@@ -77,5 +80,5 @@ def _lines(caption: str, width: float, size: int, bold: bool) -> list[list[tuple
         if lines[-1] and x + sum(advances) > width:
             lines, x = [*lines, []], 0
         lines[-1] += zip(advances, parts, strict=True)
-        x = width if parts != word else x + sum(advances)  # a line break fills the line
+        lines, x = ([*lines, [], []], 0) if parts != word else (lines, x + sum(advances))
     return lines

@@ -38,8 +38,12 @@ def paint_text(canvas: Canvas, rect: QRectF, text: str, size: int, colour: str =
     canvas.painter.drawText(rect, _WRAPPED, text)
 
 
+def _is_typeset(caption: str) -> bool:
+    return has_mathematics(caption) or "\n" in caption.strip()
+
+
 def caption_height(caption: str, width: float, size: int, bold: bool = False) -> float:
-    if has_mathematics(caption):
+    if _is_typeset(caption):
         return paragraph(caption, width, size, bold).height
     return text_height(unescaped(caption[:4000]), width, size, bold)
 
@@ -47,7 +51,7 @@ def caption_height(caption: str, width: float, size: int, bold: bool = False) ->
 def paint_caption(
     canvas: Canvas, rect: QRectF, caption: str, size: int, colour: str = "ink", bold: bool = False
 ) -> None:
-    if not has_mathematics(caption):
+    if not _is_typeset(caption):
         paint_text(canvas, rect, unescaped(caption), size, colour, bold)
         return
     fits = (
@@ -110,9 +114,17 @@ class SlideLayout:
         self._headline_type, self._caption_type = _HEADLINE_TYPE, _CAPTION_TYPE
         body = QRectF(margin, 2, page.width() - 2 * margin, page.height() - FOOTER - 2)
         side = self._round_a_plot(body) if slide.plots else self._text_alone(body)
-        self._fill_side(side)
+        # Words that have the slide to themselves are set larger. `side` is then in units of that.
+        self._enlarged = 1.0 if slide.plots or slide.choices or slide.typed is not None else self._most_enlarged(side)
+        self._fill_side(QRectF(side.topLeft() / self._enlarged, side.size() / self._enlarged))
         for slot, rect in self.plots.items():
             rect.adjust(0, _TITLE if slide.plots[slot] else 0, 0, 0)
+
+    def _most_enlarged(self, side: QRectF) -> float:
+        story = self.slide.story
+        lines = len(self.slide.code) * CODE_LINE + len(story.facts) * TABLE_ROW
+        needed = formula_height(story.formula, side.width() / 1.6) + lines + 24 + 30 * bool(self.slide.remark)
+        return max(1.0, min(1.6, side.height() / needed))
 
     def _text_alone(self, body: QRectF) -> QRectF:
         """Return the room that is left, under the words."""
@@ -141,7 +153,7 @@ class SlideLayout:
         else:
             texts = slide.longest_caption, slide.caption
             tallest = max(caption_height(text, width, self._caption_type) for text in texts)
-            height = min(tallest, 0.2 * self._page.height()) + 4
+            height = min(tallest, 0.2 * self._page.height()) + (4 if slide.has_side else 10)
             self.caption = QRectF(body.left(), body.bottom() - height if slide.headline else body.top(), width, height)
             body.adjust(0, 0 if slide.headline else height, 0, -height if slide.headline else 0)
         self.plots["main"] = body.adjusted(-10, 0, -side - 4 if side else 6, 0)
@@ -190,6 +202,8 @@ class SlideLayout:
         if slide.typed:
             paint_plate(canvas, self.answer.adjusted(2, 2, -2, -2), "wash", 6)
             paint_text(canvas, self.answer.adjusted(10, 0, -10, 0), slide.typed, 17)
+        canvas.painter.save()
+        canvas.painter.scale(self._enlarged, self._enlarged)
         paint_formula(canvas, self._formula, story.formula)
         side = Column(canvas, self._side)
         side.paragraph(slide.remark, 13, "accent", bold=True)
@@ -197,6 +211,7 @@ class SlideLayout:
         side.facts(story)
         if room := side.take(len(slide.code) * CODE_LINE):
             paint_code(canvas, room, slide.code, story.line)
+        canvas.painter.restore()
         paint_footer(canvas, self._page, *slide.footer, slide.footer_colour)
 
 

@@ -1,6 +1,7 @@
 """The lessons that ship with linviz, each with a picture of one of its stops."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -16,8 +17,8 @@ from linviz.ui.drawing.figure import Figure
 from linviz.ui.layouts import column, scrolling
 from linviz.ui.widgets import current_theme, describe, label
 
-_COLUMNS = 4
-_CARD = QSize(232, 196)
+_COLUMNS = 5
+_CARD = QSize(214, 204)
 _REDUCED = 0.7  # a thumbnail's type, lines and markers
 _YOUR_OWN = (
     "To make your own, set up a view and choose Lessons, Add this view as a stop. "
@@ -41,7 +42,7 @@ class Thumbnail(QWidget):
         with QPainter(self) as painter, no_compiling():
             painter.fillRect(self.rect(), theme.colour("paper" if stage else "well"))
             if stage is not None:
-                view, moment = stage.views["main"], stage.moment(stage.demo.step)
+                view, moment = stage.views["main"], replace(stage.moment(stage.demo.step), bare=True, live=False)
                 inside = QRectF(0, 0, self.width() / _REDUCED, self.height() / _REDUCED)
                 # The axes are laid out beyond the edges: at this size only the picture tells anything.
                 margins = Figure.of(view, moment, inside).area

@@ -19,6 +19,7 @@ from linviz.ui.lessons.pointing import Ink, Spotlight
 from linviz.ui.lessons.question_panel import answer_field
 from linviz.ui.lessons.tour import Tour
 from linviz.ui.widgets import current_theme, delayed
+from linviz.views import Moment
 
 _SHEET = (600, 450)  # the least that fits on the screen, at normal text size
 _FULL_PLOT = 272  # a lower plot would leave out its legend and arrows
@@ -45,6 +46,7 @@ class LiveSlide(QWidget):
         self._frame: object = None  # what of a moving frame the words depend on
         self._layout = SlideLayout(Slide("", "", {}), QRectF(0, 0, *_SHEET))
         self._fading = delayed(self, 7000, lambda: self.say(""))
+        self.plot.lenses.append(self._without_handles)
         self._session.changed.receive(self._forget_room)
         self._session.looked.connect(self.follow)
         self._session.noticed.receive(self.say)
@@ -92,6 +94,10 @@ class LiveSlide(QWidget):
         plots, story = plot_titles(self._session.stage, self._session.look, slots), Story("", formula=told.formula)
         return Slide(escaped(told.headline), escaped(told.detail), plots, story, formula_room=self._formula_room or 1)
 
+    def _without_handles(self, moment: Moment) -> Moment:
+        """An invitation to drag is no part of a lesson's slide."""
+        return replace(moment, live=False) if self.isVisible() and self._tour.stops else moment
+
     def _forget_room(self, before: Demo) -> None:
         if not before.same_run(self._session.shown):
             self._formula_room = 0
@@ -137,7 +143,7 @@ class LiveSlide(QWidget):
             if self.field.geometry() != (place := self._on_screen(layout.answer)):
                 self.field.setStyleSheet(f"font-size: {round(17 * self.scale)}px; border-width: {round(self.scale)}px")
                 self.field.setGeometry(place)
-            self.field.setPlaceholderText("Enter, then an answer")
+            self.field.setPlaceholderText("Press Enter to answer")
             if self.field.text() != layout.slide.typed:
                 self.field.setText(layout.slide.typed)
         self.ink.turn_to(stop and stop.demo)

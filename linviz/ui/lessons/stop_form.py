@@ -14,6 +14,7 @@ from linviz.ui.widgets import check_box, combo, describe, fill, label, put
 
 _TIPS = {
     "plot": "The large plot. Without it, the slide is text alone.",
+    "change": "In the plot: the old line or axis, the point that moved it, and the vector that was added.",
     "headline": "What linviz says of this step. Under a headline of your own, it goes beside the plot.",
     "formula": "This step's arithmetic.",
     "left": "The left small plot.",
@@ -105,8 +106,8 @@ class StopForm(QWidget):
         for part, box in self.parts.items():
             box.setChecked(part in stop.parts)
             # A question shows what is given and then its working, and nothing that could tell.
-            suits = part in ("plot", "code") or not stop.question
-            box.setEnabled(suits and (part != "left" or "plot" in stop.parts))
+            suits = part in ("plot", "change", "code") or not stop.question
+            box.setEnabled(suits and (part not in ("change", "left") or "plot" in stop.parts))
         fill(self.question, [(title, name) for name, title in QUESTIONS.items()], stop.question)
         for place, field in enumerate(self.choices):  # there is always an empty one to type in
             _set(field, "".join(stop.choices[place : place + 1]))

@@ -14,6 +14,7 @@ from linviz.errors import InputError
 from linviz.numerics.compiling import no_compiling
 from linviz.ui.lessons.glide import Glide
 from linviz.ui.plot import Drag, Plot
+from linviz.views import Moment
 
 
 class Tour(QObject):
@@ -38,6 +39,7 @@ class Tour(QObject):
         self.stage: Stage | None = None  # the stop's own, which stays while the user explores elsewhere
         self._travelling = False
         plot.tools.insert(0, self._press)  # an open question comes before any other tool
+        plot.lenses.append(self._framed)
         self.session.changed.receive(self._follow)
         self.session.staged.connect(self._read)
         self.session.renotated.connect(self._read)
@@ -194,6 +196,7 @@ class Tour(QObject):
         stop, self.strayed = self.stop, self._has_strayed()
         is_open = stop is not None and bool(stop.question) and self.verdict is None and not self.obstacle
         self.session.conceal(is_open and not self.elsewhere)
+        self._plot.refresh()
         self.changed.emit()
 
     def _has_strayed(self) -> bool:
@@ -225,6 +228,10 @@ class Tour(QObject):
         if self.verdict.right and look.row:  # it is about to be ringed as the cause, and two labels would collide
             self.session.set_look(row=0)
         self.glide.to(question.answer_step, question.answer_between_beats)
+
+    def _framed(self, moment: Moment) -> Moment:
+        stop = self.stop
+        return moment if stop is None or self.elsewhere else stop.framed(moment)
 
     def _press(self, event: QMouseEvent) -> Drag | None:
         question, plot = self.question, self._plot
