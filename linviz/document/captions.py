@@ -76,9 +76,9 @@ def _filled(caption: str, value: Callable[[str], str | None]) -> str:
     )
 
 
-def without_numbers(caption: str, gap: str = UNKNOWN) -> str:
-    """For showing a caption before its run is known, or on a worksheet."""
-    return _filled(caption, lambda name: gap)
+def without_numbers(caption: str) -> str:
+    """For showing a caption before its run is known."""
+    return _filled(caption, lambda name: UNKNOWN)
 
 
 def unknown_names(caption: str, stage: Stage) -> list[str]:

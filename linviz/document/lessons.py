@@ -49,7 +49,9 @@ def shipped_lessons() -> list[Lesson]:
     return [Lesson(path.stem.partition("-")[2], **tomllib.loads(path.read_text("utf-8"))) for path in paths]
 
 
-def _source(times: float = 1, keep: list[str] | None = None, columns: list[str] | None = None, **recipe: Any) -> tuple[Dataset, Generator | None]:
+def _source(
+    times: float = 1, keep: list[str] | None = None, columns: list[str] | None = None, **recipe: Any
+) -> tuple[Dataset, Generator | None]:
     generator = None
     if "generator" in recipe:
         generator = GENERATORS[recipe.pop("generator")]().changed(recipe)

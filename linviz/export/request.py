@@ -38,7 +38,7 @@ class Options(Configurable):
     theme: str = option("light", "Theme", Choice({"light": "Light", "dark": "Dark"}), "The colours.")
     scale: float | str = option("auto", "Scale", _SCALE, "Times 960 × 540 pixels; auto is 1 for GIF, or else 2.")
     speed: float | str = option("auto", "Speed", _SPEED, "As in the window; auto is 1, or faster to end in 30 seconds.")
-    worksheet: bool = option(False, "Worksheet", Switch(), "Leave the numbers blank, and add an answer key.")
+    worksheet: bool = option(False, "Worksheet", Switch(), "Exercises on A4, with the key in a file of its own.")
     variants: str = option("pins", "Variants", Words(), "To switch between: pins, none, or such as rate=0.1,1,10.")
     homework: bool = option(False, "Homework", Switch(), "Hold no answers. Students save theirs, to be marked.")
     table: str = option("trace", "Table", _TABLES, "The trace has a row for each step, the others one for each point.")

@@ -14,6 +14,7 @@ from linviz.export.mp4 import find_ffmpeg, write_mp4
 from linviz.export.page.drawings import Artist
 from linviz.export.request import Options, Steps, format_of
 from linviz.export.shots import Shot, step_shots, stop_shots, with_answers
+from linviz.export.worksheet import Worksheet, key_path, worksheet_of
 from linviz.files import replacing
 
 MOST_STEPS = {"pdf": 1_000, "gif": 20_000, "mp4": 20_000, "html": 2**62}  # a page samples them
@@ -26,6 +27,10 @@ class Painter(Protocol):
 
     def write(self, kind: str, path: Path, shots: list[Shot], options: Options, progress: Progress) -> None:
         """A PNG, an SVG or a PDF."""
+
+    def write_worksheet(
+        self, worksheet: Worksheet, sheet: Path, key: Path, options: Options, progress: Progress
+    ) -> None: ...
 
     def frames(self, options: Options) -> Draw: ...
 
@@ -64,9 +69,15 @@ def export(
             assert painter is not None
             page, notes = page_of(demo, options, steps, run, progress, painter.artist())
             temporary.write_bytes(page.encode(errors="replace"))
+        elif kind == "pdf" and options.worksheet:
+            assert painter is not None
+            worksheet = worksheet_of(shots_to_draw(demo, kind, options, steps, run, progress), progress)
+            with replacing(_free_key_path(path)) as key:
+                painter.write_worksheet(worksheet, temporary, key, options, progress)
+                progress(1)
         else:
             assert painter is not None
-            _draw(painter, temporary, kind, _shots(demo, kind, steps, run, progress), options, progress)
+            _draw(painter, temporary, kind, shots_to_draw(demo, kind, options, steps, run, progress), options, progress)
         progress(1)  # the last chance to cancel
     return notes
 
@@ -88,9 +99,19 @@ def _write_table(demo: Demo, path: Path, options: Options, steps: Steps | None, 
     tables.write_csv(path, parts, progress)
 
 
-def _shots(demo: Demo, kind: str, steps: Steps | None, run: Run | None, progress: Progress) -> list[Shot]:
+def _free_key_path(path: Path) -> Path:
+    """Choosing to replace a worksheet is choosing to replace its key, and no other file."""
+    if (key := key_path(path)).exists() and not path.exists():
+        raise InputError(f"The key would replace “{key.name}”. Move that file, or choose another name.")
+    return key
+
+
+def shots_to_draw(
+    demo: Demo, kind: str, options: Options, steps: Steps | None, run: Run | None, progress: Progress
+) -> list[Shot]:
     if kind in MOST_STEPS and steps is None and demo.stops:
-        return stop_shots(demo, progress)
+        shots = stop_shots(demo, progress)
+        return shots if kind == "pdf" and options.worksheet else with_answers(shots)
     run = run or start_run(demo)
     if kind in MOST_STEPS:
         span = (steps or Steps()).within(run, MOST_STEPS[kind], f"one {kind.upper()}", progress)
@@ -100,7 +121,6 @@ def _shots(demo: Demo, kind: str, steps: Steps | None, run: Run | None, progress
 
 
 def _draw(painter: Painter, path: Path, kind: str, shots: list[Shot], options: Options, progress: Progress) -> None:
-    shots = shots if kind == "pdf" and options.worksheet else with_answers(shots)
     if kind not in ("gif", "mp4"):
         painter.write(kind, path, shots, options, progress)
         return

@@ -66,7 +66,8 @@ class NovikoffView(ProofView):
             f"the time the bounds cross, at k = {'β²/γ² = ' if floor == 'kγ' else ''}{write(self.bound)}"
             f"{'' if self._meets else ', far to the right'}."
         )
-        return Coordinates(self._box, "corrections k", note=in_proof(self, moment, note), whole_x=True)
+        note = "" if moment.bare else in_proof(self, moment, note)  # a slide has its own words for the argument
+        return Coordinates(self._box, "corrections k", note=note, whole_x=True)
 
     def marks(self, moment: Moment, viewport: Viewport) -> list[Mark]:
         if self.margin is None:

@@ -64,6 +64,10 @@ class NextPoint(Drawn):
             raise InputError("The next step does not correct a single point.")
 
     @property
+    def given(self) -> tuple[Equation, ...]:
+        return *super().given, *self._next_visit
+
+    @property
     def key(self) -> Key:
         return Key((self.view.data.row_number(self.run[self.answer_step].sample),))
 

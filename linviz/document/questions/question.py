@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from linviz.document.captions import FINAL, filled
 from linviz.document.demo import END, Demo, Stop
-from linviz.document.givens import exact_narrator, given
+from linviz.document.givens import constants, exact_narrator, next_visit, weights_of
 from linviz.document.questions.answers import Key
 from linviz.document.staging import Stage
 from linviz.errors import InputError
@@ -76,8 +76,13 @@ class Question(ABC):
     @property
     def given(self) -> tuple[Equation, ...]:
         """What is needed to work the answer out, besides the points."""
-        moment = self.moment
-        return given(self.words, moment.shown, moment.state.sample if self.between_beats else None)
+        standing = self.moment.shown
+        return *weights_of(self.words, standing), *constants(self.words, standing)
+
+    @property
+    def _next_visit(self) -> tuple[Equation, ...]:
+        standing = self.moment.shown
+        return next_visit(self.words, standing, self.run[standing.step + 1])
 
     # The answer.
 

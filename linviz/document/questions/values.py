@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.data import Floats, listed
 from linviz.document.demo import Stop
-from linviz.document.givens import axis_end, steps_taken, whole_formula
+from linviz.document.givens import axis_end, steps_taken, task, whole_formula
 from linviz.document.questions.answers import Key, tolerance_of
 from linviz.document.questions.question import Question, Verdict
 from linviz.document.staging import Stage
@@ -99,6 +99,14 @@ class ValueQuestion(Question):
     def withholds(self, name: str) -> bool:
         hidden = ("variance", "share", "kept") if self.value.quantity == "variance" else ()
         return name in hidden or super().withholds(name)
+
+    @property
+    def given(self) -> tuple[Equation, ...]:
+        step = task(self.words, self.moment.shown, self.run[self.step]) if self.value.when == "after" else None
+        if step is None:
+            return *super().given, *(self._next_visit if self.value.when == "end" else ())
+        with_operands = tuple(line for line in step.blanks if line.right.count(" = ") > 1)
+        return with_operands or (*super().given, *step.given)
 
     @property
     def answerable(self) -> bool:

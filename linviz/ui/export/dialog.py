@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QFrame, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QSpinBox, QWidget
 
 from linviz.data import counted
-from linviz.document import END, Stop
+from linviz.document import END
 from linviz.errors import InputError
 from linviz.export.mp4 import find_ffmpeg
 from linviz.export.page.variants import variants_of
 from linviz.export.request import FORMATS, Options, Steps
 from linviz.export.writing import MOST_STEPS
 from linviz.models import Subspace
+from linviz.ui.export.preview import Preview
 from linviz.ui.layouts import Grow, Item, column, framed, row, sized
 from linviz.ui.panels.form import OptionsForm
 from linviz.ui.widgets import button, combo, describe, fill, label
@@ -24,7 +24,6 @@ from linviz.ui.widgets import button, combo, describe, fill, label
 if TYPE_CHECKING:
     from linviz.ui.export.exports import Exports
 
-_PREVIEW = (480, 270)
 _ABOUT = {
     "svg": "Sharp at any size. It can be edited in a drawing program.",
     "html": "One file that plays in any browser. Variants are runs to switch between, as in rate=0.1,1.",
@@ -56,15 +55,17 @@ class ExportDialog(QDialog):
         self._scope_row, self._step_row = _titled("Of", Grow(self.scope)), _titled("Step", Grow(self.step))
         self._range_row = _titled("Steps", Grow(self.first), label("to", "quiet"), Grow(self.last))
         self.forms = {name: OptionsForm(name, self._set_option) for name in Options.options()}
-        self.preview = label(style="card", accessibleName="Preview", alignment=Qt.AlignmentFlag.AlignCenter)
-        self.preview.setFixedSize(_PREVIEW[0] + 10, _PREVIEW[1] + 10)
+        self.preview = Preview(self._session)
+        self.preview.changed.connect(self._follow_words)
+        self.finished.connect(self.preview.stop)
         self.summary, self.problem = label(style="small", wrap=True), label(style="error", wrap=True)
         self.copy = button("Copy picture", "Put it on the clipboard.", self._copy)
         self.go = button("Export…", "Choose the file, and write it.", self._export, "primary", default=True)
         rows = _titled("Format", Grow(self.formats)), self._scope_row, self._step_row, self._range_row
         choices = sized(framed(column(*rows, *self.forms.values(), self.summary, self.problem, None, gap=7)), 310)
         buttons = row(self.copy, None, button("Cancel", "Export nothing.", self.reject), self.go)
-        self.setLayout(column(row(column(self.preview, None), choices, gap=16), buttons, gap=12, margin=16))
+        self.setLayout(column(row(self.preview, choices, gap=16), buttons, gap=12, margin=16))
+        self.layout().setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # type: ignore[union-attr]
         for box in (self.step, self.first, self.last):
             box.valueChanged.connect(self._follow)
         self._session.staged.connect(self._follow_growth)
@@ -130,24 +131,26 @@ class ExportDialog(QDialog):
         self.copy.setVisible(kind == "png")
         self.forms["variants"].setVisible(kind == "html" and steps is not None)
         self.forms["homework"].setVisible(kind == "html" and steps is None)
-        problem = self._obstacle()
+        self.forms["layout"].setVisible("layout" in FORMATS[kind].options and not self._is_worksheet)
+        self.preview.setEnabled("layout" in FORMATS[kind].options)
+        if (steps is None or self._is_worksheet) and not self._obstacle():
+            self.preview.show_pages(kind, options, steps)
+        else:
+            self.preview.stop()
+            step = min(max(self._session.step, self.first.value()), self.last.value())
+            self.preview.show_picture(partial(self._exports.picture, step=step if self._many else self.step.value()))
+        self._follow_words()
+
+    @property
+    def _is_worksheet(self) -> bool:
+        return self._exports.kind == "pdf" and self._exports.options.worksheet
+
+    def _follow_words(self) -> None:
+        problem, pages = self._obstacle() or self.preview.problem, self.preview.pages
         self.problem.setText(problem)
-        self.summary.setText(self._summary())
+        self.summary.setText(pages.summary if pages and pages.summary else self._summary())
         self.summary.setVisible(not problem)
         self.go.setEnabled(not problem)
-        self.preview.setEnabled("layout" in FORMATS[kind].options)
-        density = self.devicePixelRatio()
-        pixels = round(_PREVIEW[0] * density), round(_PREVIEW[1] * density)
-        image = self._exports.picture(pixels, self._previewed(), blanked=kind == "pdf" and options.worksheet)
-        image.setDevicePixelRatio(density)
-        self.preview.setPixmap(QPixmap.fromImage(image))
-
-    def _previewed(self) -> int | Stop:
-        demo = self._session.shown
-        for stop in demo.stops if self.steps() is None else ():
-            if stop.demo.same_run(demo) and stop.demo.look.layout == demo.look.layout:
-                return stop
-        return min(max(self._session.step, self.first.value()), self.last.value()) if self._many else self.step.value()
 
     def _count(self) -> int:
         return len(self._session.shown.stops) if self.steps() is None else self.last.value() - self.first.value() + 1
@@ -186,8 +189,7 @@ class ExportDialog(QDialog):
             return _ABOUT["homework" if options.homework else "practice"]
         size = "{:,} × {:,} pixels".format(*options.pixels(kind))
         if kind == "pdf":
-            form = " of A4 with blanks, and then the answers" if options.worksheet else ", as slides"
-            return f"{counted(self._count(), 'page')}{form}."
+            return "" if options.worksheet or self.steps() is None else f"{counted(self._count(), 'page')}, as slides."
         if kind in ("gif", "mp4"):
             return f"{counted(self._count(), 'step' if self.steps() else 'stop')}, at {size}."
         return _ABOUT.get(options.table if kind == "csv" else kind, f"{size}.")

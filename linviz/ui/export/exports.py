@@ -8,7 +8,6 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QApplication, QDialog
 
-from linviz.document import Stop
 from linviz.document.privacy import anonymous
 from linviz.document.saving import SUFFIX
 from linviz.errors import InputError
@@ -54,21 +53,15 @@ class Exports:
             self._host.notice.say("There is no run to export yet. Add some points first.", bad=True)
         return self.session.run is None
 
-    def picture(self, pixels: tuple[int, int], step: int | Stop | None = None, blanked: bool = False) -> QImage:
-        """Drawn at once, from the views that are on screen. A stop must be one of this run."""
+    def picture(self, pixels: tuple[int, int], step: int | None = None) -> QImage:
+        """Drawn at once, from the views that are on screen."""
         from linviz.export.shots import Shot
         from linviz.ui.export.painter import Slides
 
-        shown, stage = self.session.shown, self.session.stage
-        if isinstance(step, Stop):
-            stop = shown.stop_in_notation(step)
-            shot = Shot(stage, replace(stop.demo, title=shown.title), stop=stop)
-        else:
-            step = self.session.step if step is None else step
-            demo = replace(shown, step=step, between_beats=shown.between_beats and step == self.session.step)
-            shot = Shot(stage, demo, overlay=self._pins)
+        shown, step = self.session.shown, self.session.step if step is None else step
+        demo = replace(shown, step=step, between_beats=shown.between_beats and step == self.session.step)
         with no_compiling():
-            return Slides(self.options, raster=True).image(replace(shot, blanked=blanked), pixels)
+            return Slides(self.options, raster=True).image(Shot(self.session.stage, demo, overlay=self._pins), pixels)
 
     def copy(self, step: int | None = None) -> None:
         if not self._nothing_to_show():
@@ -94,6 +87,7 @@ class Exports:
 
     def write(self, path: Path, steps: Steps | None) -> None:
         """In a worker, while the window goes on. The file shows the demo as it is now."""
+        from linviz.export.worksheet import key_path
         from linviz.export.writing import export
         from linviz.ui.export.painter import QtPainter
 
@@ -105,11 +99,13 @@ class Exports:
             demo, run = (anonymous(demo), None) if leave_out else (demo, run)
         # The dialog keeps each of these, but offers only one at a time.
         options = replace(options, variants="none") if steps is None else replace(options, homework=False)
+        with_key = path.suffix.lower() == ".pdf" and options.worksheet
+        names = f"“{path.name}”" + (f" and “{key_path(path).name}”" if with_key else "")
         folder = QUrl.fromLocalFile(path.absolute().parent)
         remedy = ("Open its folder", lambda: QDesktopServices.openUrl(folder))
 
         def written(notes: list[str]) -> None:
-            self._host.notice.say(" ".join([f"Exported “{path.name}”.", *notes]), bool(notes), remedy)
+            self._host.notice.say(" ".join([f"Exported {names}.", *notes]), bool(notes), remedy)
             files.export_ended(job, worked=True)
 
         def failed(error: InputError) -> None:

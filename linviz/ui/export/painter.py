@@ -1,8 +1,9 @@
 """Paint shots with the window's own drawing code: as pixels, or as PNG, SVG and PDF."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,28 +16,18 @@ from linviz.export.film import Draw, Pixels
 from linviz.export.page.drawings import Artist
 from linviz.export.request import SLIDE, Options
 from linviz.export.shots import Shot
-from linviz.typesetting.tex import escaped
+from linviz.export.worksheet import Worksheet
 from linviz.ui.drawing.canvas import Canvas, FrameCache
 from linviz.ui.drawing.figure import Figure
-from linviz.ui.drawing.formula import formula_height
 from linviz.ui.drawing.slide import (
-    FOOTER,
-    Column,
     SlideLayout,
-    caption_height,
-    margin_of_page,
-    paint_footer,
-    text_height,
 )
-from linviz.ui.drawing.text import TABLE_ROW
 from linviz.ui.drawing.theme import Theme, font_family, maths_family
+from linviz.ui.export.paper import PAGE, Paper, papers
 from linviz.views.look import SLOTS
 from linviz.views.marks import MOST_MARKERS, Mark, Points
 
 _MOST_VECTOR_POINTS = 50_000  # a browser takes seconds to draw more
-_A4 = QSizeF(842, 595.5)  # a worksheet is for printing
-_SHEET, _KEY = (780, 551), (960, 679)  # a sheet is drawn larger, which leaves room to write
-_KEY_COLUMNS = 3
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -68,8 +59,8 @@ class Slides:
     def paint(self, painter: QPainter, shot: Shot, t: float = 1) -> None:
         painter.fillRect(self.page, self.theme.colour("paper"))
         plots, moment = {"main": self.page.adjusted(4, 6, -4, -2)}, shot.moment(t)
-        if self._layout != "plot" or shot.blanked:
-            layout = SlideLayout(shot.slide(self._layout == "all" and not shot.blanked, t), self.page)
+        if self._layout != "plot":
+            layout = SlideLayout(shot.slide(self._layout == "all", t), self.page)
             layout.paint(Canvas(painter, self.theme))
             plots = layout.plots
         for slot, rect in plots.items():
@@ -95,6 +86,13 @@ class QtPainter:
             write_pdf(path, shots, options, progress)
         else:
             (write_png if kind == "png" else write_svg)(path, shots[0], options)
+
+    def write_worksheet(
+        self, worksheet: Worksheet, sheet: Path, key: Path, options: Options, progress: Progress
+    ) -> None:
+        for path, paper in zip((sheet, key), papers(worksheet, Theme(options.theme == "dark")), strict=True):
+            pages: list[Callable[[QPainter], None]] = [partial(paper.paint, index=at) for at in range(len(paper.pages))]
+            _write_pages(path, paper.title, pages, QPageSize(QPageSize.PageSizeId.A4), PAGE.width(), progress)
 
     def frames(self, options: Options) -> Draw:
         return Slides(options, raster=True).pixels
@@ -132,57 +130,37 @@ def write_svg(path: Path, shot: Shot, options: Options) -> None:
 
 
 def write_pdf(path: Path, shots: list[Shot], options: Options, progress: Progress) -> None:
-    slides, buffer = Slides(options, _SHEET if options.worksheet else SLIDE), QBuffer()
+    slides = Slides(options)
+    pages: list[Callable[[QPainter], None]] = [partial(slides.paint, shot=shot) for shot in shots]
+    _write_pages(path, shots[0].subject, pages, QPageSize(QSizeF(*SLIDE), QPageSize.Unit.Point), SLIDE[0], progress)
+
+
+def _write_pages(
+    path: Path, title: str, pages: list[Callable[[QPainter], None]], size: QPageSize, width: float, progress: Progress
+) -> None:
+    """Each page paints in units of which `width` go across."""
+    buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setResolution(72)
-    writer.setPageSize(QPageSize(_A4 if options.worksheet else QSizeF(*SLIDE), QPageSize.Unit.Point))
+    writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
-    writer.setTitle(shots[0].subject)
+    writer.setTitle(title)
     writer.setCreator("linviz")
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or pictures would be stored as JPEG
-        painter.scale(*[writer.width() / slides.page.width()] * 2)
-        for index, shot in enumerate(shots):
-            progress(index / len(shots))
+        painter.scale(*[writer.width() / width] * 2)
+        for index, paint in enumerate(pages):
+            progress(index / len(pages))
             if index:
                 writer.newPage()
-            slides.paint(painter, replace(shot, blanked=options.worksheet))
-        if options.worksheet:
-            painter.scale(*[_SHEET[0] / _KEY[0]] * 2)
-            _paint_key(writer, painter, Slides(options, _KEY), shots, progress)
+            paint(painter)
     path.write_bytes(buffer.data().data())
 
 
-def _paint_key(writer: QPdfWriter, painter: QPainter, slides: Slides, shots: list[Shot], progress: Progress) -> None:
-    canvas, margin = Canvas(painter, slides.theme), margin_of_page(slides.page)
-
-    def columns() -> Iterator[Column]:
-        while True:
-            writer.newPage()
-            painter.fillRect(slides.page, slides.theme.colour("paper"))
-            paint_footer(canvas, slides.page, shots[0].subject, "Answers")
-            page = Column(canvas, slides.page.adjusted(margin, margin, 0, -FOOTER - 8))
-            page.paragraph("Answer key", 20, bold=True)
-            width = page.left.width() / _KEY_COLUMNS
-            for index in range(_KEY_COLUMNS):
-                rect = QRectF(margin + index * width, page.left.top(), width - margin, page.left.height())
-                yield Column(canvas, rect)
-
-    empty_columns = columns()
-    column = next(empty_columns)
-    whole = column.left.height()
-    for shot in shots:
-        progress(1)
-        story, width = shot.solution, column.left.width()
-        heading = f"{shot.position}: {story.headline}"
-        caption = f"{shot.caption} {escaped(shot.answer)}".strip()
-        words = text_height(heading, width, 13, bold=True) + caption_height(caption, width, 12)
-        needed = max(2 * words, words + formula_height(story.formula, width) + len(story.facts) * TABLE_ROW) + 32
-        if column.left.height() < min(needed, whole):
-            column = next(empty_columns)
-        column.paragraph(heading, 13, bold=True)
-        column.caption(caption, 12)
-        column.formula(story)
-        column.facts(story)
-        column.take(1, gap=10)
+def page_image(paper: Paper, index: int, pixels: tuple[int, int]) -> QImage:
+    image = QImage(*pixels, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.scale(pixels[0] / PAGE.width(), pixels[1] / PAGE.height())
+        paper.paint(painter, index)
+    return image
