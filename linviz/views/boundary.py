@@ -156,7 +156,8 @@ class BoundaryView(Scatter[Scorer]):
         ringed = moment.state.sample if self._witnesses(moment) is None and not moment.bare else None
         rows = [row for row in range(len(self.data.X)) if row != ringed]
         texts = [f"{self.data.row_number(row):,}" for row in rows]
-        return [Labels(plane.project(self.problem.points[rows]), texts, clearance=10, numbers=True)]
+        clearance = 10 if self._witnesses(moment) is None else 15  # of the proof's rings
+        return [Labels(plane.project(self.problem.points[rows]), texts, clearance=clearance, numbers=True)]
 
     def _shading(self, moment: Moment, plane: Plane, learner: TwoClasses | None, viewport: Viewport) -> list[Mark]:
         model = self.at(moment.shown)

@@ -15,7 +15,7 @@ from linviz.views.geometry import axis_lines, clip, corners, eased, widened
 from linviz.views.look import Look
 from linviz.views.marks import Arrow, Mark, Path, Points, Rings, Segments
 from linviz.views.scatter import UNEQUAL, class_labels, thinned
-from linviz.views.view import VECTOR_SHOWN, Coordinates, Memo, Moment, Viewport, sample_note, sentences
+from linviz.views.view import CAUSE_SHOWN, Coordinates, Memo, Moment, Viewport, sample_note, sentences
 
 _MOST_RAYS = 60
 
@@ -47,7 +47,7 @@ class FlipView(BoundaryView):
 
     def flipped_share(self, moment: Moment) -> float:
         state = moment.state
-        return eased(moment.t, 0, VECTOR_SHOWN) if state.step == 1 else float(bool(state.step or state.outcome))
+        return eased(moment.t, 0, CAUSE_SHOWN) if state.step == 1 else float(bool(state.step or state.outcome))
 
     def _note(self, moment: Moment) -> str:
         first, rows = verbatim(self.problem.classes[0]), len(self._augmented)

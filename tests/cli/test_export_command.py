@@ -81,10 +81,19 @@ def test_pinned_runs_are_drawn(folder):
 @needs("pdftotext")
 def test_a_worksheet_is_blank_and_its_key_has_the_answers():
     run("hand.linviz --steps 6:99 --worksheet -o a.pdf")
-    sixth, seventh, key = pages("a.pdf")
-    assert "Given: w" not in seventh and "Given: w = (" in sixth
-    assert "= −3" not in seventh and "____" in seventh
+    (sheet,), (key,) = pages("a.pdf"), pages("a-key.pdf")
+    assert "(4, 3)" in sheet and sheet.count("Given") == 1 and "Step 7" in sheet and "____" in sheet
+    assert "= −3" not in sheet and "Answer key" not in sheet
     assert "Answer key" in key and "= −3" in " ".join(key.split())  # the last b
+
+
+def test_a_key_replaces_only_the_key_of_its_own_worksheet(folder, capsys):
+    (folder / "a-key.pdf").write_text("Mine")
+    assert main(["export", "hand.linviz", "--worksheet", "-o", "a.pdf"]) == 2
+    assert "a-key.pdf" in capsys.readouterr().err and (folder / "a-key.pdf").read_text() == "Mine"
+    assert not (folder / "a.pdf").exists()
+    for _ in range(2):
+        run("hand.linviz --steps 1 --worksheet -o b.pdf")
 
 
 @needs("pdftotext")
@@ -96,8 +105,8 @@ def test_a_lesson_has_a_page_for_each_stop(folder):
     assert "Point 3" not in asking and "Point 3 is corrected next" in answering
     assert "Which point" in asking and "Took 7 steps" in telling
     run("lesson.linviz --worksheet -o a.pdf")
-    _, blank, key = pages("a.pdf")
-    assert "Took ___" in blank and "Point 3 is corrected next" in key
+    (sheet,), (key,) = pages("a.pdf"), pages("a-key.pdf")
+    assert "Which point" in sheet and "Took" not in sheet and "Point 3 is corrected next" in key
 
 
 def test_a_gif_is_tweened_and_ends_on_the_last_step():
@@ -182,19 +191,19 @@ def test_a_failing_ffmpeg_is_quoted(folder, monkeypatch, capsys):
 
 @needs("pdftotext")
 @pytest.mark.parametrize(
-    ("style", "line", "given"),
+    ("style", "line"),
     [
-        ("wb", "if y (w · x + b) ≤ 0", "w = (2, 2), b = 0"),
-        ("theta", "if y (θ · x + θ₀) ≤ 0", "θ = (2, 2), θ₀ = 0"),
-        ("augmented", "if y (w · x) ≤ 0", "w = (0, 2, 2)"),
-        ("error", "w ← w + η (t − ŷ) x", "w = (2, 2), b = 0"),
-        ("flipped", "if w · z ≤ 0", "w = (0, 2, 2)"),
+        ("wb", "if y (w · x + b) ≤ 0"),
+        ("theta", "if y (θ · x + θ₀) ≤ 0"),
+        ("augmented", "if y (w · x) ≤ 0"),
+        ("error", "w ← w + η (t − ŷ) x"),
+        ("flipped", "if w · z ≤ 0"),
     ],
 )
-def test_slides_and_worksheets_follow_the_notation(folder, style, line, given):
+def test_slides_and_worksheets_follow_the_notation(folder, style, line):
     run(f"hand.linviz --steps 3 --notation {style} -o a.pdf")
     run(f"hand.linviz --steps 3 --notation {style} --worksheet -o b.pdf")
-    assert line in " ".join(pages("a.pdf")[0].split()) and f"Given: {given}" in " ".join(pages("b.pdf")[0].split())
+    assert all(line in " ".join(pages(name)[0].split()) for name in ("a.pdf", "b.pdf"))
     run(f"perceptron --notation {style} -o a.linviz")
     assert open_demo(folder / "a.linviz").look.notation == style
 

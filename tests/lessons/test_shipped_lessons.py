@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from linviz.document.captions import UNKNOWN, caption_text, unknown_names
+from linviz.document.captions import UNKNOWN, caption_text, filled, unknown_names
+from linviz.document.demo import PARTS
 from linviz.document.lessons import shipped_lessons
 from linviz.document.questions import posed
 from linviz.document.saving import open_demo, save_demo
@@ -30,8 +31,8 @@ def errors(name):
     return [stage.run.stepper.errors(state) for (_, stage), state in zip(staged(name), states(name), strict=True)]
 
 
-def test_there_are_eleven():
-    assert len(LESSONS) == len({lesson.title for lesson in LESSONS.values()}) == 11
+def test_there_are_fourteen():
+    assert len(LESSONS) == len({lesson.title for lesson in LESSONS.values()}) == 14
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -41,12 +42,15 @@ def test_every_stop_has_its_step_views_numbers_and_question(name):
         assert stop.demo.step <= stage.run.known
         for slot in SLOTS:
             assert getattr(stop.demo.look, slot) in ("auto", stage.views[slot].name)
-        caption = caption_text(stop, stage)
-        assert 0 < len(re.sub(r"\\[a-z]+|[${}]", "", caption)) <= 200 and UNKNOWN not in caption
-        assert not unknown_names(stop.caption, stage)
-        for piece, is_mathematics in pieces(caption):  # what is not understood would be shown with its backslash
-            assert not {"\\", "$", "{"} & set(repr(read_tex(piece)).replace("\\u", "") if is_mathematics else piece)
-        assert (posed(stop, stage) is not None) == bool(stop.question)
+        assert stop.caption and stop.notes and (stop.headline or stop.question) and set(stop.parts) <= set(PARTS)
+        assert (posed(stop, stage) is not None) == bool(stop.question) == bool(stop.explanation)
+        for text in stop.texts:
+            caption = filled(text, stop.demo, stage)
+            assert len(re.sub(r"\\[a-z]+|[${}]", "", caption)) <= 200 and UNKNOWN not in caption
+            assert not unknown_names(text, stage)
+            for piece, is_mathematics in pieces(caption):  # what is not understood would be shown with its backslash
+                shown = repr(read_tex(piece)).replace("\\u", "") if is_mathematics else piece
+                assert not {"\\", "$", "{"} & set(shown)
 
 
 def test_a_lesson_survives_as_one_file(tmp_path):
@@ -63,10 +67,37 @@ def test_the_axis_turns_from_a_poor_start_to_the_top():
 
 
 def test_the_mean_and_the_units_mislead():
-    _, uncentred, centred, grams, _, standardised = states("centre-and-standardise")
+    _, uncentred, centred, grams, _, standardised, _ = states("centre-and-standardise")
     assert uncentred.angle > 80 and uncentred.weights[0] > 0.99
     assert abs(centred.weights[1]) > 0.99 and abs(grams.weights[0]) > 0.999
     assert np.allclose(standardised.weights, 0.5**0.5)
+    in_kilograms = staged("centre-and-standardise")[3][0].demo.data.X / (1000, 1)
+    assert abs(np.linalg.eigh(np.cov(in_kilograms.T))[1][1, -1]) > 0.99
+
+
+def test_the_covariance_is_that_of_the_captions():
+    first, *_, near, found, _, last = states("covariance")
+    assert first.covariance.times_each(np.eye(2)).tolist() == [[5, 2], [2, 2]]
+    assert np.allclose(near.weights * 65**0.5, (7, 4)) and found.axis_done
+    assert np.allclose(last.variances, (6, 1))
+
+
+def test_the_biplot_reads_as_told():
+    data, (size, bill) = staged("biplot")[0][0].demo.data, states("biplot")[0].components
+    assert np.corrcoef(data.X.T)[3, :3].round(2).tolist() == [0.6, -0.47, 0.87]
+    assert (size[2:] > 0.5).all() and (bill[:2] > 0.5).all() and (np.abs(bill[2:]) < 0.1).all()
+    gentoo = data.codes == data.classes.index("Gentoo")
+    means = [data.X[rows].mean(axis=0) for rows in (gentoo, ~gentoo)]
+    assert [(round(mean[3] / 1000, 1), round(mean[1])) for mean in means] == [(5.1, 15), (3.7, 18)]
+
+
+def test_two_points_hold_the_margin_and_kernels_bend_it():
+    runs = [stage.run for _, stage in staged("margins-and-kernels")]
+    line, supports = runs[0].model(runs[0][-1]), [np.flatnonzero(runs[at].result()["alphas"]) for at in (1, 3, 4)]
+    assert np.abs(line.scores(runs[0].data.X)).argmin() == 7 and supports[0].tolist() == [7, 8]
+    assert 2 / np.linalg.norm(runs[1].model(runs[1][-1]).weights) == pytest.approx(5**0.5)
+    assert len(supports[1]) <= 5 and len(supports[2]) > 15
+    assert errors("margins-and-kernels")[-2:] == [0, 0]
 
 
 def test_deflation_follows_a_finished_axis():
@@ -111,13 +142,12 @@ def test_a_bias_is_needed_and_then_enough():
     assert errors("augment-and-flip")[-1] == 0
 
 
-def test_a_wider_gap_has_a_lower_bound_and_the_curve_is_in_view():
-    narrow, wide = (stage.views["left"] for _, stage in staged("why-it-stops")[-2:])
+def test_a_wider_gap_has_a_lower_bound_and_the_errors_jump():
+    stages = [stage for _, stage in staged("why-it-stops")]
+    narrow, wide = stages[4].views["main"], stages[5].views["left"]
     assert wide.margin.gamma > narrow.margin.gamma
     assert wide.run.known <= wide.bound < narrow.run.known <= narrow.bound
-    stop, stage = staged("why-it-stops")[3]
-    distances, (_, right, bottom, top) = narrow.distances(stage.overview.weights), stop.demo.look.zoom
-    assert bottom < distances.min() < distances.max() < top and stage.run.known < right
+    assert [narrow.run.model(state).errors for state in narrow.run[2:6]] == [1, 5, 1, 5]
 
 
 def test_xor_goes_round_and_the_remedies_help():
@@ -137,6 +167,6 @@ def test_the_far_group_misleads_only_squares_and_bells():
 
 
 def test_only_one_against_the_rest_fails_on_a_row():
-    _, circle, in_a_row, pairs, _, kesler = errors("many-classes")
+    _, circle, in_a_row, pairs, _, _, kesler = errors("many-classes")
     assert circle == pairs == kesler == 0 and in_a_row > 20
-    assert states("many-classes")[4].event == "update"
+    assert states("many-classes")[5].event == "update"

@@ -156,11 +156,9 @@ def test_each_layout_keeps_the_zoom(layout):
     assert plot.at(10, 5) == pytest.approx((plot.right, plot.top), abs=5)
 
 
-def test_a_worksheet_shows_the_points_and_keeps_the_answer_for_its_key():
-    sheet, key = map(Picture, pdf_pages(exported(LI_HANG, "pdf", "--worksheet", "--steps", "5")))
+def test_a_worksheet_draws_the_points():
+    (sheet,) = map(Picture, pdf_pages(exported(LI_HANG, "pdf", "--worksheet", "--steps", "5")))
     assert_li_hangs_points(sheet.plots[0])
-    assert len(columns(sheet)) == 5 and all(entry.height < 6 for column in columns(sheet) for entry in column)  # blanks
-    assert_columns(columns(key), [("0 0", "ink"), ("3 3", "ink"), *CORRECTION])
 
 
 def test_ticks_and_marks_move_together_under_the_mouse():

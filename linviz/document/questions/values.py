@@ -104,7 +104,9 @@ class ValueQuestion(Question):
     def given(self) -> tuple[Equation, ...]:
         step = task(self.words, self.moment.shown, self.run[self.step]) if self.value.when == "after" else None
         if step is None:
-            return *super().given, *(self._next_visit if self.value.when == "end" else ())
+            made = self.moment.shown.updates if self.value.quantity == "updates" else 0
+            so_far = [Equation("made", f"so far: {made:,}")] * bool(made)
+            return *super().given, *so_far, *(self._next_visit if self.value.when == "end" else ())
         with_operands = tuple(line for line in step.blanks if line.right.count(" = ") > 1)
         return with_operands or (*super().given, *step.given)
 

@@ -75,7 +75,7 @@ def _formula(lines: tuple[Equation, ...], width: float, title: str = "") -> Part
 def _rows(rows: tuple[tuple[str, ...], ...], headed: bool = False) -> Part:
     def paint(canvas: Canvas, rect: QRectF) -> None:
         if rows:
-            paint_rows(canvas, rect, rows, headed)
+            paint_rows(canvas, rect.adjusted(0, 0, min(0, 380 - rect.width()), 0), rows, headed)
 
     return Part(len(rows) * TABLE_ROW, paint)
 

@@ -55,13 +55,14 @@ class Lessons(QObject):
         add("hide answer", "Hide the answer", "H", "Hide the exact answer and the steps to come.", self._hide, False)
         add, nudge = partial(self._host.menus.add, "Lessons/While presenting"), self._host.player.nudge
         self._presenter_actions = [
-            add("next update", "One update", "Down", "Step the run, and stay at this stop.", partial(nudge, 1)),
-            add("last update", "One update back", "Up", "Step it back, and stay at this stop.", partial(nudge, -1)),
+            add("next update", "One update", "N", "Step the run, and stay at this stop.", partial(nudge, 1)),
+            add("last update", "One update back", "Shift+N", "Step it back, and stay at this stop.", partial(nudge, -1)),
             add("answer", "Answer", "Return Enter", "Type an answer, or check it.", lambda: self.presenter.answer()),
             add("pen", "Pen", "W", "Write on the slide.", lambda on: self.presenter.slide.ink.switch(on), False),
             add(
-                "wipe", "Wipe the ink", "Shift+W", "Clear this stop's strokes.", lambda: self.presenter.slide.ink.wipe()
+                "wipe", "Wipe the ink", "Shift+W", "Clear this stop's strokes.", partial(self._wipe, True)
             ),
+            add("unwrite", "Take back a stroke", "Backspace", "The last one.", partial(self._wipe, False)),
             add("spotlight", "Spotlight", "O", "Light up the pointer.", self._light, False),
             add("larger text", "Larger text", "Ctrl++ Ctrl+=", "On the slide.", lambda: self.presenter.resize_text(1)),
             add("smaller text", "Smaller text", "Ctrl+-", "On the slide.", lambda: self.presenter.resize_text(-1)),
@@ -144,6 +145,9 @@ class Lessons(QObject):
     def _use_second_screen(self, on: bool) -> None:
         self._host.settings.setValue("second screen", "on" if on else "off")
         self.presenter.arrange()
+
+    def _wipe(self, everything: bool) -> None:
+        self.presenter.slide.ink.wipe(everything)
 
     def _swap_screens(self) -> None:
         self.presenter.swap_screens()

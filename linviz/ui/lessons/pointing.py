@@ -88,7 +88,7 @@ class Ink(Layer):
             self.strokes = strokes
             self._follow()
 
-    def wipe(self, everything: bool = True) -> None:
+    def wipe(self, everything: bool) -> None:
         """All of this stop's strokes, or the last."""
         del self.strokes[0 if everything else -1 :]
         self._follow()

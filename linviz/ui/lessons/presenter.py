@@ -12,7 +12,7 @@ from linviz.ui.lessons.tour import Tour
 from linviz.ui.widgets import delayed
 
 _TEXT_SIZES = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
-_KEYS = "Page Down: next  ·  ↓: one update  ·  W: pen  ·  O: spotlight  ·  Esc: leave"
+_KEYS = "Page Down: next  ·  N: one update  ·  W: pen  ·  O: spotlight  ·  Esc: leave"
 _IN_CONTEXT_MENU = ["step", "back", "next update", "by beats", "play", "pen", "wipe", "spotlight", "hide answer"]
 _IN_CONTEXT_MENU += ["larger text", "smaller text", "second screen", "swap screens", "leave"]
 
@@ -30,7 +30,6 @@ class Presenter(QObject):
         saved = str(host.settings.value("text size"))
         self.slide.text_size = next((size for size in _TEXT_SIZES if str(size) == saved), 1.0)
         host.player.step_handlers.append(self._advance)
-        host.menus.instead("undo", self._take_back_stroke)
         host.session.changed.receive(self._follow_document)
         self._cards = (host.main_card, host.small_cards[0])
         self._before = self._window.geometry(), self._window.windowState()
@@ -154,11 +153,6 @@ class Presenter(QObject):
             self._tour.answer(self._tour.typed)
         elif field.isVisible():
             (self.slide.plot if field.hasFocus() else field).setFocus()
-
-    def _take_back_stroke(self) -> bool:
-        if self.slide.ink.writing:
-            self.slide.ink.wipe(everything=False)
-        return self.slide.ink.writing
 
     def _follow_document(self, before: Demo) -> None:
         if self._host.session.kind == "document":

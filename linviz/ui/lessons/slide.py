@@ -113,7 +113,7 @@ class LiveSlide(QWidget):
             self.redrawn.emit(QRegion(self.plot.geometry()) + QRegion(self.small_plot.geometry()))
 
     def follow(self) -> None:
-        if not self.isVisible():
+        if not self.isVisible() or self.size().isEmpty():
             return
         self._frame = self._told.headline, self._tour.hurrying
         with no_compiling():
