@@ -54,7 +54,8 @@ def test_nothing_in_the_window_tells_while_a_question_is_open(drive):
     assert not window.tabs.isVisible() and all(card.plot.figure is None for card in window.small_cards)
     assert (window.timeline.counter.text(), window.timeline.status.text()) == ("Step 2", "")
     assert "score" not in user.plot.view.tip(user.session.moment(), 0)
-    user.press("Right")  # leaving the question's step gives the window back
+    assert window.lessons.question_panel.field.hasFocus()
+    user.press("PgDown")  # leaving the question's step gives the window back
     assert window.tabs.isVisible() and window.timeline.counter.text() == "Step 3 of 7"
     user.press("Ctrl+PgUp")
     assert user.session.concealed
@@ -99,7 +100,8 @@ def test_the_pen_writes_on_its_own_stop_and_moves_no_point(drive):
     assert slide.grab().toImage() != clean and user.session.shown.data is THREE.data
     user.press("PgDown")
     assert not slide.ink.strokes
-    user.press("PgUp", "Backspace")
+    user.press("PgUp")
+    user.press("Backspace")
     assert len(slide.ink.strokes) == 1
     user.press("Shift+W")
     assert not slide.ink.strokes
@@ -179,7 +181,9 @@ def lecture_on_two_screens():
 def test_a_second_screen_gets_the_slide_and_the_laptop_the_notes(tmp_path):
     """Qt's screens are fixed when it starts, so this needs a process of its own."""
     sizes = {"laptop": (0, 1280, 720), "wall": (1280, 1024, 768)}
-    screens = [{"name": name, "x": x, "y": 0, "width": width, "height": height} for name, (x, width, height) in sizes.items()]
+    screens = [
+        {"name": name, "x": x, "y": 0, "width": width, "height": height} for name, (x, width, height) in sizes.items()
+    ]
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
     environment = os.environ | {
         "QT_QPA_PLATFORM": "offscreen:configfile=screens.json",

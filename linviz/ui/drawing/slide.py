@@ -17,6 +17,7 @@ from linviz.ui.drawing.theme import font
 
 _HEADLINE, _TITLE, FOOTER, _SMALL_PLOT = 44, 18, 22, 132
 _UNDER_FORMULA = 112  # the least height of a small plot there, with the gaps round it
+_WIDEST = 1.85  # times its height: a view takes a flatter plot for a small one, and leaves things out
 _ANSWER, _LETTER = 34, 44  # the height of a typed answer, and the width of a choice's letter
 _HEADLINE_TYPE, _MESSAGE_TYPE, _CAPTION_TYPE, _CHOICE_TYPE, _LEAST_TYPE = 22, 18, 16, 16, 8
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
@@ -156,7 +157,9 @@ class SlideLayout:
             height = min(tallest, 0.2 * self._page.height()) + (4 if slide.has_side else 10)
             self.caption = QRectF(body.left(), body.bottom() - height if slide.headline else body.top(), width, height)
             body.adjust(0, 0 if slide.headline else height, 0, -height if slide.headline else 0)
-        self.plots["main"] = body.adjusted(-10, 0, -side - 4 if side else 6, 0)
+        main = self.plots["main"] = body.adjusted(-10, 0, -side - 4 if side else 6, 0)
+        spare = 0 if side else max(0, main.width() - _WIDEST * main.height()) / 2
+        main.adjust(spare, 0, -spare, 0)
         return body.adjusted(width - side, 2, 0, -2)
 
     def _fill_side(self, side: QRectF) -> None:

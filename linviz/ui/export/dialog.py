@@ -6,6 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLayout, QSpinBox, QWidget
 
 from linviz.data import counted
@@ -76,6 +77,14 @@ class ExportDialog(QDialog):
         for before, after in pairwise([*fields, *(form.fields[name] for name, form in self.forms.items()), self.go]):
             self.setTabOrder(before, after)
         self.formats.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """It grows for a worksheet's page, and its buttons must stay on the screen."""
+        if (
+            self.isVisible()
+            and (over := self.frameGeometry().bottom() - self.screen().availableGeometry().bottom()) > 0
+        ):
+            self.move(self.x(), self.y() - over)
 
     def _step_box(self, name: str, value: int) -> QSpinBox:
         box = QSpinBox(maximum=min(self._session.known, 2**31 - 1))

@@ -22,7 +22,7 @@ from linviz.ui.export.paper import papers
 from linviz.ui.layouts import column, framed, row
 from linviz.ui.widgets import button, label
 
-_SLIDE, _SHEET = QSize(480, 270), QSize(354, 500)
+_SLIDE, _SHEET = QSize(480, 270), QSize(318, 450)
 
 
 class Pages(NamedTuple):

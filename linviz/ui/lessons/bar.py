@@ -42,7 +42,7 @@ class LessonBar(QFrame):
         self.stops.setEnabled(bool(tour.stops))
         self.back.setEnabled(self._actions["previous stop"].isEnabled())
         self.next.setEnabled(tour.can_go_on)
-        rename(self.next, "Reveal" if tour.asking else "Next")
+        rename(self.next, "Reveal" if tour.has_answer_to_show else "Next")
         rename(self._edit, "Done" if editing else "Edit")
         self._reading.setVisible(not editing)
         self.editor.follow(editing)

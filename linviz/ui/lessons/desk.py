@@ -82,9 +82,10 @@ class Desk(QFrame):
         tour = self._tour
         self._aside.setVisible(self._controls.isVisible() and bool(tour.stops))
         rename(self.buttons["play"], "Pause" if self._player.direction else "Play")
-        rename(self.buttons["step"], "Reveal" if tour.asking else "Next")
+        rename(self.buttons["step"], "Reveal" if tour.has_answer_to_show else "Next")
         if self._aside.isVisible():
             fill(self.stops, tour.titles, tour.index)
-            self._next_title.setText("NEXT: THE ANSWER" if tour.asking else "NEXT" if tour.can_go_on else "THE END")
-            self.next.show_stop(tour.session.shown, tour.index + (not tour.asking), answered=tour.asking)
+            answer = tour.has_answer_to_show
+            self._next_title.setText("NEXT: THE ANSWER" if answer else "NEXT" if tour.can_go_on else "THE END")
+            self.next.show_stop(tour.session.shown, tour.index + (not answer), answered=answer)
             self.notes.show_caption(tour.notes or "This stop has no notes.", "ink" if tour.notes else "muted")

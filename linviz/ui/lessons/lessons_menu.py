@@ -56,12 +56,12 @@ class Lessons(QObject):
         add, nudge = partial(self._host.menus.add, "Lessons/While presenting"), self._host.player.nudge
         self._presenter_actions = [
             add("next update", "One update", "N", "Step the run, and stay at this stop.", partial(nudge, 1)),
-            add("last update", "One update back", "Shift+N", "Step it back, and stay at this stop.", partial(nudge, -1)),
+            add(
+                "last update", "One update back", "Shift+N", "Step it back, and stay at this stop.", partial(nudge, -1)
+            ),
             add("answer", "Answer", "Return Enter", "Type an answer, or check it.", lambda: self.presenter.answer()),
             add("pen", "Pen", "W", "Write on the slide.", lambda on: self.presenter.slide.ink.switch(on), False),
-            add(
-                "wipe", "Wipe the ink", "Shift+W", "Clear this stop's strokes.", partial(self._wipe, True)
-            ),
+            add("wipe", "Wipe the ink", "Shift+W", "Clear this stop's strokes.", partial(self._wipe, True)),
             add("unwrite", "Take back a stroke", "Backspace", "The last one.", partial(self._wipe, False)),
             add("spotlight", "Spotlight", "O", "Light up the pointer.", self._light, False),
             add("larger text", "Larger text", "Ctrl++ Ctrl+=", "On the slide.", lambda: self.presenter.resize_text(1)),

@@ -20,26 +20,23 @@ class Projector(QWidget):
         self._slide, self._caches = slide, {plot: FrameCache() for plot in (slide.plot, slide.small_plot)}
         slide.redrawn.connect(self._follow)
         for layer in (slide.ink, slide.spotlight):
-            layer.changed.connect(self._follow_layer)
+            layer.changed.connect(self._follow)
         self.setScreen(screen)
         self.setGeometry(screen.geometry())
-        self.showFullScreen()
+        self.setWindowState(Qt.WindowState.WindowFullScreen)
+        self.show()
 
     @property
     def _enlarging(self) -> QTransform:
         scale = min(self.width() / max(1, self._slide.width()), self.height() / max(1, self._slide.height()))
         return QTransform.fromScale(scale, scale)
 
-    def _follow(self, region: QRegion) -> None:
-        enlarged = self._enlarging.map(region)
-        self.update(enlarged + enlarged.translated(-2, -2) + enlarged.translated(2, 2))  # for what rounding loses
-
-    def _follow_layer(self, rect: QRect) -> None:
-        self._follow(QRegion(rect))
+    def _follow(self, rect: QRect) -> None:
+        self.update(self._enlarging.mapRect(rect).adjusted(-2, -2, 2, 2))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         slide, theme = self._slide, current_theme()
-        region = self._enlarging.inverted()[0].map(event.region())
+        region = QRegion(self._enlarging.inverted()[0].mapRect(event.rect()))
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("paper"))
             painter.setTransform(self._enlarging)

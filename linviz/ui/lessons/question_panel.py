@@ -100,6 +100,8 @@ class QuestionPanel(QWidget):
         self.field.setPlaceholderText(question.how if question.form != "point" else "Click it, or type its number")
         if self.field.text() != tour.typed:
             self.field.setText(tour.typed)
+        if verdict is None and question.form in ("number", "vector") and self.isVisible():
+            self.field.setFocus()  # or the space in a typed vector would play the run
         put(self._how, "" if question.is_typed else f"{question.how}.")
         put(self.problem, tour.unreadable)
         self.verdict.show_caption(escaped(verdict.text) if verdict else "", VERDICT_COLOURS[verdict and verdict.right])

@@ -28,7 +28,7 @@ _FULL_PLOT = 272  # a lower plot would leave out its legend and arrows
 class LiveSlide(QWidget):
     """It borrows the window's own plots, so that their tools and overlays still work."""
 
-    redrawn = Signal(QRegion)  # the part of it that is different
+    redrawn = Signal(QRect)  # the part of it that is different
     said = Signal(str)  # a message, while it is `private`
 
     def __init__(self, host: Host, tour: Tour) -> None:
@@ -110,7 +110,8 @@ class LiveSlide(QWidget):
         if self.isVisible():
             if self._frame != (self._told.headline, self._tour.hurrying):
                 self.follow()
-            self.redrawn.emit(QRegion(self.plot.geometry()) + QRegion(self.small_plot.geometry()))
+            for plot in (self.plot, self.small_plot):
+                self.redrawn.emit(plot.geometry() if plot.isVisible() else QRect())
 
     def follow(self) -> None:
         if not self.isVisible() or self.size().isEmpty():
@@ -128,7 +129,7 @@ class LiveSlide(QWidget):
         same = (old.slide.caption, old.caption, old_scale) == (layout.slide.caption, layout.caption, self.scale)
         region = QRegion(self.rect()) - QRegion(self._on_screen(layout.caption) if same else QRect())
         self.update(region)
-        self.redrawn.emit(region)
+        self.redrawn.emit(self.rect())
 
     def _place_children(self) -> None:
         layout, stop = self._layout, self._tour.stop

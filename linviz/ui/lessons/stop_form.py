@@ -74,10 +74,13 @@ class StopForm(QWidget):
         self.explanation.setPlaceholderText("An explanation, shown with the answer")
         tip = "For you alone. With a second screen, they are on the laptop."
         self.notes = sized(StopText(tour, "notes", "Speaker's notes", tip), height=66)
-        self.notes.setPlaceholderText("Speaker's notes")
-        self._body = column(self.preview, self.headline, gap=5, margin=(10, 10, 10, 8))
+        self.notes.setPlaceholderText("Never shown on the slide")
+        self._body = column(
+            self.preview, label("HEADLINE AND PARTS", "heading"), self.headline, gap=4, margin=(10, 10, 10, 8)
+        )
         self._body.addLayout(shown)
-        for widget in (self.question, *self._choice_rows, self.answer, self.explanation, self.notes):
+        asking = label("QUESTION", "heading"), self.question, *self._choice_rows, self.answer, self.explanation
+        for widget in (*asking, label("SPEAKER'S NOTES", "heading"), self.notes):
             self._body.addWidget(widget)
         self._body.addStretch(1)
         self.setLayout(column(scrolling(self._body)))

@@ -93,10 +93,10 @@ class Tour(QObject):
 
     @property
     def can_go_on(self) -> bool:
-        return self.index + 1 < len(self.stops) or self._has_more_to_show
+        return self.index + 1 < len(self.stops) or self.has_answer_to_show
 
     @property
-    def _has_more_to_show(self) -> bool:
+    def has_answer_to_show(self) -> bool:
         stop = self.stop
         if stop is None or not stop.question or self.revealed:
             return False
@@ -114,7 +114,7 @@ class Tour(QObject):
         """Through every stop, its question and its answer."""
         if way < 0:
             self.go(self.index if self.revealed or self.strayed else max(self.index - 1, 0))
-        elif self._has_more_to_show:
+        elif self.has_answer_to_show:
             self.revealed = True
             self._read()
         elif self.can_go_on:
