@@ -67,7 +67,7 @@ def as_homework(shots: list[Shot]) -> tuple[list[Shot], list[str]]:
         asked_of = any(question.stop.demo.same_run(shot.demo) for question in questions.values())
         shown = replace(shot, demo=replace(shot.demo, look=look), overlay=None) if asked_of else shot
         others = {place: question for place, question in questions.items() if place != number}
-        told = [str(place) for place, question in others.items() if _shows(shown, question) or _says(shown, question)]
+        told = [str(place) for place, question in others.items() if gives_away(shown, question)]
         answers = f"the answer{'s to stops' if len(told) > 1 else ' to stop'} {', '.join(told)}"
         if told and shot.question is None:
             notes.append(f"Stop {number} gives away {answers}, so it is left out.")
@@ -81,6 +81,10 @@ def as_homework(shots: list[Shot]) -> tuple[list[Shot], list[str]]:
         ]
         kept.append(shown)
     return [replace(shot, place=f"Stop {place} of {len(kept)}") for place, shot in enumerate(kept, 1)], notes
+
+
+def gives_away(shot: Shot, question: Question) -> bool:
+    return _shows(shot, question) or _says(shot, question)
 
 
 def _when(question: Question) -> str:

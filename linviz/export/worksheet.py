@@ -1,7 +1,7 @@
 """What a worksheet and its key say. Every exercise can be solved from the sheet alone."""
 
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby
+from itertools import groupby, permutations
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from linviz.document import givens
 from linviz.document.givens import BLANK
 from linviz.document.questions import Question
 from linviz.errors import InputError, Progress
+from linviz.export.homework import gives_away
 from linviz.export.shots import Shot
 from linviz.models import Subspace, TwoClasses
 from linviz.narration import Story, Table
@@ -53,7 +54,7 @@ class Section:
 class Worksheet:
     title: str
     sections: list[Section]
-    left_out: str = ""  # for the teacher
+    notes: list[str]  # for the teacher
 
 
 def key_path(path: Path) -> Path:
@@ -63,7 +64,7 @@ def key_path(path: Path) -> Path:
 def worksheet_of(shots: list[Shot], progress: Progress) -> Worksheet:
     """A lesson's questions or, if it has none, the steps themselves. Other stops would give the answers away."""
     asked, sections, left_out = [shot for shot in shots if shot.question is not None], [], []
-    numbers = count(1)
+    kept: list[Shot] = []
     for _, alike in groupby(asked or shots, lambda shot: id(shot.run)):
         group, exercises, reached = list(alike), [], None
         pencil = _Pencil(group[0])
@@ -74,9 +75,8 @@ def worksheet_of(shots: list[Shot], progress: Progress) -> Worksheet:
                 continue
             exercise = pencil.question(shot) if asked else pencil.step(shot, follows_on=reached == step - 1)
             if exercise is not None:
-                exercises.append(
-                    replace(exercise, prompt=f"{next(numbers)}.  {exercise.prompt}") if asked else exercise
-                )
+                kept += [shot] * bool(asked)
+                exercises.append(replace(exercise, prompt=f"{len(kept)}.  {exercise.prompt}") if asked else exercise)
                 reached = step
             elif asked:
                 left_out.append(shot.place.partition(" of ")[0].lower())
@@ -86,8 +86,16 @@ def worksheet_of(shots: list[Shot], progress: Progress) -> Worksheet:
         what = "None of the lesson's questions" if asked else "None of these steps"
         advice = f"Choose updates of a rule on at most {givens.MOST_LISTED} points, in a few columns."
         raise InputError(f"{what} can be worked by hand. {advice}")
-    why = "A pencil would need more than a page can supply."
-    return Worksheet(shots[0].subject, sections, f"Left out: {listed(left_out)}. {why}" if left_out else "")
+    notes = [f"Left out, since no page can supply what a pencil would need: {listed(left_out)}."] * bool(left_out)
+    return Worksheet(shots[0].subject, sections, notes + _spoilers(kept))
+
+
+def _spoilers(shots: list[Shot]) -> list[str]:
+    """In a lecture a question may start from the last answer. On paper, both are in sight at once."""
+    pairs = permutations(enumerate(shots, 1), 2)
+    told = {asked for (asked, one), (_, other) in pairs if one.question and gives_away(other, one.question)}
+    which = f"question{'s' * (len(told) > 1)} {listed(sorted(told))}"
+    return [f"Other questions show the answer to {which}. To prevent that, ask each of different data."] * bool(told)
 
 
 class _Pencil:

@@ -72,6 +72,7 @@ def export(
         elif kind == "pdf" and options.worksheet:
             assert painter is not None
             worksheet = worksheet_of(shots_to_draw(demo, kind, options, steps, run, progress), progress)
+            notes = worksheet.notes
             with replacing(_free_key_path(path)) as key:
                 painter.write_worksheet(worksheet, temporary, key, options, progress)
                 progress(1)

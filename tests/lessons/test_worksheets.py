@@ -94,9 +94,15 @@ def test_a_lesson_gives_its_questions_and_names_those_that_paper_cannot_ask():
     stops = [Stop(replace(DOZEN, step=2), question=kind) for kind in ("point", "end", "weights", "final_updates", "")]
     stops += [Stop(large, question="point"), Stop(large, question="choice", choices=("A", "B"), correct=1)]
     sheet = worksheet_of(stop_shots(replace(DOZEN, stops=tuple(stops)), unwatched), unwatched)
-    assert [len(section.exercises) for section in sheet.sections] == [4, 1] and "stop 6" in sheet.left_out
+    assert [len(section.exercises) for section in sheet.sections] == [4, 1] and "stop 6" in sheet.notes[0]
     assert all(exercise.picture.moment(1).concealed for section in sheet.sections for exercise in section.exercises)
     assert given(sheet.sections[0].exercises[3])["made"] == 2
+
+
+def test_the_teacher_is_told_when_one_question_shows_anothers_answer():
+    stops = Stop(replace(DOZEN, step=1), question="point"), Stop(replace(DOZEN, step=2), question="weights")
+    (note,) = worksheet_of(stop_shots(replace(DOZEN, stops=stops), unwatched), unwatched).notes
+    assert "the answer to question 1." in note
 
 
 def test_steps_that_no_pencil_can_do_are_refused():

@@ -181,7 +181,7 @@ def test_the_first_class_passes_through_the_origin():
     shown = Shown("flip", "perceptron", NumberLine().make())
     problem = shown.run.stepper.problem
     augmented = np.column_stack([problem.X, np.ones(len(problem.X))])
-    start, midway, end = (shown.marks(Points, *when)[-1].xy for when in ((0, 1), (1, 0.25), (-1, 1)))
+    start, midway, end = (shown.marks(Points, *when)[-1].xy for when in ((0, 1), (1, 0.125), (-1, 1)))
     assert start == pytest.approx(augmented)
     assert midway == pytest.approx(augmented * problem.codes[:, None])
     assert end == pytest.approx(augmented * problem.signs[:, None])

@@ -184,7 +184,7 @@ def papers(worksheet: Worksheet, theme: Theme) -> tuple[Paper, Paper]:
     """The sheet, and its key."""
     title, key_title = worksheet.title, f"Answer key: {worksheet.title}"
     sheet = [_words(escaped(title), size=22, bold=True), _words(f"Name:  {'_' * 44}", colour="muted"), _space(4)]
-    key = [_words(escaped(key_title), size=22, bold=True), _words(escaped(worksheet.left_out), colour="muted")]
+    key = [_words(escaped(key_title), size=22, bold=True), _words(escaped(" ".join(worksheet.notes)), colour="muted")]
     for section in worksheet.sections:
         heading = _words(
             escaped(section.heading) if section.heading != title else "", size=15, colour="accent", bold=True

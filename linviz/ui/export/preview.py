@@ -52,7 +52,7 @@ def _pages(demo: Demo, kind: str, options: Options, steps: Steps | None, run: Ru
     pictures: list[Callable[[tuple[int, int]], QImage]] = [
         partial(page_image, paper, index) for _, paper, index in places
     ]
-    return Pages(names, pictures, f"{summary} {worksheet.left_out}", _SHEET)
+    return Pages(names, pictures, " ".join([summary, *worksheet.notes]), _SHEET)
 
 
 class Preview(QWidget):
