@@ -135,6 +135,8 @@ def task(words: Narrator, before: Any, state: Any, listed: bool = False) -> Task
         return None
     formula = whole_formula(words, before, state)
     updates = [line for line in formula if line.right.startswith("←") and " = " in line.right]
+    if words.stepper.source_lines is not None:  # of the user's own code only the change is known, and then its result
+        return Task(formula[-2:-1], all_blank(formula[-1:])) if weights_of(words, before) else None
     if not updates:
         return _task_of_classes(words, before, state, formula)
     if any("…" in line.right or line.right.rpartition(" = ")[2].count(",") >= _MOST_WEIGHTS for line in updates):

@@ -116,7 +116,8 @@ class _Pencil:
     def section(self, exercises: list[Exercise], with_picture: bool) -> Section:
         demo = self._shot.demo
         heading = f"{demo.algorithm.title}  ·  {demo.data.name}"
-        if not any(exercise.needs_the_rule for exercise in exercises):
+        own_code = self._run.stepper.source_lines is not None
+        if own_code or not any(exercise.needs_the_rule for exercise in exercises):
             return Section(heading, exercises)
         pictured = with_picture and isinstance(self._shot.stage.views["main"], Scatter)
         return Section(

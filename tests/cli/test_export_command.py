@@ -14,6 +14,7 @@ import linviz
 from linviz.cli import main
 from linviz.data.builtin import dozen
 from linviz.data.dataset import Dataset
+from linviz.debug.rules import template
 from linviz.document.demo import Demo, Stop
 from linviz.document.pinning import pinned
 from linviz.document.saving import open_demo, save_demo
@@ -85,6 +86,14 @@ def test_a_worksheet_is_blank_and_its_key_has_the_answers():
     assert "(4, 3)" in sheet and sheet.count("Given") == 1 and "Step 7" in sheet and "____" in sheet
     assert "= −3" not in sheet and "Answer key" not in sheet
     assert "Answer key" in key and "= −3" in " ".join(key.split())  # the last b
+
+
+@needs("pdftotext")
+def test_a_worksheet_of_ones_own_code_supplies_each_change(folder):
+    (folder / "rule.py").write_text(template("classifier"))
+    run("rule.py --steps 1:2 --worksheet -o a.pdf")
+    (sheet,) = pages("a.pdf")
+    assert "Step 2" in sheet and sheet.count("Given") == 2 and "____" in sheet and "def " not in sheet
 
 
 def test_a_key_replaces_only_the_key_of_its_own_worksheet(folder, capsys):

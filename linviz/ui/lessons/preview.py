@@ -8,7 +8,6 @@ from linviz.document import Demo, JobSlot, Session
 from linviz.export.request import Options
 from linviz.export.shots import Shot, stop_shot
 from linviz.numerics.compiling import no_compiling
-from linviz.ui.export.painter import Slides
 from linviz.ui.widgets import current_theme
 
 _SHEET = (800, 450)  # the presenter's, on a wide screen
@@ -57,6 +56,8 @@ class SlidePreview(QWidget):
         with QPainter(self) as painter, no_compiling():
             painter.fillRect(self.rect(), theme.colour("well"))
             if self.shot is not None:
+                from linviz.ui.export.painter import Slides  # late, since most presenting needs no preview
+
                 painter.save()
                 painter.scale(*[min(self.width() / _SHEET[0], self.height() / _SHEET[1])] * 2)
                 Slides(Options(theme="dark" if theme.dark else "light"), _SHEET).paint(painter, self.shot)
