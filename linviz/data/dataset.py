@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from linviz.data.labels import Label as Label
 from linviz.data.labels import Labels, encode, loose
 from linviz.data.limits import check_size
+from linviz.data.pictures import square_shape
 from linviz.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -80,6 +81,10 @@ class Dataset:
         if names is None:
             names = [subscripted("x", j + 1) for j in range(numbers.shape[1])]
         details.setdefault("columns", [str(name) for name in names])
+        details.setdefault("row_names", index_names(X))
+        details.setdefault("image_shape", square_shape(numbers))
+        if isinstance(name := getattr(y, "name", None), str):
+            details.setdefault("label", name)
         if y is not None:
             details["codes"], details["classes"] = encode(y, len(numbers))
         data = cls(numbers, **details)
@@ -197,6 +202,14 @@ class Dataset:
             wanted = f"{counted(width, 'number')}, for {listed(self.columns)}"
             raise InputError(f"Each row needs {wanted}, but has {rows.X.shape[1]:,}.")
         return rows.X
+
+
+def index_names(frame: Any) -> list[str] | None:
+    """The names of a DataFrame's rows, unless they are only numbers."""
+    if not hasattr(frame, "columns") or not hasattr(frame, "index") or frame.index.dtype.kind in "iu":
+        return None
+    names = [str(name) for name in frame.index]
+    return None if all(map(str.isdecimal, names)) else names
 
 
 def check_unmasked(values: Any, name: str) -> None:

@@ -4,49 +4,101 @@ A file becomes a `Table` of cells, a `Layout` gives each column its role, and th
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from linviz.data.builtin import builtin, is_builtin
 from linviz.data.dataset import Dataset, Label
+from linviz.data.reading import shapes
+from linviz.data.reading.arrays import table_from_dataset, table_of_frame
 from linviz.data.reading.layout import ColumnName, Layout, guess_layout
 from linviz.data.reading.selection import to_dataset
-from linviz.data.reading.sources import SUFFIXES, read_table, table_from_dataset, table_from_text
-from linviz.data.reading.table import Table
-from linviz.errors import Progress, unwatched
+from linviz.data.reading.sources import SUFFIXES, read_file, read_pasted
+from linviz.data.reading.spelling import quoted
+from linviz.data.reading.table import Request, Table
+from linviz.errors import InputError, OptionError, Progress, unwatched
 
 __all__ = ["SUFFIXES", "Layout", "Table", "guess_layout", "load", "read_table", "table_from_text", "to_dataset"]
 
+File = str | PathLike[str]
+
+
+class Pasted(str):
+    """Cells that were pasted from a spreadsheet, or typed, and not the name of a file."""
+
 
 def load(
-    source: str | PathLike[str],
+    source: File | Sequence[File] | Any,
     *,
     label: ColumnName | None = None,
     columns: Sequence[ColumnName] | None = None,
     names: ColumnName | None = None,
     classes: Sequence[Label] | None = None,
-    sheet: str | int | None = None,
     header: bool | None = None,
-    decimal: str | None = None,
     labelled: bool = False,
+    two_classes: bool = False,
     progress: Progress = unwatched,
+    **reading: Any,
 ) -> Dataset:
-    """Load a file, or a built-in data set by name. Whatever is guessed or left out is in `.notes`.
+    """Load a file, several files, a DataFrame or a built-in data set. What is guessed or left out is in `.notes`.
 
-    A column or a sheet is given by its name or its number from 1. `label="none"` reads no label, and
-    `names="none"` no names for the rows. Choosing `columns` leaves out all others but the label.
-    `labelled` says that a label is needed, which permits a weaker guess at its column.
+    A column is given by its name or its number from 1. `label="none"` reads no label, and `names="none"` no names
+    for the rows. Choosing `columns` leaves out all others but the label. `labelled` says that a label is needed,
+    which permits a weaker guess at its column, and `two_classes` that it should have two values.
+    `read_table` has the other options.
     """
-    if is_builtin(str(source).casefold()) and not Path(source).is_file():
-        data = builtin(str(source).casefold())
-        if label is None and columns is None and names is None:
-            return data if classes is None else data.with_classes(classes)
-        table = table_from_dataset(data)
-        chosen = to_dataset(table, guess_layout(table, label=label, columns=columns, names=names), classes=classes)
-        return chosen.drawn_from(data)
-    table = read_table(source, sheet=sheet, decimal=decimal, progress=lambda done: progress(0.9 * done))
-    layout = guess_layout(table, header=header, label=label, columns=columns, names=names, labelled=labelled)
+    known = None
+    if isinstance(source, str | PathLike) and is_builtin(str(source).casefold()) and not Path(source).is_file():
+        source = known = builtin(str(source).casefold())
+        if label is None and columns is None and names is None and not any(reading.values()):
+            return known if classes is None else known.with_classes(classes)
+    table = read_table(source, header=header, progress=lambda done: progress(0.9 * done), **reading)
+    needs: dict[str, Any] = {"classes": classes, "labelled": labelled, "two_classes": two_classes}
+    layout = guess_layout(table, header=header, label=label, columns=columns, names=names, **needs)
     progress(0.95)
     data = to_dataset(table, layout, classes=classes)
     progress(1.0)
-    return data
+    return data if known is None else data.drawn_from(known)
+
+
+def read_table(
+    source: File | Sequence[File] | Any,
+    *,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    transpose: bool = False,
+    labels: File | None = None,
+    missing: Sequence[Label] | Label | None = None,
+    header: bool | None = None,
+    progress: Progress = unwatched,
+) -> Table:
+    """The cells, with a row for each sample. `labels` is a second file, and `missing` are codes for a gap."""
+    if decimal not in (None, "point", "comma"):
+        raise OptionError("decimal", f"The decimal mark is “point” or “comma”, not {quoted(str(decimal))}.")
+    request, tables = Request(sheet, decimal, encoding, transpose), list[Table]()
+    sources = source if isinstance(source, list | tuple) else [source]
+    for one in sources:
+        table = _read_one(one, request, lambda done: progress((len(tables) + done) / len(sources)))
+        tables.append(shapes.transposed(table) if transpose else table)
+    if not tables:
+        raise InputError("No file was given.")
+    table = tables[0] if len(tables) == 1 else shapes.together(tables, header)
+    if labels is not None:
+        table = shapes.with_labels(table, read_file(Path(labels), Request(encoding=encoding), unwatched), header)
+    codes = () if missing is None else [missing] if isinstance(missing, str | int | float) else missing
+    return replace(table, decimal=table.decimal or decimal, missing=tuple(map(str, codes)))
+
+
+def _read_one(source: Any, request: Request, progress: Progress) -> Table:
+    if isinstance(source, Dataset):
+        return table_from_dataset(source)
+    if isinstance(source, Pasted):
+        return read_pasted(source, request)
+    return table_of_frame(source) if hasattr(source, "columns") else read_file(Path(source), request, progress)
+
+
+def table_from_text(text: str, *, decimal: str | None = None) -> Table:
+    return read_table(Pasted(text), decimal=decimal)

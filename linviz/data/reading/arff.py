@@ -1,68 +1,81 @@
-"""Read Weka's ARFF: a list of attributes, then comma-separated rows."""
+"""Read Weka's ARFF: a list of attributes, then rows that may be sparse, weighted or followed by a comment.
+
+SciPy's and liac-arff's readers refuse some of those, so each such row is rewritten here as plain CSV.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import chain
 
 from linviz.data.limits import SPARE_LINES, check_size
-from linviz.data.reading.delimited import Comments, add_blocks
-from linviz.data.reading.dialect import Dialect, sniff
-from linviz.data.reading.framing import Row
-from linviz.data.reading.grid import Grid
+from linviz.data.reading.dialect import COMMAS
+from linviz.data.reading.framing import Frame, Row
+from linviz.data.reading.grid import table_of
+from linviz.data.reading.parsing import parse
 from linviz.data.reading.spelling import quoted
-from linviz.data.reading.streams import lines_of
-from linviz.data.reading.table import Table
+from linviz.data.reading.table import Request, Table
 from linviz.errors import InputError
 
-RELATION = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
-
+_QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
 _DATA = re.compile(r"^[ \t]*@data\b.*\n", re.IGNORECASE | re.MULTILINE)
-_ATTRIBUTE = re.compile(
-    r"""^[ \t]*@attribute[ \t]+('(?:\\.|[^'\\\n])*'|"[^"\n]*"|[^\s{]+)[ \t]*(.*)""",
-    re.IGNORECASE | re.MULTILINE,
-)
-_SPARSE_CELL = re.compile(r"""([0-9]{1,9})\s+('[^']*'|"[^"]*"|[^,}]*)""")
+_ATTRIBUTE = re.compile(rf"^[ \t]*@attribute[ \t]+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE | re.MULTILINE)
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
+_WEIGHT = re.compile(r"(?<=[,\s}])\{\s*[-+0-9.eE]+\s*\}$")
+_CELL = re.compile(rf"{_QUOTED}|[^,\s{{}}]+")
+_CELL_AFTER_COMMA = re.compile(rf",\s*({_QUOTED}|[^,]*)")
+_SPARSE_CELL = re.compile(rf"([0-9]{{1,9}})\s+({_QUOTED}|[^,}}]*)")
 
 
-def read_arff(blocks: Iterator[str], lines: int) -> Table:
-    declarations, *data = _DATA.split(next(blocks), maxsplit=1)
+def read_arff(blocks: Iterator[str], lines: int, request: Request) -> Table:
+    top = next(blocks)
+    while not _DATA.search(top) and len(top) < 20_000_000 and (block := next(blocks, "")):
+        top += block
+    declarations, *data = _DATA.split(top, maxsplit=1)
     attributes = _ATTRIBUTE.findall(declarations)
     if not data or not attributes:
         raise InputError("The ARFF file needs @attribute lines and then a @data line.")
-    names = [_unquoted(name) for name, _ in attributes]
-    kinds = [kind.strip() for _, kind in attributes]
-    check_size(lines - len(names) - SPARE_LINES, len(names))
-    numeric = [kind.lower().startswith(("numeric", "real", "integer")) for kind in kinds]
+    names, kinds = [_unquoted(name) for name, _ in attributes], [kind for _, kind in attributes]
+    if any(kind.lower().startswith("relational") for kind in kinds):
+        raise InputError("The ARFF file has a table in each row. Flatten it with MultiInstanceToPropositional in Weka.")
+    check_size(lines - len(names) - SPARE_LINES, len(names), spare=True)
     nominal = [j for j, kind in enumerate(kinds) if kind.startswith("{")]
+    # What a sparse row leaves out is zero, or the first value of a nominal attribute.
+    zeros = [_as_csv([*_CELL.findall(kind), "?"][0]) if kind.startswith("{") else "0" for kind in kinds]
+    notes: set[str] = set()
 
-    grid = Grid(len(names), True)
-    grid.add_rows([names])
-    body = map(Comments().removed, chain(data, blocks))
-    first = next(body)
-    if first.lstrip().startswith("{"):
-        # What a sparse row leaves out is zero, or the first value of a nominal attribute.
-        zeros = [_unquoted(re.split("[,}]", k[1:])[0]) if k.startswith("{") else "0" for k in kinds]
-        for block in chain([first], body):
-            grid.add_rows(_dense(line, zeros) for line in lines_of(block) if line.strip())
-    else:
-        quote = "'" if re.search(r"(^|[,\s])'", declarations[declarations.find("@") :] + first) else '"'
-        separator = "," if "," in first or len(names) == 1 else sniff(first, "point").separator
-        dialect = Dialect(separator, merged=separator != ",", quote=quote, escape="\\")
-        add_blocks(grid, chain([first], body), dialect)
-    named_class = [j for j in nominal if names[j].lower() == "class"]
-    label = next(iter(named_class or [j for j in nominal if j == len(names) - 1]), None)
-    left_out = frozenset(j for j, is_numeric in enumerate(numeric) if not is_numeric)
-    return grid.table(header=True, decimal="point", label=label, not_features=left_out)
+    def plain(block: str) -> str:
+        if not any(mark in block for mark in "%'\"{ \t"):
+            return block
+        check_size(block.count("\n") - SPARE_LINES, len(names), spare=True)  # before sparse rows are filled in
+        return "".join(",".join(_row(line, zeros, notes)) + "\n" for line in block.split("\n"))
+
+    cells = parse(map(plain, chain(data, blocks)), COMMAS, Frame(names, 0, len(names), []), "point")
+    label = next(iter([j for j in nominal if names[j].lower() == "class"] or {len(names) - 1} & {*nominal}), None)
+    others = frozenset(j for j, kind in enumerate(kinds) if not kind.lower().startswith(("numeric", "real", "integer")))
+    return table_of(cells, request.sheet, [*notes], header=True, decimal="point", label=label, categories=others)
 
 
-def _unquoted(text: str) -> str:
-    return text.strip().strip("'\"")
-
-
-def _dense(line: str, zeros: Row) -> Row:
+def _row(line: str, zeros: Row, notes: set[str]) -> Row:
+    line, weighted = _WEIGHT.subn("", next(_BEFORE_COMMENT.finditer(line))[0].strip())
+    if weighted:
+        notes.add("The weights of the rows are ignored: every row counts once.")
+    if not line.startswith("{"):
+        cells = _CELL.findall(line)
+        if len(cells) != len(zeros) and "," in line:  # files do have empty cells, and spaces outside quotes
+            cells = _CELL_AFTER_COMMA.findall("," + line)
+        return [_as_csv(cell) for cell in cells]
     row = list(zeros)
     for place, value in _SPARSE_CELL.findall(line):
         if int(place) >= len(row):
             raise InputError(f"The sparse row {quoted(line)} names an attribute that is not declared.")
-        row[int(place)] = _unquoted(value)
+        row[int(place)] = _as_csv(value)
     return row
+
+
+def _unquoted(text: str) -> str:
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+    return re.sub(r"\\(.)", lambda found: " " if found[1] in "nrt" else found[1], text[1:-1]) if is_quoted else text
+
+
+def _as_csv(cell: str) -> str:
+    return '"' + _unquoted(cell.strip()).replace('"', '""') + '"' if "'" in cell or '"' in cell else cell

@@ -1,57 +1,130 @@
-"""Make tables from arrays: .npy files, and data sets that are already loaded."""
+"""Make tables from arrays and data frames, and choose among them where a file holds several."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
 
-from linviz.data.dataset import counted
+from linviz.data.dataset import Dataset, counted, index_names, listed, subscripted
 from linviz.data.limits import check_size
-from linviz.data.reading.arrow_buffers import numbers, strings
-from linviz.data.reading.grid import Grid, read_strip
-from linviz.data.reading.table import Table
-from linviz.errors import InputError, Progress
+from linviz.data.reading.cells import Cells
+from linviz.data.reading.spelling import letters, quoted
+from linviz.data.reading.table import Table, find
+from linviz.errors import InputError
 
-_BATCH_CELLS = 500_000
-
-
-def read_npy(path: Path, progress: Progress) -> Table:
-    try:
-        # Mapping reads only the header, and cannot unpickle.
-        array = np.lib.format.open_memmap(path, mode="r")
-    except Exception as error:  # the header is parsed as Python, which fails in many ways
-        raise InputError(f"The .npy file is damaged, or holds Python objects ({error}).") from None
-    names = array.dtype.names
-    if array.ndim not in ((1,) if names else (1, 2)):
-        raise InputError(f"The array has {counted(array.ndim, 'dimension')}, but a table has rows and columns.")
-    if array.size == 0:
-        raise InputError("There is no data: the array is empty.")
-    check_size(len(array), len(names) if names else array.size // len(array))
-    columns = [array[name] for name in names] if names else list(array.reshape(len(array), -1).T)
-    return table_of_arrays(columns, names, progress)
+_DATA = re.compile(r"x(?!val|test)|data|fea(tures?)?|inputs?|samples|images|points|arr0")
+_LABELS = re.compile(r"labels?|labs|targets?|class(es)?|gnd|groups?|species|arr1|[yt](?=$|tr|te|val)|(?<=train|.test)y")
 
 
-def table_of_arrays(columns: Sequence[NDArray[Any]], names: Sequence[str] | None, progress: Progress) -> Table:
-    grid = Grid(len(columns), bool(names))
-    if names:
-        grid.add_rows([list(names)])
-    rows, step = len(columns[0]), max(_BATCH_CELLS // len(columns), 1000)
-    for start in range(0, rows, step):
-        grid.add(read_strip([_cells(column[start : start + step]) for column in columns]))
-        progress(start / rows)
-    return grid.table(header=bool(names), decimal="point")
+def table_of_arrays(arrays: Mapping[Any, Any], label: str | None = None, names: str | None = None) -> Table:
+    """Side by side. A vector is a column under its name, and a matrix is columns under x₁, x₂ and so on."""
+    blocks = [np.asarray(array).reshape(len(array), -1) for array in arrays.values()]
+    check_size(len(blocks[0]), sum(block.shape[1] for block in blocks), spare=True)
+    titles: list[str] = []
+    for key, block in zip(arrays, blocks, strict=True):
+        numbered = [subscripted(str(key) or "x", j + 1) for j in range(block.shape[1])]
+        titles += [str(key)] if key != "" and len(numbered) == 1 else numbered
+    body = Cells.joined([Cells.of(block) for block in blocks], axis=1)
+    if list(arrays) == [""]:
+        return Table(body, header=False, decimal="point")
+    roles = [None if title is None else titles.index(title) for title in (label, names)]
+    cells = Cells.joined([Cells.of(np.array([titles], object)), body])
+    return Table(cells, header=True, decimal="point", label=roles[0], names=roles[1])
 
 
-def _cells(values: NDArray[Any]) -> Any:
-    """Arrow writes the shortest text that reads back as the same float, so nothing is lost."""
-    if values.ndim != 1 or values.dtype.kind not in "biufSU":
-        raise InputError(f"The array holds {values.dtype} values, which are neither real numbers nor text.")
-    if values.dtype.kind in "SU":
-        # Decoding checks the letters, which numpy takes on trust.
-        size = max(values.itemsize // (4 if values.dtype.kind == "U" else 1), 1)
-        text = values.astype(f"<U{size}").tobytes().decode("utf-32-le")
-        return strings([text[start : start + size].rstrip("\0") for start in range(0, len(text), size)])
-    return numbers(np.array(values, np.float64)).cast(pa.string())
+def table_of_frame(frame: Any, more: Mapping[str, Any] = {}, label: str | None = None) -> Table:
+    """From a pandas DataFrame, with the names of its columns and of its rows."""
+    check_size(*frame.shape, spare=True)
+    if not frame.size:
+        raise InputError("There is no data: the table is empty.")
+    columns: dict[str, Any] = {} if (rows := index_names(frame)) is None else {"row name": np.array(rows, object)}
+    for j, (name, column) in enumerate(frame.items()):
+        is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
+        name = f"{name} (column {j + 1})" if str(name) in columns else str(name)
+        columns[name] = column.to_numpy() if is_plain else column.astype(object).to_numpy(object, na_value=None)
+    return table_of_arrays({**columns, **more}, label, None if rows is None else "row name")
+
+
+def table_from_dataset(data: Dataset) -> Table:
+    """Data as a table, so that its columns can be chosen as a file's are. Rows with no label are among its rows."""
+    parts = [part for part in (data, data.unlabelled) if part is not None]
+    order = np.argsort(np.concatenate([part.numbers for part in parts]))
+    texts = {"label": [None if part.y is None else part.y.tolist() for part in parts]}
+    texts["names"] = [part.row_names for part in parts]
+    titles, blocks, roles = [*data.columns], [np.vstack([part.X for part in parts])], dict[str, Any]()
+    for role, cells in texts.items():
+        if cells[0] and (role == "label" or any(cells[0])):
+            roles[role] = len(titles)
+            titles.append(data.label if role == "label" else "name")
+            column = [cell for some, part in zip(cells, parts, strict=True) for cell in some or [""] * len(part.X)]
+            blocks.append(np.array(column, object)[:, None])
+    body = Cells.joined([Cells.of(block[order]) for block in blocks], axis=1)
+    whole = Cells.joined([Cells.of(np.array([titles], object)), body])
+    return Table(whole, data.name, header=True, decimal="point", not_features=frozenset(roles.values()), **roles)
+
+
+def chosen_table(contents: Any, sheet: str | int | None) -> Table:
+    """The obvious data among a file's arrays and tables, with the labels that go with it."""
+    found = dict(_flattened(contents, ""))
+    vectors = {name: array for name, array in found.items() if array.ndim == 1}
+    choices = {name: array for name, array in found.items() if array.ndim > 1}
+    if len(vectors) > 1 and len({len(vector) for vector in vectors.values()}) == 1 and not choices:
+        return table_of_arrays(vectors)
+    if not (choices := choices or vectors):
+        raise InputError("There is no data: the file holds no table or array.")
+    names = list(choices)
+    name = max(names, key=lambda name: ("test" not in name, bool(_DATA.search(_key(name))), choices[name].size))
+    name = name if sheet is None else names[find(sheet, names, "array or table", "sheet")]
+    data, notes = choices[name], []
+    if len(names) > 1 and sheet is None:
+        notes.append(f"Read {quoted(name)}. The file holds {listed(map(quoted, names))}: choose with --sheet.")
+    label = _labels_for(name, found)
+    if label and len(found[label]) != len(data):
+        data = np.moveaxis(np.asarray(data), -1, 0)
+        notes.append(f"{quoted(name)} has a column for each label, so it was transposed.")
+    is_pictures = data.ndim == 3 and min(data.shape[1:]) > 3
+    if data.ndim > 2 and not is_pictures:
+        raise InputError(f"The array has {counted(data.ndim, 'dimension')}, but a table has rows and columns.")
+    more = {label: found[label]} if label else {}
+    table = table_of_frame(data, more) if hasattr(data, "columns") else table_of_arrays({"": data, **more})
+    if label and 2 * len(table.body(True).words(-1)) <= max(len(data), 4):  # or else y is a measurement
+        table = replace(table, label=table.cells.shape[1] - 1)
+        notes.append(f"The label is {quoted(label)}.")
+    shape = data.shape[1:] if is_pictures else None
+    return replace(table, notes=tuple(notes), sheets=tuple(names), sheet=name, image_shape=shape)
+
+
+def _flattened(item: Any, name: str) -> Iterator[tuple[str, Any]]:
+    """Each array or table in a nest of structures. One row or column is a vector, and a single value is nothing."""
+    if hasattr(item, "toarray"):  # a sparse matrix
+        check_size(*item.shape)
+        item = item.toarray()
+    if isinstance(item, list):
+        item = {str(place + 1): inner for place, inner in enumerate(item)}
+    if isinstance(item, dict):
+        for key, inner in item.items():
+            yield from _flattened(inner, f"{name}.{key}" if name else str(key))
+    elif isinstance(item, np.ndarray) and item.dtype.names:
+        yield from _flattened({field: item[field] for field in item.dtype.names}, name)
+    elif hasattr(item, "columns"):
+        yield name or "table", item
+    elif getattr(item, "size", 0) > 1:
+        if np.ma.is_masked(item):
+            item = np.ma.filled(item.astype(np.float64), np.nan)
+        yield name or "array", np.asarray(item).squeeze()
+
+
+def _key(name: str) -> str:
+    return letters(name.rpartition(".")[2])
+
+
+def _labels_for(name: str, found: Mapping[str, Any]) -> str | None:
+    """A vector with a value for each sample. X goes with y, and X_test with y_test."""
+    shape, rest = found[name].shape, _DATA.sub("", _key(name), 1).removeprefix("x")
+    fitting = [other for other, array in found.items() if array.shape in (shape[:1], shape[-1:]) and other != name]
+    named = [other for other in fitting if _LABELS.search(_key(other)) and "name" not in other]
+    named.sort(key=lambda other: (_LABELS.sub("", _key(other), 1) != rest, len(found[other]) != shape[0]))
+    only = fitting if len(found) == 2 else []
+    return next(iter(named or only), None)

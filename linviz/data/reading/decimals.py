@@ -1,51 +1,58 @@
 """Settle what 1,234 and 1.234 mean, from the other cells of the column or else of the table."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from linviz.data.dataset import Floats
-from linviz.data.reading.spelling import quoted
-from linviz.data.reading.table import Table
+from linviz.data.reading.cells import Cells
+from linviz.data.reading.spelling import COMMA, COMMA_IN_DOUBT, POINT, POINT_IN_DOUBT, quoted
+from linviz.data.reading.table import Body, Table
 from linviz.errors import OptionError
 
-if TYPE_CHECKING:
-    from linviz.data.reading.column import Column
-
-MARKS = {"point": ".", "comma": ","}
+MARKS = {"point": POINT, "comma": COMMA}
+_GROUPING = {POINT: COMMA_IN_DOUBT, COMMA: POINT_IN_DOUBT}  # the cells that hold thousands, given the decimal mark
 
 
 class Decimals:
-    def __init__(self, table: Table, header: bool) -> None:
-        numeric = [column for column in table.body(header) if column.numeric]
-        self._given = frozenset(MARKS[table.decimal] if table.decimal else "")
-        # A workbook's stored numbers are written with points whatever its locale, so those prove nothing.
-        self._credible = frozenset("," if table.separator is None else ".,")
-        self._usual = self._credible & frozenset().union(*(column.proofs for column in numeric))
+    def __init__(self, table: Table, body: Body) -> None:
+        self._body, self._given = body, MARKS.get(table.decimal or "", 0)
+        kinds = int(np.bitwise_or.reduce(body.kinds[body.numeric]))
+        self._usual = kinds & (POINT | COMMA)
         # Without a comma in any number, only semicolons suggest a locale that groups with points.
-        if table.separator != ";" and not any("," in column.marks for column in numeric):
-            self._usual = self._usual or frozenset(".")
+        self._point_is_likely = table.separator != ";" and not kinds & (COMMA | COMMA_IN_DOUBT)
         self.notes: dict[str, None] = {}  # in order, without repeats
 
-    def values(self, column: Column, name: str) -> Floats:
-        marks = self._given or (column.proofs & self._credible) or self._usual
-        if "," in column.proofs or ("," in column.marks and marks == {","}):
+    def settle(self, j: int, values: Floats, name: str) -> None:
+        """Multiply those of a column's values that turn out to be thousands."""
+        kinds = int(self._body.kinds[j])
+        mark = self._given or kinds & (POINT | COMMA) or self._usual
+        if (
+            not mark
+            and self._point_is_likely
+            and not (kinds & POINT_IN_DOUBT and _seems_grouped(self._body.cells[:, j]))
+        ):
+            mark = POINT
+        if kinds & COMMA or (kinds & COMMA_IN_DOUBT and mark == COMMA):
             self.notes["Commas in numbers were read as decimal marks."] = None
-        if len(column.proofs & self._credible) > 1:
+        if kinds & POINT and kinds & COMMA:
             self.notes[f"{quoted(name)} mixes decimal points and decimal commas."] = None
-        rows = column.either_way(".," if len(marks) != 1 else "," if "." in marks else ".")
-        if not len(rows):
-            return column.values
-        example, small = quoted(column.text(rows[0])), column.values[rows[0]]
-        if len(marks) != 1:
+        if not (grouping := kinds & _GROUPING.get(mark, POINT_IN_DOUBT | COMMA_IN_DOUBT)):
+            return
+        rows = np.flatnonzero(self._body.cells[:, j].are(grouping))
+        example, small = quoted(self._body.cells[rows[0], j]), values[rows[0]]
+        if mark not in _GROUPING:
             raise OptionError(
                 "decimal",
                 f"{example} in row {rows[0] + 1:,} of {quoted(name)} could be {small:g} or {small * 1000:.0f}. "
                 "Say whether the decimal mark is a point or a comma (--decimal point or --decimal comma).",
             )
-        values = column.values.copy()
         values[rows] = np.round(values[rows] * 1000)
         self.notes[f"Thousands are grouped in {quoted(name)}: {example} is “{small * 1000:.0f}”."] = None
-        return values
+
+
+def _seems_grouped(column: Cells) -> bool:
+    """As 1.250 does beside 980: it has a zero that 980 goes without, or would be far the smaller."""
+    doubtful, whole = column[column.are(POINT_IN_DOUBT)], np.abs(column.values[column.kinds == 0])
+    if not whole.any() or whole.max() >= 1000:
+        return False
+    has_spare_zero = any(cell.endswith("0") for cell in doubtful[:1000])
+    return has_spare_zero or bool(np.median(whole) > 10 * np.median(np.abs(doubtful.values)))

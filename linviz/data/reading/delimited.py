@@ -1,82 +1,67 @@
-"""Read text whose cells are separated by commas, semicolons, tabs, bars or spaces."""
+"""Read text whose cells are separated by commas, semicolons, tabs, bars or spaces: first its form, then its rows."""
 
-import csv
-import os
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
-
-import pyarrow as pa
-import pyarrow.csv
 
 from linviz.data.dataset import counted
 from linviz.data.limits import SPARE_LINES, check_size
-from linviz.data.reading.column import Column
 from linviz.data.reading.dialect import COMMAS, SPACES, Dialect, sniff
-from linviz.data.reading.framing import Frame, Row, extent, frame, head_of, too_few_names
-from linviz.data.reading.grid import Grid, read_strip
-from linviz.data.reading.orange import orange_header
-from linviz.data.reading.spelling import is_number, is_word, quoted
-from linviz.data.reading.streams import count, lines_of
-from linviz.data.reading.table import Table
-from linviz.errors import InputError
+from linviz.data.reading.framing import Frame, Row, extent, head_of, too_few_names
+from linviz.data.reading.grid import table_of
+from linviz.data.reading.orange import frame_of
+from linviz.data.reading.parsing import parse
+from linviz.data.reading.spelling import is_number, is_word
+from linviz.data.reading.streams import lines_of
+from linviz.data.reading.table import Request, Table
 
 # Each pattern starts at the line end before the line, which is far quicker to search for than ^.
 _COMMENT = re.compile(r"\n[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|//)[^\n]*")
 _DECORATION = re.compile(r"\n(?:```[^\n]*|sep=.[,;\t]*|[ \t|:+]*[-=]{3}[-= \t|:+]*)(?=\n)")
 _BRACKETED = re.compile(r" *(\[|\([^()]*,)[-−+0-9.eE, ()\[\]]*\n?")
+_QUOTED_LINE = re.compile(r'^"((?:[^"\n]|"")*+)"[,;]*$', re.MULTILINE)
+_TOP = 1 << 19  # characters in which the header is looked for, unless its lines are very long
 
-_THREADS = min(os.cpu_count() or 1, 4)
-_TEXT_PER_COLUMN = 8_000  # in one strip; with less, the calls would cost more than the work
 
+def read_delimited(blocks: Iterator[str], lines: int, request: Request) -> Table:
+    comments = 0
 
-class Comments:
-    """Takes comment lines out of blocks, and remembers how many there were."""
-
-    def __init__(self) -> None:
-        self.count = 0
-
-    def removed(self, block: str) -> str:
+    def uncommented(block: str) -> str:
+        nonlocal comments
         if not any(mark[0] in block and mark in block for mark in ("#", "%", "//")):
             return block
         block, found = _COMMENT.subn("", "\n" + block)
-        self.count += found
+        comments += found
         return block[1:]
 
-
-def read_delimited(blocks: Iterator[str], lines: int, decimal: str | None) -> Table:
-    comments = Comments()
     top = next(blocks)
-    if len(top) < 1 << 19:  # only small tables are pasted from Markdown or drawn with rules
+    if len(top) < _TOP:  # only small tables are pasted from Markdown or drawn with rules
         top = _unbracketed(_DECORATION.sub("", "\n" + top)[1:])
     elif top.startswith("sep="):
         top = top.partition("\n")[2]
+    if _lines_are_quoted(top):
+        top, blocks = _unquoted(top), map(_unquoted, blocks)
     opening = _last_opening_comment(top)
-    first = comments.removed(top)
-    while not first.strip() and (block := next(blocks, "")):
-        first = comments.removed(block)
+    top, blocks = uncommented(top), map(uncommented, blocks)
+    while len(list(islice(filter(str.strip, lines_of(top)), 12))) < 12 and (block := next(blocks, None)) is not None:
+        top += block
 
-    dialect = sniff(first, decimal)
-    plain = dialect.normalised(first)
-    reader = dialect.rows(lines_of(plain))
-    head = head_of(reader)
-    head_text = "".join(islice(lines_of(plain), reader.line_num))
-    _check_quotes(head, head_text, dialect)
-    head, declared = orange_header(head)
-    found = frame(head, spaced=dialect == SPACES)
-    if not found.named and (names := _names_in_comment(opening, dialect, found)):
-        found = Frame([names, *found.rows], found.width, True, found.skipped)
-        comments.count -= 1
-    _check_split_numbers(found, dialect)
-    check_size(lines - SPARE_LINES, min(found.width, max(map(extent, found.rows))))
+    dialect = sniff(top, request.decimal)
+    head = head_of(dialect.rows(top))
+    found, declared = frame_of(head, dialect == SPACES, request.transpose)
+    if found.header is None and (names := _names_in_comment(opening, dialect, found)):
+        found, comments = replace(found, header=names), comments - 1
+    if dialect == COMMAS:
+        _check_split_numbers(found, head[found.start :])
+    check_size(lines - SPARE_LINES, min(found.width, max(map(extent, head))) - 1, spare=True)
 
-    grid = Grid(found.width, found.named)
-    grid.add_rows(found.rows, exact=dialect.merged)
-    add_blocks(grid, chain([plain[len(head_text) :]], map(comments.removed, blocks)), dialect)
-    notes = found.notes + ([f"{counted(comments.count, 'comment line')} skipped."] if comments.count else [])
-    return grid.table(notes, separator=dialect.separator, **declared)
+    reader = dialect.rows(top)
+    list(islice(filter(extent, reader), found.start))  # leaves it at the first line of data
+    above = sum(map(len, islice(lines_of(top), reader.line_num)))
+    cells = parse(chain([top[above:]], blocks), dialect, found, request.decimal)
+    notes = found.notes + ([f"{counted(comments, 'comment line')} skipped."] if comments else [])
+    return table_of(cells, request.sheet, notes, separator=dialect.separator, **declared)
 
 
 def _unbracketed(text: str) -> str:
@@ -86,80 +71,14 @@ def _unbracketed(text: str) -> str:
     return text
 
 
-def add_blocks(grid: Grid, blocks: Iterable[str], dialect: Dialect) -> None:
-    """Read a few blocks at a time on other threads, and add them in order."""
-    waiting: deque[tuple[str, Future[list[Column] | None]]] = deque()
-
-    def add(block: str, strip: list[Column] | None) -> None:
-        if strip:
-            grid.add(strip)
-            return
-        # Halving closes in on an uneven row, so that only its neighbours are read the slow way.
-        middle = block.find("\n", len(block) // 2) + 1
-        if _TEXT_PER_COLUMN * grid.width < middle < len(block) and not block.count(dialect.quote, 0, middle) % 2:
-            for half in (block[:middle], block[middle:]):
-                add(half, _even_strip(half, dialect, grid.width))
-        else:
-            block = dialect.normalised(block)
-            rows = list(dialect.rows(lines_of(block)))
-            _check_quotes(rows, block, dialect)
-            grid.add_rows(rows, exact=dialect.merged)
-
-    def add_oldest() -> None:
-        block, reading = waiting.popleft()
-        add(block, reading.result())
-
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for block in _at_least(_TEXT_PER_COLUMN * grid.width, blocks):
-            waiting.append((block, pool.submit(_even_strip, block, dialect, grid.width)))
-            if len(waiting) > 2 * _THREADS:
-                add_oldest()
-        while waiting:
-            add_oldest()
+def _lines_are_quoted(text: str) -> bool:
+    """A spreadsheet that took each line for one cell saves it in quotes. A column of "1,5" is no such thing."""
+    lines = [_QUOTED_LINE.match(line) for line in islice(filter(str.strip, lines_of(text)), 20)]
+    return 2 * sum(bool(line and not is_number(line[1])) for line in lines) > len(lines)
 
 
-def _at_least(size: int, blocks: Iterable[str]) -> Iterator[str]:
-    held = ""
-    for block in blocks:
-        held += block
-        if len(held) >= size:
-            yield held
-            held = ""
-    if held:
-        yield held
-
-
-def _even_strip(block: str, dialect: Dialect, width: int) -> list[Column] | None:
-    """The quick way, for a block in which every line is one full row."""
-    names = [str(j) for j in range(width)]
-    data, has_quotes = dialect.normalised(block).encode(), dialect.quote in block
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(data),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator,
-                quote_char=has_quotes and dialect.quote,
-                escape_char=dialect.escape or False,
-                ignore_empty_lines=not has_quotes,  # with quotes, lines are counted to find open ones
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if not table.num_rows or (has_quotes and table.num_rows != count(data, "\n")):
-        return None
-    return read_strip([column.chunk(0) for column in table.combine_chunks().columns])
-
-
-def _check_quotes(rows: list[Row], text: str, dialect: Dialect) -> None:
-    """A quote that is never closed would swallow the rows after it."""
-    swallowed = next((cell for row in rows for cell in row if "\n" in cell), None)
-    if swallowed is not None:
-        try:
-            deque(dialect.rows(lines_of(text), strict=True), maxlen=0)
-        except csv.Error:
-            raise InputError(f"A quotation mark is never closed, before {quoted(swallowed)}.") from None
+def _unquoted(block: str) -> str:
+    return _QUOTED_LINE.sub(lambda line: line[1].replace('""', '"'), block)
 
 
 def _last_opening_comment(text: str) -> str:
@@ -174,16 +93,15 @@ def _last_opening_comment(text: str) -> str:
 def _names_in_comment(comment: str, dialect: Dialect, found: Frame) -> Row | None:
     """numpy and gnuplot write the header as a comment, and a real header may start with # or %."""
     for line in (re.sub(r"^\s*(#|//|%(?= ))+ *", "", comment), comment):
-        names: Row = next(dialect.rows(lines_of(dialect.normalised(line))), [])
+        names: Row = next(dialect.rows(line), [])
         if len(names) == found.width and any(map(is_word, names)) and not any(map(is_number, names)):
             return names
     return None
 
 
-def _check_split_numbers(found: Frame, dialect: Dialect) -> None:
+def _check_split_numbers(found: Frame, rows: list[Row]) -> None:
     """Decimal commas between commas leave whole numbers only, under a header that seems too short."""
-    if dialect == COMMAS and found.skipped and not found.named:
+    if found.skipped and found.header is None and not any("." in cell for row in rows for cell in row):
         names = found.skipped[-1]
-        split = not any("." in cell for row in found.rows for cell in row)
-        if split and 2 <= len(names) < found.width <= 2 * len(names) and all(map(is_word, names)):
+        if 2 <= len(names) < found.width <= 2 * len(names) and all(map(is_word, names)):
             raise too_few_names(names, found.width)

@@ -5,14 +5,11 @@ General sniffers go by regularity alone, and a decimal comma or a run of spaces 
 
 import csv
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
-from linviz.data.reading.framing import commonest, extent
+from linviz.data.reading.framing import JUDGED, commonest, extent
 from linviz.data.reading.spelling import is_number
 from linviz.data.reading.streams import lines_of
 
@@ -25,59 +22,35 @@ _NUMBERED_NAME = re.compile(r"(?<![^\t])[^\W\d][^\t\d.,;|\n]*\d+[^\t\d.,;|\n]*(?
 @dataclass(frozen=True)
 class Dialect:
     separator: str
-    alias: str = ""  # counts as the separator too
-    merged: bool = False  # a run of separators counts as one
-    quote: str = '"'
-    escape: str | None = None
+    alias: str = ""  # a pattern for what counts as one separator
+    merged: bool = False  # a run of separators is one, so that no cell is empty
 
     def normalised(self, block: str) -> str:
         """Rewrite whole lines as plain CSV."""
-        one, quote = self.separator, self.quote
-        if self.alias:
-            block = block.replace(self.alias, one)
         if self.merged:
-            return _merged(block, one)
-        if quote in block and " " in block and _has_pair(block, " ", quote):
-            return re.sub(f"{re.escape(one)} +{quote}", one + quote, block)
-        return block
+            block = re.sub(r"(?m)^[ \t]+|(?<![ \t])[ \t]+$", "", block)
+        return re.sub(self.alias, self.separator, block) if self.alias else block
 
-    def rows(self, lines: Iterator[str], strict: bool = False) -> Any:
-        """A `csv.reader`."""
-        marks: dict[str, Any] = {"delimiter": self.separator, "quotechar": self.quote, "escapechar": self.escape}
-        return csv.reader(lines, skipinitialspace=self.separator != " ", strict=strict, **marks)
+    def rows(self, text: str, strict: bool = False) -> Any:
+        """A `csv.reader`, for a look at the form of some lines."""
+        lines = map(self.normalised, lines_of(text))
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
 
-def _has_pair(block: str, first: str, second: str) -> bool:
-    """Quicker than `in` for two common letters, and other threads run meanwhile."""
-    codes = np.frombuffer(block.encode(), np.uint8)
-    return bool(((codes[:-1] == ord(first)) & (codes[1:] == ord(second))).any())
-
-
-def _merged(block: str, separator: str) -> str:
-    """Leave one separator of each run, and none at either end of a line."""
-    codes = np.frombuffer(b"\n" + block.encode() + b"\n", np.uint8)
-    gaps = codes == ord(separator)
-    spare = gaps[1:] & (gaps[:-1] | (codes[:-1] == ord("\n")))
-    codes = codes[1:].compress(~spare) if spare.any() else codes[1:]
-    closing = (codes[:-1] == ord(separator)) & (codes[1:] == ord("\n"))
-    return (codes[:-1].compress(~closing) if closing.any() else codes[:-1]).tobytes().decode()
-
-
-TABS = Dialect("\t")
 COMMAS = Dialect(",")
-SPACES = Dialect(" ", alias="\t", merged=True)
+SPACES = Dialect(" ", r"\t[ \t]*| [ \t]+", merged=True)
 ONE_COLUMN = Dialect("\x1f")
 
 # On a tie the earlier one wins.
 _CANDIDATES = (
-    TABS,
+    Dialect("\t"),
     Dialect(";"),
     COMMAS,
     Dialect("|"),
-    Dialect("\t", merged=True),
+    Dialect("\t", r"\t{2,}", merged=True),
     SPACES,
-    Dialect("\t", alias="  ", merged=True),  # aligned columns whose cells contain single spaces
-    Dialect(",", alias="，"),
+    Dialect("\t", r"(?:\t|  )+", merged=True),  # aligned columns whose cells contain single spaces
+    Dialect(",", "，"),
 )
 
 
@@ -104,10 +77,10 @@ def _glued(name: re.Match[str]) -> str:
 def _score(dialect: Dialect, sample: str) -> tuple[int, int]:
     """The characters that land in numbers, then the rows from the header on that agree on their length."""
     try:
-        rows = [row for row in dialect.rows(lines_of(dialect.normalised(sample))) if extent(row)]
+        rows = [row for row in dialect.rows(sample) if extent(row)]
     except csv.Error:  # under the wrong separator, a wide row is one cell that is too long
         return 0, 0
-    digits = [sum(len(cell.strip()) for cell in row if is_number(cell)) for row in rows]
+    digits = [sum(len(cell.strip()) for cell in row[:JUDGED] if is_number(cell)) for row in rows]
     lengths = [len(row) for row, count in zip(rows, digits, strict=True) if count or not any(digits)]
     width = commonest(lengths) if lengths else 0
     if width < 2:

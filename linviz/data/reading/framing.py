@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from linviz.data.dataset import counted
@@ -12,6 +12,7 @@ from linviz.errors import InputError
 
 Row = list[str]
 
+JUDGED = 500  # of a very wide table, only the first cells of a row are looked at
 _HEAD_ROWS = 200
 _HEAD_CELLS = 10_000
 
@@ -20,9 +21,9 @@ _UNITS = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|-+|%|°[cf]?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Frame:
-    rows: list[Row]  # the header, if there seems to be one, and the data
+    header: Row | None
+    start: int  # the first row of data, among the rows that are not blank
     width: int
-    named: bool
     skipped: list[Row]
 
     @property
@@ -36,7 +37,7 @@ def extent(row: Row) -> int:
     return next((j + 1 for j in reversed(range(len(row))) if row[j].strip(BLANKS)), 0)
 
 
-def head_of(rows: Iterator[Row]) -> list[Row]:
+def head_of(rows: Iterable[Row]) -> list[Row]:
     """Take the top of a file, from which its form is worked out. Blank rows are dropped."""
     head: list[Row] = []
     for row in filter(extent, rows):
@@ -52,17 +53,20 @@ def commonest(lengths: list[int]) -> int:
 
 
 def _filled(row: Row) -> Row:
-    return [cell for cell in row if cell.strip(BLANKS)]
+    return [cell for cell in row[:JUDGED] if cell.strip(BLANKS)]
 
 
-def frame(rows: list[Row], spaced: bool = False) -> Frame:
-    """`spaced` says that spaces separate the cells, so that a title falls into many of them."""
+def frame(rows: list[Row], spaced: bool = False, annotated: bool = False) -> Frame:
+    """`spaced` says that spaces separate the cells, so that a title falls into many of them.
+
+    `annotated` keeps every row of words above the numbers, for a table that is about to be transposed.
+    """
     if not rows:
         raise InputError("There is no data: the file or sheet is empty.")
-    numbers = [{j for j, cell in enumerate(row) if is_number(cell)} for row in rows]
+    numbers = [{j for j, cell in enumerate(row[:JUDGED]) if is_number(cell)} for row in rows]
     with_numbers = [row for row, places in zip(rows, numbers, strict=True) if places] or rows
     width = commonest([len(row) for row in with_numbers])
-    check_size(columns=commonest([extent(row) for row in with_numbers]))
+    check_size(columns=commonest([extent(row) for row in with_numbers]), spare=True)
     usual = commonest([len(_filled(row)) for row in with_numbers])
     votes = Counter(j for places in numbers for j in places)
     numeric = {j for j, count in votes.items() if 2 * count > len(with_numbers)}
@@ -92,18 +96,15 @@ def frame(rows: list[Row], spaced: bool = False) -> Frame:
 
     first = next((i for i in range(len(rows)) if is_data(i) and not is_detail(i)), 0)
     above = [i for i in range(first) if names_columns(i)]
-    if above:
-        above = [i for k, i in enumerate(above) if above[-1] - i == len(above) - 1 - k]  # prose may come earlier
-        best = max(above, key=lambda i: (_name_count(rows[i]), i))
-        above += [i for i in range(above[-1] + 1, first) if i == above[-1] + 1 and _are_units(rows[i])]
-        header = _aligned(rows[best], rows[first:], width)
-        skipped = rows[:best] + rows[best + 1 : above[-1] + 1]
-        kept = [header, *rows[above[-1] + 1 :]]
-        width = max(width, extent(header))
-    else:
+    if not above:
         start = next(filter(is_flawed_data, range(first)), first)
-        skipped, kept = rows[:start], rows[start:]
-    return Frame(kept, width, bool(above), skipped)
+        return Frame(None, start, width, rows[:start])
+    above = [i for k, i in enumerate(above) if above[-1] - i == len(above) - 1 - k]  # prose may come earlier
+    best = above[0] if annotated else max(above, key=lambda i: (_name_count(rows[i]), i))
+    start = best + 1 if annotated else above[-1] + 1
+    start += not annotated and start < first and _are_units(rows[start])
+    header = _aligned(rows[best], rows[first:], width)
+    return Frame(header, start, max(width, extent(header)), rows[:best] + rows[best + 1 : start])
 
 
 def _name_count(row: Row) -> int:

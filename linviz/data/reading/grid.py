@@ -1,104 +1,78 @@
-"""Gather rows into columns, within the limits."""
+"""Find the table in a grid of cells: there may be several, with blank rows and a row of totals."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import counted, listed
+from linviz.data.dataset import listed
 from linviz.data.limits import check_size
-from linviz.data.reading.arrow_buffers import Cells, strings
-from linviz.data.reading.column import Column
-from linviz.data.reading.framing import Row, extent
-from linviz.data.reading.spelling import folded, is_word, quoted
-from linviz.data.reading.table import Table
-from linviz.errors import InputError
+from linviz.data.reading.cells import Cells
+from linviz.data.reading.spelling import BLANK, WORD, folded, quoted
+from linviz.data.reading.table import Table, find
+from linviz.errors import InputError, OptionError
 
-_BATCH_CELLS = 100_000
 _SUMMARY = re.compile(r"((grand|sub)?totals?|sum|mean|average|median|std|sd|min|max|count|summe|gesamt):?")
 
 
-class Grid:
-    def __init__(self, width: int, named: bool) -> None:
-        """`named` says that the first row is a header, which row numbers and limits do not count."""
-        check_size(columns=width - 1)  # one more may be the empty cell after a closing separator
-        self.width = width
-        self.rows = -int(named)
-        self._short_rows: list[int] = []
-        self._pieces: list[list[Column]] = [[] for _ in range(width)]
-
-    def add_rows(self, rows: Iterable[Row], exact: bool = False) -> None:
-        """With `exact`, a short row is kept as a gap, because nothing says which of its cells is absent."""
-        batch: list[Row] = []
-        for row in rows:
-            if not (used := extent(row)):
-                continue
-            number = self.rows + len(batch) + 1
-            if used > self.width and not _is_remark(row):
-                raise InputError(
-                    f"Row {number:,} has {used} cells, but the table has "
-                    f"{counted(self.width, 'column')}: {quoted(' | '.join(row))}. Put quotes around "
-                    "a cell that contains the separator."
-                )
-            if len(row) < self.width and number > 0:
-                self._short_rows.append(number)
-            if used > self.width or (exact and len(row) < self.width and number > 0):
-                row = ["?"]
-            batch.append(row[: self.width] + [""] * (self.width - len(row)))
-            if len(batch) * self.width >= _BATCH_CELLS and len(batch) >= 500:
-                self._add_batch(batch)
-                batch = []
-        self._add_batch(batch)
-
-    def _add_batch(self, batch: list[Row]) -> None:
-        if batch:
-            self.add(read_strip([strings([row[j] for row in batch]) for j in range(self.width)]))
-
-    def add(self, strip: Sequence[Column]) -> None:
-        if rows := len(strip[0].values):
-            for pieces, piece in zip(self._pieces, strip, strict=True):
-                pieces.append(piece)
-            self.rows += rows
-            check_size(self.rows - 1, self.width - 1)
-
-    def table(self, notes: Sequence[str] = (), **details: Any) -> Table:
-        if not self._pieces[0]:
-            raise InputError("There is no data: the file or sheet has no rows.")
-        while len(self._pieces) > 1 and all(piece.blank().all() for piece in self._pieces[-1]):
-            self._pieces.pop()
-        columns = []
-        while self._pieces:  # letting go of each column's pieces in turn keeps the peak of memory low
-            columns.append(Column.joined(self._pieces.pop(0)))
-        check_size(self.rows, len(columns))
-        notes = list(notes)
-        if self._short_rows:
-            notes.append(f"{counted(len(self._short_rows), 'row')} with too few cells: {listed(self._short_rows)}.")
-        while summary := _summary_name(columns):
-            notes.append(f"The closing row {quoted(summary)} was left out: it sums up the others.")
-            columns = [column.sliced(slice(-1)) for column in columns]
-        return Table(tuple(columns), notes=tuple(notes), **details)
+def table_of(cells: Cells, sheet: str | int | None, notes: Sequence[str] = (), **details: Any) -> Table:
+    notes, parts = list(notes), [part for band in _bands(cells) for part in _sides(band)]
+    names = tuple(f"table {number + 1}" for number in range(len(parts))) if len(parts) > 1 else ()
+    if sheet is not None and not names:
+        raise OptionError("sheet", "The file is not a workbook and holds one table, so it has no sheets.")
+    place = 0 if sheet is None else find(sheet, names, "table", "sheet")
+    if names and sheet is None:
+        starts = listed(quoted(" ".join(part[0, :20])) for part in parts[1:10])
+        notes.append(f"Read the first of {len(parts)} tables. For the one that starts {starts}, use --sheet “table 2”.")
+    cells = parts[place]
+    if not len(cells):
+        raise InputError("There is no data: the file or sheet has no rows.")
+    width = cells.shape[1]
+    while width > 1 and cells[:, width - 1].are(BLANK).all():
+        width -= 1
+    cells = cells[:, :width]
+    check_size(len(cells) - 1, width, spare=True)
+    while summary := _summary_name(cells):
+        notes.append(f"The closing row {quoted(summary)} was left out: it sums up the others.")
+        cells = cells[:-1]
+    return Table(cells, notes=tuple(notes), sheets=names, sheet=names[place] if names else None, **details)
 
 
-def read_strip(columns: Sequence[Cells]) -> list[Column]:
-    """Read some rows, given column by column, and drop the blank ones. Any thread may do this."""
-    strip = [Column.of(cells) for cells in columns]
-    if all(column.missing.any() for column in strip):
-        blank = np.logical_and.reduce([column.blank() for column in strip])
-        if blank.any():
-            return [column.without(blank) for column in strip]
-    return strip
+def _bands(cells: Cells) -> list[Cells]:
+    """Without blank rows. After those, another table starts where there is a header over at least two more rows."""
+    blank = cells.are(BLANK).all(axis=1)
+    if not blank.any():
+        return [cells]
+    after_blank, cells = np.cumsum(blank)[~blank], cells[~blank]
+    has_numbers, words = ~np.isnan(cells.values).all(axis=1), cells.are(WORD).sum(axis=1)
+    rows = np.flatnonzero(has_numbers)
+    starts, ends = [0], []
+    for k in np.flatnonzero(np.diff(rows[:-1]) > 1):
+        last, header = rows[k], rows[k + 1] - 1
+        if k and after_blank[header] > after_blank[last] == after_blank[rows[k - 1]] and words[header] > 1:
+            ends.append(last + 1)
+            starts.append(header)
+    return [cells[start:end] for start, end in zip(starts, [*ends, len(cells)], strict=True)]
 
 
-def _is_remark(row: Row) -> bool:
-    """A sentence under the table, such as its source, may split into any number of cells."""
-    return is_word(row[0]) and 3 * sum(map(is_word, row)) > 2 * len(row)
+def _sides(cells: Cells) -> list[Cells]:
+    """Tables side by side have a blank column between them, and repeat their names or differ in height."""
+    blank = np.flatnonzero(cells[:1000].are(BLANK).all(axis=0))
+    edges = [-1, *blank.tolist(), cells.shape[1]]
+    sides = [cells[:, left + 1 : right] for left, right in pairwise(edges) if right - left > 1]
+    if len(sides) < 2 or any(side.shape[1] < 2 or side[0].are(WORD).sum() < 2 for side in sides):
+        return [cells]
+    sides = [side[~side.are(BLANK).all(axis=1)] for side in sides]
+    are_apart = set(sides[0][0]) & set(sides[1][0]) or abs(len(sides[0]) - len(sides[1])) > 1
+    return sides if are_apart and len(sides[0]) > 2 and not np.isnan(sides[0].values).all() else [cells]
 
 
-def _summary_name(columns: list[Column]) -> str | None:
+def _summary_name(cells: Cells) -> str | None:
     """The word that marks the last row as a total, unless it is just one of the labels."""
-    for column in columns if len(columns[0].values) > 3 else ():
-        name = column.text(-1)
-        if _SUMMARY.fullmatch(folded(name)) and column.cells.index(column.cells[-1]).as_py() == len(column.cells) - 1:
+    for j in np.flatnonzero(cells[-1].are(WORD)) if len(cells) > 3 else ():
+        name: str = cells[-1, j]
+        if _SUMMARY.fullmatch(folded(name)) and name not in iter(cells[:-1, j]):
             return name
     return None

@@ -1,49 +1,67 @@
 """Turn a column of cells into classes."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, Floats, Ints, Label, listed
+from linviz.data.dataset import Dataset, Ints, Label, listed
 from linviz.data.limits import MAX_CLASSES
-from linviz.data.reading.spelling import folded, is_missing, quoted
+from linviz.data.reading.cells import Cells
+from linviz.data.reading.spelling import WORD, folded, is_missing, one_line, quoted
 from linviz.errors import OptionError
 
-if TYPE_CHECKING:
-    from linviz.data.reading.column import Column
 
-
-def read_labels(column: Column, values: Floats, name: str) -> tuple[Ints, tuple[Label, ...], list[str]]:
+def read_labels(
+    column: Cells, name: str, wanted: Sequence[Label] = (), value_names: Mapping[float, str] = {}
+) -> tuple[Ints, tuple[Label, ...], list[str]]:
     """Each row's class, or -1 where it has none; the classes in order; and notes."""
-    found = column.distinct(MAX_CLASSES)
-    if found is None:
+    # Each row gets a place in one list: the column's different numbers, and after them the table's words.
+    is_text = np.isnan(column.values)
+    numbers = np.unique(column.values[~is_text])
+    places = np.searchsorted(numbers, column.values) + column.codes * is_text
+    uses = np.bincount(places)
+    used = np.flatnonzero(uses).tolist()
+    if (
+        len(numbers) > MAX_CLASSES
+        or len(set(column[: 4 * MAX_CLASSES] if len(used) > MAX_CLASSES else ())) > MAX_CLASSES
+    ):
         raise OptionError("label", f"{quoted(name)} has over {MAX_CLASSES:,} values: too many for classes.")
-    words, numbers, places = found.words.texts(), found.words.values.copy(), found.places
-    if values is not column.values:  # thousands were grouped
-        numbers[places] = values
 
+    number_rows, word_rows = int(uses[: len(numbers)].sum()), np.count_nonzero(column.are(WORD))
+    numeric, asked = number_rows > word_rows, {str(label).strip() for label in wanted}
     # A rare word among class numbers is a slip, as it would be in any other column of numbers.
-    slips = column.numeric and column.filled_count - column.number_count <= max(1, column.filled_count // 100)
-    spellings: dict[Label, list[int]] = {}
-    for i in np.argsort(-found.uses, kind="stable").tolist():  # the commonest spelling names the class
-        if found.uses[i] and not (np.isnan(numbers[i]) if slips else is_gap(words[i], column.numeric)):
-            spellings.setdefault(folded(words[i]) if np.isnan(numbers[i]) else float(numbers[i]), []).append(i)
-    recode = np.full(len(words), -1, np.int32)
+    slips = numeric and word_rows <= max(1, (number_rows + word_rows) // 100)
+    spellings: dict[str, list[int]] = {}
+    for place, number in enumerate(numbers.tolist()):
+        spellings.setdefault(value_names.get(number, repr(number).removesuffix(".0")), []).append(place)
+    for place in used[len(numbers) :]:
+        word = one_line(column.words[place - len(numbers)])
+        if word and (word in asked or not (slips or is_gap(word, numeric))):
+            spellings.setdefault(word, []).append(place)
+    recode = np.full(len(uses), -1, np.int32)
     if not spellings:
-        return column.recoded(recode), (), []
+        return recode[places], (), []
 
-    numeric = all(isinstance(key, float) for key in spellings)
-    names = list(spellings) if numeric else [words[group[0]] for group in spellings.values()]
+    words = sorted(spellings, key=lambda word: -uses[spellings[word]].sum())  # the commonest spelling names the class
+    groups: dict[str, list[str]] = {}
+    for word, key in zip(words, class_keys(words, asked), strict=True):
+        groups.setdefault(key, []).append(word)
+    only_numbers = len(spellings) == len(numbers) and not value_names
+    names = [float(group[0]) if only_numbers else group[0] for group in groups.values()]
     ordered = Dataset.of(np.zeros(len(names)), names)  # so that classes sort as they do from arrays
     assert ordered.codes is not None
-    notes = []
-    for code, group in zip(ordered.codes, spellings.values(), strict=True):
-        recode[group] = code
-        if not numeric and len(forms := dict.fromkeys(quoted(words[i]) for i in group)) > 1:
-            notes.append(f"The labels {listed(forms)} were read as one class.")
-    return column.recoded(recode), ordered.classes, notes[:10]
+    for code, group in zip(ordered.codes, groups.values(), strict=True):
+        recode[[place for word in group for place in spellings[word]]] = code
+    notes = [
+        f"The labels {listed(map(quoted, group))} were read as one class." for group in groups.values() if group[1:]
+    ]
+    return recode.take(places), ordered.classes, notes[:10]
+
+
+def class_keys(words: Sequence[str], asked: set[str] | None = None) -> list[str]:
+    """Letter case does not tell classes apart, unless nothing else does or the user has named two that it parts."""
+    keys, asked = [folded(word) for word in words], asked or set()
+    return list(words) if len(set(keys)) == 1 or len(set(map(folded, asked))) < len(asked) else keys
 
 
 def is_gap(word: str, among_numbers: bool) -> bool:

@@ -7,7 +7,7 @@ far-off cell could ask for more memory than the machine has.
 import re
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
+from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -18,10 +18,10 @@ _BLOCK = 1 << 18
 _USED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*?\s)?r=["']([A-Z]{1,7})([0-9]{1,10})["'][^>]*(?<!/)>""")
 
 
-def check_archive(path: Path, progress: Progress) -> None:
+def check_archive(file: IO[bytes], progress: Progress) -> None:
     """OpenDocument sheets are all loaded on opening, so they are all measured here."""
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
             check_size(size=sum(entry.file_size for entry in archive.infolist()))
             if "content.xml" in archive.namelist():
                 parser = expat.ParserCreate()
@@ -30,10 +30,10 @@ def check_archive(path: Path, progress: Progress) -> None:
                     parser.Parse(block)
 
 
-def check_sheet(path: Path, sheet: str, progress: Progress) -> None:
-    if not zipfile.is_zipfile(path):
+def check_sheet(file: IO[bytes], sheet: str, progress: Progress) -> None:
+    if not zipfile.is_zipfile(file):
         return  # the old .xls format holds at most 65,536 rows of 256 cells
-    with zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(file) as archive:
         if "xl/workbook.bin" in archive.namelist():
             raise InputError("Binary .xlsb workbooks are not read. Save the file as .xlsx.")
         if "xl/workbook.xml" not in archive.namelist():
@@ -43,7 +43,7 @@ def check_sheet(path: Path, sheet: str, progress: Progress) -> None:
             if cells := _USED_CELL.findall(tail + block):
                 rows = max(rows, max(int(row) for _, row in cells))
                 columns = max(columns, max(map(_column_number, {letters for letters, _ in cells})))
-                check_size(rows - 1, columns)
+                check_size(rows - 1, columns, spare=True)
             tail = block[-200:]
 
 
@@ -81,4 +81,4 @@ class _OpenDocumentExtent:
             self.column += int(attributes.get("table:number-columns-repeated", 1))
             if "office:value-type" in attributes:
                 self.widest = max(self.widest, self.column)
-                check_size(self.row - 1, self.widest)
+                check_size(self.row - 1, self.widest, spare=True)

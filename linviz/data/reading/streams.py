@@ -1,4 +1,4 @@
-"""Open a file, packed or not, and hand its text over in blocks of whole lines."""
+"""Open a file, packed or not, within the limits, and hand its text over in blocks of whole lines."""
 
 import bz2
 import gzip
@@ -8,46 +8,84 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import numpy as np
 
 from linviz.data.limits import MAX_LINE, SPARE_LINES, check_size
-from linviz.errors import InputError, Progress
+from linviz.errors import InputError, OptionError, Progress
 
-UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7z": lzma.open}
+_UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 9)}
+_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic", "gb2312": "Chinese", "cp932": "Japanese", "cp949": "Korean"}
 
-_BLOCK = 1 << 21
-_SCAN_BLOCK = 1 << 17
+_BLOCK = 1 << 20
 _SMALL_FILE = 50_000_000  # bytes; too few to exhaust the memory before a limit is met
 _LINES_IN_A_CELL = 100
 
 
-@dataclass(frozen=True)
 class Opened:
-    stream: IO[bytes]
-    suffix: str  # of what is inside, if the file is packed
-    small: bool
-    fraction: Callable[[], float]  # how much of the file has been read
+    def __init__(self, file: IO[bytes], stream: IO[bytes], size: int) -> None:
+        self.stream, self._file, self._size = stream, file, max(size, 1)
+        self.start = stream.read(4096)
+        stream.seek(0)
+        self.lines, self.is_ascii = 0, True  # the lines are counted only where there may be too many
+
+    def measure(self, progress: Progress, has_lines: bool) -> None:
+        """Go through it once, and refuse it as soon as it passes a limit. What is packed stays unpacked."""
+        packed, unpacked, size = self.stream is not self._file, io.BytesIO(), 0
+        check_size(size=self._size)
+        while block := self.stream.read(_BLOCK // 4):
+            size += unpacked.write(block) if packed else len(block)
+            self.is_ascii &= block.isascii() and b"\0" not in block
+            if has_lines and (packed or self._size > _SMALL_FILE):
+                codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads line ends with zeros
+                ends = (codes == ord("\n")) | (codes == ord("\r"))
+                self.lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
+            check_size(rows=self.lines - SPARE_LINES, size=size)
+            if has_lines and size > MAX_LINE * (self.lines + 1) * 4 and packed:
+                raise _line_too_long()
+            progress(self._file.tell() / self._size)
+        self.stream, self._size = unpacked if packed else self.stream, max(size, 1)
+        self.stream.seek(0)
+
+    def fraction(self) -> float:
+        return self.stream.tell() / self._size
+
+    def decoded(self, encoding: str | None) -> tuple[IO[str], str | None]:
+        """Its text, and its encoding unless it is plain ASCII."""
+        if encoding is None and not self.is_ascii:
+            from charset_normalizer import from_bytes
+
+            # A table has too few letters to tell more code pages apart than the common ones.
+            if (best := from_bytes(self.stream.read(), cp_isolation=[*_UNICODE, *CODE_PAGES]).best()) is None:
+                advice = "If it is text, name its encoding with --encoding, or save it as UTF-8."
+                raise InputError(f"The file is not a table in a format that linviz reads. {advice}")
+            encoding = best.encoding
+            self.stream.seek(0)
+        try:
+            return io.TextIOWrapper(self.stream, encoding or "ascii"), encoding
+        except (LookupError, ValueError):
+            examples = "Try utf-8, cp1252, cp1250, gbk or mac-roman."
+            raise OptionError("encoding", f"There is no encoding “{encoding}”. {examples}") from None
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Opened]:
     with ExitStack() as stack:
         file = stack.enter_context(path.open("rb"))
-        size = max(path.stat().st_size, 1)
         stream: IO[bytes] = file
-        name, suffix = path.name, path.suffix.lower()
-        if suffix in UNPACKERS:
-            stream, name = stack.enter_context(UNPACKERS[suffix](file)), path.stem
-        elif suffix == ".zip":
+        if path.suffix.lower() == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(file))
-            name = _only_member(archive)
-            stream = stack.enter_context(archive.open(name))
-        small = stream is file and size < _SMALL_FILE
-        yield Opened(stream, Path(name).suffix.lower(), small, lambda: min(file.tell() / size, 1.0))
+            stream = stack.enter_context(archive.open(_only_member(archive)))
+        start = stream.read(4)
+        stream.seek(0)
+        for signature, unpack in _UNPACKERS.items():
+            if start.startswith(signature):
+                stream = stack.enter_context(unpack(stream))
+        yield Opened(file, stream, path.stat().st_size)
 
 
 def _only_member(archive: zipfile.ZipFile) -> str:
@@ -62,54 +100,19 @@ def _only_member(archive: zipfile.ZipFile) -> str:
     return files[0].filename
 
 
-def scan(source: Opened, progress: Progress) -> tuple[int, bytes]:
-    """Count the lines without keeping them, and sample the first bytes that are not ASCII.
-
-    The count is a lower bound. It is 0 for a file so small that reading it is the quickest check.
-    """
-    lines, size, sample = 0, 0, b""
-    while block := source.stream.read(_SCAN_BLOCK):
-        if not sample or (not block.isascii() and sample.isascii()):
-            first = int((np.frombuffer(block, np.uint8) > 127).argmax())
-            sample = block[max(first // 4 * 4 - 200, 0) :]  # aligned, for UTF-16 and UTF-32
-        size += len(block)
-        if not source.small:
-            codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads line ends with zeros
-            ends = (codes == ord("\n")) | (codes == ord("\r"))
-            lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
-            check_size(rows=lines - SPARE_LINES, size=size)
-        progress(source.fraction())
-    source.stream.seek(0)
-    return lines, sample
-
-
-def decoded(stream: IO[bytes], sample: bytes) -> IO[str]:
-    import chardet
-
-    # A table has too few letters to tell today's code pages from those of DOS and mainframes.
-    found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=not sample.isascii())
-    if (encoding := found["encoding"]) is None:
-        raise InputError("The file is not a table: it holds neither text nor a workbook that linviz reads.")
-    return io.TextIOWrapper(stream, encoding)
-
-
 def blocks(text: IO[str]) -> Iterator[str]:
+    """Each ends at a line end that is not inside quotes."""
     while block := text.read(_BLOCK):
         block += text.readline(MAX_LINE + 1)
-        in_quotes = '"' in block and count(block.encode(), '"') % 2
+        if len(block) - block.rfind("\n", 0, -1) > MAX_LINE + 2:
+            raise _line_too_long()
+        in_quotes = '"' in block and block.count('"') % 2
         for _ in range(_LINES_IN_A_CELL):
             if not in_quotes or not (line := text.readline(MAX_LINE + 1)):
                 break
             block += line
             in_quotes ^= line.count('"') % 2
-        block = block if block.endswith("\n") else block + "\n"
-        _check_lines(block)
-        yield block
-
-
-def count(data: bytes, letter: str) -> int:
-    """Like `bytes.count`, but quicker, and other threads run meanwhile."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(letter)))
+        yield block if block.endswith("\n") else block + "\n"
 
 
 def lines_of(block: str) -> Iterator[str]:
@@ -117,8 +120,5 @@ def lines_of(block: str) -> Iterator[str]:
     return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", block))
 
 
-def _check_lines(block: str) -> None:
-    """A line that is too long must cross one of these places."""
-    for place in range(MAX_LINE, len(block), MAX_LINE):
-        if block.find("\n", place) - block.rfind("\n", 0, place) - 1 > MAX_LINE:
-            raise InputError(f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads.")
+def _line_too_long() -> InputError:
+    return InputError(f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads.")

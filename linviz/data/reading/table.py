@@ -3,69 +3,133 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, overload
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from linviz.data.dataset import Ints, subscripted
+import numpy as np
 
-if TYPE_CHECKING:
-    from linviz.data.reading.column import Column
+from linviz.data.dataset import Floats, listed, subscripted
+from linviz.data.reading.cells import Cells
+from linviz.data.reading.spelling import GAP, WORD, YES_NO, folded, letters, quoted
+from linviz.errors import OptionError
+
+_SAMPLE = 20_000  # rows, spread over the table, from which a column's different values are judged
+
+
+class Request(NamedTuple):
+    """What the user said about a file, as far as its reader needs to know."""
+
+    sheet: str | int | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    transpose: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """A rectangle of cells without titles, comments or blank rows. Its first row may be a header."""
 
-    columns: tuple[Column, ...]
+    cells: Cells
     name: str = "Data"
     notes: tuple[str, ...] = ()
-    sheets: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()  # or whatever else there is to choose from: tables, arrays
     sheet: str | None = None
     separator: str | None = None  # None when the cells did not come from text
+    encoding: str | None = None  # None when they came from plain ASCII, or not from a text file
     decimal: str | None = None  # the mark that the user or the format named
+    missing: tuple[str, ...] = ()  # the user's own codes for a gap
     # What the format itself declares, as ARFF and Orange do.
     header: bool | None = None
     label: int | None = None
     names: int | None = None  # of the rows
+    categories: frozenset[int] = frozenset()  # even if they are written as numbers
     not_features: frozenset[int] = frozenset()
+    value_names: Mapping[str, Mapping[float, str]] = field(default_factory=dict)  # by the column's name
+    image_shape: tuple[int, int] | None = None
 
-    def body(self, header: bool) -> list[Column]:
-        return [column.below_header if header else column for column in self.columns]
+    @cached_property
+    def _bodies(self) -> tuple[Body, Body]:
+        return Body(self, header=False), Body(self, header=True)
 
-    def first_row(self) -> list[str]:
-        return [column.text(0) for column in self.columns]
+    def body(self, header: bool) -> Body:
+        return self._bodies[header]
 
     def column_names(self, header: bool) -> list[str]:
         """One distinct name for each column."""
         if not header:
-            return [subscripted("x", j + 1) for j in range(len(self.columns))]
-        names = [name or f"column {j + 1}" for j, name in enumerate(self.first_row())]
+            return [subscripted("x", j + 1) for j in range(self.cells.shape[1])]
+        names = [name or f"column {j + 1}" for j, name in enumerate(self.body(header).titles)]
         uses = Counter(names)
         return [name if uses[name] == 1 else f"{name} (column {j + 1})" for j, name in enumerate(names)]
 
     def preview(self, header: bool, rows: int) -> list[list[str]]:
         """The first data rows, as they are written."""
-        return [list(row) for row in zip(*(column.texts(rows) for column in self.body(header)), strict=True)]
+        return [list(self.cells[i]) for i in range(header, min(header + rows, len(self.cells)))]
 
 
-class RowNames(Sequence[str]):
-    """Some cells of a column, made into strings only when asked for: there may be millions."""
+class Body:
+    """The rows of data, with what is known of each column. Counts are made for all columns at once."""
 
-    def __init__(self, column: Column, rows: Ints | range) -> None:
-        self._column, self._rows = column, rows
+    def __init__(self, table: Table, header: bool) -> None:
+        self.header, self.cells = header, table.cells[int(header) :]
+        if table.missing:
+            self.cells = self.cells.with_gaps(table.missing)
+        self.rows, self.width = self.cells.shape
+        self.titles: list[str] = list(table.cells[0]) if header else [""] * self.width
+        self.kinds = np.bitwise_or.reduce(self.cells.kinds, axis=0)  # all that occur in each column
+        self.filled = self.rows - self._count(GAP)
+        self.numbers = self.filled - self._count(WORD)
+        self.numeric = 2 * self.numbers > self.filled
+        self.sparse = 2 * self.filled < self.rows
 
-    def __len__(self) -> int:
-        return len(self._rows)
+    def _count(self, kind: int) -> np.ndarray:
+        counts, some = np.zeros(self.width, int), self.kinds & kind != 0
+        counts[some] = np.count_nonzero(self.cells.kinds[:, some] & kind, axis=0)
+        return counts
 
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[str]: ...
-    def __getitem__(self, index: int | slice) -> str | Sequence[str]:
-        if isinstance(index, slice):
-            return RowNames(self._column, self._rows[index])
-        return self._column.text(self._rows[index])
+    def sample(self, j: int) -> Floats:
+        """The first numbers of a column."""
+        values: Floats = self.cells.values[:2_000, j]
+        return values[~np.isnan(values)]
 
-    def __iter__(self) -> Iterator[str]:
-        return map(self._column.text, self._rows)
+    def spread(self, j: int) -> Cells:
+        """Cells from all over a column. The stride is odd, so as not to keep step with two alternating classes."""
+        cells: Cells = self.cells[:: self.rows // _SAMPLE | 1, j]
+        return cells
+
+    def whole_numbers(self, j: int, most: int) -> set[float]:
+        """The values of a column that holds only a few whole numbers."""
+        values = np.unique(self.spread(j).values)
+        values = values[~np.isnan(values)]
+        return set(values.tolist()) if self.numeric[j] and len(values) <= most and not (values % 1).any() else set()
+
+    def words(self, j: int) -> set[str]:
+        """The different cells of a column that is not too varied, or over a thousand of them."""
+        cells = self.spread(j)
+        examples = np.unique(np.where(cells.codes, -1e290 * cells.codes, cells.values), return_index=True)[1]
+        return set(cells[examples[:2_000]])
+
+    def yes_word(self, j: int) -> str | None:
+        """For a column that holds only answers such as y and n, the one that stands for 1."""
+        if self.numbers[j] or not self.filled[j]:
+            return None
+        cells = self.cells[:, j]
+        codes = np.flatnonzero(np.bincount(cells.codes[cells.are(WORD)]))
+        words = {folded(cells.words[code]).strip("'") for code in codes[:10_000]}
+        return next((yes for no, yes in YES_NO if words <= {no, yes} and (len(words) == 2 or yes != "t")), None)
+
+
+def find(wanted: str | int, names: Sequence[str], noun: str, option: str) -> int:
+    """Look a column or a sheet up by its name, else by its number from 1."""
+    if isinstance(wanted, str):
+        for key in (str, folded, letters):
+            spelled = key(wanted)
+            if len(places := [j for j, name in enumerate(names) if key(name) == spelled]) == 1:
+                return places[0]
+    text = str(wanted).strip()
+    if text.isascii() and text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(names):
+        return int(text) - 1
+    choices = f"Give a number from 1 to {len(names)} or one of the names {listed(map(quoted, names))}."
+    raise OptionError(option, f"There is no {noun} {quoted(text)}. {choices}")
