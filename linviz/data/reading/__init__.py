@@ -9,6 +9,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from linviz.data.builtin import builtin, is_builtin
 from linviz.data.dataset import Dataset, Label
 from linviz.data.reading import shapes
@@ -18,11 +20,9 @@ from linviz.data.reading.selection import to_dataset
 from linviz.data.reading.sources import SUFFIXES, read_file, read_pasted
 from linviz.data.reading.spelling import quoted
 from linviz.data.reading.table import Request, Table
-from linviz.errors import InputError, OptionError, Progress, unwatched
+from linviz.errors import OptionError, Progress, unwatched
 
 __all__ = ["SUFFIXES", "Layout", "Table", "guess_layout", "load", "read_table", "table_from_text", "to_dataset"]
-
-File = str | PathLike[str]
 
 
 class Pasted(str):
@@ -30,7 +30,7 @@ class Pasted(str):
 
 
 def load(
-    source: File | Sequence[File] | Any,
+    source: str | PathLike[str] | Any,
     *,
     label: ColumnName | None = None,
     columns: Sequence[ColumnName] | None = None,
@@ -47,7 +47,7 @@ def load(
     A column is given by its name or its number from 1. `label="none"` reads no label, and `names="none"` no names
     for the rows. Choosing `columns` leaves out all others but the label. `labelled` says that a label is needed,
     which permits a weaker guess at its column, and `two_classes` that it should have two values.
-    `read_table` has the other options.
+    The other options are sheet, decimal, encoding, transpose, labels and missing.
     """
     known = None
     if isinstance(source, str | PathLike) and is_builtin(str(source).casefold()) and not Path(source).is_file():
@@ -63,33 +63,20 @@ def load(
     return data if known is None else data.drawn_from(known)
 
 
-def read_table(
-    source: File | Sequence[File] | Any,
-    *,
-    sheet: str | int | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-    transpose: bool = False,
-    labels: File | None = None,
-    missing: Sequence[Label] | Label | None = None,
-    header: bool | None = None,
-    progress: Progress = unwatched,
-) -> Table:
-    """The cells, with a row for each sample. `labels` is a second file, and `missing` are codes for a gap."""
-    if decimal not in (None, "point", "comma"):
-        raise OptionError("decimal", f"The decimal mark is “point” or “comma”, not {quoted(str(decimal))}.")
-    request, tables = Request(sheet, decimal, encoding, transpose), list[Table]()
-    sources = source if isinstance(source, list | tuple) else [source]
-    for one in sources:
+def read_table(source: Any, *, header: bool | None = None, progress: Progress = unwatched, **options: Any) -> Table:
+    """The cells, with a row for each sample. The options are those of `Request`."""
+    request, sources, tables = Request(**options), source if isinstance(source, list | tuple) else [source], []
+    if request.decimal not in (None, "point", "comma"):
+        raise OptionError("decimal", f"The decimal mark is “point” or “comma”, not {quoted(str(request.decimal))}.")
+    for one in sources or [""]:
         table = _read_one(one, request, lambda done: progress((len(tables) + done) / len(sources)))
-        tables.append(shapes.transposed(table) if transpose else table)
-    if not tables:
-        raise InputError("No file was given.")
+        tables.append(shapes.transposed(table) if request.transpose else table)
     table = tables[0] if len(tables) == 1 else shapes.together(tables, header)
-    if labels is not None:
-        table = shapes.with_labels(table, read_file(Path(labels), Request(encoding=encoding), unwatched), header)
-    codes = () if missing is None else [missing] if isinstance(missing, str | int | float) else missing
-    return replace(table, decimal=table.decimal or decimal, missing=tuple(map(str, codes)))
+    if request.labels is not None:
+        labels = read_file(Path(request.labels), Request(encoding=request.encoding), unwatched)
+        table = shapes.with_labels(table, labels, header)
+    codes = () if request.missing is None else tuple(map(str, np.ravel(request.missing)))
+    return replace(table, decimal=table.decimal or request.decimal, missing=codes)
 
 
 def _read_one(source: Any, request: Request, progress: Progress) -> Table:

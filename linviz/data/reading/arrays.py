@@ -30,7 +30,7 @@ def table_of_arrays(arrays: Mapping[Any, Any], label: str | None = None, names: 
     if list(arrays) == [""]:
         return Table(body, header=False, decimal="point")
     roles = [None if title is None else titles.index(title) for title in (label, names)]
-    cells = Cells.joined([Cells.of(np.array([titles], object)), body])
+    cells = Cells.joined([Cells.of([titles]), body])
     return Table(cells, header=True, decimal="point", label=roles[0], names=roles[1])
 
 
@@ -61,7 +61,7 @@ def table_from_dataset(data: Dataset) -> Table:
             column = [cell for some, part in zip(cells, parts, strict=True) for cell in some or [""] * len(part.X)]
             blocks.append(np.array(column, object)[:, None])
     body = Cells.joined([Cells.of(block[order]) for block in blocks], axis=1)
-    whole = Cells.joined([Cells.of(np.array([titles], object)), body])
+    whole = Cells.joined([Cells.of([titles]), body])
     return Table(whole, data.name, header=True, decimal="point", not_features=frozenset(roles.values()), **roles)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -24,35 +24,33 @@ class Cells(Sequence[str]):
     words: list[str]
 
     @classmethod
-    def of_numbers(cls, numbers: NDArray[Any]) -> Cells:
-        values = np.array(numbers, np.float64, order="F")
-        kinds = np.zeros_like(values, np.uint8)
-        if (unread := ~np.isfinite(values)).any():
-            kinds[unread] = np.where(np.isnan(values[unread]), GAP | BLANK, WORD)
-            values[unread] = np.nan
-        return cls(values, kinds, np.zeros_like(values, np.int32), [""])
+    def of(cls, given: Any) -> Cells:
+        """From an array of numbers or of text, or from Python objects of both sorts."""
+        array = given if isinstance(given, np.ndarray) else np.array(given, object)
+        if array.dtype.kind in "biuf":
+            values, kinds = np.asarray(array, np.float64), np.zeros_like(array, np.uint8)
+            if (unread := ~np.isfinite(values)).any():
+                kinds[unread] = np.where(np.isnan(values[unread]), GAP | BLANK, WORD)
+                values = np.where(unread, np.nan, values)
+            return cls(values, kinds, np.zeros(array.shape, np.int32, "F"), [""])
+        if array.dtype.kind not in "SUO":
+            raise InputError(f"The array holds {array.dtype} values, which are neither real numbers nor text.")
+        items = (array if array.dtype.kind == "O" else array.astype(str)).ravel().tolist()
+        seen: dict[str, int] = {}
+        places = [-1 if type(i) in (int, float) or i is None else seen.setdefault(str(i), len(seen)) for i in items]
+        cells = cls.of_words(list(seen), np.array(places, np.int32).reshape(array.shape))
+        cells[cells.codes == 0] = cls.of(array[cells.codes == 0].astype(np.float64))
+        return cells
 
     @classmethod
     def of_words(cls, words: Sequence[str], places: Ints) -> Cells:
         """The cells `words[places]`, where −1 is an empty one."""
         words, codes = ["", *words], places.astype(np.int32) + 1
-        read = np.fromiter(map(read_cell, words), [("value", np.float64), ("kind", np.uint8)], len(words))
-        return cls(read["value"].take(codes), read["kind"].take(codes), codes, words)
-
-    @classmethod
-    def of(cls, array: NDArray[Any]) -> Cells:
-        """From numbers, from text, or from Python objects of both sorts."""
-        if array.dtype.kind in "biuf":
-            return cls.of_numbers(array)
-        if array.dtype.kind not in "SUO":
-            raise InputError(f"The array holds {array.dtype} values, which are neither real numbers nor text.")
-        items = (array if array.dtype.kind == "O" else array.astype(str)).ravel().tolist()
-        seen: dict[str, int] = {}
-        numbers = [item if type(item) in (int, float) else np.nan for item in items]
-        places = [-1 if type(i) in (int, float) or i is None else seen.setdefault(str(i), len(seen)) for i in items]
-        cells = cls.of_words(list(seen), np.array(places, np.int32).reshape(array.shape))
-        cells[cells.codes == 0] = cls.of_numbers(np.reshape(numbers, array.shape)[cells.codes == 0])
-        return cells
+        values, kinds = np.full(len(words), np.nan), np.full(len(words), WORD, np.uint8)
+        first = np.array(words, "U1")  # there may be a million names, and most begin as no number or gap does
+        for code in np.flatnonzero(~np.char.isalpha(first) | (first == "n") | (first == "N")).tolist():
+            values[code], kinds[code] = read_cell(words[code])
+        return cls(values.take(codes), kinds.take(codes), codes, words)
 
     @classmethod
     def joined(cls, parts: Sequence[Cells], axis: int = 0) -> Cells:
@@ -71,8 +69,12 @@ class Cells(Sequence[str]):
 
     def __setitem__(self, place: Any, part: Cells) -> None:
         self.values[place], self.kinds[place] = part.values, part.kinds
-        self.codes[place] = part.codes + (part.codes > 0) * np.int32(len(self.words) - 1) if part.words[1:] else 0
-        self.words.extend(part.words[1:])
+        if len(part.words) > 1:  # otherwise the codes stay at 0
+            self.codes[place] = part.codes + (part.codes > 0) * np.int32(len(self.words) - 1)
+            self.words.extend(part.words[1:])
+
+    def erase(self, place: Any, kind: int) -> None:
+        self.values[place], self.kinds[place], self.codes[place] = np.nan, kind, 0
 
     def __getitem__(self, place: Any) -> Any:
         """As numpy indexes. A single cell gives its text."""
@@ -99,14 +101,21 @@ class Cells(Sequence[str]):
     def transposed(self) -> Cells:
         return Cells(self.values.T, self.kinds.T, self.codes.T, self.words)
 
+    def reshaped(self, *shape: int) -> Cells:
+        return Cells(self.values.reshape(shape), self.kinds.reshape(shape), self.codes.reshape(shape), self.words)
+
     def are(self, kind: int) -> Bools:
         """Which cells have any of these bits."""
         return np.asarray(self.kinds & kind != 0)
+
+    def blank_rows(self) -> Bools:
+        return np.asarray(self.are(BLANK).all(axis=1))
 
     def with_gaps(self, spellings: Sequence[str]) -> Cells:
         """These numbers and words stand for gaps too."""
         wanted = {one_line(spelling).casefold() for spelling in spellings}
         gaps = np.array([word.strip().casefold() in wanted for word in self.words])[self.codes] & (self.codes > 0)
         gaps |= np.isin(self.values, [read_cell(spelling)[0] for spelling in spellings])
-        values, kinds = np.where(gaps, np.nan, self.values), np.where(gaps, np.uint8(GAP), self.kinds)
-        return replace(self, values=values, kinds=kinds, codes=np.where(gaps, 0, self.codes))
+        cells = Cells.joined([self])  # a copy
+        cells.erase(gaps, GAP)
+        return cells

@@ -11,7 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from linviz.data.limits import MAX_CELLS, MAX_ROWS, check_size
-from linviz.data.reading.arrays import chosen_table, table_of_frame
+from linviz.data.reading.arrays import chosen_table
 from linviz.data.reading.table import Request, Table
 from linviz.errors import InputError, Progress
 

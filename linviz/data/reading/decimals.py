@@ -4,11 +4,10 @@ import numpy as np
 
 from linviz.data.dataset import Floats
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.spelling import COMMA, COMMA_IN_DOUBT, POINT, POINT_IN_DOUBT, quoted
+from linviz.data.reading.spelling import COMMA, COMMA_IN_DOUBT, MARKS, POINT, POINT_IN_DOUBT, quoted
 from linviz.data.reading.table import Body, Table
 from linviz.errors import OptionError
 
-MARKS = {"point": POINT, "comma": COMMA}
 _GROUPING = {POINT: COMMA_IN_DOUBT, COMMA: POINT_IN_DOUBT}  # the cells that hold thousands, given the decimal mark
 
 

@@ -42,7 +42,7 @@ def table_of(cells: Cells, sheet: str | int | None, notes: Sequence[str] = (), *
 
 def _bands(cells: Cells) -> list[Cells]:
     """Without blank rows. After those, another table starts where there is a header over at least two more rows."""
-    blank = cells.are(BLANK).all(axis=1)
+    blank = cells.blank_rows()
     if not blank.any():
         return [cells]
     after_blank, cells = np.cumsum(blank)[~blank], cells[~blank]
@@ -64,7 +64,7 @@ def _sides(cells: Cells) -> list[Cells]:
     sides = [cells[:, left + 1 : right] for left, right in pairwise(edges) if right - left > 1]
     if len(sides) < 2 or any(side.shape[1] < 2 or side[0].are(WORD).sum() < 2 for side in sides):
         return [cells]
-    sides = [side[~side.are(BLANK).all(axis=1)] for side in sides]
+    sides = [side[~side.blank_rows()] for side in sides]
     are_apart = set(sides[0][0]) & set(sides[1][0]) or abs(len(sides[0]) - len(sides[1])) > 1
     return sides if are_apart and len(sides[0]) > 2 and not np.isnan(sides[0].values).all() else [cells]
 

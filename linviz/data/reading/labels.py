@@ -15,16 +15,10 @@ def read_labels(
     column: Cells, name: str, wanted: Sequence[Label] = (), value_names: Mapping[float, str] = {}
 ) -> tuple[Ints, tuple[Label, ...], list[str]]:
     """Each row's class, or -1 where it has none; the classes in order; and notes."""
-    # Each row gets a place in one list: the column's different numbers, and after them the table's words.
-    is_text = np.isnan(column.values)
-    numbers = np.unique(column.values[~is_text])
-    places = np.searchsorted(numbers, column.values) + column.codes * is_text
+    numbers, places = _places(column)
     uses = np.bincount(places)
     used = np.flatnonzero(uses).tolist()
-    if (
-        len(numbers) > MAX_CLASSES
-        or len(set(column[: 4 * MAX_CLASSES] if len(used) > MAX_CLASSES else ())) > MAX_CLASSES
-    ):
+    if len(used) > MAX_CLASSES and (len(numbers) > MAX_CLASSES or len(set(column[: 4 * MAX_CLASSES])) > MAX_CLASSES):
         raise OptionError("label", f"{quoted(name)} has over {MAX_CLASSES:,} values: too many for classes.")
 
     number_rows, word_rows = int(uses[: len(numbers)].sum()), np.count_nonzero(column.are(WORD))
@@ -32,11 +26,12 @@ def read_labels(
     # A rare word among class numbers is a slip, as it would be in any other column of numbers.
     slips = numeric and word_rows <= max(1, (number_rows + word_rows) // 100)
     spellings: dict[str, list[int]] = {}
-    for place, number in enumerate(numbers.tolist()):
-        spellings.setdefault(value_names.get(number, repr(number).removesuffix(".0")), []).append(place)
-    for place in used[len(numbers) :]:
-        word = one_line(column.words[place - len(numbers)])
-        if word and (word in asked or not (slips or is_gap(word, numeric))):
+    for place in used:
+        if place < len(numbers):
+            word = value_names.get(numbers[place], repr(numbers[place]).removesuffix(".0"))
+        else:
+            word = one_line(column.words[place - len(numbers)])
+        if word and (place < len(numbers) or word in asked or not (slips or is_gap(word, numeric))):
             spellings.setdefault(word, []).append(place)
     recode = np.full(len(uses), -1, np.int32)
     if not spellings:
@@ -46,7 +41,7 @@ def read_labels(
     groups: dict[str, list[str]] = {}
     for word, key in zip(words, class_keys(words, asked), strict=True):
         groups.setdefault(key, []).append(word)
-    only_numbers = len(spellings) == len(numbers) and not value_names
+    only_numbers = not value_names and all(group[-1] < len(numbers) for group in spellings.values())
     names = [float(group[0]) if only_numbers else group[0] for group in groups.values()]
     ordered = Dataset.of(np.zeros(len(names)), names)  # so that classes sort as they do from arrays
     assert ordered.codes is not None
@@ -56,6 +51,19 @@ def read_labels(
         f"The labels {listed(map(quoted, group))} were read as one class." for group in groups.values() if group[1:]
     ]
     return recode.take(places), ordered.classes, notes[:10]
+
+
+def _places(column: Cells) -> tuple[list[float], Ints]:
+    """Each row's place in one list: first the numbers that may occur, and after them the table's words."""
+    is_text = np.isnan(column.values)
+    with np.errstate(invalid="ignore"):
+        small = column.values.astype(np.int8)
+    if ((small == column.values) | is_text).all():  # the usual class numbers need no sorting
+        numbers, places = np.arange(-128.0, 128), small.astype(np.int32) + 128
+    else:
+        numbers = np.unique(column.values[~is_text])
+        places = np.searchsorted(numbers, column.values).astype(np.int32)
+    return numbers.tolist(), np.where(is_text, column.codes + len(numbers), places) if is_text.any() else places
 
 
 def class_keys(words: Sequence[str], asked: set[str] | None = None) -> list[str]:

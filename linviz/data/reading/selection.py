@@ -70,9 +70,8 @@ def _features(layout: Layout, body: Body, names: list[str], decimals: Decimals) 
     """X and its columns' names; and for each feature and category, the rows in which it has no value."""
     features = list(layout.features)
     check_size(body.rows, len(features))
-    X, columns = np.empty((body.rows, len(features))), [names[j] for j in features]
-    for start in range(0, body.rows, step := 50_000 // body.width + 16):  # in strips, to stay in the cache
-        X[start : start + step] = body.cells.values[start : start + step, features]
+    X = np.stack([body.cells.values[:, j] for j in features] or [np.zeros(body.rows)], axis=1)[:, : len(features)]
+    columns = [names[j] for j in features]
     unread = body.cells.kinds[:, features] & (WORD | GAP) != 0
     for k, j in enumerate(features):
         if yes := body.yes_word(j):

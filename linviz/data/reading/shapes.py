@@ -96,6 +96,6 @@ def _size(table: Table) -> int:
 
 
 def _with_label_column(table: Table, header: bool, title: str, column: Cells, note: str) -> Table:
-    column = Cells.joined([Cells.of(np.array([title] * header, object)), column])
+    column = Cells.joined([Cells.of([title] * header), column])
     cells = Cells.joined([table.cells, column[:, None]], axis=1)
     return replace(table, cells=cells, header=header, label=cells.shape[1] - 1, notes=(*table.notes, note))

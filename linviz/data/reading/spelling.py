@@ -17,6 +17,7 @@ WORD, GAP = 1, 2
 BLANK, ABSENT = 4, 8  # two sorts of gap: an empty cell, and the end of a row that is too short
 POINT, COMMA = 16, 32  # the decimal mark that it uses
 POINT_IN_DOUBT, COMMA_IN_DOUBT = 64, 128  # 1.234 and 1,234, where the mark may group thousands instead
+MARKS = {"point": POINT, "comma": COMMA}
 
 _CURRENCY = "[$€£¥₹]"
 UNIT = re.compile(f"{_CURRENCY}|%")

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,12 +19,14 @@ _SAMPLE = 20_000  # rows, spread over the table, from which a column's different
 
 
 class Request(NamedTuple):
-    """What the user said about a file, as far as its reader needs to know."""
+    """What the user said about a file."""
 
     sheet: str | int | None = None
     decimal: str | None = None
     encoding: str | None = None
     transpose: bool = False
+    labels: Any = None  # the path of a second file
+    missing: Any = None  # one or more codes for a gap
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import IO, Any
 
-import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from linviz.data.dataset import listed
@@ -40,7 +39,7 @@ def read_workbook(file: IO[bytes], request: Request, progress: Progress) -> Tabl
         if sum(any(map(is_number, row)) for row in head) > max(1, len(head) // 4):
             break
     found, declared = frame_of(head, False, request.transpose)
-    header = [] if found.header is None else [Cells.of(np.array([found.header], object))]
+    header = [] if found.header is None else [Cells.of([found.header])]
     table = table_of(Cells.joined(header + _strips(sheet, found.start, progress)), part, found.notes, **declared)
     parts = {other: f"{name}, {other}" for other in table.sheets[1:]}
     notes = [f"Read the sheet {quoted(name)}. The sheets are {listed(map(quoted, names))}."]
@@ -61,5 +60,5 @@ def _strips(sheet: CalamineSheet, start: int, progress: Progress) -> list[Cells]
     step = 20_000 // sheet.width + 1
     while strip := list(islice(rows, step)):
         progress(min(len(strips) * step / sheet.height, 1))
-        strips.append(Cells.of(np.array(strip, object)))
+        strips.append(Cells.of(strip))
     return strips
