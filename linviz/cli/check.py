@@ -74,7 +74,7 @@ def _data(arguments: argparse.Namespace) -> Data:
     kinds: dict[Kind, type[Algorithm]] = {"classifier": Perceptron, "pca": PCA}
     for kind, algorithm in kinds.items():
         try:
-            data[kind] = chosen_data(arguments, algorithm.example, algorithm.needs_labels)
+            data[kind] = chosen_data(arguments, algorithm)
         except InputError as problem:
             if isinstance(data.get("classifier"), InputError):
                 raise

@@ -116,7 +116,7 @@ def _demo(arguments: argparse.Namespace) -> Demo:
         raise InputError("--python is for a .py or .ipynb file.")
     if not arguments.algorithm.lower().endswith(SUFFIX):
         algorithm = chosen_algorithm(arguments)
-        data = chosen_data(arguments, algorithm.example, algorithm.needs_labels)
+        data = chosen_data(arguments, algorithm)
         generator = algorithm.example if arguments.file is None and arguments.classes is None else None
         return Demo(data, algorithm, generator, step=END)
     for name, value in vars(arguments).items():

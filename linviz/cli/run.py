@@ -22,7 +22,7 @@ def describe(parser: Parser) -> None:
 
 def perform(arguments: argparse.Namespace) -> int:
     algorithm = chosen_algorithm(arguments)
-    run = algorithm.run(chosen_data(arguments, algorithm.example, algorithm.needs_labels))
+    run = algorithm.run(chosen_data(arguments, algorithm))
     _finish(run)
     print(json.dumps(_finite(run.result())) if arguments.json else _in_words(run))
     return 0

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from linviz.algorithms import ALGORITHMS, PCA
-from linviz.cli.arguments import Parser, add_data_arguments, chosen_data
+from linviz.cli.arguments import READING_OPTIONS, Parser, add_data_arguments, chosen_data
 from linviz.debug.rules.process import chosen_python
 from linviz.debug.rules.source import SUFFIXES as CODE_SUFFIXES
 from linviz.document.changes import opening
@@ -44,7 +44,7 @@ def perform(arguments: argparse.Namespace) -> int:
     python = None if arguments.python is None else chosen_python(arguments.python)
     demo, versions = None, KnownVersions()
     if path is not None and not arguments.desktop and path.suffix.lower() not in CODE_SUFFIXES:
-        demo = versions.open(path) if is_demo else opening(chosen_data(arguments, PCA.example, labelled=False))
+        demo = versions.open(path) if is_demo else opening(chosen_data(arguments, PCA()))
     if path is not None:
         keep_the_window_responsive()
     run = None if demo is None or is_demo else start_run(demo)
@@ -74,13 +74,14 @@ def perform(arguments: argparse.Namespace) -> int:
     if path is None:
         window.own_rule.mention_draft()
     if path is not None and demo is None:
-        window.files.open(path)
+        window.files.open_together([path, *map(Path, arguments.more_files)])
     elif path is not None and is_demo:
         window.files.opened(path)
     elif path is not None and path.is_file():
         asked = {name: getattr(arguments, name) for name in ("label", "columns", "names")}
         asked["header"] = arguments.header and arguments.header == "yes"
-        window.files.came_from(Source(path, arguments.sheet, arguments.decimal, asked=asked))
+        origin = (path, *map(Path, arguments.more_files)) if arguments.more_files else path
+        window.files.came_from(Source(origin, {name: getattr(arguments, name) for name in READING_OPTIONS}, asked))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C; unsaved work is recovered
     wait_until_closed(window)
     return 0

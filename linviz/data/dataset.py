@@ -162,12 +162,13 @@ class Dataset:
             keys = [key(name) for name in self.classes]
             if key(wanted) in keys:
                 return keys.index(key(wanted))
-        raise InputError(f"There is no class “{wanted}”. The classes are {listed(self.classes)}.")
+        known = f"The classes are {listed(self.classes)}. For those of another column, choose it with “label”."
+        raise InputError(f"There is no class “{wanted}” in “{self.label}”. {known}")
 
     def with_classes(self, wanted: Sequence[Label]) -> Dataset:
         """Keep the rows of these classes, in this order. One of two may be "rest": all the other classes."""
         if self.codes is None:
-            raise InputError("Classes were chosen, but the data has no label column.")
+            raise InputError("Classes were chosen, but the data has no label column. Choose one with “label”.")
         keys = [loose(name) for name in wanted]
         if len(keys) == 2 and keys.count(REST) == 1 and REST not in map(loose, self.classes):
             place = 1 - keys.index(REST)

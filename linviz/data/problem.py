@@ -47,11 +47,13 @@ class Problem:
         seed: int = 0,
     ) -> None:
         if data.codes is None:
-            raise InputError("A classifier needs labels, but the data has no label column.")
+            advice = "Choose one with “label”, or give a file of them with “labels”."
+            raise InputError(f"A classifier needs labels, but the data has no label column. {advice}")
         if len(data.X) < 2:
             raise InputError("The data has only one row. A classifier needs a row of each of two classes.")
         if not (data.codes != data.codes[0]).any():
-            raise InputError(f"Every row is of class “{data.classes[data.codes[0]]}”. Two classes are needed.")
+            only = f"Every row is of class “{data.classes[data.codes[0]]}” in “{data.label}”."
+            raise InputError(f"{only} Two classes are needed: choose another column with “label”.")
         self.rows: Ints | None  # of the whole data, that are trained on; None for all
         self.test_rows: Ints | None
         self.rows, self.test_rows = _split(data.codes, held_out, seed)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from linviz.data import Dataset, Floats, Problem, counted, listed
+from linviz.data.limits import MAX_CLASSIFIED_COLUMNS
 from linviz.engine.run import Algorithm
 from linviz.engine.state import Block
 from linviz.engine.stepper import Measure, S, Stepper
@@ -31,17 +32,20 @@ class Classifier(Algorithm):
     seed: int = option(0, "Seed", SEED, "For random starts, shuffles and the test rows.", "more")
 
     def problem(self, data: Dataset) -> Problem:
+        if (width := self.scores or data.X.shape[1]) > MAX_CLASSIFIED_COLUMNS:
+            limit = f"A classifier takes at most {MAX_CLASSIFIED_COLUMNS:,} columns, and the data has {width:,}."
+            raise OptionError("scores", f"{limit} Learn from a few PCA scores (scores=10), or choose some columns.")
         problem = Problem(data, **{name: getattr(self, name) for name in Classifier.options()})
         if not self.many_classes and len(data.classes) > 2:
             raise InputError(
-                f"{self.title} separates two classes, but the data has {len(data.classes):,}: "
-                f"{listed(data.classes)}. Choose two with “classes”, or use a multi-class algorithm: "
+                f"{self.title} separates two classes, but the label “{data.label}” has {len(data.classes):,}: "
+                f"{listed(data.classes)}. Choose two with “classes”, another column with “label”, or use a multi-class algorithm: "
                 "one-vs-rest, one-vs-one, kesler, one-hot or stacking."
             )
         if len(data.classes) > MOST_CLASSES:
             raise InputError(
                 f"The label “{data.label}” has {len(data.classes):,} classes, and the limit is {MOST_CLASSES}. "
-                "Choose some with “classes”, or another label column."
+                "Choose some with “classes”, or another column with “label”."
             )
         return problem
 

@@ -1,15 +1,13 @@
 """A run as CSV: its trace, its PCA scores or its predictions, with every number at full precision."""
 
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow
-import pyarrow.csv
+import orjson
 
 from linviz.data import Dataset
 from linviz.engine import Run
@@ -21,7 +19,6 @@ Part = tuple[float, Columns]  # the fraction done, and some rows
 
 _PART_CELLS = 250_000
 _MEASURE_WORK = 2_000_000_000  # steps × cells of data up to which a classifier's trace has its measures
-_WRITERS = 3
 # A spreadsheet may start a new cell at a semicolon, a tab or a line break, even inside quotes.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d*)?([eE][+-]?\d+)?", re.ASCII)
@@ -35,23 +32,37 @@ def inert(value: object) -> str:
 
 
 def write_csv(path: Path, parts: Iterable[Part], progress: Progress) -> None:
-    """Writing numbers as text is the slow part, so several threads share it."""
-    waiting: deque[Future[Any]] = deque()
-    with path.open("wb") as file, ThreadPoolExecutor(_WRITERS) as pool:
+    with path.open("w", encoding="utf-8", newline="") as file:
         for index, (fraction, columns) in enumerate(parts):
             progress(fraction)
-            waiting.append(pool.submit(_as_text, columns, header=not index))
-            if len(waiting) > _WRITERS:
-                file.write(waiting.popleft().result())
-        for text in waiting:
-            file.write(text.result())
+            if not index:
+                file.write(",".join(_quoted(inert(name)) for name, _ in columns) + "\n")
+            cells: list[list[str]] = []
+            for kind, alike in groupby((values for _, values in columns), _kind):
+                cells += [_numbers(np.column_stack(list(alike)))] if kind in "iufb" else map(_texts, alike)
+            file.writelines(",".join(row) + "\n" for row in zip(*cells, strict=True))
 
 
-def _as_text(columns: Columns, header: bool) -> Any:
-    table = pyarrow.table([values for _, values in columns], [inert(name) for name, _ in columns])
-    text = pyarrow.BufferOutputStream()
-    pyarrow.csv.write_csv(table, text, pyarrow.csv.WriteOptions(include_header=header))
-    return text.getvalue()
+def _kind(values: Any) -> str:
+    return values.dtype.kind if isinstance(values, np.ndarray) else "O"
+
+
+def _numbers(block: Any) -> list[str]:
+    """Each row as text. orjson writes the shortest exact digits ten times quicker than Python, but has no NaN."""
+    text = orjson.dumps(np.ascontiguousarray(block), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    rows = text.replace(".0,", ",").replace(".0]", "]")[2:-2].split("],[")
+    for row in np.flatnonzero(~np.isfinite(block).all(axis=1)):
+        rows[row] = ",".join(map(repr, block[row].tolist()))
+    return rows
+
+
+def _texts(values: Iterable[object]) -> list[str]:
+    """None is an empty cell."""
+    return ["" if value is None else _quoted(value) if isinstance(value, str) else str(value) for value in values]
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def trace(run: Run, first: int, last: int) -> Iterator[Part]:
@@ -60,9 +71,9 @@ def trace(run: Run, first: int, last: int) -> Iterator[Part]:
     affordable = isinstance(run.first_model, Subspace) or (last - first) * stepper.data.X.size <= _MEASURE_WORK
     measures = stepper.measures() if affordable else {}
     for block in run.blocks(first, last, max(16, _PART_CELLS // len(names))):
-        events = [state.event for state in block.states] or pyarrow.repeat("update", len(block.step))
+        events = [state.event for state in block.states] or ["update"] * len(block.step)
         columns: Columns = [("step", block.step), ("event", events), ("epoch", block.epoch)]
-        columns.append(("row", pyarrow.array(numbers[block.sample], mask=block.sample < 0)))
+        columns.append(("row", np.ma.masked_array(numbers[block.sample], block.sample < 0).tolist()))
         columns += zip(names, block.weights.reshape(len(block.step), -1).T, strict=True)
         with np.errstate(all="ignore"):  # a diverging run overflows, and its trace shows that
             columns += [(name, measure(block)) for name, measure in measures.items()]
@@ -82,7 +93,7 @@ def _weight_names(run: Run) -> list[str]:
 def _rows(data: Dataset) -> Iterator[tuple[slice, Columns]]:
     """The data in parts, each with the columns that say which rows it holds."""
     numbers, size = data.numbers, max(1, _PART_CELLS // data.X.shape[1])
-    labels = pyarrow.array(map(inert, data.classes), pyarrow.string())
+    labels = np.array([*map(inert, data.classes)], object)
     for first in range(0, len(data.X), size):
         rows = slice(first, first + size)
         columns: Columns = [("row", numbers[rows])]
@@ -111,7 +122,7 @@ def predictions(run: Run, step: int) -> Iterator[Part]:
         raise InputError(f"Only a classifier makes predictions. {run.algorithm.title} has a trace and scores.")
     data, problem = run.data, model.problem
     assert data.codes is not None
-    labels = pyarrow.array(map(inert, problem.classes), pyarrow.string())
+    labels = np.array([*map(inert, problem.classes), None], object)  # a tie's code is −1
     held_out = np.zeros(len(data.X), bool)
     if problem.test_rows is not None:
         held_out[problem.test_rows] = True
@@ -119,7 +130,7 @@ def predictions(run: Run, step: int) -> Iterator[Part]:
         X = problem.features(problem.place(data.X[rows]))
         with np.errstate(all="ignore"):
             codes, values = model.predict(X), model.scores(X)
-        columns.append(("predicted", labels.take(pyarrow.array(codes, mask=codes < 0))))
+        columns.append(("predicted", labels.take(codes)))
         columns.append(("correct", codes == data.codes[rows]))
         if problem.test_rows is not None:
             columns.append(("test", held_out[rows]))

@@ -22,14 +22,13 @@ MODULES = {
 }
 # What the libraries import only if it happens to be installed, or only for features that linviz does not use.
 UNUSED = """
-    IPython PyQt5 PyQt6 PySide2 OpenGL _pytest charset_normalizer cupy h5py hypothesis imageio_ffmpeg matplotlib mypy
-    pandas polars pytest readline rich setuptools sklearn tkinter torch yaml
+    IPython PyQt5 PyQt6 PySide2 OpenGL _pytest cupy h5py hypothesis imageio_ffmpeg matplotlib mypy
+    polars pyarrow pytest readline rich setuptools sklearn tkinter torch yaml
     PIL._avif PIL._imagingcms PIL._imagingft PIL._imagingtk PIL._webp
     PySide6.QtDBus PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools
     numba.cuda numba.np.ufunc.omppool numba.np.ufunc.tbbpool numba.tests
-    pyarrow.acero pyarrow.dataset pyarrow.flight pyarrow.fs pyarrow.orc pyarrow.parquet pyarrow.substrait
     pyqtgraph.examples pyqtgraph.opengl
-    scipy.integrate scipy.interpolate scipy.io scipy.ndimage scipy.signal scipy.stats
+    scipy.integrate scipy.interpolate scipy.ndimage scipy.signal scipy.stats
 """.split()
 UNUSED_QT_PLUGINS = re.compile(
     r"plugins/(egldeviceintegrations|generic|networkinformation|platforminputcontexts/.*virtualkeyboard|tls)"
@@ -39,7 +38,7 @@ UNUSED_QT_PLUGINS = re.compile(
 
 def licences():
     yield str(HERE / "licences"), "licences/Qt"
-    for name in ["llvmlite", *(re.split(r"[^\w.-]", line)[0] for line in PROJECT["dependencies"])]:
+    for name in ["llvmlite", "narwhals", "python-dateutil", "xarray", *(re.split(r"[^\w.-]", line)[0] for line in PROJECT["dependencies"])]:
         for file in distribution(name).files:
             if ".dist-info" in file.parts[0] and re.search("licen[sc]e|copying|notice", file.name, re.IGNORECASE):
                 yield str(file.locate()), str(Path("licences", name, *file.parts[1:-1]))
@@ -81,7 +80,6 @@ analysis = Analysis(
     # Commands are imported by name, and so are the others: by pyqtgraph, and by numba's C code.
     hiddenimports=[*MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "numba._devicearray"],
     datas=[*resources(), *licences(), *collect_data_files("latex2mathml")],
-    hookspath=[str(HERE / "hooks")],
     excludes=UNUSED,
     module_collection_mode={name: "py" for name, path in MODULES.items() if _is_read_as_a_file(path)},
 )

@@ -11,7 +11,7 @@ from linviz.cli import main
 from linviz.data import edits
 from linviz.data.generators import Blobs
 from linviz.data.reading import guess_layout, to_dataset
-from linviz.data.reading.sources import table_from_dataset
+from linviz.data.reading.arrays import table_from_dataset
 from linviz.debug.rules import RecordedRule, Recording
 from linviz.document.changes import with_data, with_earlier_run, with_edit
 from linviz.document.demo import Demo, Stop

@@ -15,7 +15,7 @@ from linviz.cli import main
 from linviz.data import edits
 from linviz.data.generators import Blobs, ManyClasses, Rings
 from linviz.data.reading import guess_layout, to_dataset
-from linviz.data.reading.sources import table_from_dataset
+from linviz.data.reading.arrays import table_from_dataset
 from linviz.errors import InputError
 
 THREE = linviz.Perceptron().run([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"])  # ends at x₁ + x₂ = 3

@@ -38,7 +38,7 @@ def load(
     classes: Sequence[Label] | None = None,
     header: bool | None = None,
     labelled: bool = False,
-    two_classes: bool = False,
+    prefer_two: bool = False,
     progress: Progress = unwatched,
     **reading: Any,
 ) -> Dataset:
@@ -46,7 +46,7 @@ def load(
 
     A column is given by its name or its number from 1. `label="none"` reads no label, and `names="none"` no names
     for the rows. Choosing `columns` leaves out all others but the label. `labelled` says that a label is needed,
-    which permits a weaker guess at its column, and `two_classes` that it should have two values.
+    which permits a weaker guess at its column, and `prefer_two` that it should have two values.
     The other options are sheet, decimal, encoding, transpose, labels and missing.
     """
     known = None
@@ -55,7 +55,7 @@ def load(
         if label is None and columns is None and names is None and not any(reading.values()):
             return known if classes is None else known.with_classes(classes)
     table = read_table(source, header=header, progress=lambda done: progress(0.9 * done), **reading)
-    needs: dict[str, Any] = {"classes": classes, "labelled": labelled, "two_classes": two_classes}
+    needs: dict[str, Any] = {"classes": classes, "labelled": labelled, "prefer_two": prefer_two}
     layout = guess_layout(table, header=header, label=label, columns=columns, names=names, **needs)
     progress(0.95)
     data = to_dataset(table, layout, classes=classes)

@@ -30,15 +30,15 @@ class LabelRules:
         if not self.measured and 2 * len(usable) > body.width:  # a table of yes and no, in which other words stand out
             self.words = [j for j in self.words if j not in usable] or self.words
 
-    def guess(self, needed: bool, two_classes: bool, classes: Sequence[Label] | None) -> int | None:
+    def guess(self, needed: bool, prefer_two: bool, classes: Sequence[Label] | None) -> int | None:
         named = [*self.named(0), *self.named(1), *self.named_with_odd_classes()]
         found = [*named, *self.last_of_words(), *self.last_of_numbers(), *self.other_words(), *self.numbers_at_an_end()]
-        if needed and (two_classes or not found):
+        if needed and (prefer_two or not found):
             found += self.anything_that_repeats()
         if classes is not None:
             wanted = set(map(loose, classes))
             found.sort(key=lambda j: wanted.isdisjoint(map(loose, self.body.words(j))))
-        elif two_classes and not named:
+        elif prefer_two and not named:
             # Under a header, 1 and 2 at the end are more often a site or a sex than 0 and 1 at the start are.
             weak = self.body.header and self.body.numeric[found[:1]].all()
             found.sort(key=lambda j: (self.count(j) != 2, weak and not (j in self.ends and self._is_binary(j))))

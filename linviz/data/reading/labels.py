@@ -7,7 +7,7 @@ import numpy as np
 from linviz.data.dataset import Dataset, Ints, Label, listed
 from linviz.data.limits import MAX_CLASSES
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.spelling import WORD, folded, is_missing, one_line, quoted
+from linviz.data.reading.spelling import GAP, WORD, folded, is_missing, one_line, quoted
 from linviz.errors import OptionError
 
 
@@ -64,6 +64,11 @@ def _places(column: Cells) -> tuple[list[float], Ints]:
         numbers = np.unique(column.values[~is_text])
         places = np.searchsorted(numbers, column.values).astype(np.int32)
     return numbers.tolist(), np.where(is_text, column.codes + len(numbers), places) if is_text.any() else places
+
+
+def possible_classes(column: Cells) -> list[str]:
+    """The words such as NA that count as gaps among these labels, unless they are asked for as classes."""
+    return sorted({word for word in column[column.are(GAP)][:1000] if word.isalpha() and is_gap(word, False)})
 
 
 def class_keys(words: Sequence[str], asked: set[str] | None = None) -> list[str]:

@@ -37,7 +37,7 @@ def guess_layout(
     names: ColumnName | None = None,
     classes: Sequence[Label] | None = None,
     labelled: bool = False,
-    two_classes: bool = False,
+    prefer_two: bool = False,
 ) -> Layout:
     """Fill in what the user did not say."""
     header = guess_header(table) if header is None else header
@@ -53,7 +53,7 @@ def guess_layout(
         free = sorted(set(others) - set(chosen or ()) - table.not_features - {table.label})
         place = table.label if table.label not in (*(chosen or ()), naming) else None
         if place is None:
-            place = LabelRules(body, free, usable).guess(labelled or two_classes, two_classes, classes)
+            place = LabelRules(body, free, usable).guess(labelled, prefer_two, classes)
         usable = [j for j in usable if not is_unused_label(body, j)]
     else:
         place = _find_or_none(label, titles, "label")

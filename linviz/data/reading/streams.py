@@ -62,7 +62,7 @@ class Opened:
             # A table has too few letters to tell more code pages apart than the common ones.
             if (best := from_bytes(self.stream.read(), cp_isolation=[*_UNICODE, *CODE_PAGES]).best()) is None:
                 advice = "If it is text, name its encoding with --encoding, or save it as UTF-8."
-                raise InputError(f"The file is not a table in a format that linviz reads. {advice}")
+                raise OptionError("encoding", f"The file is not a table in a format that linviz reads. {advice}")
             encoding = best.encoding
             self.stream.seek(0)
         try:

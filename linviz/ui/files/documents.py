@@ -9,13 +9,13 @@ from PySide6.QtCore import QDir, QMimeData, QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from linviz.data import Dataset
-from linviz.data.reading import SUFFIXES
+from linviz.data.reading import SUFFIXES, Pasted
 from linviz.debug.rules.source import SUFFIXES as CODE_SUFFIXES
 from linviz.document import Demo, Job, Session
-from linviz.document.changes import with_data
+from linviz.document.changes import takes_two_classes, with_data
 from linviz.document.privacy import anonymous, personal_contents
 from linviz.document.saving import SUFFIX, KnownVersions, open_demo
-from linviz.errors import InputError, Progress
+from linviz.errors import InputError, OptionError, Progress
 from linviz.files import ReadOnly, file_stem
 from linviz.ui.files import questions
 from linviz.ui.files.autosave import Autosave
@@ -84,8 +84,19 @@ class Documents(QObject):
 
     def choose_and_open(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (*self.openers, *SUFFIXES))
-        if path := self.ask_path("Open", f"Data, demos and code ({patterns});;All files (*)"):
-            self.open(path)
+        dialog = QFileDialog(self._window, "Open", str(self._settings.value("folder", "")))
+        dialog.setNameFilter(f"Data, demos and code ({patterns});;All files (*)")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        if paths := _answers(dialog):
+            self._settings.setValue("folder", str(paths[0].parent))
+            self.open_together(paths)
+
+    def open_together(self, paths: list[Path]) -> None:
+        """Several data files are data and its labels, or one file for each class."""
+        if len(paths) > 1 and not any(path.suffix.lower() in self.openers for path in paths):
+            self._read(Source(tuple(paths)))
+        else:
+            self.open(paths[0])
 
     def open(self, path: Path) -> None:
         self.openers.get(path.suffix.lower(), lambda path: self._read(Source(path)))(path)
@@ -116,20 +127,24 @@ class Documents(QObject):
     def take(self, dropped: QMimeData | None) -> None:
         files = [] if dropped is None else [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]
         if files:
-            self.open(Path(files[0]))
+            self.open_together([Path(file) for file in files])
         elif dropped is not None and dropped.text().strip():
-            self._read(Source(dropped.text()))
+            self._read(Source(Pasted(dropped.text())))
         else:
             self._session.refuse(InputError("There are no cells to paste. Copy some from a spreadsheet first."))
 
     def _read(self, source: Source) -> None:
         demo = self._session.demo
+        source = replace(source, asked={"prefer_two": takes_two_classes(demo.algorithm)})
 
         def read(progress: Progress) -> Demo:
-            table = source.table(progress)
+            table = None
             try:
+                table = source.table(progress)
                 return with_data(demo, source.data(table))
             except InputError as error:
+                if table is None and not isinstance(error, OptionError):  # no option would help
+                    raise
                 raise _NeedsReview(source, str(error)) from None
 
         self._session.change(read, title="Reading", then=partial(self.came_from, source))
@@ -151,7 +166,7 @@ class Documents(QObject):
             self.table_wanted.emit()
             return None
         source = source or (self._source[1] if self._source and self._source[0] is data else Source(data))
-        preview = Preview(self._window, self._session.workers, source)
+        preview = Preview(self._window, self._session.workers, source, partial(self.ask_path, "Labels", ""))
 
         def use() -> None:
             assert preview.chosen is not None
@@ -270,13 +285,17 @@ class Documents(QObject):
 
 
 def _answer(dialog: QFileDialog) -> Path | None:
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    return next(iter(_answers(dialog)), None)
+
+
+def _answers(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
-    return path
+    return paths
 
 
 class _NeedsReview(InputError):
-    """The cells were read, but could not be made into data without help."""
+    """The file could not be made into data without help."""
 
     def __init__(self, source: Source, message: str) -> None:
         super().__init__(message)
