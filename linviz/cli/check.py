@@ -71,7 +71,7 @@ def _data(arguments: argparse.Namespace) -> Data:
         return None
     # A column is a label or a feature by what learns from the file.
     data: dict[Kind, Dataset | InputError] = {}
-    kinds: dict[Kind, type[Algorithm]] = {"classifier": Perceptron, "pca": PCA}
+    kinds: dict[Kind, Algorithm] = {"classifier": Perceptron(), "pca": PCA()}
     for kind, algorithm in kinds.items():
         try:
             data[kind] = chosen_data(arguments, algorithm)

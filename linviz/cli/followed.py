@@ -17,7 +17,7 @@ def followed_demo(arguments: argparse.Namespace) -> Demo:
     if arguments.set:
         raise InputError("Code holds its own settings, so it takes no --set.")
     with Program(Source.read(arguments.algorithm), arguments.python and chosen_python(arguments.python)) as program:
-        algorithm = Perceptron if program.kind() == "classifier" else PCA
+        algorithm = Perceptron() if program.kind() == "classifier" else PCA()
         data = chosen_data(arguments, algorithm)  # which checks the data options too
         followed = program.record(data if arguments.file else None, steps=Limits.steps)
     print(f"linviz: {followed.following}{'' if followed.sure else ', but that is a guess'}.", file=sys.stderr)

@@ -9,7 +9,7 @@ import numpy as np
 
 from linviz.data.dataset import ROWS_NAMED, Dataset
 from linviz.data.edits import DRAWING
-from linviz.data.reading.spelling import quoted
+from linviz.data.names import quoted
 from linviz.debug.rules import RecordedRule
 from linviz.document.demo import Demo, Pin
 from linviz.engine import Algorithm

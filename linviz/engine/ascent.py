@@ -48,7 +48,7 @@ class AscentStepper(AxisStepper):
         left = (rule.step_limit or (100 if state.epoch <= 4 else 20)) - state.turns
         if left <= 0:
             return self._leap(state, 1 - left)
-        stride = max(1, min(2_000_000 // C.scaled.size, 64))
+        stride = max(1, min(2_000_000 // C.work, 64))
         for made in range(1, min(steps, left, stride) + 1):  # noqa: B007
             before = float(w @ C.scaled_times(w))
             unnormalised = rule.update(C, w)

@@ -39,8 +39,8 @@ class Classifier(Algorithm):
         if not self.many_classes and len(data.classes) > 2:
             raise InputError(
                 f"{self.title} separates two classes, but the label “{data.label}” has {len(data.classes):,}: "
-                f"{listed(data.classes)}. Choose two with “classes”, another column with “label”, or use a multi-class algorithm: "
-                "one-vs-rest, one-vs-one, kesler, one-hot or stacking."
+                f"{listed(data.classes)}. Choose two with “classes”, another column with “label”, "
+                "or use a multi-class algorithm: one-vs-rest, one-vs-one, kesler, one-hot or stacking."
             )
         if len(data.classes) > MOST_CLASSES:
             raise InputError(

@@ -39,7 +39,8 @@ def write_csv(path: Path, parts: Iterable[Part], progress: Progress) -> None:
                 file.write(",".join(_quoted(inert(name)) for name, _ in columns) + "\n")
             cells: list[list[str]] = []
             for kind, alike in groupby((values for _, values in columns), _kind):
-                cells += [_numbers(np.column_stack(list(alike)))] if kind in "iufb" else map(_texts, alike)
+                group = list(alike)
+                cells += [_numbers(np.column_stack(group))] if kind in "iufb" else map(_texts, group)
             file.writelines(",".join(row) + "\n" for row in zip(*cells, strict=True))
 
 

@@ -31,6 +31,11 @@ class Covariance:
     def __post_init__(self) -> None:
         self._last_product: tuple[Floats | None, Floats] = None, self.exact_variances
 
+    @property
+    def work(self) -> int:
+        """The multiplications in one product with C."""
+        return self.scaled.size + (0 if self.basis is None else 2 * self.basis.size)
+
     def apply(self, matrix: Floats, w: Floats) -> Floats:
         """Multiply w by a matrix that is written in the same basis as `scaled`."""
         return matrix @ w if self.basis is None else self.basis @ (matrix @ (w @ self.basis))

@@ -50,9 +50,10 @@ WAYS = {
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.parametrize(("shape", "limit"), [((5, 25_000), "2,000 columns"), ((301, 2), "300 rows")])
+@pytest.mark.parametrize(("shape", "limit"), [((5, 700), "500 columns"), ((302, 2), "300 rows")])
 def test_the_limit_is_named(tmp_path, monkeypatch, way, shape, limit):
     monkeypatch.setattr(limits, "MAX_ROWS", 300)
+    monkeypatch.setattr(limits, "MAX_COLUMNS", 500)
     with pytest.raises(linviz.InputError, match=limit) as refusal:
         WAYS[way](np.random.default_rng(0).random(shape), tmp_path)
     assert "damaged" not in str(refusal.value)

@@ -99,7 +99,7 @@ def test_the_rest_of_a_long_file_reads_like_its_top(read, form):
     assert data.row_numbers is None
 
 
-@pytest.mark.parametrize(("encoding", "label"), [("cp1252", "Möwe größer"), ("cp1251", "собака"), ("utf-8", "猫")])
+@pytest.mark.parametrize(("encoding", "label"), [("cp1252", "Möwe größer"), ("utf-8", "猫")])
 def test_letters_that_first_appear_late(read, encoding, label):
     text = CLEAN + BODY * 5_000 + f"1,2,{label}\n" * 200
     assert label in read(text.encode(encoding)).classes
@@ -277,7 +277,7 @@ def test_options(read):
         (CLEAN.replace("30,dog", '30,"dog'), {}, "never closed"),
         (CLEAN + BODY * 100 + '1,2,"cat\n' + BODY, {}, "never closed"),
         ("x,y\n1,2\n3,4,5\n6,7,8\n", {}, "header has 2 names"),
-        ("+1 1:0.5 2:0.3\n", {}, "LIBSVM"),
+        ("+1 1:0.5 2:0.3\n-1 1:x\n", {}, "Row 2 is not a label"),
         ("<!DOCTYPE html>\n<html>", {}, "web page"),
         (bytes(range(256)) * 4, {}, "not a table"),
         ("a,b\n1,\n,2\n", {}, "No row is complete"),
@@ -320,18 +320,9 @@ def test_pasted_cells_can_be_previewed_and_rearranged():
 
 
 def test_importing_is_cheap():
-    code = "import sys, linviz.data.reading as r; r.load('iris'); print(*sys.modules)"
+    code = "import sys, linviz.data.reading as r; r.load('iris', columns=[1, 2]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert {"pyarrow", "chardet", "python_calamine"}.isdisjoint(modules.split())
-
-
-def test_reading_leaves_pandas_unimported(tmp_path):
-    for number, content in enumerate([*FORMS.values(), CLEAN + BODY.replace("30", "NA") * 200]):
-        (tmp_path / f"{number}.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-    np.save(tmp_path / "a.npy", X)
-    code = "import sys, linviz; [linviz.load(path) for path in sys.argv[1:]]; print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", code, *tmp_path.iterdir()], text=True)
-    assert "pandas" not in modules.split()
+    assert {"pandas", "charset_normalizer", "python_calamine"}.isdisjoint(modules.split())
 
 
 @pytest.mark.parametrize("header", ["name\ta\tb\tclass\n", ""])

@@ -106,13 +106,13 @@ def test_text_with_commas_does_not_change_a_workbooks_stored_numbers(saved):
 
 REFUSED = {
     "rows.csv.gz": (lambda: gzip.compress(b"1,2\n" * 5_100_000, 1), "5,000,000 rows"),
-    "columns.csv": (lambda: (b"1," * 2_000 + b"1\n") * 3, "2,000 columns"),
+    "columns.csv": (lambda: (b"1," * 100_200 + b"1\n") * 3, "100,000 columns"),
     "cells.csv.gz": (lambda: gzip.compress((b"1," * 999 + b"1\n") * 1_000, 1) * 52, "50,000,000 cells"),
-    "line.csv.gz": (lambda: gzip.compress(b"1" * 3_000_000, 1), "line is longer"),
-    "line.csv": (lambda: b"1,2\n" + b"1" * 1_000_001 + b"\n3,4\n", "line is longer"),
+    "line.csv.gz": (lambda: gzip.compress(b"1" * 6_000_000, 1), "line is longer"),
+    "line.csv": (lambda: b"1,2\n" + b"1" * 4_000_001 + b"\n3,4\n", "line is longer"),
     "far.xlsx": (lambda: xlsx("BXX1000000", Data=ROWS), "50,000,000 cells"),
     "repeats.ods": (lambda: ods(ROWS, repeats=10**9), "5,000,000 rows"),
-    "wide.npy": (lambda: npy(np.zeros((2, 2_001))), "2,000 columns"),
+    "wide.npy": (lambda: npy(np.zeros((2, 100_001))), "100,000 columns"),
     "cube.npy": (lambda: npy(np.zeros((2, 2, 2))), "3 dimensions"),
     "complex.npy": (lambda: npy(np.ones((2, 2), complex)), "real numbers"),
     "pickle.npy": (lambda: npy(np.array([{}, 1], object)), "Python objects"),
@@ -137,7 +137,7 @@ def test_too_many_cells_are_refused_before_they_are_read(saved):
 
 
 def test_the_column_limit_itself_is_read(saved):
-    assert load(saved("a.csv", (b"1.5," * 2_000 + b"\n") * 3)).X.shape == (3, 2_000)
+    assert load(saved("a.csv", (b"1.5," * 100_000 + b"\n") * 3)).X.shape == (3, 100_000)
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.csv.gz", "a.xlsx", "a.npy"])

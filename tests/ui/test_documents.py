@@ -130,3 +130,41 @@ def test_a_home_that_cannot_be_written_and_damaged_settings_do_no_harm(drive, ow
     monkeypatch.setenv("LINVIZ_HOME", str(own_folder / "settings.ini" / "below a file"))
     app = with_drawing(drive)
     app.qtbot.waitUntil(lambda: "no safety copy" in app.window.notice.text.text())
+
+
+def test_the_preview_turns_a_table_and_takes_gaps_indicators_and_na(drive, tmp_path):
+    app = drive()
+    rows = "gene,a,b,c,d,e\nclass,EU,NA,EU,NA,EU\nsex,f,m,m,f,f\ng1,1.5,2,3,4,-99\ng2,5,6.5,7,9,1\n"
+    opened(app, tmp_path / "genes.csv", rows)
+    preview = app.window.files.review()
+    app.settle()
+    preview.transpose.click()
+    app.settle()
+    preview.missing.setText("-99")
+    preview.missing.editingFinished.emit()
+    app.settle()
+    preview.cells.selectColumn(2)
+    preview.roles["indicators"].click()
+    app.settle()
+    preview.classes.item(1).setCheckState(Qt.CheckState.Checked)
+    app.settle()
+    preview.use.click()
+    app.settle()
+    data = app.session.run.data
+    assert (data.columns, data.y.tolist()) == (["g1", "g2", "sex = m"], ["EU", "NA"] * 2)
+
+
+def test_files_dropped_together_are_classes_and_the_preview_changes_the_encoding(drive, tmp_path):
+    app, dropped = drive(), QMimeData()
+    for name, row in (("cats", "1,2"), ("dogs", "5,7")):
+        (tmp_path / f"{name}.csv").write_text(f"Długość,b\n{row}\n3,4\n", "cp1250")
+    dropped.setUrls([QUrl.fromLocalFile(str(tmp_path / name)) for name in ("cats.csv", "dogs.csv")])
+    app.window.files.take(dropped)
+    app.settle()
+    assert app.session.run.data.classes == ("cats", "dogs")
+    preview = app.window.files.review()
+    app.settle()
+    preview.encodings.activated.emit(preview.encodings.findData("cp1250"))
+    app.settle()
+    assert preview.chosen.columns == ["Długość", "b"]
+    preview.reject()

@@ -13,12 +13,12 @@ import numpy as np
 
 from linviz.data.builtin import builtin, is_builtin
 from linviz.data.dataset import Dataset, Label
+from linviz.data.names import quoted
 from linviz.data.reading import shapes
 from linviz.data.reading.arrays import table_from_dataset, table_of_frame
 from linviz.data.reading.layout import ColumnName, Layout, guess_layout
 from linviz.data.reading.selection import to_dataset
 from linviz.data.reading.sources import SUFFIXES, read_file, read_pasted
-from linviz.data.reading.spelling import quoted
 from linviz.data.reading.table import Request, Table
 from linviz.errors import OptionError, Progress, unwatched
 
@@ -65,7 +65,11 @@ def load(
 
 def read_table(source: Any, *, header: bool | None = None, progress: Progress = unwatched, **options: Any) -> Table:
     """The cells, with a row for each sample. The options are those of `Request`."""
-    request, sources, tables = Request(**options), source if isinstance(source, list | tuple) else [source], []
+    request, sources, tables = (
+        Request(**options),
+        source if isinstance(source, list | tuple) else [source],
+        list[Table](),
+    )
     if request.decimal not in (None, "point", "comma"):
         raise OptionError("decimal", f"The decimal mark is “point” or “comma”, not {quoted(str(request.decimal))}.")
     for one in sources or [""]:

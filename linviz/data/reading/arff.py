@@ -5,14 +5,15 @@ SciPy's and liac-arff's readers refuse some of those, so each such row is rewrit
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from linviz.data.limits import SPARE_LINES, check_size
+from linviz.data.names import quoted
 from linviz.data.reading.dialect import COMMAS
 from linviz.data.reading.framing import Frame, Row
-from linviz.data.reading.grid import table_of
 from linviz.data.reading.parsing import parse
-from linviz.data.reading.spelling import quoted
+from linviz.data.reading.shapes import table_of
 from linviz.data.reading.table import Request, Table
 from linviz.errors import InputError
 
@@ -51,8 +52,9 @@ def read_arff(blocks: Iterator[str], lines: int, request: Request) -> Table:
 
     cells = parse(map(plain, chain(data, blocks)), COMMAS, Frame(names, 0, len(names), []), "point")
     label = next(iter([j for j in nominal if names[j].lower() == "class"] or {len(names) - 1} & {*nominal}), None)
-    others = frozenset(j for j, kind in enumerate(kinds) if not kind.lower().startswith(("numeric", "real", "integer")))
-    return table_of(cells, request.sheet, [*notes], header=True, decimal="point", label=label, categories=others)
+    others = {j for j, kind in enumerate(kinds) if not kind.lower().startswith(("numeric", "real", "integer"))}
+    table = table_of(cells[~cells.blank_rows()], request.sheet, [*notes])
+    return replace(table, header=True, decimal="point", label=label, categories=others)
 
 
 def _row(line: str, zeros: Row, notes: set[str]) -> Row:

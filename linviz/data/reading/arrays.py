@@ -9,9 +9,9 @@ import numpy as np
 
 from linviz.data.dataset import Dataset, counted, index_names, listed, subscripted
 from linviz.data.limits import check_size
+from linviz.data.names import find, letters, quoted
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.spelling import letters, quoted
-from linviz.data.reading.table import Table, find
+from linviz.data.reading.table import Table
 from linviz.errors import InputError
 
 _DATA = re.compile(r"x(?!val|test)|data|fea(tures?)?|inputs?|samples|images|points|arr0")
@@ -36,7 +36,7 @@ def table_of_arrays(arrays: Mapping[Any, Any], label: str | None = None, names: 
 
 def table_of_frame(frame: Any, more: Mapping[str, Any] = {}, label: str | None = None) -> Table:
     """From a pandas DataFrame, with the names of its columns and of its rows."""
-    check_size(*frame.shape, spare=True)
+    check_size(len(frame), frame.shape[1], spare=True)
     if not frame.size:
         raise InputError("There is no data: the table is empty.")
     columns: dict[str, Any] = {} if (rows := index_names(frame)) is None else {"row name": np.array(rows, object)}
@@ -125,6 +125,7 @@ def _labels_for(name: str, found: Mapping[str, Any]) -> str | None:
     shape, rest = found[name].shape, _DATA.sub("", _key(name), 1).removeprefix("x")
     fitting = [other for other, array in found.items() if array.shape in (shape[:1], shape[-1:]) and other != name]
     named = [other for other in fitting if _LABELS.search(_key(other)) and "name" not in other]
+    taken = {_DATA.sub("", _key(other), 1).removeprefix("x") for other in found if other not in named} - {rest}
+    named = [other for other in named if _LABELS.sub("", _key(other), 1) not in taken - {""}]
     named.sort(key=lambda other: (_LABELS.sub("", _key(other), 1) != rest, len(found[other]) != shape[0]))
-    only = fitting if len(found) == 2 else []
-    return next(iter(named or only), None)
+    return next(iter(named or (fitting if len(found) == 2 else [])), None)

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linviz.data.dataset import Bools, Floats, Ints
-from linviz.data.reading.spelling import BLANK, GAP, WORD, one_line, read_cell
+from linviz.data.names import one_line
+from linviz.data.reading.spelling import BLANK, GAP, WORD, read_cell
 from linviz.errors import InputError
 
 
@@ -28,10 +29,10 @@ class Cells(Sequence[str]):
         """From an array of numbers or of text, or from Python objects of both sorts."""
         array = given if isinstance(given, np.ndarray) else np.array(given, object)
         if array.dtype.kind in "biuf":
-            values, kinds = np.asarray(array, np.float64), np.zeros_like(array, np.uint8)
-            if (unread := ~np.isfinite(values)).any():
-                kinds[unread] = np.where(np.isnan(values[unread]), GAP | BLANK, WORD)
-                values = np.where(unread, np.nan, values)
+            values, kinds = np.asarray(array, np.float64), np.zeros(array.shape, np.uint8, "F")
+            if not np.isfinite(values).all():
+                kinds = np.isnan(values) * np.uint8(GAP | BLANK) | np.isinf(values) * np.uint8(WORD)
+                values = np.where(kinds, np.nan, values)
             return cls(values, kinds, np.zeros(array.shape, np.int32, "F"), [""])
         if array.dtype.kind not in "SUO":
             raise InputError(f"The array holds {array.dtype} values, which are neither real numbers nor text.")

@@ -1,10 +1,12 @@
 """Settle what 1,234 and 1.234 mean, from the other cells of the column or else of the table."""
 
+from typing import Any
+
 import numpy as np
 
-from linviz.data.dataset import Floats
+from linviz.data.names import quoted
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.spelling import COMMA, COMMA_IN_DOUBT, MARKS, POINT, POINT_IN_DOUBT, quoted
+from linviz.data.reading.spelling import COMMA, COMMA_IN_DOUBT, MARKS, POINT, POINT_IN_DOUBT
 from linviz.data.reading.table import Body, Table
 from linviz.errors import OptionError
 
@@ -20,32 +22,27 @@ class Decimals:
         self._point_is_likely = table.separator != ";" and not kinds & (COMMA | COMMA_IN_DOUBT)
         self.notes: dict[str, None] = {}  # in order, without repeats
 
-    def settle(self, j: int, values: Floats, name: str) -> None:
-        """Multiply those of a column's values that turn out to be thousands."""
-        kinds = int(self._body.kinds[j])
+    def settled(self, j: int, name: str) -> Any:
+        """A column's values, with those that turn out to be thousands multiplied."""
+        column, kinds = self._body.cells[:, j], int(self._body.kinds[j]) if self._body.numeric[j] else 0
         mark = self._given or kinds & (POINT | COMMA) or self._usual
-        if (
-            not mark
-            and self._point_is_likely
-            and not (kinds & POINT_IN_DOUBT and _seems_grouped(self._body.cells[:, j]))
-        ):
+        if not mark and self._point_is_likely and not (kinds & POINT_IN_DOUBT and _seems_grouped(column)):
             mark = POINT
         if kinds & COMMA or (kinds & COMMA_IN_DOUBT and mark == COMMA):
             self.notes["Commas in numbers were read as decimal marks."] = None
         if kinds & POINT and kinds & COMMA:
             self.notes[f"{quoted(name)} mixes decimal points and decimal commas."] = None
         if not (grouping := kinds & _GROUPING.get(mark, POINT_IN_DOUBT | COMMA_IN_DOUBT)):
-            return
-        rows = np.flatnonzero(self._body.cells[:, j].are(grouping))
-        example, small = quoted(self._body.cells[rows[0], j]), values[rows[0]]
+            return column.values
+        rows, values = np.flatnonzero(column.are(grouping)), column.values.copy()
+        example, small = quoted(column[rows[0]]), values[rows[0]]
         if mark not in _GROUPING:
-            raise OptionError(
-                "decimal",
-                f"{example} in row {rows[0] + 1:,} of {quoted(name)} could be {small:g} or {small * 1000:.0f}. "
-                "Say whether the decimal mark is a point or a comma (--decimal point or --decimal comma).",
-            )
+            doubt = f"{example} in row {rows[0] + 1:,} of {quoted(name)} could be {small:g} or {small * 1000:.0f}."
+            advice = "Say whether the decimal mark is a point or a comma (--decimal point or --decimal comma)."
+            raise OptionError("decimal", f"{doubt} {advice}")
         values[rows] = np.round(values[rows] * 1000)
         self.notes[f"Thousands are grouped in {quoted(name)}: {example} is “{small * 1000:.0f}”."] = None
+        return values
 
 
 def _seems_grouped(column: Cells) -> bool:

@@ -8,10 +8,9 @@ from itertools import chain, islice
 from linviz.data.dataset import counted
 from linviz.data.limits import SPARE_LINES, check_size
 from linviz.data.reading.dialect import COMMAS, SPACES, Dialect, sniff
-from linviz.data.reading.framing import Frame, Row, extent, head_of, too_few_names
-from linviz.data.reading.grid import table_of
-from linviz.data.reading.orange import frame_of
+from linviz.data.reading.framing import Frame, Row, extent, frame_of, head_of, too_few_names
 from linviz.data.reading.parsing import parse
+from linviz.data.reading.shapes import table_of
 from linviz.data.reading.spelling import is_number, is_word
 from linviz.data.reading.streams import lines_of
 from linviz.data.reading.table import Request, Table
@@ -49,19 +48,19 @@ def read_delimited(blocks: Iterator[str], lines: int, request: Request) -> Table
 
     dialect = sniff(top, request.decimal)
     head = head_of(dialect.rows(top))
-    found, declared = frame_of(head, dialect == SPACES, request.transpose)
+    found = frame_of(head, dialect == SPACES, request.transpose)
     if found.header is None and (names := _names_in_comment(opening, dialect, found)):
         found, comments = replace(found, header=names), comments - 1
     if dialect == COMMAS:
         _check_split_numbers(found, head[found.start :])
-    check_size(lines - SPARE_LINES, min(found.width, max(map(extent, head))) - 1, spare=True)
+    check_size(lines - SPARE_LINES, min(found.width, max(map(extent, head))), spare=True)
 
     reader = dialect.rows(top)
     list(islice(filter(extent, reader), found.start))  # leaves it at the first line of data
     above = sum(map(len, islice(lines_of(top), reader.line_num)))
     cells = parse(chain([top[above:]], blocks), dialect, found, request.decimal)
     notes = found.notes + ([f"{counted(comments, 'comment line')} skipped."] if comments else [])
-    return table_of(cells, request.sheet, notes, separator=dialect.separator, **declared)
+    return replace(table_of(cells, request.sheet, notes), separator=dialect.separator, **found.declared)
 
 
 def _unbracketed(text: str) -> str:

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from linviz.data.dataset import counted
-from linviz.data.limits import check_size
-from linviz.data.reading.spelling import BLANKS, is_number, is_word, quoted
+from linviz.data.names import BLANKS, quoted
+from linviz.data.reading.spelling import is_number, is_word
 from linviz.errors import InputError
 
 Row = list[str]
@@ -17,6 +18,11 @@ _HEAD_ROWS = 200
 _HEAD_CELLS = 10_000
 
 _UNITS = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|-+|%|°[cf]?", re.IGNORECASE)
+# The words with which Orange's headers give each column a type and a role.
+_CONTINUOUS = {"c", "continuous", "n", "numeric"}
+_OTHER_TYPES = {"d", "discrete", "categorical", "s", "string", "text", "t", "time"}
+_LABEL, _LEFT_OUT = {"c", "class"}, {"m", "meta", "i", "ignore", "w", "weight"}
+_PREFIXED = re.compile(r"([cmiw]?[CDST]|[CDST]?[cmiw])#(.+)")
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,7 @@ class Frame:
     start: int  # the first row of data, among the rows that are not blank
     width: int
     skipped: list[Row]
+    declared: dict[str, Any] = field(default_factory=dict)  # the fields of `Table` that the header settles
 
     @property
     def notes(self) -> list[str]:
@@ -56,17 +63,16 @@ def _filled(row: Row) -> Row:
     return [cell for cell in row[:JUDGED] if cell.strip(BLANKS)]
 
 
-def frame(rows: list[Row], spaced: bool = False, annotated: bool = False) -> Frame:
+def frame_of(rows: list[Row], spaced: bool, annotated: bool) -> Frame:
     """`spaced` says that spaces separate the cells, so that a title falls into many of them.
-
-    `annotated` keeps every row of words above the numbers, for a table that is about to be transposed.
-    """
+    `annotated` keeps every row of words above the numbers, for a table that is about to be transposed."""
     if not rows:
         raise InputError("There is no data: the file or sheet is empty.")
+    if orange := _orange_frame(rows):
+        return orange
     numbers = [{j for j, cell in enumerate(row[:JUDGED]) if is_number(cell)} for row in rows]
     with_numbers = [row for row, places in zip(rows, numbers, strict=True) if places] or rows
     width = commonest([len(row) for row in with_numbers])
-    check_size(columns=commonest([extent(row) for row in with_numbers]), spare=True)
     usual = commonest([len(_filled(row)) for row in with_numbers])
     votes = Counter(j for places in numbers for j in places)
     numeric = {j for j, count in votes.items() if 2 * count > len(with_numbers)}
@@ -107,6 +113,27 @@ def frame(rows: list[Row], spaced: bool = False, annotated: bool = False) -> Fra
     return Frame(header, start, max(width, extent(header)), rows[:best] + rows[best + 1 : start])
 
 
+def _orange_frame(head: list[Row]) -> Frame | None:
+    """Names, types and roles in three rows, or in one as in cD#kind. A type may also be a list of values."""
+    plain = {cell.strip() for row in head[1:2] for cell in row if " " not in cell.strip()} - {""}
+    if len(head) > 2 and plain <= _CONTINUOUS | _OTHER_TYPES and not plain <= {"n", "s", "t", "text", "time"}:
+        names, types = head[0], [cell.strip() for cell in head[1]]
+        roles = [{word for word in cell.replace("\\ ", "_").split() if "=" not in word} for cell in head[2]]
+        # An empty row of roles has already been dropped as blank.
+        roles, start = (roles, 3) if all(role <= _LABEL | _LEFT_OUT for role in roles) else ([], 2)
+    elif any(map(_PREFIXED.fullmatch, head[0])):
+        parts = [found.groups() if (found := _PREFIXED.fullmatch(name)) else ("", name) for name in head[0]]
+        names, types = [name for _, name in parts], [flags.strip("cmiw").lower() for flags, _ in parts]
+        roles, start = [{flags.strip("CDST")} for flags, _ in parts], 1
+    else:
+        return None
+    numeric = {j for j, kind in enumerate(types) if kind in _CONTINUOUS}
+    label = next((j for j, role in enumerate(roles[: len(names)]) if role & _LABEL and j not in numeric), None)
+    declared = {"header": True, "label": label, "categories": {j for j, kind in enumerate(types) if kind} - numeric}
+    declared["not_features"] = {j for j, role in enumerate(roles) if role & (_LEFT_OUT | _LABEL)}
+    return Frame(names, start, max(len(names), len(head[-1])), [], declared)
+
+
 def _name_count(row: Row) -> int:
     """A row of group names repeats itself or has gaps, and a row of units names nothing."""
     return 0 if _are_units(row) else len(set(_filled(row)))
@@ -117,8 +144,11 @@ def _are_units(row: Row) -> bool:
 
 
 def _aligned(header: Row, rows: list[Row], width: int) -> Row:
-    """R and pandas write no name above the row names, so the header is one cell short."""
-    if len(header) >= commonest([extent(row) for row in rows]):
+    """R and pandas write no name above the row names, so a header may be one cell short."""
+    usual = commonest([extent(row) for row in rows])
+    if extent(header) == usual + 1 > 2 and header[1].strip().lower() in ("id", "no", "no.", "nr", "number"):
+        return [" ".join(header[:2]), *header[2:], ""]  # “Client No” was split in two
+    if len(header) >= usual:
         return header
     firsts = [row[0] for row in rows]
     like_names = len(set(firsts)) == len(firsts) and all(cell.isdecimal() or is_word(cell) for cell in firsts)
@@ -130,7 +160,5 @@ def _aligned(header: Row, rows: list[Row], width: int) -> Row:
 
 
 def too_few_names(header: Row, width: int) -> InputError:
-    return InputError(
-        f"The header has {counted(len(header), 'name')}, but the rows have {width} cells. "
-        "Name every column; if numbers contain commas, separate the cells with semicolons."
-    )
+    advice = "Name every column; if numbers contain commas, separate the cells with semicolons."
+    return InputError(f"The header has {counted(len(header), 'name')}, but the rows have {width} cells. {advice}")

@@ -5,14 +5,18 @@ from functools import lru_cache
 
 import numpy as np
 
+from linviz.data.names import folded, letters
 from linviz.data.reading.framing import JUDGED
-from linviz.data.reading.spelling import folded, is_number, is_word, letters
+from linviz.data.reading.spelling import WORD, is_number, is_word
 from linviz.data.reading.table import Body, Table
 
 ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|rownames?|(row|serial|sl|sr|s)?[ _.]*(no|nr|num|number)\.?|row"
+    r"|(client|customer|user|patient|student|case)[ _.]*(no|nr|number)\.?"
     r"|obs|#|№|unnamed: 0(\.1)?|\.\.\.1|sample code number|编号|序号)|.*[a-z](Id|ID)|"
 )
+FEATURE_TITLE = re.compile(r"(gene|probe(set)?|protein|transcript|metabolite|feature|variable)s?_?(id|name|symbol)?")
+_SAMPLE_NAME = re.compile(r"(?i)(gsm|srr|tcga|sample|patient|wt|ko|ctrl|control|treated|tumou?r)[-_. ]?\d.*|.+rep\d")
 _LABEL_NAMES = (
     re.compile(r"(class|target|label)(es|s|label|name|id)?|species|klasse|classe|clase|标签|类别"),
     re.compile(r"outcome|diagnosis|category|variety|cultivar|survived|cluster|group|type|quality|y"),
@@ -26,6 +30,15 @@ def label_rank(name: str) -> int | None:
     return next((rank for rank, names in enumerate(_LABEL_NAMES) if names.fullmatch(name)), None)
 
 
+def seems_transposed(body: Body) -> bool:
+    """Named rows of numbers, where the names speak of genes or samples, or a row of words describes the columns."""
+    if not body.header or body.width < 4 or not body.numeric[1:].all():
+        return False
+    has_annotation = not body.numeric[0] and body.cells[:20, 1:].are(WORD).all(axis=1).any()
+    are_samples = np.mean([bool(_SAMPLE_NAME.fullmatch(title)) for title in body.titles[1:JUDGED]]) > 0.5
+    return bool(has_annotation or are_samples or FEATURE_TITLE.fullmatch(folded(body.titles[0])))
+
+
 def guess_header(table: Table) -> bool:
     if table.header is not None:
         return table.header
@@ -33,7 +46,8 @@ def guess_header(table: Table) -> bool:
     first = body.titles[:JUDGED]
     over_numbers = [cell for j, cell in enumerate(first) if body.numeric[j]]
     if not over_numbers:  # a name is not found again in its own column
-        return not any(map(is_number, first)) and 2 * sum(c in body.words(j) for j, c in enumerate(first)) <= len(first)
+        found_again = sum(folded(cell) in map(folded, body.words(j)) for j, cell in enumerate(first))
+        return not any(map(is_number, first)) and 2 * found_again <= len(first)
     words, numbers = sum(map(is_word, over_numbers)), sum(map(is_number, over_numbers))
     return words > numbers or _numbers_are_names(table, body, words)
 
@@ -53,9 +67,8 @@ def _numbers_are_names(table: Table, body: Body, words: int) -> bool:
     distances = np.array([np.abs(sample - top).min() for top, sample in zip(tops, samples, strict=True)])
     years = whole and tops.min() >= 1800 and tops.max() <= 2100 and (distances > 50).all()
     apart = body.rows > 2 and (distances > [3 * np.ptp(sample) for sample in samples]).all()
-    scale = len(tops) > 2 and (
-        (apart and (even or whole or len(tops) > 7)) or (even and whole and len(tops) > 3 and fractions)
-    )
+    scale = len(tops) > 2 and apart and (even or whole or len(tops) > 7)
+    counting |= even and whole and len(tops) > 3
     blank_corner = not body.titles[0] and body.filled[0] == body.rows
     return bool(years or scale or (steps[0] > 0 and (named or words or blank_corner or (counting and fractions))))
 

@@ -7,9 +7,9 @@ from functools import cache
 from linviz.data.dataset import Label
 from linviz.data.labels import loose
 from linviz.data.limits import MAX_CLASSES
+from linviz.data.names import folded
 from linviz.data.reading.header import label_rank
 from linviz.data.reading.labels import class_keys, is_gap
-from linviz.data.reading.spelling import folded
 from linviz.data.reading.table import Body
 
 FEW = 100  # the most classes that a guessed label may have

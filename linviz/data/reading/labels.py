@@ -1,28 +1,29 @@
 """Turn a column of cells into classes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 
 from linviz.data.dataset import Dataset, Ints, Label, listed
 from linviz.data.limits import MAX_CLASSES
+from linviz.data.names import folded, one_line, quoted
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.spelling import GAP, WORD, folded, is_missing, one_line, quoted
+from linviz.data.reading.spelling import WORD, is_missing
 from linviz.errors import OptionError
 
+Labelling = tuple[Ints, tuple[Label, ...], list[str]]  # each row's class, or −1; the classes in order; and notes
 
-def read_labels(
-    column: Cells, name: str, wanted: Sequence[Label] = (), value_names: Mapping[float, str] = {}
-) -> tuple[Ints, tuple[Label, ...], list[str]]:
-    """Each row's class, or -1 where it has none; the classes in order; and notes."""
+
+def read_labels(column: Cells, name: str, asked: Set[str], value_names: Mapping[float, str]) -> Labelling:
+    """`asked` are the classes that the user named, and `value_names` those that the file has for its numbers."""
     numbers, places = _places(column)
     uses = np.bincount(places)
     used = np.flatnonzero(uses).tolist()
     if len(used) > MAX_CLASSES and (len(numbers) > MAX_CLASSES or len(set(column[: 4 * MAX_CLASSES])) > MAX_CLASSES):
         raise OptionError("label", f"{quoted(name)} has over {MAX_CLASSES:,} values: too many for classes.")
 
-    number_rows, word_rows = int(uses[: len(numbers)].sum()), np.count_nonzero(column.are(WORD))
-    numeric, asked = number_rows > word_rows, {str(label).strip() for label in wanted}
+    number_rows, word_rows = int(uses[: len(numbers)].sum()), int(np.count_nonzero(column.are(WORD)))
+    numeric = number_rows > word_rows
     # A rare word among class numbers is a slip, as it would be in any other column of numbers.
     slips = numeric and word_rows <= max(1, (number_rows + word_rows) // 100)
     spellings: dict[str, list[int]] = {}
@@ -47,10 +48,9 @@ def read_labels(
     assert ordered.codes is not None
     for code, group in zip(ordered.codes, groups.values(), strict=True):
         recode[[place for word in group for place in spellings[word]]] = code
-    notes = [
-        f"The labels {listed(map(quoted, group))} were read as one class." for group in groups.values() if group[1:]
-    ]
-    return recode.take(places), ordered.classes, notes[:10]
+    merged = [group for group in groups.values() if len(group) > 1][:10]
+    notes = [f"The labels {listed(map(quoted, group))} were read as one class." for group in merged]
+    return recode.take(places), ordered.classes, notes
 
 
 def _places(column: Cells) -> tuple[list[float], Ints]:
@@ -66,14 +66,9 @@ def _places(column: Cells) -> tuple[list[float], Ints]:
     return numbers.tolist(), np.where(is_text, column.codes + len(numbers), places) if is_text.any() else places
 
 
-def possible_classes(column: Cells) -> list[str]:
-    """The words such as NA that count as gaps among these labels, unless they are asked for as classes."""
-    return sorted({word for word in column[column.are(GAP)][:1000] if word.isalpha() and is_gap(word, False)})
-
-
-def class_keys(words: Sequence[str], asked: set[str] | None = None) -> list[str]:
+def class_keys(words: Sequence[str], asked: Set[str] = frozenset()) -> list[str]:
     """Letter case does not tell classes apart, unless nothing else does or the user has named two that it parts."""
-    keys, asked = [folded(word) for word in words], asked or set()
+    keys = [folded(word) for word in words]
     return list(words) if len(set(keys)) == 1 or len(set(map(folded, asked))) < len(asked) else keys
 
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.data.dataset import Label
+from linviz.data.names import find
+from linviz.data.pictures import square_shape
 from linviz.data.reading.header import ID_NAME, guess_header, label_rank
 from linviz.data.reading.label_rules import FEW, LabelRules
 from linviz.data.reading.spelling import WORD, is_number
-from linviz.data.reading.table import Body, Table, find
+from linviz.data.reading.table import Body, Table
 
 ColumnName = str | int
 
@@ -42,23 +44,22 @@ def guess_layout(
     """Fill in what the user did not say."""
     header = guess_header(table) if header is None else header
     body, titles = table.body(header), table.column_names(header)
-    if isinstance(columns, str | int):
-        columns = [columns]
+    columns = [columns] if isinstance(columns, str | int) else columns
     chosen = None if columns is None else [find(name, titles, "column", "columns") for name in columns]
     naming = None if names is None else _find_or_none(names, titles, "names")
     others = [j for j in range(body.width) if j not in (naming, table.names)]
     usable = [j for j in others if reason_to_leave_out(table, body, j) is None]
 
     if label is None:
-        free = sorted(set(others) - set(chosen or ()) - table.not_features - {table.label})
+        free = sorted(set(others) - set(chosen or ()))
         place = table.label if table.label not in (*(chosen or ()), naming) else None
-        if place is None:
+        if place is None and (labelled or not square_shape(body.cells.values)):  # a pixel is no label
             place = LabelRules(body, free, usable).guess(labelled, prefer_two, classes)
         usable = [j for j in usable if not is_unused_label(body, j)]
     else:
         place = _find_or_none(label, titles, "label")
     if chosen is None:
-        chosen = [j for j in usable if j != place and not repeats_label(body, j, place)]
+        chosen = [j for j in usable if j != place]
         # An identifier is better than nothing: it may be all that the user meant to plot.
         chosen = chosen or [j for j in others if body.numeric[j] and j != place]
         if names is None:  # whoever chooses the columns means to leave out all the rest
@@ -84,19 +85,11 @@ def is_unused_label(body: Body, j: int) -> bool:
     return label_rank(body.titles[j]) == 0 and bool(body.numeric[j]) and not body.whole_numbers(j, FEW)
 
 
-def repeats_label(body: Body, j: int, label: int | None) -> bool:
-    """A column of yes and no that only says the label again, as `alive` says `survived`, would give it away."""
-    if body.numeric[j] or label is None or not body.numeric.any() or body.rows < 20:
-        return False
-    pairs = set(zip(body.cells[:2_000, j], body.cells[:2_000, label], strict=True))
-    return len(pairs) == len(dict(pairs)) == len({name for _, name in pairs}) == 2
-
-
 def reason_to_leave_out(table: Table, body: Body, j: int) -> str | None:
     """Why a column is no feature unless the user asks for it."""
     if not body.filled[j]:
         return "empty"
-    if not body.numeric[j] and not body.yes_word(j):
+    if not body.numeric[j] and body.answers(j) is None:
         if _holds_several_numbers(body, j):
             return "several numbers in one cell; use the same separator throughout"
         return "mostly text" if body.numbers[j] else "text"
@@ -143,6 +136,5 @@ def _is_identifier(body: Body, j: int) -> bool:
         return False
     # Case numbers have six digits or more, and dwarf the measurements beside them.
     others = (np.median(np.abs(rest)) for rest in map(body.sample, range(1, min(body.width, 500))) if len(rest))
-    return counts_up or bool(
-        body.width > 5 and distinct and np.median(sample) >= max([1e5, *(100 * m for m in others)])
-    )
+    dwarfs = body.width > 5 and distinct and np.median(sample) >= max([1e5, *(100 * size for size in others)])
+    return counts_up or bool(dwarfs)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from linviz.data.limits import check_size
+from linviz.data.names import quoted
 from linviz.data.reading.arrays import table_of_arrays
-from linviz.data.reading.spelling import quoted
 from linviz.data.reading.table import Request, Table
 from linviz.errors import InputError
 
@@ -15,7 +15,7 @@ _ROW = re.compile(r"([^\s:]+)(?:\s+qid:\d+)?((?:\s+\d{1,9}:[-+]?(?:\d+\.?\d*|\.\
 
 
 def read_libsvm(blocks: Iterator[str], lines: int, request: Request) -> Table:
-    labels, counts, pairs, widest = [], [], [], 0
+    labels, counts, pairs, widest = list[str](), [], [], 0
     for block in blocks:
         cells = []
         for line in filter(None, (line.partition("#")[0].strip() for line in block.split("\n"))):

@@ -18,10 +18,11 @@ import pandas as pd
 
 from linviz.data.dataset import counted
 from linviz.data.limits import check_size
+from linviz.data.names import BLANKS, quoted
 from linviz.data.reading.cells import Cells
 from linviz.data.reading.dialect import SPACES, Dialect
 from linviz.data.reading.framing import JUDGED, Frame
-from linviz.data.reading.spelling import ABSENT, BLANK, BLANKS, COMMA, GAP, MARKS, POINT, WORD, is_word, quoted
+from linviz.data.reading.spelling import ABSENT, BLANK, COMMA, GAP, MARKS, POINT, WORD, is_word
 from linviz.errors import InputError
 
 Options = dict[str, Any]  # for pandas.read_csv
@@ -43,7 +44,7 @@ def parse(blocks: Iterator[str], dialect: Dialect, frame: Frame, decimal: str | 
     def add(cells: Cells) -> None:
         nonlocal rows, marks
         parts.append(_narrowed(cells, width, rows))
-        rows += len(cells) - np.count_nonzero(cells.blank_rows())
+        rows += len(cells) - int(np.count_nonzero(cells.blank_rows()))
         marks = marks or int(np.bitwise_or.reduce(cells.kinds, axis=None)) & (POINT | COMMA)
         check_size(rows - 1, width - 1, spare=True)
 
@@ -67,7 +68,7 @@ def _quick_options(first: Cells) -> Options:
     return {"dtype": types or None, "na_values": dict.fromkeys(np.flatnonzero(~worded).tolist(), _USUAL_GAPS)}
 
 
-def _read(dialect: Dialect, width: int, options: Options, block: str) -> Cells:
+def _read(dialect: Dialect, width: int, options: Options, block: str) -> Any:
     if width > JUDGED:  # pandas spends long on each column, so even rows of very many are given to it as one
         lines = [line for line in dialect.normalised(block).split("\n") if line]
         if all(line.count(dialect.separator) == width - 1 for line in lines):
@@ -84,40 +85,43 @@ def _read(dialect: Dialect, width: int, options: Options, block: str) -> Cells:
     if '"' in block and len(cells) != block.count("\n"):
         _check_quotes(block, dialect)
     elif cells[:, width - 1].are(BLANK).any():
-        _mark_short_rows(cells, width, block.split("\n"), dialect)
+        _mark_short_rows(cells, width, block.encode(errors="replace"), dialect)
     return cells
 
 
-def _parsed(dialect: Dialect, width: int, options: Options, block: str) -> Cells:
+def _parsed(dialect: Dialect, width: int, options: Options, block: str) -> Any:
     separator, text = (r"\s+", block) if dialect == SPACES else (dialect.separator, dialect.normalised(block))
     ruler = dialect.separator.join("0" * width) + "\n"  # pandas takes the width from the first line
     plain = {"header": None, "keep_default_na": False, "skip_blank_lines": False, "low_memory": False}
     padded = " " in text and (text[0] == " " or separator + " " in text)  # allowing for it is slow
     stream = io.BytesIO((ruler + text).encode(errors="replace"))
     frame = pd.read_csv(stream, sep=separator, skipinitialspace=padded, **plain, **options)
-    if all(kind.kind in "iuf" for kind in frame.dtypes):
+    numeric = np.array([kind.kind in "iuf" for kind in frame.dtypes])
+    if numeric.all():
         return Cells.of(frame.to_numpy(np.float64)[1:])
-    cells = Cells.empty(len(frame) - 1, width)
-    for j, column in frame[1:].items():
-        unread = np.ones(len(column), np.bool_)
-        if column.dtype.kind in "iuf" or (options.get("decimal") == "." and j not in (options.get("dtype") or ())):
-            cells[:, j] = Cells.of(pd.to_numeric(column, errors="coerce").to_numpy(np.float64))
-            unread = cells[:, j].are(GAP) & (column.dtype.kind not in "iuf")  # the few words among numbers
-        places, words = (column if unread.all() else column[unread]).factorize()
-        cells[slice(None) if unread.all() else unread, j] = Cells.of_words(list(map(str, words.tolist())), places)
-    return cells
+    cells = Cells.empty(len(frame), width)
+    cells[:, numeric] = Cells.of(frame.loc[:, numeric].to_numpy(np.float64))
+    for j in np.flatnonzero(~numeric).tolist():
+        rows: Any = slice(None)
+        if options.get("decimal") == "." and j not in (options.get("dtype") or ()):  # a few words among numbers
+            cells[:, j] = Cells.of(pd.to_numeric(frame[j], errors="coerce").to_numpy(np.float64))
+            rows = cells[:, j].are(GAP)
+        column = frame[j].array[rows]
+        places, words = (column.codes, column.categories) if hasattr(column, "codes") else column.factorize()
+        cells[rows, j] = Cells.of_words(list(map(str, words.tolist())), places)
+    return cells[1:]
 
 
-def _mark_short_rows(cells: Cells, width: int, lines: list[str], dialect: Dialect) -> None:
+def _mark_short_rows(cells: Cells, width: int, block: bytes, dialect: Dialect) -> None:
     """pandas fills a short row up with gaps, and does not tell a row of NA from a blank one. The line itself does."""
-    for i in np.flatnonzero(cells[:, width - 1].are(BLANK)).tolist():
-        line = dialect.normalised(lines[i])
-        if line.count(dialect.separator) + 1 < width and line.strip(BLANKS + dialect.separator):
-            first = 0 if dialect.merged else width - 1  # between spaces, nothing says which cell is absent
-            cells.erase((i, slice(first, width)), GAP | ABSENT)
-    for i in np.flatnonzero(cells.blank_rows()).tolist():
-        if lines[i].strip(BLANKS + dialect.separator + '"'):
-            cells.erase((i, 0), GAP)
+    ends, blank = np.flatnonzero(np.frombuffer(b"\n" + block, np.uint8) == ord("\n")), cells.blank_rows()
+    for i in np.flatnonzero(cells[:, width - 1].are(BLANK) & (np.diff(ends) > 1)).tolist():
+        line = dialect.normalised(block[ends[i] : ends[i + 1]].decode())
+        if line.strip(BLANKS + dialect.separator + '"'):
+            if blank[i]:
+                cells.erase((i, 0), GAP)
+            if line.count(dialect.separator) + 1 < width:  # between spaces, nothing says which cell is absent
+                cells.erase((i, slice(0 if dialect.merged else width - 1, width)), GAP | ABSENT)
 
 
 def _narrowed(cells: Cells, width: int, rows_before: int) -> Any:

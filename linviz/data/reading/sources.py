@@ -12,17 +12,17 @@ from dataclasses import replace
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from linviz.data.builtin import BUILTIN
 from linviz.data.dataset import listed
+from linviz.data.names import one_line, quoted
 from linviz.data.reading import streams
-from linviz.data.reading.spelling import one_line, quoted
 from linviz.data.reading.table import Request, Table
 from linviz.errors import Cancelled, InputError, OptionError, Progress
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", ".libsvm", ".svm", ".json", ".jsonl")
-SUFFIXES += (".xlsx", ".xlsm", ".xls", ".ods", ".npy", ".npz", ".mat", ".rda", ".rdata", ".rds", ".sav", ".zsav")
-SUFFIXES += (".dta", ".zip", ".gz", ".bz2", ".xz")
+SUFFIXES = """.csv .tsv .txt .dat .data .tab .arff .libsvm .svm .json .jsonl .xlsx .xlsm .xls .ods .npy .npz .mat .rda
+    .rdata .rds .sav .zsav .dta .zip .gz .bz2 .xz""".split()  # noqa: SIM905
 
 # Each format is known by how its files begin.
 _BINARY = {
@@ -64,10 +64,9 @@ def read_file(path: Path, request: Request, progress: Progress) -> Table:
 
 
 def _read_opened(source: streams.Opened, request: Request, progress: Progress) -> Table:
-    for signature, what in _NOT_READ.items():
-        if re.match(signature, source.start, re.DOTALL):
-            raise InputError(f"This format is not read: it is {what}.")
-    reader = next((way for signature, way in _BINARY.items() if re.match(signature, source.start, re.DOTALL)), None)
+    reader, refusal = (_first_match(signatures, source.start) for signatures in (_BINARY, _NOT_READ))
+    if refusal and not reader:
+        raise InputError(f"This format is not read: it is {refusal}.")
     has_lines = reader is None and not _JSON.match(
         source.start.decode(errors="ignore").replace("\0", "").lstrip("\ufeff")
     )
@@ -92,6 +91,10 @@ def _read_opened(source: streams.Opened, request: Request, progress: Progress) -
         script = f" ({streams.CODE_PAGES[encoding]})" if encoding in streams.CODE_PAGES else ""
         table = replace(table, notes=(f"The text was read as {encoding}{script}.{advice}", *table.notes))
     return replace(table, encoding=encoding)
+
+
+def _first_match(signatures: dict[bytes, Any], start: bytes) -> Any:
+    return next((found for signature, found in signatures.items() if re.match(signature, start, re.DOTALL)), None)
 
 
 def read_pasted(text: str, request: Request) -> Table:

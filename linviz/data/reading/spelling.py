@@ -1,11 +1,10 @@
-"""How numbers, gaps and names are spelled in cells."""
+"""How numbers and gaps are spelled in cells."""
 
 import math
 import re
-import unicodedata
 from functools import lru_cache
 
-BLANKS = " \t\n\r\0\x1a\u00a0\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+from linviz.data.names import BLANKS
 
 MISSING = frozenset(
     ["", "?", ".", "-", "--", "–", "—", "~", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n"]
@@ -77,23 +76,3 @@ def is_missing(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
-
-
-def one_line(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(cell.split()).strip(BLANKS))
-
-
-def folded(cell: str) -> str:
-    """What is left of a name without its letter case, spacing and a closing full stop."""
-    return unicodedata.normalize("NFKC", one_line(cell)).casefold().replace(" ", "").removesuffix(".")
-
-
-def letters(name: str) -> str:
-    """Folded, and without the marks that stand for spaces in names."""
-    return re.sub(r"(?<=\D)[_.-]|_", "", folded(name))
-
-
-def quoted(cell: str) -> str:
-    """A cell, safe and short enough for a one-line message."""
-    text = "".join(letter for letter in one_line(cell[:200]) if letter.isprintable())
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Floats, listed, subscripted
+from linviz.data.dataset import Floats, subscripted
+from linviz.data.names import folded
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.spelling import GAP, WORD, YES_NO, folded, letters, quoted
-from linviz.errors import OptionError
+from linviz.data.reading.spelling import GAP, WORD, YES_NO
 
 _SAMPLE = 20_000  # rows, spread over the table, from which a column's different values are judged
 
@@ -46,8 +46,8 @@ class Table:
     header: bool | None = None
     label: int | None = None
     names: int | None = None  # of the rows
-    categories: frozenset[int] = frozenset()  # even if they are written as numbers
-    not_features: frozenset[int] = frozenset()
+    categories: Collection[int] = ()  # even if they are written as numbers
+    not_features: Collection[int] = ()
     value_names: Mapping[str, Mapping[float, str]] = field(default_factory=dict)  # by the column's name
     image_shape: tuple[int, int] | None = None
 
@@ -113,25 +113,14 @@ class Body:
         examples = np.unique(np.where(cells.codes, -1e290 * cells.codes, cells.values), return_index=True)[1]
         return set(cells[examples[:2_000]])
 
-    def yes_word(self, j: int) -> str | None:
-        """For a column that holds only answers such as y and n, the one that stands for 1."""
-        if self.numbers[j] or not self.filled[j]:
-            return None
+    def answers(self, j: int) -> Any:
+        """1 and 0 for a column that holds only answers such as y and n, and None for any other."""
         cells = self.cells[:, j]
+        if self.numbers[j] or len(set(cells[:50])) > 10:
+            return None
         codes = np.flatnonzero(np.bincount(cells.codes[cells.are(WORD)]))
-        words = {folded(cells.words[code]).strip("'") for code in codes[:10_000]}
-        return next((yes for no, yes in YES_NO if words <= {no, yes} and (len(words) == 2 or yes != "t")), None)
-
-
-def find(wanted: str | int, names: Sequence[str], noun: str, option: str) -> int:
-    """Look a column or a sheet up by its name, else by its number from 1."""
-    if isinstance(wanted, str):
-        for key in (str, folded, letters):
-            spelled = key(wanted)
-            if len(places := [j for j, name in enumerate(names) if key(name) == spelled]) == 1:
-                return places[0]
-    text = str(wanted).strip()
-    if text.isascii() and text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(names):
-        return int(text) - 1
-    choices = f"Give a number from 1 to {len(names)} or one of the names {listed(map(quoted, names))}."
-    raise OptionError(option, f"There is no {noun} {quoted(text)}. {choices}")
+        words = [folded(cells.words[code]).strip("'") for code in codes]
+        for no, yes in YES_NO:
+            if set(words) == {no, yes} or (set(words) < {no, yes} and words and yes != "t"):  # F alone is female
+                return np.where(cells.are(GAP), np.nan, np.isin(cells.codes, codes[np.array(words) == yes]))
+        return None

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from linviz.data import Dataset, counted
 from linviz.data.reading import Layout, Table
-from linviz.data.reading.labels import possible_classes
+from linviz.data.reading.labels import is_gap
+from linviz.data.reading.spelling import GAP
 from linviz.data.reading.streams import CODE_PAGES
 from linviz.document.workers import Job, JobSlot, Workers
 from linviz.errors import InputError
@@ -40,6 +41,14 @@ _ENCODINGS += sorted((f"{script} ({name})", name) for name, script in (CODE_PAGE
 def _roles_of(layout: Layout) -> dict[int | None, str]:
     roles: dict[int | None, str] = {layout.label: "label", layout.names: "names"}
     return roles | dict.fromkeys(layout.features, "feature") | dict.fromkeys(layout.indicators, "indicators")
+
+
+def _gaps_among_labels(table: Table, layout: Layout) -> list[str]:
+    """Words such as NA, which count as gaps unless they are asked for as classes."""
+    if layout.label is None:
+        return []
+    labels = table.body(layout.header).cells[:, layout.label]
+    return sorted({word for word in labels[labels.are(GAP)][:1000] if word.isalpha() and is_gap(word, False)})
 
 
 class _FirstRows(Cells):
@@ -163,8 +172,7 @@ class Preview(QDialog):
             layout = source.layout or source.guess(table)
             job.post(self._show_table, table, layout, table.column_names(layout.header))
             data = replace(source, layout=layout).data(table)
-            column = None if layout.label is None else table.body(layout.header).cells[:, layout.label]
-            job.post(self._show_classes, data, [] if column is None else possible_classes(column))
+            job.post(self._show_classes, data, _gaps_among_labels(table, layout))
             return data
 
         self._job.start("Reading", work, self._show_data)
@@ -208,7 +216,7 @@ class Preview(QDialog):
     def set_role(self, role: str) -> None:
         if self._table is None:
             return
-        chosen = {j for part in self.cells.selectionModel().selection() for j in range(part.left(), part.right() + 1)}
+        chosen = {index.column() for index in self.cells.selectionModel().selectedColumns()}
         layout = self._layout
 
         def holders(of: str, before: tuple[int, ...]) -> tuple[int, ...]:
