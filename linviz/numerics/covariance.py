@@ -53,7 +53,9 @@ class Covariance:
 
     def times_each(self, W: Floats) -> Floats:
         """Cw for each row of W."""
-        return self.norm * np.reshape([self.apply(self.scaled, w) for w in W], W.shape)
+        if self.basis is not None:  # in one pass over the basis, which may be large
+            return np.asarray(self.norm * (W @ self.basis @ self.scaled) @ self.basis.T)
+        return self.norm * np.reshape([self.scaled @ w for w in W], W.shape)
 
     @property
     def best_variance(self) -> float:

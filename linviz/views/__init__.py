@@ -85,6 +85,8 @@ def chosen_views(run: Run, look: Look) -> dict[str, str]:
     offered, usuals = offered_views(run), _usual(run.first_model)
     if run.stepper.counts_corrections and isinstance(run.first_model, ManyClasses):
         usuals["left"] = ("bars",)  # the stacked vector is the point
+    if run.data.image_shape is None:  # a square number of columns need not be a picture
+        usuals = {slot: tuple(name for name in names if "images" not in name) for slot, names in usuals.items()}
     if len(run.data.X) <= 6:  # few enough for each number to be read
         usuals["right"] = ("gram", *usuals["right"])
     if look.main == "novikoff" and "novikoff" in offered:

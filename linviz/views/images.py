@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from linviz.data import Floats, subscripted
+from linviz.data.pictures import square_side
 from linviz.engine import Run
 from linviz.models import Subspace
 from linviz.numerics.vectors import directions
@@ -18,6 +19,12 @@ _MOST_AXES = 24
 _PAIRS = 10  # of a row and its rebuilt self, at most
 
 
+def _shape(run: Run) -> tuple[int, int] | None:
+    """Rows that fill a square can be shown as pictures, even if they do not look like any."""
+    side = square_side(run.data.X.shape[1])
+    return run.data.image_shape or (None if side is None else (side, side))
+
+
 class _ImagesView(View[Subspace]):
     """A grid of pictures, in units of one picture's pixels. Its top left corner is the origin."""
 
@@ -26,13 +33,15 @@ class _ImagesView(View[Subspace]):
 
     @classmethod
     def titles(cls, run: Run, model: Subspace) -> dict[str, str]:
-        shape = run.data.image_shape
+        shape = _shape(run)
         return cls.offers if shape is not None and shape[0] * shape[1] == len(model.axis) else {}
 
     def prepare(self) -> None:
-        assert self.run.data.image_shape is not None
-        self.shape = self.run.data.image_shape
-        self._pitch = self.shape[0] + max(1, round(self.shape[0] * self.below)), self.shape[1] + 1
+        shape = _shape(self.run)
+        assert shape is not None
+        self._by_columns = self.run.data.name.lower().endswith(".mat")  # as MATLAB stores a picture
+        self.shape = height, width = shape[::-1] if self._by_columns else shape
+        self._pitch = height + max(1, round(height * self.below)), width + max(1, width // 12)
         self._picture: Memo[Picture] = Memo()
 
     def _box(self, rows: int, columns: int) -> Box:
@@ -47,12 +56,13 @@ class _ImagesView(View[Subspace]):
         left, top = place % columns * self._pitch[1], -(place // columns) * self._pitch[0]
         return left, left + self.shape[1], top - self.shape[0], top
 
-    def _mosaic(self, images: Floats, columns: int, palette: Literal["signed", "ink"]) -> list[Mark]:
+    def _mosaic(self, images: Floats, columns: int, palette: Literal["signed", "ink", "photo"]) -> list[Mark]:
         rows, (height, width) = -(-len(images) // columns), self.shape
 
         def make() -> Picture:
-            tiles = np.zeros((rows * columns, *self._pitch))
-            tiles[: len(images), :height, :width] = images.reshape(-1, height, width)
+            order: Any = "F" if self._by_columns else "C"
+            tiles = np.full((rows * columns, *self._pitch), np.nan)
+            tiles[: len(images), :height, :width] = images.reshape(-1, height, width, order=order)
             grid = tiles.reshape(rows, columns, *self._pitch).swapaxes(1, 2).reshape(rows * self._pitch[0], -1)
             return Picture(grid, self._box(rows, columns), palette)
 
@@ -118,6 +128,8 @@ class RebuiltImagesView(_ImagesView):
         firsts = [] if data.codes is None else np.unique(data.codes, return_index=True)[1].tolist()
         self._rows = list(dict.fromkeys([*firsts, *range(min(len(data.X), _PAIRS))]))[:_PAIRS]
         self._darkest, self._lightest = float(data.X.max()), float(data.X.min())
+        # Writing is ink on much blank paper. In a photograph, a large value is a light one.
+        self._is_writing = np.mean(data.X[self._rows] < 0.8 * self._lightest + 0.2 * self._darkest) > 0.4
 
     def _grid(self, aspect: float) -> tuple[int, int]:
         """Bands of two rows each, and columns."""
@@ -137,4 +149,4 @@ class RebuiltImagesView(_ImagesView):
         rebuilt = cloud.place(given) @ axes.T @ axes * cloud.scale + cloud.shift
         pairs = np.stack([images.reshape(bands, columns, -1) for images in (given, rebuilt)], axis=1)
         shades = (pairs.reshape(2 * len(rows), -1) - self._lightest) / (self._darkest - self._lightest or 1)
-        return self._mosaic(shades, columns, "ink")
+        return self._mosaic(shades, columns, "ink" if self._is_writing else "photo")

@@ -127,11 +127,12 @@ class Picture:
     """A grid whose first row is at the top of `box`.
 
     "classes" takes class codes, or −1 for none; "signed" takes −1 to 1; "ink" and "heat" take 0 to 1.
+    So does "photo", in which 1 is the lighter in either theme.
     """
 
     values: Floats | Ints
     box: Box
-    palette: Literal["classes", "signed", "ink", "heat"]
+    palette: Literal["classes", "signed", "ink", "photo", "heat"]
     smooth: bool = False
 
 

@@ -6,7 +6,7 @@ import tomllib
 from importlib.metadata import distribution
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, qt
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata, qt
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parents[1]
@@ -79,7 +79,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     # Commands are imported by name, and so are the others: by pyqtgraph, and by numba's C code.
     hiddenimports=[*MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "numba._devicearray"],
-    datas=[*resources(), *licences(), *collect_data_files("latex2mathml")],
+    datas=[*resources(), *licences(), *collect_data_files("latex2mathml"), *copy_metadata("xarray")],
     excludes=UNUSED,
     module_collection_mode={name: "py" for name, path in MODULES.items() if _is_read_as_a_file(path)},
 )

@@ -9,6 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import openpyxl
+import pandas
+import rdata
+import scipy.io
 from PIL import Image
 
 RULES = Path(__file__).resolve().parents[1] / "rules"
@@ -30,6 +33,13 @@ def main(app: Path, folder: Path) -> None:
         book.worksheets[0].append(row)
     book.save(folder / "points.xlsx")
     assert json.loads(linviz("run", "perceptron", "points.xlsx", "--json"))["weights"] == [-3, 1, 1]
+    points = pandas.DataFrame({"a": [3, 4, 1], "b": [3, 3, 1], "label": [1, 1, -1]})
+    points.rename(columns={"a": "Débit"}).to_csv(folder / "points.csv", index=False, encoding="cp1252")
+    points.to_stata(folder / "points.dta", write_index=False)
+    rdata.write_rds(folder / "points.rds", points)
+    scipy.io.savemat(folder / "points.mat", {"X": points[["a", "b"]].to_numpy(), "y": points["label"].to_numpy()})
+    for kind in ("csv", "dta", "rds", "mat"):
+        assert json.loads(linviz("run", "perceptron", f"points.{kind}", "--json"))["weights"] == [-3, 1, 1]
 
     for _ in ("compiles", "reads the cache"):
         assert json.loads(linviz("run", "perceptron", "digits", "--classes", "8,rest", "--json"))["updates"] > 1000

@@ -30,6 +30,7 @@ def forms():
     yield "4 decimals", "a.csv", short, {}
     yield "quoted labels", "a.csv", text('{:.6f},{:.6f},"class {}"\n'), {}
     yield "NA cells", "a.csv", short.replace("\n0.123", "\nNA,1,1\n0.123"), {}
+    yield "a few short rows", "a.csv", short.replace("\n0.1234", "\n1\n0.1234"), {}
     yield "decimal commas", "a.csv", short.replace(",", ";").replace(".", ","), {"sep": ";", "decimal": ","}
     yield "aligned spaces", "a.txt", text("{:10.4f} {:10.4f} {}\n").replace(",", " "), {"sep": r"\s+"}
     yield "gzip", "a.csv.gz", short, {}

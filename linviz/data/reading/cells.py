@@ -110,7 +110,7 @@ class Cells(Sequence[str]):
         return np.asarray(self.kinds & kind != 0)
 
     def blank_rows(self) -> Bools:
-        return np.asarray(self.are(BLANK).all(axis=1))
+        return np.asarray(np.bitwise_and.reduce(self.kinds, axis=1) & BLANK != 0)
 
     def with_gaps(self, spellings: Sequence[str]) -> Cells:
         """These numbers and words stand for gaps too."""

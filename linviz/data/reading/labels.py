@@ -56,14 +56,17 @@ def read_labels(column: Cells, name: str, asked: Set[str], value_names: Mapping[
 def _places(column: Cells) -> tuple[list[float], Ints]:
     """Each row's place in one list: first the numbers that may occur, and after them the table's words."""
     is_text = np.isnan(column.values)
+    if is_text.all():
+        return [], column.codes.astype(np.intp)
     with np.errstate(invalid="ignore"):
         small = column.values.astype(np.int8)
     if ((small == column.values) | is_text).all():  # the usual class numbers need no sorting
-        numbers, places = np.arange(-128.0, 128), small.astype(np.int32) + 128
+        numbers, places = np.r_[0.0:128, -128:0], small.view(np.uint8).astype(np.intp)
     else:
         numbers = np.unique(column.values[~is_text])
-        places = np.searchsorted(numbers, column.values).astype(np.int32)
-    return numbers.tolist(), np.where(is_text, column.codes + len(numbers), places) if is_text.any() else places
+        places = np.searchsorted(numbers, column.values)
+    places[is_text] = column.codes[is_text] + len(numbers)
+    return numbers.tolist(), places
 
 
 def class_keys(words: Sequence[str], asked: Set[str] = frozenset()) -> list[str]:

@@ -51,7 +51,7 @@ def parse(blocks: Iterator[str], dialect: Dialect, frame: Frame, decimal: str | 
     add(_read(dialect, width, _SPELLED, top[:cut]))
     quick, rest = _quick_options(parts[-1]), filter(None, chain([top[cut:]], blocks))
     with ThreadPoolExecutor(_THREADS) as pool:
-        while batch := list(islice(rest, 4 * _THREADS)):
+        while batch := list(islice(rest, 3 * _THREADS)):
             # Until the decimal mark is known, 1.250 must not lose its spelling.
             known = marks in (POINT, COMMA) or not any("." in block for block in batch)
             options = quick | {"decimal": "," if marks == COMMA else "."} if known else _SPELLED
@@ -96,13 +96,14 @@ def _parsed(dialect: Dialect, width: int, options: Options, block: str) -> Any:
     padded = " " in text and (text[0] == " " or separator + " " in text)  # allowing for it is slow
     stream = io.BytesIO((ruler + text).encode(errors="replace"))
     frame = pd.read_csv(stream, sep=separator, skipinitialspace=padded, **plain, **options)
-    numeric = np.array([kind.kind in "iuf" for kind in frame.dtypes])
-    if numeric.all():
+    if all(kind.kind in "iuf" for kind in frame.dtypes):
         return Cells.of(frame.to_numpy(np.float64)[1:])
     cells = Cells.empty(len(frame), width)
-    cells[:, numeric] = Cells.of(frame.loc[:, numeric].to_numpy(np.float64))
-    for j in np.flatnonzero(~numeric).tolist():
+    for j in range(width):
         rows: Any = slice(None)
+        if frame[j].dtype.kind in "iuf":
+            cells[:, j] = Cells.of(frame[j].to_numpy())
+            continue
         if options.get("decimal") == "." and j not in (options.get("dtype") or ()):  # a few words among numbers
             cells[:, j] = Cells.of(pd.to_numeric(frame[j], errors="coerce").to_numpy(np.float64))
             rows = cells[:, j].are(GAP)

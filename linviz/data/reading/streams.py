@@ -21,7 +21,7 @@ _UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 9)}
 _UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic", "gb2312": "Chinese", "cp932": "Japanese", "cp949": "Korean"}
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 21
 _SMALL_FILE = 50_000_000  # bytes; too few to exhaust the memory before a limit is met
 _LINES_IN_A_CELL = 100
 
@@ -37,7 +37,7 @@ class Opened:
         """Go through it once, and refuse it as soon as it passes a limit. What is packed stays unpacked."""
         packed, unpacked, size = self.stream is not self._file, io.BytesIO(), 0
         check_size(size=self._size)
-        while block := self.stream.read(_BLOCK // 4):
+        while block := self.stream.read(_BLOCK // 8):
             size += unpacked.write(block) if packed else len(block)
             self.is_ascii &= block.isascii() and b"\0" not in block
             if has_lines and (packed or self._size > _SMALL_FILE):

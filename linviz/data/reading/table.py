@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from linviz.data.dataset import Floats, subscripted
 from linviz.data.names import folded
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.spelling import GAP, WORD, YES_NO
+from linviz.data.reading.spelling import GAP, MISSING, WORD, YES_NO
 
 _SAMPLE = 20_000  # rows, spread over the table, from which a column's different values are judged
 
@@ -50,13 +50,10 @@ class Table:
     not_features: Collection[int] = ()
     value_names: Mapping[str, Mapping[float, str]] = field(default_factory=dict)  # by the column's name
     image_shape: tuple[int, int] | None = None
-
-    @cached_property
-    def _bodies(self) -> tuple[Body, Body]:
-        return Body(self, header=False), Body(self, header=True)
+    _bodies: dict[bool, Body] = field(default_factory=dict, init=False)
 
     def body(self, header: bool) -> Body:
-        return self._bodies[header]
+        return self._bodies.get(header) or self._bodies.setdefault(header, Body(self, header))
 
     def column_names(self, header: bool) -> list[str]:
         """One distinct name for each column."""
@@ -116,7 +113,7 @@ class Body:
     def answers(self, j: int) -> Any:
         """1 and 0 for a column that holds only answers such as y and n, and None for any other."""
         cells = self.cells[:, j]
-        if self.numbers[j] or len(set(cells[:50])) > 10:
+        if self.numbers[j] or not {folded(word).strip("'") for word in cells[:20]} <= {*MISSING, *chain(*YES_NO)}:
             return None
         codes = np.flatnonzero(np.bincount(cells.codes[cells.are(WORD)]))
         words = [folded(cells.words[code]).strip("'") for code in codes]

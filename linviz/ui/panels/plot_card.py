@@ -15,6 +15,8 @@ from linviz.ui.widgets import button, combo, describe, fill, label, reach_by_tab
 from linviz.views import Scatter, offered_views
 from linviz.views.biplot import ColumnsView
 
+_MOST_LISTED = 2_000  # columns in a menu
+
 
 def tool_button(action: QAction) -> QToolButton:
     made = QToolButton()
@@ -132,7 +134,8 @@ class MainCard(PlotCard):
         for index, (group, box) in enumerate(self._columns):
             group.setVisible(index < len(columns))
             if choosing and index < len(columns):
-                fill(box, [(name, place) for place, name in enumerate(choosing.column_names)], columns[index])
+                places = sorted({*range(min(len(choosing.column_names), _MOST_LISTED)), columns[index]})
+                fill(box, [(choosing.column_names[place], place) for place in places], columns[index])
         drawing = scatter is not None and tool in ("draw", "spray", "label")
         self._pen_group.setVisible(drawing)
         if drawing:
