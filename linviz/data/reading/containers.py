@@ -62,7 +62,9 @@ def read_matlab(file: IO[bytes], request: Request, progress: Progress) -> Table:
     for _, shape, _ in whosmat(file):
         _check_shape(shape)
     contents = loadmat(file, simplify_cells=True).items()  # a stack of pictures has the picture's number last
-    return chosen_table({name: item.T if getattr(item, "ndim", 0) == 3 else item for name, item in contents}, request.sheet)
+    return chosen_table(
+        {name: item.T if getattr(item, "ndim", 0) == 3 else item for name, item in contents}, request.sheet
+    )
 
 
 def read_r(file: IO[bytes], request: Request, progress: Progress) -> Table:
