@@ -99,7 +99,7 @@ def test_the_rest_of_a_long_file_reads_like_its_top(read, form):
     assert data.row_numbers is None
 
 
-@pytest.mark.parametrize(("encoding", "label"), [("cp1252", "Möwe größer"), ("utf-8", "猫")])
+@pytest.mark.parametrize(("encoding", "label"), [("cp1252", "Möwe größer"), ("utf-8", "猫"), ("utf-8", "Zoë Müçô")])
 def test_letters_that_first_appear_late(read, encoding, label):
     text = CLEAN + BODY * 5_000 + f"1,2,{label}\n" * 200
     assert label in read(text.encode(encoding)).classes

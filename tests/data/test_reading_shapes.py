@@ -173,6 +173,7 @@ def test_one_bad_row_gives_one_note(saved, bad, rows_before):
 def test_a_code_page_is_named_and_can_be_changed(saved):
     data = load(saved("Débit;Durée;Réseau\n1,5;2;A\n3;4;B\n", encoding="cp1252"))
     assert (data.columns[:2], "cp1252" in data.notes[0]) == (["Débit", "Durée"], True)
+    assert "Tö 👨‍💻 ✅" in load(saved("a,b,class\n" + "1,2,Tö 👨‍💻 ✅\n" * 50 + "3,4,x\n" * 100)).classes
     path = saved("Długość,Wysokość\n1,2\n3,4\n", encoding="cp1250")
     assert load(path, encoding="cp1250").columns == ["Długość", "Wysokość"]
     for wrong, cause in (("utf-8", "another encoding"), ("klingon", "no encoding"), ("zip", "no encoding")):

@@ -86,7 +86,7 @@ def _read_opened(source: streams.Opened, request: Request, progress: Progress) -
             yield block
 
     table = _read_text(watched(), source.lines, request)
-    if encoding and not encoding.lower().startswith(("utf", "ascii")):
+    if not encoding.lower().startswith(("utf", "ascii")):
         advice = "" if request.encoding else " If letters look wrong, choose another encoding (--encoding)."
         script = f" ({streams.CODE_PAGES[encoding]})" if encoding in streams.CODE_PAGES else ""
         table = replace(table, notes=(f"The text was read as {encoding}{script}.{advice}", *table.notes))

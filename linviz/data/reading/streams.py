@@ -1,6 +1,7 @@
 """Open a file, packed or not, within the limits, and hand its text over in blocks of whole lines."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -18,7 +19,7 @@ from linviz.errors import InputError, OptionError, Progress
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7z": lzma.open}
 _UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 9)}
-_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic", "gb2312": "Chinese", "cp932": "Japanese", "cp949": "Korean"}
 
 _BLOCK = 1 << 21
@@ -31,15 +32,17 @@ class Opened:
         self.stream, self._file, self._size = stream, file, max(size, 1)
         self.start = stream.read(4096)
         stream.seek(0)
-        self.lines, self.is_ascii = 0, True  # the lines are counted only where there may be too many
+        self.lines, self.is_utf8 = 0, True  # the lines are counted only where there may be too many
 
     def measure(self, progress: Progress, has_lines: bool) -> None:
         """Go through it once, and refuse it as soon as it passes a limit. What is packed stays unpacked."""
         packed, unpacked, size = self.stream is not self._file, io.BytesIO(), 0
         check_size(size=self._size)
+        as_utf8 = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         while block := self.stream.read(_BLOCK // 8):
             size += unpacked.write(block) if packed else len(block)
-            self.is_ascii &= block.isascii() and b"\0" not in block
+            text = as_utf8.decode(block) if self.is_utf8 else ""
+            self.is_utf8 &= "\0" not in text and (text.isascii() or not re.search("[\udc80-\udcff]", text))
             if has_lines and (packed or self._size > _SMALL_FILE):
                 codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads line ends with zeros
                 ends = (codes == ord("\n")) | (codes == ord("\r"))
@@ -54,9 +57,9 @@ class Opened:
     def fraction(self) -> float:
         return self.stream.tell() / self._size
 
-    def decoded(self, encoding: str | None) -> tuple[IO[str], str | None]:
-        """Its text, and its encoding unless it is plain ASCII."""
-        if encoding is None and not self.is_ascii:
+    def decoded(self, encoding: str | None) -> tuple[IO[str], str]:
+        """Its text, and its encoding. UTF-8 is not guessed at: accents alone can make it seem Korean."""
+        if encoding is None and not self.is_utf8:
             from charset_normalizer import from_bytes
 
             # A table has too few letters to tell more code pages apart than the common ones.
@@ -66,7 +69,7 @@ class Opened:
             encoding = best.encoding
             self.stream.seek(0)
         try:
-            return io.TextIOWrapper(self.stream, encoding or "ascii"), encoding
+            return io.TextIOWrapper(self.stream, encoding or "utf-8"), encoding or "utf-8"
         except (LookupError, ValueError):
             examples = "Try utf-8, cp1252, cp1250, gbk or mac-roman."
             raise OptionError("encoding", f"There is no encoding “{encoding}”. {examples}") from None

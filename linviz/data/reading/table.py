@@ -39,7 +39,7 @@ class Table:
     sheets: tuple[str, ...] = ()  # or whatever else there is to choose from: tables, arrays
     sheet: str | None = None
     separator: str | None = None  # None when the cells did not come from text
-    encoding: str | None = None  # None when they came from plain ASCII, or not from a text file
+    encoding: str | None = None  # None when they did not come from a text file
     decimal: str | None = None  # the mark that the user or the format named
     missing: tuple[str, ...] = ()  # the user's own codes for a gap
     # What the format itself declares, as ARFF and Orange do.
