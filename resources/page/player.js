@@ -22,8 +22,14 @@ const percent = (index) => `${(100 * player.places[index]) / (player.places.at(-
 const least = (values) => values.indexOf(Math.min(...values));
 const within = (index) => Math.max(0, Math.min(index, scenes().length - 1));
 
-// Text with mathematics in it.
-const rich = (pieces = [], scale = 1) => pieces.map((piece) => (piece.text ? picture(piece, scale) : piece));
+// Text with mathematics in it. The full stop after a formula stays on its line.
+const PUNCTUATION = /^[.,;:?!)]*/;
+const rich = (pieces = [], scale = 1) =>
+  pieces.map((piece, k) => {
+    if (!piece.text) return k ? piece.replace(PUNCTUATION, "") : piece;
+    const after = pieces[k + 1]?.match?.(PUNCTUATION)[0] ?? "";
+    return element("span", { className: "unbroken" }, picture(piece, scale), after);
+  });
 const spoken = (pieces = []) => pieces.map((piece) => piece.text ?? piece).join("");
 const facts = (rows = []) => rows.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);
 
