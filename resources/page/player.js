@@ -78,6 +78,7 @@ function enterScene(index, share) {
   const figure = ({ title, drawing }) =>
     element("figure", {}, element("figcaption", {}, title), picture({ drawing, width, height, text: title }));
   $("small").replaceChildren(...small.map(figure));
+  $("heading").textContent = scene().headed ? scene().title : "";
   $("position").textContent = position;
   $("slider").value = player.places[index];
   $("slider").setAttribute("aria-valuetext", position);
@@ -96,8 +97,9 @@ function announce() {
 function showButtons() {
   const playing = Boolean(player.motion?.playing);
   const atEnd = player.index === scenes().length - 1;
-  $("play").classList.toggle("playing", playing);
-  $("play").lastChild.textContent = playing ? "Pause" : atEnd ? "Again" : isLesson ? "Next" : "Play";
+  const reveals = Boolean(scene().asking && !contents.homework);
+  $("play").className = playing ? "primary playing" : reveals ? "" : "primary";
+  $("play").lastChild.textContent = playing ? "Pause" : atEnd ? "Again" : reveals ? "Reveal" : isLesson ? "Next" : "Play";
   for (const id of ["start", "back"]) $(id).setAttribute("aria-disabled", player.index === 0);
   for (const id of ["step", "end"]) $(id).setAttribute("aria-disabled", atEnd);
 }

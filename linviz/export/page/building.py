@@ -74,7 +74,9 @@ class Builder:
         }
         made["frames"] = [{"at": 1, "plots": [plot.drawing for plot in plots], "words": self.teller.told(scene, 1)}]
         if plots:
-            made |= {"title": shot.stage.views["main"].heading(shot.demo.look), "small": self._small_plots(shot)}
+            main = shot.stage.views["main"]
+            made |= {"title": main.heading(shot.demo.look), "small": self._small_plots(shot)}
+            made["headed"] = bool(shot.slide().plots["main"] if shot.stop else not isinstance(main, Scatter))
             made |= self._points(shot, plots, scored and not shot.asking)
         if shot.question is not None and shot.asking:
             question = exercises.asked(shot.question, self.teller)

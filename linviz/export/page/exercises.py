@@ -26,7 +26,7 @@ _AXES, _TURNS, _SHIFTS = 180, 36, 28  # directions of an axis, and directions an
 _COUNTS = {"point": 1, "axis": 2, "line": 4}
 _TYPING = {
     "point": "Tap the point, or type its number",
-    "axis": "Drag the axis, or type its direction: across, up",
+    "axis": "Drag the axis, or type a direction",
     "line": "Drag to draw it, or type two places on it",
 }
 

@@ -83,4 +83,4 @@ class Teller:
         assert shot.question is not None
         caption = "" if shot.question.choices and not shot.caption else slide.caption  # the page gives the verdict
         words = {"headline": self.caption(shot.question.prompt), "caption": self.caption(caption)}
-        return words | self._working(slide.story, slide.code)
+        return words | self._working(slide.story if shot.asking else shot.question.working, slide.code)
