@@ -134,7 +134,7 @@ def _read(path: Path, name: str, wanted: str, count: int) -> Sheet:
     if path.suffix.lower() == ".zip":
         raise InputError("is an archive. Unpack it, and mark its folder.")
     if not path.is_file():
-        raise InputError("is not a file.")
+        raise InputError("is not an ordinary file." if path.exists() else "was not found.")
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES)

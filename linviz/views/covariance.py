@@ -145,4 +145,5 @@ class CovarianceView(View[Subspace]):
         ]
         kind = "covariance" if self.model.cloud.centred else "mean products, not centred"
         title = f"C: the {kind}" + ("" if whole else " of what is left")
-        return [*marks, Text((_RIGHT, 1.05), title, "ink", (1, 0), True)] if viewport.roomy else marks
+        above = max(1.05, _TOP + 32 * viewport.pixel[1])  # clear of the columns' names, however narrow the plot
+        return [*marks, Text((_RIGHT, above), title, "ink", (1, 0), True)] if viewport.roomy else marks

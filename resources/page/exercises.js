@@ -85,7 +85,7 @@ function alertLine() {
 function field(label, value, oninput, onenter) {
   const input = element("input", { type: "text", value, maxLength: 400, autocomplete: "off", spellcheck: false });
   input.oninput = () => oninput(input.value);
-  input.onkeydown = (event) => event.key === "Enter" && onenter();
+  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && onenter());
   return element("label", {}, label, input);
 }
 
@@ -137,7 +137,7 @@ function showQuestion(k) {
   const typed = work.typed[k] ?? "";
   const said = questions[k].key && right === false ? ` You said ${typed}.` : "";
   if (!isOpen()) Object.assign($("verdict"), { textContent: text + said, className: tone(right) });
-  const send = isOpen() ? [button(homework ? "Next" : "Check", "primary", submit)] : [];
+  const send = isOpen() ? [button(homework ? "Done" : "Check", "primary", submit)] : [];
   const parts = form === "choice" ? [...choiceButtons(k), ...send] : [];
   if (form !== "choice" && isOpen()) parts.push(element("div", { className: "row" }, field(how, typed, setAnswer, submit), ...send));
   $("exercise").replaceChildren(...parts, ...(isOpen() ? [alertLine()] : []));

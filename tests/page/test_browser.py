@@ -184,7 +184,7 @@ def test_homework_is_answered_saved_and_marked(visit, tmp_path, capsys):
     assert "Stop 7 gives away" in capsys.readouterr().err
     with visit(path, "#stop=2", **PHONE) as page:
         for typed in ("7", "2", "0 0"):
-            page.locator("#exercise input").fill(typed)
+            page.locator("#exercise input").press_sequentially(typed)
             page.keyboard.press("Enter")
         expect(page.locator("#verdict")).to_be_hidden()
         page.get_by_role("button", name="only the length").tap()
@@ -192,7 +192,7 @@ def test_homework_is_answered_saved_and_marked(visit, tmp_path, capsys):
         says(page, "exercise", "4 of 5 answered")
         press(page, "Save my answers")
         says(page, "exercise", "Type your name first.")
-        page.get_by_label("Your name").fill("Étudiante 1")
+        page.get_by_label("Your name").press_sequentially("Étudiante 1")
         with page.expect_download() as saving:
             press(page, "Save my answers")
         saving.value.save_as(tmp_path / "answers" / saving.value.suggested_filename)

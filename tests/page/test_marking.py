@@ -81,7 +81,7 @@ def test_a_questions_mathematics_is_listed_as_plain_text():
 def test_no_answers_leave_earlier_marks_alone(folder, capsys):
     (marks := folder.with_name("marks.csv")).write_text("earlier")
     assert main(["mark", "quiz.linviz", "in", "missing.json", "-o", "marks.csv"]) == 2
-    assert "“missing.json” is not a file" in capsys.readouterr().err and marks.read_text() == "earlier"
+    assert "“missing.json” was not found" in capsys.readouterr().err and marks.read_text() == "earlier"
 
 
 def test_a_lesson_may_be_mended_but_not_asked_of_another_run(folder):
