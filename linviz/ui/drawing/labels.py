@@ -22,7 +22,7 @@ _SIDES = (1.6 * _WAYS).clip(-1, 1)  # the part of a label that faces what it nam
 _BELOW_RIGHT = (0.8, 0.6)
 _MOST_AVOIDED = 500  # points; a greater crowd has no gaps, and a label that must be shown lies on it on a plate
 _STRETCH = 8  # pixels
-_ATTEMPTS, _FEW_LEFT_OUT, _FULL = 2, 12, 30  # the last two count the labels that found no room
+_ATTEMPTS, _FEW_LEFT_OUT, _FULL = 2, 4, 30  # the last two count the labels that found no room
 
 # What a place costs, as so many pixels away from the nearest one.
 _CROSSING = 18  # for each stretch of line under it

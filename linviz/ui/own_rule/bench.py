@@ -159,7 +159,8 @@ class Bench(QObject):
         self.attempts.programs.keep_only()
         if isinstance(demo.algorithm, RecordedRule):
             self._session.change(replace(demo, algorithm=built_in(demo.algorithm.needs_labels), step=0))
-        elif was_running and not had_run:
+            return  # the panes go when that arrives, so that the usual panels are laid out and painted only once
+        if was_running and not had_run:
             self._session.change(demo, "visit")  # which stops the code
         self.changed.emit()
 
@@ -175,7 +176,7 @@ class Bench(QObject):
         if isinstance(error, _NoSteps):
             self.failure, self.running = error.problem, False
             QTimer.singleShot(0, self, self._host.notice.hide)  # the verdict says the same, with the line
-            self.changed.emit()
+        self.changed.emit()
 
     def _follow(self, before: Demo) -> None:
         demo, earlier, by_hand = self._session.shown, self.attempt, self._session.kind in ("setting", "edit")
