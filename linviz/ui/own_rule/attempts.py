@@ -98,6 +98,8 @@ class Attempts:
                 rule = built_in(labelled)
                 if earlier and earlier.code and (earlier.given is None or earlier.came_from):
                     demo = with_data(demo, rule.example.make(), rule.example)  # the data was only the other code's
+                elif earlier and earlier.given is not None and not same_rows(earlier.given, demo.chosen_data()):
+                    demo = with_data(demo, earlier.given)  # as it was before the other code reshaped it
                 demo, earlier = with_rule(demo, rule), None
             if not takes or (has_own and (wanted == "own" or (wanted == "same" and earlier is None))):
                 given = None
