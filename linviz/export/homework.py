@@ -140,7 +140,11 @@ def _written(shot: Shot) -> str:
 
 def _has_numbers(shot: Shot) -> bool:
     """Text alone shows nothing of its step."""
-    return bool(_stop(shot).parts or "{" in _written(shot) or not _written(shot).strip())
+    return bool(
+        {"plot", "headline", "formula", "facts"} & set(_stop(shot).parts)
+        or "{" in _written(shot)
+        or not _written(shot).strip()
+    )
 
 
 def _says(shot: Shot, question: Question) -> bool:

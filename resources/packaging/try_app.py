@@ -50,7 +50,7 @@ def main(app: Path, folder: Path) -> None:
     for rule in ("classifier.py", "pca.py"):
         assert json.loads(linviz("check", RULES / rule, "--json"))["correct"]
 
-    for kind in ("gif", "png", "svg", "pdf", "csv", "linviz"):
+    for kind in ("gif", "png", "svg", "pdf", "html", "csv", "linviz"):
         linviz("export", "perceptron", "points.xlsx", "-o", f"out.{kind}")
     with Image.open(folder / "out.gif") as film:
         assert getattr(film, "n_frames", 1) > 50

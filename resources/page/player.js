@@ -182,7 +182,7 @@ function toggle() {
 }
 
 function nearestStep(wanted, from = 0) {
-  const distance = (each) => (each.last ? Infinity : Math.abs(each.step - wanted) + (each.stop ? 0 : 0.5));
+  const distance = (each) => (!each.frames.at(-1).plots.length ? 1e16 : Math.abs(each.step - wanted) + (each.stop ? 0 : 0.5));
   return least(scenes().map((each, index) => (index < from ? Infinity : distance(each))));
 }
 

@@ -118,6 +118,12 @@ def test_homework_holds_no_answer_no_later_step_and_no_notes(page):
         assert secret not in text_of(contents)
 
 
+def test_words_at_the_last_step_do_not_tell_which_that_is(page):
+    assert not write(lesson_of(QUIZ.stops[1], at(END, "Thank you \ud800", parts=("change",))), page, homework=True)
+    last = contents_of(page)["tracks"][0]["scenes"][-1]
+    assert (last["step"], last["position"]) == (0, "Stop 2 of 2")
+
+
 def test_homework_is_the_same_file_whichever_choice_is_right(page):
     def source(correct):
         write(lesson_of(replace(QUIZ.stops[4], correct=correct, explanation=str(correct))), page, homework=True)

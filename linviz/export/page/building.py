@@ -67,7 +67,9 @@ class Builder:
     def _at_rest(self, scene: Scene, scored: bool) -> dict[str, Any]:
         shot, plots = scene.shot, self._plots(scene.shot, 1)
         made: dict[str, Any] = {
-            "step": scene.step,
+            "step": scene.step
+            if plots
+            else 0,  # text alone may stand at the last step, which would tell how many there are
             "position": scene.position,
             "stop": scene.stop,
             "pause": shot.stop is not None,

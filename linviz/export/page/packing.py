@@ -45,7 +45,7 @@ def _subset(name: str, letters: set[str]) -> str:
     options.drop_tables += ["MATH", "GSUB"]
     font = subset.load_font(str(resource(f"fonts/{name}")), options, dontLoadGlyphNames=True)
     subsetter, file = subset.Subsetter(options), io.BytesIO()
-    subsetter.populate(text="".join(letters) + " ")
+    subsetter.populate(unicodes=map(ord, {*letters, " "}))
     names = font["name"]  # they hold the licence, and looking for unused ones is slow
     del font["name"]
     subsetter.subset(font)

@@ -30,7 +30,7 @@ class Scene:
     @property
     def position(self) -> str:
         shot = self.shot
-        if not has_plot(shot) and shot.question is None:
+        if not has_plot(shot):
             return shot.place
         return f"{shot.place}  ·  Step {self.step:,}" if self.open_ended else shot.position
 
