@@ -30,3 +30,8 @@ def check_size(
     ):
         if amount > limit:
             raise TooLarge(f"The data has more than {limit:,} {what}, which is the most that linviz reads.")
+
+
+def check_line(length: int) -> None:
+    if length > MAX_LINE:
+        raise TooLarge(f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads.")

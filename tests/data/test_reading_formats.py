@@ -125,6 +125,11 @@ def test_labels_of_another_array_are_not_borrowed_and_measurements_are_no_labels
     assert load(written(tmp_path, "b.mat", mat(X=X, y=np.arange(6) / 7))).X.shape == (6, 3)
 
 
+def test_a_word_for_each_column_is_its_name(tmp_path):
+    data = load(written(tmp_path, "a.npz", npz(X=X, labels=["len", "mass"], target=Y)))
+    assert (data.columns, data.y.tolist()) == (["len", "mass"], Y.tolist())
+
+
 def test_a_stack_of_pictures_keeps_its_shape(tmp_path):
     data = load(written(tmp_path, "a.npz", npz(images=np.arange(120).reshape(6, 5, 4), target=Y)))
     assert (data.X.shape, data.image_shape, data.classes) == ((6, 20), (5, 4), (-1, 1))

@@ -117,6 +117,15 @@ def test_a_name_that_was_split_in_two_is_joined(saved):
     assert (data.columns, data.classes) == (["age", "pay"], (0, 1))
 
 
+def test_ids_are_told_from_counts_and_are_no_data_by_themselves(saved):
+    assert load(saved("town,Number,idTown,a\nEly,80,7001,1.5\nRye,25,7020,2\nAyr,61,7005,4\n")).columns == [
+        "Number",
+        "a",
+    ]
+    with pytest.raises(InputError, match="column of numbers"):
+        load(saved("id,a,b,c\n1,p,r,u\n2,q,s,v\n3,p,s,u\n"))
+
+
 @pytest.mark.parametrize("ranks", [4, 2])
 def test_a_rule_of_two_classes_takes_the_column_of_zeros_and_ones(saved, capsys, ranks):
     rows = [[i % 2, 400 + 9 * i, i / 7, i // 2 % ranks + 1] for i in range(16)]

@@ -4,29 +4,19 @@ A file becomes a `Table` of cells, a `Layout` gives each column its role, and th
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from linviz.data.builtin import builtin, is_builtin
 from linviz.data.dataset import Dataset, Label
-from linviz.data.names import quoted
-from linviz.data.reading import shapes
-from linviz.data.reading.arrays import table_from_dataset, table_of_frame
 from linviz.data.reading.layout import ColumnName, Layout, guess_layout
 from linviz.data.reading.selection import to_dataset
-from linviz.data.reading.sources import SUFFIXES, read_file, read_pasted
-from linviz.data.reading.table import Request, Table
-from linviz.errors import OptionError, Progress, unwatched
+from linviz.data.reading.sources import SUFFIXES, read_table, table_from_text
+from linviz.data.reading.table import Table
+from linviz.errors import Progress, unwatched
 
 __all__ = ["SUFFIXES", "Layout", "Table", "guess_layout", "load", "read_table", "table_from_text", "to_dataset"]
-
-
-class Pasted(str):
-    """Cells that were pasted from a spreadsheet, or typed, and not the name of a file."""
 
 
 def load(
@@ -61,35 +51,3 @@ def load(
     data = to_dataset(table, layout, classes=classes)
     progress(1.0)
     return data if known is None else data.drawn_from(known)
-
-
-def read_table(source: Any, *, header: bool | None = None, progress: Progress = unwatched, **options: Any) -> Table:
-    """The cells, with a row for each sample. The options are those of `Request`."""
-    request, sources, tables = (
-        Request(**options),
-        source if isinstance(source, list | tuple) else [source],
-        list[Table](),
-    )
-    if request.decimal not in (None, "point", "comma"):
-        raise OptionError("decimal", f"The decimal mark is “point” or “comma”, not {quoted(str(request.decimal))}.")
-    for one in sources or [""]:
-        table = _read_one(one, request, lambda done: progress((len(tables) + done) / len(sources)))
-        tables.append(shapes.transposed(table) if request.transpose else table)
-    table = tables[0] if len(tables) == 1 else shapes.together(tables, header)
-    if request.labels is not None:
-        labels = read_file(Path(request.labels), Request(encoding=request.encoding), unwatched)
-        table = shapes.with_labels(table, labels, header)
-    codes = () if request.missing is None else tuple(map(str, np.ravel(request.missing)))
-    return replace(table, decimal=table.decimal or request.decimal, missing=codes)
-
-
-def _read_one(source: Any, request: Request, progress: Progress) -> Table:
-    if isinstance(source, Dataset):
-        return table_from_dataset(source)
-    if isinstance(source, Pasted):
-        return read_pasted(source, request)
-    return table_of_frame(source) if hasattr(source, "columns") else read_file(Path(source), request, progress)
-
-
-def table_from_text(text: str, *, decimal: str | None = None) -> Table:
-    return read_table(Pasted(text), decimal=decimal)

@@ -1,16 +1,17 @@
 """Make tables from arrays and data frames, and choose among them where a file holds several."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, counted, index_names, listed, subscripted
+from linviz.data.dataset import Dataset, counted, index_names, listed
 from linviz.data.limits import check_size
 from linviz.data.names import find, letters, quoted
 from linviz.data.reading.cells import Cells
+from linviz.data.reading.shapes import with_column
 from linviz.data.reading.table import Table
 from linviz.errors import InputError
 
@@ -18,51 +19,40 @@ _DATA = re.compile(r"x(?!val|test)|data|fea(tures?)?|inputs?|samples|images|poin
 _LABELS = re.compile(r"labels?|labs|targets?|class(es)?|gnd|groups?|species|arr1|[yt](?=$|tr|te|val)|(?<=train|.test)y")
 
 
-def table_of_arrays(arrays: Mapping[Any, Any], label: str | None = None, names: str | None = None) -> Table:
-    """Side by side. A vector is a column under its name, and a matrix is columns under x₁, x₂ and so on."""
-    blocks = [np.asarray(array).reshape(len(array), -1) for array in arrays.values()]
+def table_of_arrays(titles: list[str] | None, arrays: Iterable[Any], **declared: Any) -> Table:
+    """Vectors and matrices side by side, under a title for each column."""
+    blocks = [np.asarray(array).reshape(len(array), -1) for array in arrays]
     check_size(len(blocks[0]), sum(block.shape[1] for block in blocks), spare=True)
-    titles: list[str] = []
-    for key, block in zip(arrays, blocks, strict=True):
-        numbered = [subscripted(str(key) or "x", j + 1) for j in range(block.shape[1])]
-        titles += [str(key)] if key != "" and len(numbered) == 1 else numbered
     body = Cells.joined([Cells.of(block) for block in blocks], axis=1)
-    if list(arrays) == [""]:
-        return Table(body, header=False, decimal="point")
-    roles = [None if title is None else titles.index(title) for title in (label, names)]
-    cells = Cells.joined([Cells.of([titles]), body])
-    return Table(cells, header=True, decimal="point", label=roles[0], names=roles[1])
+    cells = body if titles is None else Cells.joined([Cells.of([titles]), body])
+    return Table(cells, header=titles is not None, decimal="point", **declared)
 
 
-def table_of_frame(frame: Any, more: Mapping[str, Any] = {}, label: str | None = None) -> Table:
+def table_of_frame(frame: Any) -> Table:
     """From a pandas DataFrame, with the names of its columns and of its rows."""
-    check_size(len(frame), frame.shape[1], spare=True)
     if not frame.size:
         raise InputError("There is no data: the table is empty.")
-    columns: dict[str, Any] = {} if (rows := index_names(frame)) is None else {"row name": np.array(rows, object)}
-    for j, (name, column) in enumerate(frame.items()):
-        is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
-        name = f"{name} (column {j + 1})" if str(name) in columns else str(name)
-        columns[name] = column.to_numpy() if is_plain else column.astype(object).to_numpy(object, na_value=None)
-    return table_of_arrays({**columns, **more}, label, None if rows is None else "row name")
+    check_size(len(frame), frame.shape[1], spare=True)
+    titles, rows = [str(title) for title in frame.columns], index_names(frame)
+    columns = [
+        np.asarray(c) if c.dtype in (float, int) else c.astype(object).to_numpy(na_value=None) for _, c in frame.items()
+    ]
+    return (
+        table_of_arrays(["row name", *titles], [rows, *columns], names=0) if rows else table_of_arrays(titles, columns)
+    )
 
 
 def table_from_dataset(data: Dataset) -> Table:
     """Data as a table, so that its columns can be chosen as a file's are. Rows with no label are among its rows."""
     parts = [part for part in (data, data.unlabelled) if part is not None]
     order = np.argsort(np.concatenate([part.numbers for part in parts]))
-    texts = {"label": [None if part.y is None else part.y.tolist() for part in parts]}
-    texts["names"] = [part.row_names for part in parts]
-    titles, blocks, roles = [*data.columns], [np.vstack([part.X for part in parts])], dict[str, Any]()
-    for role, cells in texts.items():
-        if cells[0] and (role == "label" or any(cells[0])):
-            roles[role] = len(titles)
-            titles.append(data.label if role == "label" else "name")
-            column = [cell for some, part in zip(cells, parts, strict=True) for cell in some or [""] * len(part.X)]
-            blocks.append(np.array(column, object)[:, None])
-    body = Cells.joined([Cells.of(block[order]) for block in blocks], axis=1)
-    whole = Cells.joined([Cells.of([titles]), body])
-    return Table(whole, data.name, header=True, decimal="point", not_features=frozenset(roles.values()), **roles)
+    labels = [label for part in parts for label in ([""] * len(part.X) if part.y is None else part.y.tolist())]
+    names = [name for part in parts for name in part.row_names or [""] * len(part.X)]
+    titles, arrays, roles = [*data.columns], [np.vstack([part.X for part in parts])], dict[str, Any]()
+    for role, title, cells in (("label", data.label, labels), ("names", "name", names)):
+        if any(cell != "" for cell in cells):
+            roles[role], titles, arrays = len(titles), [*titles, title], [*arrays, np.array(cells, object)]
+    return table_of_arrays(titles, [a[order] for a in arrays], name=data.name, not_features={*roles.values()}, **roles)
 
 
 def chosen_table(contents: Any, sheet: str | int | None) -> Table:
@@ -71,7 +61,7 @@ def chosen_table(contents: Any, sheet: str | int | None) -> Table:
     vectors = {name: array for name, array in found.items() if array.ndim == 1}
     choices = {name: array for name, array in found.items() if array.ndim > 1}
     if len(vectors) > 1 and len({len(vector) for vector in vectors.values()}) == 1 and not choices:
-        return table_of_arrays(vectors)
+        return table_of_arrays(list(vectors), vectors.values())
     if not (choices := choices or vectors):
         raise InputError("There is no data: the file holds no table or array.")
     names = list(choices)
@@ -80,18 +70,20 @@ def chosen_table(contents: Any, sheet: str | int | None) -> Table:
     data, notes = choices[name], []
     if len(names) > 1 and sheet is None:
         notes.append(f"Read {quoted(name)}. The file holds {listed(map(quoted, names))}: choose with --sheet.")
-    label = _labels_for(name, found)
+    titles = next((list(map(str, v)) for v in vectors.values() if _are_column_names(v, data)), None)
+    label = _labels_for(name, {key: array for key, array in found.items() if not _are_column_names(array, data)})
     if label and len(found[label]) != len(data):
         data = np.moveaxis(np.asarray(data), -1, 0)
         notes.append(f"{quoted(name)} has a column for each label, so it was transposed.")
     is_pictures = data.ndim == 3 and min(data.shape[1:]) > 3
     if data.ndim > 2 and not is_pictures:
         raise InputError(f"The array has {counted(data.ndim, 'dimension')}, but a table has rows and columns.")
-    more = {label: found[label]} if label else {}
-    table = table_of_frame(data, more) if hasattr(data, "columns") else table_of_arrays({"": data, **more})
-    if label and 2 * len(table.body(True).words(-1)) <= max(len(data), 4):  # or else y is a measurement
-        table = replace(table, label=table.cells.shape[1] - 1)
-        notes.append(f"The label is {quoted(label)}.")
+    table = table_of_frame(data) if hasattr(data, "columns") else table_of_arrays(titles, [data])
+    if label:
+        table = with_column(table, bool(table.header), label, Cells.of(found[label]))
+        is_measurement = 2 * len(table.body(True).words(-1)) > max(len(data), 4)
+        table = replace(table, label=None) if is_measurement else table
+        notes += [] if is_measurement else [f"The label is {quoted(label)}."]
     shape = data.shape[1:] if is_pictures else None
     return replace(table, notes=tuple(notes), sheets=tuple(names), sheet=name, image_shape=shape)
 
@@ -114,6 +106,11 @@ def _flattened(item: Any, name: str) -> Iterator[tuple[str, Any]]:
         if np.ma.is_masked(item):
             item = np.ma.filled(item.astype(np.float64), np.nan)
         yield name or "array", np.asarray(item).squeeze()
+
+
+def _are_column_names(array: Any, data: Any) -> bool:
+    fits = array.shape == data.shape[1:] != data.shape[:1] and array.ndim == 1 and array.dtype.kind in "UO"
+    return fits and len({item for item in array if isinstance(item, str)}) == len(array)
 
 
 def _key(name: str) -> str:

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 import zlib
 from dataclasses import replace
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -39,14 +40,9 @@ def _array(file: IO[bytes]) -> Any:
     shape, _, kind = (np.lib.format.read_array_header_1_0 if is_short else np.lib.format.read_array_header_2_0)(file)
     if kind.hasobject:
         raise InputError("An array holds Python objects, which are never unpickled. Save it as numbers or text.")
-    _check_shape(shape)
+    check_size(cells=math.prod(shape))
     file.seek(0)
     return np.lib.format.read_array(file, allow_pickle=False)
-
-
-def _check_shape(shape: tuple[int, ...]) -> None:
-    """Its longest side may turn out to be the rows, or all its values those of a sparse matrix."""
-    check_size(cells=math.prod(shape))
 
 
 def read_matlab(file: IO[bytes], request: Request, progress: Progress) -> Table:
@@ -60,20 +56,22 @@ def read_matlab(file: IO[bytes], request: Request, progress: Progress) -> Table:
         file.seek(length - len(start), 1)
     check_size(size=size)
     for _, shape, _ in whosmat(file):
-        _check_shape(shape)
-    contents = loadmat(file, simplify_cells=True).items()  # a stack of pictures has the picture's number last
-    return chosen_table(
-        {name: item.T if getattr(item, "ndim", 0) == 3 else item for name, item in contents}, request.sheet
-    )
+        check_size(cells=math.prod(shape))
+    found = loadmat(file, simplify_cells=True)
+    stacks = {
+        name: item.T for name, item in found.items() if getattr(item, "ndim", 0) == 3
+    }  # of pictures, counted last
+    return chosen_table(found | stacks, request.sheet)
 
 
 def read_r(file: IO[bytes], request: Request, progress: Progress) -> Table:
     import rdata
 
-    def checked(expand: Any) -> Any:  # R stores 1:n as just n
-        return lambda state: _check_shape((int(state.value[0]),)) or expand(state)  # type: ignore[func-returns-value]
+    def checked(expand: Any, state: Any) -> Any:  # R stores 1:n as just n
+        check_size(cells=int(state.value[0]))
+        return expand(state)
 
-    ways = {name: checked(way) if b"seq" in name else way for name, way in rdata.parser.DEFAULT_ALTREP_MAP.items()}
+    ways = {k: partial(checked, way) if b"seq" in k else way for k, way in rdata.parser.DEFAULT_ALTREP_MAP.items()}
     with warnings.catch_warnings(action="ignore"):  # of each class that it has no Python type for
         contents = rdata.read_rds(file, altrep_constructor_dict=ways, default_encoding=request.encoding or "utf-8")
     return chosen_table(_with_dimension_names(contents), request.sheet)

@@ -13,7 +13,7 @@ from linviz.data.reading.table import Body, Table
 ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|rownames?|(row|serial|sl|sr|s)?[ _.]*(no|nr|num|number)\.?|row"
     r"|(client|customer|user|patient|student|case)[ _.]*(no|nr|number)\.?"
-    r"|obs|#|№|unnamed: 0(\.1)?|\.\.\.1|sample code number|编号|序号)|.*[a-z](Id|ID)|"
+    r"|obs|#|№|unnamed: 0(\.1)?|\.\.\.1|sample code number|编号|序号)|.*[a-z](Id|ID)|id[A-Z].*|"
 )
 FEATURE_TITLE = re.compile(r"(gene|probe(set)?|protein|transcript|metabolite|feature|variable)s?_?(id|name|symbol)?")
 _SAMPLE_NAME = re.compile(r"(?i)(gsm|srr|tcga|sample|patient|wt|ko|ctrl|control|treated|tumou?r)[-_. ]?\d.*|.+rep\d")

@@ -65,12 +65,7 @@ class LabelRules:
 
     def last_of_numbers(self) -> list[int]:
         """0 and 1, or any class numbers where files without a header keep them."""
-        has_features = len(self.measured) > 2
-        return [
-            j
-            for j in self.last
-            if (self._is_binary(j) and has_features) or (not self.body.header and self._is_coded(j))
-        ]
+        return [j for j in self.last if j in self.numbers_at_an_end() and (self._is_binary(j) or not self.body.header)]
 
     def other_words(self) -> Iterator[int]:
         for j in filter(self._repeats, self.words):

@@ -60,8 +60,9 @@ def guess_layout(
         place = _find_or_none(label, titles, "label")
     if chosen is None:
         chosen = [j for j in usable if j != place]
-        # An identifier is better than nothing: it may be all that the user meant to plot.
-        chosen = chosen or [j for j in others if body.numeric[j] and j != place]
+        # In a narrow table an identifier is better than nothing: it may be all that the user meant to plot.
+        spare = [j for j in others if body.numeric[j] and j != place] if not chosen else []
+        chosen += [j for j in spare if body.width < 4 or not _is_identifier(body, j)]
         if names is None:  # whoever chooses the columns means to leave out all the rest
             naming = table.names if table.names not in (None, place) else _guess_names(body, {place, *chosen})
     return Layout(header, tuple(chosen), place, naming)
@@ -129,7 +130,7 @@ def _is_identifier(body: Body, j: int) -> bool:
     distinct = len(np.unique(sample)) > 0.85 * len(sample)
     counts_up = body.width > 2 and len(sample) > 2 and sample[0] in (0, 1) and bool((np.diff(sample) == 1).all())
     if named_id:
-        return name.lower().endswith("id") or distinct
+        return name.lower().endswith("id") or (distinct and (j == 0 or counts_up or name.lower() != "number"))
     if body.header:
         return counts_up and not (name == "X" and "Y" in body.titles)  # X is R's name for a column that had none
     if len(sample) < (5 if body.width > 3 else 10):

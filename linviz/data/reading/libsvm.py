@@ -8,6 +8,8 @@ import numpy as np
 from linviz.data.limits import check_size
 from linviz.data.names import quoted
 from linviz.data.reading.arrays import table_of_arrays
+from linviz.data.reading.cells import Cells
+from linviz.data.reading.shapes import with_column
 from linviz.data.reading.table import Request, Table
 from linviz.errors import InputError
 
@@ -31,4 +33,4 @@ def read_libsvm(blocks: Iterator[str], lines: int, request: Request) -> Table:
     X = np.zeros((len(labels), widest + 1))
     X[np.repeat(np.arange(len(labels)), counts), places.astype(int)] = values
     counts_from = int(places.all())  # scikit-learn counts from 0, and LIBSVM itself from 1
-    return table_of_arrays({"": X[:, counts_from:], "class": np.array(labels, object)}, label="class")
+    return with_column(table_of_arrays(None, [X[:, counts_from:]]), False, "class", Cells.of(labels))

@@ -28,10 +28,8 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
     _check(layout, body, names)
     decimals, used = Decimals(table, body), [*layout.features, *layout.indicators]
     X, columns, unread = _features(layout, body, names, decimals)
-    notes, labels = (
-        [*table.notes, *_role_notes(table, layout, names), *_value_notes(body, layout, names)],
-        dict[str, Any](),
-    )
+    notes = [*table.notes, *_role_notes(table, layout, names), *_value_notes(body, layout, names)]
+    labels: dict[str, Any] = {}
     kept = measured = np.asarray(~unread.any(axis=1))
     if (j := layout.label) is not None:
         column = replace(body.cells[:, j], values=decimals.settled(j, names[j]))
@@ -63,7 +61,7 @@ def _check(layout: Layout, body: Body, names: list[str]) -> None:
     if not body.rows:
         raise InputError(f"There are no rows of data under the first line, {quoted(' '.join(names))}.")
     if not layout.features and not layout.indicators:
-        if any(j != layout.label for j in np.flatnonzero(body.numeric)):
+        if np.delete(body.numeric, [0, layout.label or 0]).any():
             raise OptionError("columns", "Choose at least one column of numbers.")
         advice = f"The first row is {quoted(' | '.join(body.cells[0]))}. The window can turn categories into numbers."
         raise InputError(f"There is no column of numbers to learn from. {advice}")
@@ -106,9 +104,8 @@ def _row_notes(body: Body, kept: Bools, unread: Bools, used: list[int], names: l
     groups["skipped for missing values"] = rows[only_gaps & ~short[rows]]
     for k in np.flatnonzero(words.any(axis=0))[:10]:
         if len(some := rows[words[:, k] & (words.argmax(axis=1) == k)]):
-            groups[f"skipped for text such as {quoted(body.cells[some[0], used[k]])} in {quoted(names[used[k]])}"] = (
-                some
-            )
+            example = f"{quoted(body.cells[some[0], used[k]])} in {quoted(names[used[k]])}"
+            groups[f"skipped for text such as {example}"] = some
     groups["with no label will be predicted"] = rows[lacks_label]
     notes = [f"{counted(len(some), 'row')} {what}: {listed(some + 1)}." for what, some in groups.items() if len(some)]
     if "NA" in set(body.cells[rows[lacks_label][:100], used[-1]]):
@@ -147,9 +144,7 @@ def _value_notes(body: Body, layout: Layout, names: list[str]) -> list[str]:
     if answers := [quoted(names[j]) for j in features[body.numbers[features] == 0]]:
         notes.append(f"In {listed(answers)}, yes or true is read as 1, and no or false as 0.")
     top = body.cells[:1000][:, features]
-    units = [
-        code for code in np.unique(top.codes)[:5_000] if UNIT.search(top.words[code]) and is_number(top.words[code])
-    ]
+    units = [k for k in np.unique(top.codes)[:5_000] if UNIT.search(top.words[k]) and is_number(top.words[k])]
     if priced := [quoted(names[j]) for j in features[np.isin(top.codes, units).any(axis=0)]]:
         notes.append(f"In {listed(priced)}, a currency sign is dropped and 50% is read as 0.5.")
     # A likely code for a gap is nines at one end of a column: far from the rest, or its only value below zero.

@@ -108,7 +108,7 @@ def with_labels(table: Table, labels: Table, header: bool | None) -> Table:
     place = -1 if place is None else place
     column = labels.cells[[rows[key] for key in keys] if by_name else slice(int(named), None), place]
     note = f"The labels are from {quoted(labels.name)}, matched {'by name' if by_name else 'row by row'}."
-    return _with_label_column(table, header, labels.cells[0, place] if named else "class", column, note)
+    return with_column(table, header, labels.cells[0, place] if named else "class", column, note)
 
 
 def together(tables: Sequence[Table], header: bool | None) -> Table:
@@ -132,10 +132,11 @@ def together(tables: Sequence[Table], header: bool | None) -> Table:
     if own is not None and len(first.body(headers[0]).words(own)) > 1:  # as in a training and a test file
         return replace(whole, notes=(*notes, "The files have labels of their own, so their rows were joined."))
     column = Cells.of_words(stems, np.repeat(np.arange(len(tables)), list(map(len, bodies))))
-    return _with_label_column(whole, headers[0], "file", column, "Each file is one class.")
+    return with_column(whole, headers[0], "file", column, "Each file is one class.")
 
 
-def _with_label_column(table: Table, header: bool, title: str, column: Cells, note: str) -> Table:
-    column = Cells.joined([Cells.of([title] * header), column])
-    cells = Cells.joined([table.cells, column[:, None]], axis=1)
-    return replace(table, cells=cells, header=header, label=cells.shape[1] - 1, notes=(*table.notes, note))
+def with_column(table: Table, header: bool, title: str, labels: Cells, *notes: str) -> Table:
+    """The table with a last column, which is its label."""
+    titles = Cells.of([[*(table.cells[0] if header else table.column_names(False)), title]])
+    cells = Cells.joined([titles, Cells.joined([table.cells[int(header) :], labels[:, None]], axis=1)])
+    return replace(table, cells=cells, header=True, label=cells.shape[1] - 1, notes=(*table.notes, *notes))

@@ -1,36 +1,36 @@
-"""Choose the reader for a file, and turn whatever goes wrong into a message.
-
-The readers are imported when they are needed, because pandas and the others are slow to import.
-"""
+"""Choose the reader for a file, importing it only then, and turn whatever goes wrong into a message."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
+import numpy as np
+
 from linviz.data.builtin import BUILTIN
-from linviz.data.dataset import listed
+from linviz.data.dataset import Dataset, listed
 from linviz.data.names import one_line, quoted
-from linviz.data.reading import streams
+from linviz.data.reading import shapes, streams
+from linviz.data.reading.arrays import table_from_dataset, table_of_frame
 from linviz.data.reading.table import Request, Table
-from linviz.errors import Cancelled, InputError, OptionError, Progress
+from linviz.errors import Cancelled, InputError, OptionError, Progress, unwatched
 
 SUFFIXES = """.csv .tsv .txt .dat .data .tab .arff .libsvm .svm .json .jsonl .xlsx .xlsm .xls .ods .npy .npz .mat .rda
     .rdata .rds .sav .zsav .dta .zip .gz .bz2 .xz""".split()  # noqa: SIM905
 
 # Each format is known by how its files begin.
 _BINARY = {
-    rb"\x93NUMPY|PK\x03\x04.{26}[^\0]{1,200}?\.npy": ("containers", "read_numpy"),
-    rb"PK\x03\x04|\xd0\xcf\x11\xe0": ("workbook", "read_workbook"),
-    rb"MATLAB 5|.{124}(\0\x01IM|\x01\0MI)": ("containers", "read_matlab"),
-    rb"RD[XAB][23]\r?\n|X\n\0\0\0|A\n[23]\n\d{6}\n\d{6}\n": ("containers", "read_r"),
-    rb"\$FL[23]|<stata_dta>|[\x69-\x73][\x01\x02]\x01": ("containers", "read_spss_or_stata"),
+    rb"\x93NUMPY|PK\x03\x04.{26}[^\0]{1,200}?\.npy": "containers:read_numpy",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook:read_workbook",
+    rb"MATLAB 5|.{124}(\0\x01IM|\x01\0MI)": "containers:read_matlab",
+    rb"RD[XAB][23]\r?\n|X\n\0\0\0|A\n[23]\n\d{6}\n\d{6}\n": "containers:read_r",
+    rb"\$FL[23]|<stata_dta>|[\x69-\x73][\x01\x02]\x01": "containers:read_spss_or_stata",
 }
 _NOT_READ = {
     rb"MATLAB 7\.3": "a MATLAB 7.3 file. In MATLAB, save it again with save(name, '-v7')",
@@ -47,59 +47,69 @@ _NOT_READ = {
 _JSON = re.compile(r"""\s*(\[\s*[\[{]|\{\s*")""")
 _LIBSVM = re.compile(r"\s*(#.*\s+)*([^\s:,;]+( +\w+:\S+)? *\n){0,20}[^\s:,;]+([ \t]+(qid|\d+):[-+0-9.eE]+){2}\s")
 _ARFF = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
-_MEASURING = 0.1  # its share of the progress
 
 
-def read_file(path: Path, request: Request, progress: Progress) -> Table:
-    """Its contents say what kind it is: exports often have the wrong suffix."""
-    with _explained(path.name or str(path)):
-        path = path.expanduser()
-        if not path.is_file():
+class Pasted(str):
+    """Cells that were pasted from a spreadsheet, or typed, and not the name of a file."""
+
+
+def read_table(source: Any, *, header: bool | None = None, progress: Progress = unwatched, **options: Any) -> Table:
+    """The cells, with a row for each sample. The options are those of `Request`."""
+    request, tables = Request(**options), list[Table]()
+    if request.decimal not in (None, "point", "comma"):
+        raise OptionError("decimal", f"The decimal mark is “point” or “comma”, not {quoted(str(request.decimal))}.")
+    for one in (sources := source if isinstance(source, list | tuple) and source else [source]):
+        table = _read_one(one, request, lambda done: progress((len(tables) + done) / len(sources)))
+        tables.append(shapes.transposed(table) if request.transpose else table)
+    table = tables[0] if len(tables) == 1 else shapes.together(tables, header)
+    if request.labels is not None:
+        table = shapes.with_labels(table, read_table(request.labels, encoding=request.encoding), header)
+    codes = () if request.missing is None else tuple(map(str, np.ravel(request.missing)))
+    return replace(table, decimal=table.decimal or request.decimal, missing=codes)
+
+
+def table_from_text(text: str, *, decimal: str | None = None) -> Table:
+    return read_table(Pasted(text), decimal=decimal)
+
+
+def _read_one(source: Any, request: Request, progress: Progress) -> Table:
+    if hasattr(source, "columns"):
+        return table_from_dataset(source) if isinstance(source, Dataset) else table_of_frame(source)
+    if isinstance(source, Pasted):
+        with _explained("The text"):
+            table = _read_text(streams.blocks(io.StringIO(source, newline=None)), 0, request)
+        return replace(table, name="Pasted data")
+    with _explained(Path(source).name):
+        if not (path := Path(source).expanduser()).is_file():
             what = "is a folder, not a file" if path.is_dir() else "was not found"
             hint = "" if path.suffix else f" The built-in data sets are {listed(BUILTIN)}."
             raise InputError(f"“{one_line(str(path))}” {what}.{hint}")
-        with streams.opened(path) as source:
-            table = _read_opened(source, request, progress)
-    return replace(table, name=path.name)
+        with path.open("rb") as file:
+            return replace(_read_file(streams.Opened(file, path), request, progress), name=path.name)
 
 
-def _read_opened(source: streams.Opened, request: Request, progress: Progress) -> Table:
-    reader, refusal = (_first_match(signatures, source.start) for signatures in (_BINARY, _NOT_READ))
-    if refusal and not reader:
-        raise InputError(f"This format is not read: it is {refusal}.")
-    has_lines = reader is None and not _JSON.match(
-        source.start.decode(errors="ignore").replace("\0", "").lstrip("\ufeff")
-    )
-    source.measure(lambda done: progress(_MEASURING * done), has_lines)
-
-    def report(done: float) -> None:
-        progress(_MEASURING + (1 - _MEASURING) * done)
-
-    if reader is not None:
-        table: Table = getattr(import_module(f"{__package__}.{reader[0]}"), reader[1])(source.stream, request, report)
-        return table
+def _read_file(source: streams.Opened, request: Request, progress: Progress) -> Table:
+    """Its contents say what kind it is: exports often have the wrong suffix."""
+    readers = [reader for signature, reader in _BINARY.items() if re.match(signature, source.start, re.DOTALL)]
+    for signature, what in _NOT_READ.items():
+        if not readers and re.match(signature, source.start, re.DOTALL):
+            raise InputError(f"This format is not read: it is {what}.")
+    is_json = _JSON.match(source.start.decode("ascii", "ignore").replace("\0", ""))
+    source.measure(lambda done: progress(0.1 * done), has_lines=not readers and not is_json)
+    if readers:
+        read: Callable[..., Table] = resolve_name(f"{__package__}.{readers[0]}")
+        return read(source.stream, request, lambda done: progress(0.1 + 0.9 * done))
     text, encoding = source.decoded(request.encoding)
 
     def watched() -> Iterator[str]:
-        for block in streams.blocks(text) if has_lines else [text.read()]:
-            report(source.fraction())
+        for block in [text.read()] if is_json else streams.blocks(text):
+            progress(0.1 + 0.9 * source.fraction())
             yield block
 
-    table = _read_text(watched(), source.lines, request)
-    if not encoding.lower().startswith(("utf", "ascii")):
-        advice = "" if request.encoding else " If letters look wrong, choose another encoding (--encoding)."
-        script = f" ({streams.CODE_PAGES[encoding]})" if encoding in streams.CODE_PAGES else ""
-        table = replace(table, notes=(f"The text was read as {encoding}{script}.{advice}", *table.notes))
-    return replace(table, encoding=encoding)
-
-
-def _first_match(signatures: dict[bytes, Any], start: bytes) -> Any:
-    return next((found for signature, found in signatures.items() if re.match(signature, start, re.DOTALL)), None)
-
-
-def read_pasted(text: str, request: Request) -> Table:
-    with _explained("The text"):
-        return replace(_read_text(streams.blocks(io.StringIO(text, newline=None)), 0, request), name="Pasted data")
+    table = replace(_read_text(watched(), source.lines, request), encoding=encoding)
+    advice = "" if request.encoding else " If letters look wrong, choose another encoding (--encoding)."
+    note = f"The text was read as {encoding} ({streams.CODE_PAGES.get(encoding, 'not Unicode')}).{advice}"
+    return table if encoding.lower().startswith(("utf", "ascii")) else replace(table, notes=(note, *table.notes))
 
 
 def _read_text(blocks: Iterator[str], lines: int, request: Request) -> Table:

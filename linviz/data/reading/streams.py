@@ -7,18 +7,16 @@ import io
 import lzma
 import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import numpy as np
 
-from linviz.data.limits import MAX_LINE, SPARE_LINES, check_size
+from linviz.data.limits import MAX_LINE, SPARE_LINES, check_line, check_size
 from linviz.errors import InputError, OptionError, Progress
 
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7z": lzma.open}
-_UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 9)}
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic", "gb2312": "Chinese", "cp932": "Japanese", "cp949": "Korean"}
 
@@ -28,16 +26,21 @@ _LINES_IN_A_CELL = 100
 
 
 class Opened:
-    def __init__(self, file: IO[bytes], stream: IO[bytes], size: int) -> None:
-        self.stream, self._file, self._size = stream, file, max(size, 1)
-        self.start = stream.read(4096)
-        stream.seek(0)
+    def __init__(self, file: IO[bytes], path: Path) -> None:
+        self.stream = _only_member(zipfile.ZipFile(file)) if path.suffix.lower() == ".zip" else file
+        if unpack := _UNPACKERS.get(self._peek()[:3]):
+            self.stream = unpack(self.stream)
+        self.start, self._file, self._size = self._peek(), file, path.stat().st_size
         self.lines, self.is_utf8 = 0, True  # the lines are counted only where there may be too many
+
+    def _peek(self) -> bytes:
+        start = self.stream.read(4096)
+        self.stream.seek(0)
+        return start
 
     def measure(self, progress: Progress, has_lines: bool) -> None:
         """Go through it once, and refuse it as soon as it passes a limit. What is packed stays unpacked."""
         packed, unpacked, size = self.stream is not self._file, io.BytesIO(), 0
-        check_size(size=self._size)
         as_utf8 = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         while block := self.stream.read(_BLOCK // 8):
             size += unpacked.write(block) if packed else len(block)
@@ -47,9 +50,8 @@ class Opened:
                 codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads line ends with zeros
                 ends = (codes == ord("\n")) | (codes == ord("\r"))
                 self.lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
-            check_size(rows=self.lines - SPARE_LINES, size=size)
-            if has_lines and size > MAX_LINE * (self.lines + 1) * 4 and packed:
-                raise _line_too_long()
+                check_line(size // 4 // (self.lines + 1))  # the mean length, were each letter four bytes
+            check_size(rows=self.lines - SPARE_LINES, size=max(size, self._size))
             progress(self._file.tell() / self._size)
         self.stream, self._size = unpacked if packed else self.stream, max(size, 1)
         self.stream.seek(0)
@@ -75,23 +77,7 @@ class Opened:
             raise OptionError("encoding", f"There is no encoding “{encoding}”. {examples}") from None
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[Opened]:
-    with ExitStack() as stack:
-        file = stack.enter_context(path.open("rb"))
-        stream: IO[bytes] = file
-        if path.suffix.lower() == ".zip":
-            archive = stack.enter_context(zipfile.ZipFile(file))
-            stream = stack.enter_context(archive.open(_only_member(archive)))
-        start = stream.read(4)
-        stream.seek(0)
-        for signature, unpack in _UNPACKERS.items():
-            if start.startswith(signature):
-                stream = stack.enter_context(unpack(stream))
-        yield Opened(file, stream, path.stat().st_size)
-
-
-def _only_member(archive: zipfile.ZipFile) -> str:
+def _only_member(archive: zipfile.ZipFile) -> IO[bytes]:
     # macOS adds hidden files to every archive it makes.
     files = [entry for entry in archive.infolist() if not entry.is_dir()]
     files = [entry for entry in files if not PurePosixPath(entry.filename).name.startswith(".")]
@@ -100,15 +86,14 @@ def _only_member(archive: zipfile.ZipFile) -> str:
     if files[0].flag_bits & 1:
         raise InputError("The archive is locked with a password. Unpack it first.")
     check_size(size=files[0].file_size)
-    return files[0].filename
+    return archive.open(files[0])
 
 
 def blocks(text: IO[str]) -> Iterator[str]:
     """Each ends at a line end that is not inside quotes."""
     while block := text.read(_BLOCK):
         block += text.readline(MAX_LINE + 1)
-        if len(block) - block.rfind("\n", 0, -1) > MAX_LINE + 2:
-            raise _line_too_long()
+        check_line(len(block) - block.rfind("\n", 0, -1) - 2)
         in_quotes = '"' in block and block.count('"') % 2
         for _ in range(_LINES_IN_A_CELL):
             if not in_quotes or not (line := text.readline(MAX_LINE + 1)):
@@ -121,7 +106,3 @@ def blocks(text: IO[str]) -> Iterator[str]:
 def lines_of(block: str) -> Iterator[str]:
     """Lazy, and unlike `splitlines` it breaks only at line feeds."""
     return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", block))
-
-
-def _line_too_long() -> InputError:
-    return InputError(f"A line is longer than {MAX_LINE:,} characters, which is the most that linviz reads.")

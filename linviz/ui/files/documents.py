@@ -9,7 +9,7 @@ from PySide6.QtCore import QDir, QMimeData, QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from linviz.data import Dataset
-from linviz.data.reading import SUFFIXES, Pasted
+from linviz.data.reading.sources import SUFFIXES, Pasted
 from linviz.debug.rules.source import SUFFIXES as CODE_SUFFIXES
 from linviz.document import Demo, Job, Session
 from linviz.document.changes import takes_two_classes, with_data

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from linviz.data import Dataset
-from linviz.data.reading import Layout, Pasted, Table, guess_layout, read_table, to_dataset
+from linviz.data.reading import Layout, Table, guess_layout, read_table, to_dataset
+from linviz.data.reading.sources import Pasted
 from linviz.errors import Progress
 
 
