@@ -54,7 +54,7 @@ def read_matlab(file: IO[bytes], request: Request, progress: Progress) -> Table:
         start = file.read(min(length, 1024))
         size += int(np.frombuffer(zlib.decompressobj().decompress(start, 8), order)[1]) if kind == 15 else length
         file.seek(length - len(start), 1)
-    check_size(size=size)
+    check_size(cells=size // 8)
     for _, shape, _ in whosmat(file):
         check_size(cells=math.prod(shape))
     found = loadmat(file, simplify_cells=True)
@@ -66,6 +66,9 @@ def read_matlab(file: IO[bytes], request: Request, progress: Progress) -> Table:
 
 def read_r(file: IO[bytes], request: Request, progress: Progress) -> Table:
     import rdata
+
+    check_size(cells=file.seek(0, 2) // 8)
+    file.seek(0)
 
     def checked(expand: Any, state: Any) -> Any:  # R stores 1:n as just n
         check_size(cells=int(state.value[0]))
