@@ -7,6 +7,7 @@ from typing import Any
 from linviz.algorithms import PCA, Perceptron, named
 from linviz.data import REST, Dataset, Generator
 from linviz.data.builtin import dozen
+from linviz.data.limits import MAX_CLASSIFIED_COLUMNS
 from linviz.document.demo import END, Demo
 from linviz.engine import Algorithm
 from linviz.narration import Fix
@@ -16,6 +17,10 @@ _TRANSFORMS = ("centre", "standardise", "lift", "scores", "held_out", "divisor")
 
 def takes_two_classes(algorithm: Algorithm) -> bool:
     return algorithm.needs_labels and not algorithm.many_classes
+
+
+def _can_be_classified(data: Dataset) -> bool:
+    return data.codes is not None and len(data.columns) <= MAX_CLASSIFIED_COLUMNS
 
 
 def _restarted(demo: Demo, **changes: Any) -> Demo:
@@ -64,8 +69,8 @@ def with_algorithm(demo: Demo, algorithm: Algorithm, keep_data: bool = False) ->
 
 
 def with_data(demo: Demo, data: Dataset, generator: Generator | None = None) -> Demo:
-    """New data. Without labels it can only go to PCA."""
-    algorithm = PCA() if demo.algorithm.needs_labels and data.codes is None else demo.algorithm
+    """New data. Without labels, or with very many columns, it can only go to PCA."""
+    algorithm = PCA() if demo.algorithm.needs_labels and not _can_be_classified(data) else demo.algorithm
     look = demo.look
     if type(generator) is not type(demo.generator) or generator is None:
         look = replace(look, x=0, y=1, z=2, main="auto", scales="auto", point="none")
@@ -111,4 +116,4 @@ def with_scores_classified(demo: Demo, count: int) -> Demo:
 
 def opening(data: Dataset) -> Demo:
     """A first demo for a file: two classes suggest the perceptron, and anything else PCA."""
-    return Demo(data, Perceptron() if len(data.classes) == 2 else PCA())
+    return Demo(data, Perceptron() if len(data.classes) == 2 and _can_be_classified(data) else PCA())

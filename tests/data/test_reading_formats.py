@@ -44,6 +44,11 @@ WRITERS = {
     "validation.mat": mat(Xval=np.ones((9, 2)), yval=np.ones(9), X=X, y=Y),
     "struct.mat": mat(course={"fea": scipy.sparse.csc_array(X), "gnd": Y}),
     "vectors.mat": mat(a=X[:, 0], b=X[:, 1], label=Y),
+    "octave.mat": text(
+        "# Created by Octave 8.4.0\n# name: X\n# type: matrix\n# rows: 6\n# columns: 2\n"
+        + "".join(f" {a!r} {b!r}\n" for a, b in X.tolist())
+        + "\n\n# name: y\n# type: matrix\n# rows: 1\n# columns: 6\n 1 -1 1 -1 1 -1\n"
+    ),
     "plain.npz": npz(X=X, y=Y),
     "unnamed.npz": npz(X, Y),
     "split.npz": npz(x_test=X + 1, y_test=-Y, x_train=X, y_train=Y),

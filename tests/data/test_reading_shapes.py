@@ -12,6 +12,7 @@ import linviz
 from linviz import InputError, load
 from linviz.cli import main
 from linviz.data.reading import guess_layout, read_table, to_dataset
+from linviz.document.changes import opening
 
 
 @pytest.fixture
@@ -57,6 +58,12 @@ def test_labels_in_a_second_file(saved, labels):
 def test_labels_of_another_length_are_refused(saved, labels):
     with pytest.raises(InputError, match="labels, but the data has 3 rows"):
         load(saved("1.5,2\n3,4\n5,6\n"), labels=saved(labels, "y.txt"))
+
+
+def test_joined_files_need_no_header(saved):
+    x, y = saved("1.5,2\n3,4\n"), saved("1\n0\n", "y.txt")
+    for data in (load(x, labels=y, header=False), load([x, saved("5,6\n7,8\n", "z.csv")], header=False)):
+        assert (data.X[0].tolist(), data.row_numbers, len(data.classes)) == ([1.5, 2], None, 2)
 
 
 def test_one_file_for_each_class(saved, capsys):
@@ -208,6 +215,7 @@ def test_wide_pca_needs_no_square_matrix_and_classifiers_name_their_limit():
     assert peak < 40 * X.nbytes
     with pytest.raises(InputError, match="2,000 columns"):
         linviz.Perceptron().run(X, [0, 1] * 3)
+    assert opening(linviz.Dataset.of(X, [0, 1] * 3)).algorithm.name == "pca"
     assert linviz.Perceptron(scores=5).run(X, [0, 1] * 3).stepper.problem.X.shape == (6, 5)
 
 

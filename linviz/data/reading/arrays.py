@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.data.dataset import Dataset, counted, index_names, listed
+from linviz.data.dataset import Dataset, counted, index_names, listed, subscripted
 from linviz.data.limits import check_size
 from linviz.data.names import find, letters, quoted
 from linviz.data.reading.cells import Cells
@@ -78,9 +78,11 @@ def chosen_table(contents: Any, sheet: str | int | None) -> Table:
     is_pictures = data.ndim == 3 and min(data.shape[1:]) > 3
     if data.ndim > 2 and not is_pictures:
         raise InputError(f"The array has {counted(data.ndim, 'dimension')}, but a table has rows and columns.")
+    if label and not titles:
+        titles = [subscripted("x", j + 1) for j in range(data.size // len(data))]
     table = table_of_frame(data) if hasattr(data, "columns") else table_of_arrays(titles, [data])
     if label:
-        table = with_column(table, bool(table.header), label, Cells.of(found[label]))
+        table = with_column(table, True, label, Cells.of(found[label]))
         is_measurement = 2 * len(table.body(True).words(-1)) > max(len(data), 4)
         table = replace(table, label=None) if is_measurement else table
         notes += [] if is_measurement else [f"The label is {quoted(label)}."]

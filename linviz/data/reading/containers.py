@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import warnings
 import zipfile
 import zlib
@@ -64,6 +65,13 @@ def read_matlab(file: IO[bytes], request: Request, progress: Progress) -> Table:
     return chosen_table(found | stacks, request.sheet)
 
 
+def read_octave(text: str, request: Request) -> Table:
+    """By default Octave saves a .mat file as text."""
+    found = re.findall(r"# name: (\w+)\n# type: (?:bool )?matrix\n# rows: [1-9].*\n# columns: [1-9].*\n([^#]+)", text)
+    arrays = {name: np.loadtxt(rows.replace("NA", "nan").splitlines()) for name, rows in found}
+    return chosen_table(arrays, request.sheet)
+
+
 def read_r(file: IO[bytes], request: Request, progress: Progress) -> Table:
     import rdata
 
@@ -103,7 +111,8 @@ def read_json(text: str, request: Request) -> Table:
     check_size(cells=text.count(","))
     lines = text.strip().split("\n")
     is_a_record_a_line = len(lines) > 1 and lines[0].rstrip().endswith("}")
-    contents = json.loads(f"[{','.join(filter(str.strip, lines))}]" if is_a_record_a_line else text)
+    text = f"[{','.join(filter(str.strip, lines))}]" if is_a_record_a_line else text
+    contents = json.loads(text, parse_float=lambda digits: float(digits))  # a Python call lets the window's thread run
     return chosen_table(_from_json(contents), request.sheet)
 
 
@@ -130,8 +139,9 @@ def _from_json(item: Any) -> Any:
         has_names = all(isinstance(cell, str) for cell in item[0])
         return rows[1:].set_axis(item[0], axis=1) if has_names else rows.to_numpy()
     records = [dict(_fields(record, "")) for record in item]
-    check_size(len(records), len({name for record in records for name in record}), spare=True)
-    return pd.DataFrame(records)
+    names = dict.fromkeys(name for record in records for name in record)
+    check_size(len(records), len(names), spare=True)
+    return pd.DataFrame({name: [record.get(name) for record in records] for name in names})
 
 
 def _fields(item: Any, name: str) -> list[tuple[str, Any]]:

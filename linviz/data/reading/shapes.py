@@ -137,6 +137,6 @@ def together(tables: Sequence[Table], header: bool | None) -> Table:
 
 def with_column(table: Table, header: bool, title: str, labels: Cells, *notes: str) -> Table:
     """The table with a last column, which is its label."""
-    titles = Cells.of([[*(table.cells[0] if header else table.column_names(False)), title]])
-    cells = Cells.joined([titles, Cells.joined([table.cells[int(header) :], labels[:, None]], axis=1)])
-    return replace(table, cells=cells, header=True, label=cells.shape[1] - 1, notes=(*table.notes, *notes))
+    column = Cells.joined([Cells.of([title] if header else []), labels])
+    cells = Cells.joined([table.cells, column[:, None]], axis=1)
+    return replace(table, cells=cells, header=header, label=cells.shape[1] - 1, notes=(*table.notes, *notes))

@@ -116,8 +116,8 @@ def _read_text(blocks: Iterator[str], lines: int, request: Request) -> Table:
     from linviz.data.reading import arff, containers, delimited, libsvm
 
     first = next(blocks, "").lstrip("\ufeff")
-    if _JSON.match(first):
-        return containers.read_json(first + "".join(blocks), request)
+    if (is_json := _JSON.match(first)) or first.startswith("# Created by Octave"):
+        return (containers.read_json if is_json else containers.read_octave)(first + "".join(blocks), request)
     is_arff = "@" in first and _ARFF.search(first)
     read = arff.read_arff if is_arff else libsvm.read_libsvm if _LIBSVM.match(first) else delimited.read_delimited
     return read(chain([first], blocks), lines, request)
