@@ -200,3 +200,63 @@ def test_stopping_for_want_of_progress_is_no_fault(tmp_path):
     code = Right("", "", POCKET.text.replace("updates=60", "updates=60, patience=3"))
     verdict = linviz.check(code.saved(tmp_path, "if len(wrong) == 0:", patient))
     assert (verdict.correct, verdict.fix) == (True, None)
+
+
+FROM_ARGUMENTS = Right("", "", """
+    import sys
+    import numpy as np
+    def main():
+        table = np.loadtxt(sys.argv[1], delimiter=",")
+        log, w = open(sys.argv[2], "w"), np.zeros(2)
+        for _ in range(20):
+            for *x, label in table:
+                if label * (w @ x) <= 0:
+                    w = w + label * np.array(x)
+                    print(w, file=log)
+    main()
+""")  # fmt: skip
+
+
+def test_a_script_that_takes_file_names_is_given_the_data_beside_it(tmp_path):
+    path = FROM_ARGUMENTS.saved(tmp_path)
+    assert linviz.check(path).correct is None
+    (tmp_path / "points.csv").write_text("3,1,1\n1,3,-1\n4,3,1\n2,3,-1\n")
+    verdict = linviz.check(path)
+    assert (verdict.correct, verdict.data.X.tolist()) == (True, [[3, 1], [1, 3], [4, 3], [2, 3]])
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["homework.py", "points.csv"]
+
+
+GRAM = Right("", "", """
+    import numpy as np
+    class Dual:
+        def __init__(self, X, y):
+            self.X, self.y, self.gram = X, y, X @ X.T
+        def fit(self):
+            alpha, b = np.zeros(len(self.y)), 0
+            for _ in range(30):
+                for i in range(len(self.y)):
+                    if self.y[i] * (self.gram[i] @ (alpha * self.y) + b) <= 0:
+                        alpha[i] += 1
+                        b += self.y[i]
+            self.w = np.zeros(2)
+            for i in range(len(self.y)):
+                self.w += alpha[i] * self.y[i] * self.X[i]
+    Dual(np.array([[3, 3], [4, 3], [1, 1]]), np.array([1, 1, -1])).fit()
+""")  # fmt: skip
+
+
+def test_probes_replace_a_gram_matrix_too_and_the_final_sum_is_not_taken_for_learning(tmp_path):
+    assert linviz.check(GRAM.saved(tmp_path)).correct
+    verdict = linviz.check(GRAM.saved(tmp_path, "alpha[i] += 1", "alpha[i] = 1"))
+    assert (verdict.correct, verdict.fix.line) == (False, 10)
+
+
+@pytest.mark.parametrize(("right", "line"), [("    return w\n", 9), ("    return theta\n", 16)])
+def test_a_return_inside_the_loop_over_epochs_is_located(tmp_path, right, line):
+    verdict = linviz.check(TWO.saved(tmp_path, right, "    " + right))
+    assert (verdict.diagnosis, verdict.fix.line, verdict.fix.new + "\n") == ("stops-early", line, right)
+
+
+def test_a_forgotten_bias_is_not_cured_by_drowning_it(tmp_path):
+    verdict = linviz.check(PROGRAMS["class"].saved(tmp_path, "(np.dot(self.w, x) + self.b)", "np.dot(self.w, x)"))
+    assert "(np.dot(self.w, x) + self.b)" in verdict.fix.new

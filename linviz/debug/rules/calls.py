@@ -198,6 +198,8 @@ class _Parameters:
             return [(0, self.inputs.literals[name])]
         if is_setting and name in self.known and not self._is_too_few(name):
             return [(0, f"{self.known[name]:.15g}")]
+        if any(isinstance(node, ast.If | ast.IfExp) and ast.unparse(node.test) == name for node in self._nodes):
+            return [(0, "False"), (0.3, "True")]
         if any(isinstance(node, ast.Call) and ast.unparse(node.func) in (name, f"self.{name}") for node in self._nodes):
             return _ACTIVATIONS
         if words := self._words_for(name):

@@ -16,7 +16,7 @@ from linviz.debug.rules.trials import Evidence, is_misfit
 from linviz.debug.rules.ways import Followed, Variables, Way
 
 _BROKEN = ("hung", "failed", "misshapen")
-_FEW_STEPS = 12  # so few can be right by chance
+_FEW_STEPS = 3  # so few can be right by chance
 _MISNAMED = "It is another method than it says"
 _UNKNOWN_METHOD = "It learns, but not by a rule that linviz knows, so it may be right or wrong."
 

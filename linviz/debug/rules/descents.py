@@ -213,6 +213,7 @@ class Descents:
         told = np.linalg.trace(inverses @ columns) > 1.5  # the rank: the pull is not along the weights
         shown = told | ~fit.pulls.any(axis=1)  # a move without a pull shows the penalty alone
         sound = told.any() and shown.sum() > 5 and (rates[told] > 0).all() and (decays[shown] > -1e-9).all()
+        sound = sound and bool((decays[told] > 1e-12).all())  # a penalty does not rest while a row pulls
         if (
             sound
             and 1e-9 < np.median(decays) < _MOST_DECAY

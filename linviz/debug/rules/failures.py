@@ -46,7 +46,7 @@ def first_cause(report: Report, source: Source) -> tuple[int, str]:
 
 def is_own_fault(report: Report, outline: Outline) -> bool:
     """Whether the error would come on the author's computer too."""
-    if _CIRCUMSTANCES.search(report.error) or report.skipped or report.prompts:
+    if _CIRCUMSTANCES.search(report.error) or report.skipped or report.prompts or "argv" in outline.source.code:
         return False
     missing = re.search(r"'(\w+)' object has no attribute '(\w+)'", report.error)
     if missing is None:

@@ -83,7 +83,8 @@ class Finder:
         for learner in sorted(outline.learners, key=lambda each: len(outline.reached_from(each.host))):
             host = learner.host
             related = any(host in outline.reached_from(other) or other in outline.reached_from(host) for other in found)
-            if learner.is_evident and not related:
+            is_older = host.function is not None and any(host.title == other.title for other in found)
+            if learner.is_evident and not related and not is_older:
                 found.append(host)
         return [learner for learner in outline.learners if learner.host in found[1:]][:_MOST_NEIGHBOURS]
 
@@ -111,9 +112,11 @@ class Finder:
         """Steps may make no sense only for being seen from the wrong place, or as the wrong kind."""
         reach, hosts = self._outline.reached_from, [each.host for each in self._outline.learners[:_MOST_LEARNERS]]
         # A loop over epochs shows only whole passes. The function that it calls shows each update.
-        for helper in [other for other in hosts if other in reach(host)[1:]][:1]:
-            ways = (way for way in self._ways(helper, "classifier") if way.guess.clues)
+        for helper in [other for other in hosts if other in reach(host)[1:]][:3]:
+            ways = [way for way in self._ways(helper, "classifier") if way.guess.clues]
             yield from ((replace(way, score=way.score + 1), helper) for way in ways)
+            if any(way.score >= PLAUSIBLE for way in ways):
+                break
         if unexplained.call:
             return
         # A helper may add a batch one row at a time, and what has no labels may be a PCA.

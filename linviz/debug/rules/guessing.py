@@ -155,7 +155,9 @@ class Survey:
         # What is begun afresh in an outer loop, and has no name to speak for it, is most likely a sum.
         outer = sum(line != root and root in self._under(line) for line in self.loops)
         score = self._as_weights(group) - outer * (0.6 if suggests(group[0].path, "weights") or kind == "pca" else 5)
-        score -= 0.5 * (self.loops[root].most_turns < 2) + 3 * (not self._is_used(root, group[0].path))
+        # A lone loop that only adds to it is putting an answer together, as the dual form's last loop does.
+        unused = 0 if self._is_used(root, group[0].path) else 3 if len(self._under(root)) > 1 else 6
+        score -= 0.5 * (self.loops[root].most_turns < 2) + unused
         fellows = [other for other in variables if other.size == 1 and other.changes_in and other not in group]
         fellows = [other for other in fellows if not suggests(other.path, "bias")]
         if group[0].size == 1 and any(_stem(other.path) == _stem(group[0].path) for other in fellows):
@@ -180,6 +182,7 @@ class Survey:
         firing = [
             self._text(line) for line in self.report.reads if re.search(r"\b(if|where|return|int)\b", self._text(line))
         ]
+        firing = [text for text in firing if not re.search(r"len\(|count|iter|epoch|err|mis", text)]  # those stop it
         written = [float(number) for text in firing for number in re.findall(r"[<>]=? *(-?\d*\.?\d+)", text)]
         fixed = [v for v in variables if v.size == 1 and not v.changes_in and re.search("thresh|theta|umbral", v.path)]
         levels = [float(variable.values[0, 0]) for variable in fixed] + written
@@ -193,7 +196,8 @@ class Survey:
         events = np.flatnonzero(self.report.trail[:, 0] == root)
         depth = self.report.trail[events[0], 1] if len(events) else 0
         deeper = np.unique(self.report.trail[self.report.trail[:, 1] > depth, 0])
-        return own > 1 or "." in path or any(name in self.report.reads.get(int(line), ()) for line in deeper)
+        in_library = "." in path.removeprefix("self.")  # as a torch layer's are
+        return own > 1 or in_library or any(name in self.report.reads.get(int(line), ()) for line in deeper)
 
     def _clues(self, loop: int, group: list[_Variable]) -> tuple[tuple[str, bool], ...]:
         report, text = self.report, "\n".join(self.lines)
@@ -331,7 +335,9 @@ def is_explained(case: Case, judgement: Judgement) -> bool:
     moves = len(case.recording.weights) - 1 if case.visits else 2
     is_iteration = case.recording.kind == "pca" and case.visits is not None  # its later axes may be wrong all the same
     no_fault = is_iteration or all(mistake.id in _NOT_OF_THE_STEPS for mistake in judgement.mistakes)
-    return judgement.explained == 1 and moves > 1 and no_fault
+    # An iteration on rows that are not centred is followed rightly, and must not lose to a helper that is sound.
+    is_uncentred = is_iteration and any(mistake.id == "not-centred" for mistake in judgement.mistakes[:1])
+    return (judgement.explained == 1 or is_uncentred) and moves > 1 and no_fault
 
 
 def tested(guesses: list[Scored], report: Report, expected: str | None, most: int = _MOST_TRIED) -> list[Scored]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from linviz.data import Floats
 from linviz.debug.rules.layouts import Layout, Sample, Swap, latest
 from linviz.debug.rules.names import suggests
 from linviz.debug.rules.report import Report, Table
+from linviz.debug.rules.variants import signs_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,9 @@ class Inlet:
         """These points and labels, in the place and form of the file's own."""
         swaps, unmatched = [], 0
         for table, across in self.tables:
+            if (gram := self._gram(table, X, signs)) is not None:
+                swaps.append((table.path, self.line, gram))
+                continue
             columns = []
             for place, old in enumerate(table.rows(across).T):
                 if not np.ptp(old):
@@ -66,6 +71,15 @@ class Inlet:
             rows = np.column_stack(columns)
             swaps.append((table.path, self.line, rows[:, 0] if table.numbers.ndim == 1 else rows.T if across else rows))
         return tuple(swaps)
+
+    def _gram(self, table: Table, X: Floats, signs: Floats) -> Floats | None:
+        """The dual form works out the products of the rows beforehand, with or without their labels."""
+        old, old_signs = self.own.data.X, signs_of(self.own.data)
+        if table.numbers.shape == (len(old), len(old)) and not self._holds(table):
+            for is_signed, constant in product((0, 1), repeat=2):
+                if np.allclose(table.numbers, (old @ old.T + constant) * np.outer(old_signs, old_signs) ** is_signed):
+                    return np.asarray((X @ X.T + constant) * np.outer(signs, signs) ** is_signed)
+        return None
 
     def _holds(self, table: Table) -> bool:
         return any(table.path == columns.moment[0] for columns in self.layout.features)

@@ -1,13 +1,15 @@
-"""What a learner needs beside its parameters: attributes that nothing sets, and globals that came of a missing file."""
+"""What a learner needs beside its parameters: a command line, unset attributes, or globals from a missing file."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from linviz.debug.rules.names import suggests
 from linviz.debug.rules.outline import Outline, Scope
-from linviz.debug.rules.source import Kind
+from linviz.debug.rules.source import Kind, Source
 
+_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data")
 _MOST_SOURCES = 4  # variables of a PCA script that are tried as its data
 
 
@@ -17,6 +19,16 @@ class Inputs:
     globals: tuple[str, ...] = ()
     skips_constructor: bool = False
     literals: Mapping[str, str] = field(default_factory=dict)  # that the constructor would give to attributes
+
+
+def command_line(source: Source) -> tuple[str, ...]:
+    """For a script that takes the names of its files as arguments: the data beside it, and then names to write to."""
+    count = max(map(int, re.findall(r"\bargv\[(\d)]", source.code)), default=0)
+    beside = source.path.absolute().parent.iterdir() if count else ()
+    names = sorted(path.name for path in beside if path.suffix.lower() in _DATA_SUFFIXES)
+    names.sort(key=lambda name: ("train" not in name.lower(), not re.search("data|input|test", name.lower())))
+    tests = [name for name in names[1:] if "test" in name.lower()]
+    return (names[0], *tests[:1], *(f"output{k}.txt" for k in range(count)))[:count] if names else ()
 
 
 def input_sets(outline: Outline, entry: Scope, kind: Kind, failed: Collection[int]) -> Iterator[Inputs]:

@@ -113,11 +113,36 @@ def _explained(fits: dict[Descents, Fit], cases: list[Case], expected: str | Non
     ):
         return _unexplained({run: replace(fit, count=0) for run, fit in fits.items()})
     mistakes += [mistake for run, fit in fits.items() for mistake in _skips(run, fit)]
+    mistakes += [*_leaves_rows_out(fits), *_ends_at_once(fits)]
     blown = [case for case in cases if case.recording.ending == "overflowed"]
     advice = "Every step follows the gradient, so the rate is too large for this data. Lower it, or standardise."
     mistakes += [overflow(case, advice) for case in blown if case.given]
     remarks = ("On the test data its rate is too large, and the weights overflow.",) * (len(blown) == len(cases))
     return Judgement(mistakes, {}, remarks, family, _settings(run, fit, title), 1)
+
+
+def _leaves_rows_out(fits: dict[Descents, Fit]) -> Iterator[Mistake]:
+    """Every row pulls on a smooth loss, so in several passes' worth of draws most of them must come up."""
+    for run, fit in fits.items():
+        used, rows = int(fit.used.any(axis=0).sum()), len(run.rows)
+        if fit.loss.family in _SMOOTH and fit.batch > 1 and fit.used.sum() >= 3 * rows >= 6 * used:
+            message = f"Its batches only ever hold {used:,} of the {rows:,} rows. Check how each is chosen."
+            yield Mistake("unknown", run.case, 1, message, proof="suspected", headline="Your code leaves rows out")
+
+
+def _ends_at_once(fits: dict[Descents, Fit]) -> Iterator[Mistake]:
+    """A tolerance is a setting, but not one that is met in the first epoch on any data."""
+    ended = [
+        run.case
+        for run in fits
+        if run.case.recording.ending == "finished"
+        and (visits := run.case.visits)
+        and not visits.exhausted
+        and visits.epochs < 2
+    ]
+    if len(ended) == len(fits) > 1:
+        message = "The code leaves its loop in the first epoch, on any data. Look at the test that stops it."
+        yield Mistake("stops-early", ended[0], len(ended[0].recording.weights), message, proof="suspected")
 
 
 def _skips(run: Descents, fit: Fit) -> Iterator[Mistake]:

@@ -18,6 +18,7 @@ from linviz.numerics.separability import decide
 
 _write = Numbers()
 _MANY = 420  # corrections, after which a rule that ends may have met its limit
+_LEAST_BIAS_RATE = 0.02  # of the others'; a slower bias plays no part, and so could hide any slip
 _HASTY = 10  # a rule that gives up before this many corrections has no epoch limit to blame
 
 
@@ -43,7 +44,8 @@ def _with_own_bias_rate(run: Corrections) -> Corrections:
     fits, rates, _ = along(run.before[0, 1:], run.after[0, 1:], run.Z[:, 1:])
     ratios = (run.after[0, 0] - run.before[0, 0]) / (rates * run.signs)
     tries = (
-        Corrections(run.case, bias_rate=ratio) for ratio in np.unique(ratios[fits & (rates > 0) & (ratios > 0)])[:8]
+        Corrections(run.case, bias_rate=ratio)
+        for ratio in np.unique(ratios[fits & (rates > 0) & (ratios > _LEAST_BIAS_RATE)])[:8]
     )
     return next((other for other in tries if other.steady(other.single) == len(run)), run)
 

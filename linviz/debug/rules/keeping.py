@@ -45,7 +45,7 @@ class Keeper:
             self.is_optional,
             weights,
             guess.size,
-            steps=np.r_[0, np.cumsum((weights[1:] != weights[:-1]).any(axis=1))],
+            steps=np.r_[0, np.cumsum(np.diff(weights, axis=0).any(axis=1))],
             is_visit=(loops == guess.loops[-1]) & (counts > 0),
             is_pass=is_pass,
             held={path: values for path, values in held.items() if np.isfinite(values[-1]).all()},

@@ -15,14 +15,14 @@ from linviz.data import Floats
 from linviz.debug.rules.cases import Case, Judgement, Mistake
 from linviz.debug.rules.concluding import Search, wrong_verdict
 from linviz.debug.rules.diagnosis import MISTAKES, Diagnosis, Fix
-from linviz.debug.rules.edits import SIMPLIFIES, Edit, edits
 from linviz.debug.rules.judge_answer import readings
 from linviz.debug.rules.judge_iteration import SETTLED
 from linviz.debug.rules.judge_kept import KEPT_MISTAKES, KEPT_SETTINGS
 from linviz.debug.rules.judging import judge, learns
-from linviz.debug.rules.names import last_name
+from linviz.debug.rules.line_edits import Edit
 from linviz.debug.rules.outline import Outline
 from linviz.debug.rules.probes import PROBE_ROWS, random_probe
+from linviz.debug.rules.suspects import Suspects, only_ties
 from linviz.debug.rules.trials import Trial, Trials
 from linviz.debug.rules.turns import Turns
 from linviz.debug.rules.ways import Followed, Variables, Way
@@ -34,10 +34,8 @@ SECONDS = 9.0  # for the search
 _FRESH = range(1000, 1004)  # the seeds of probes that play no part in it
 _BRIEF: dict[str, Any] = {"steps": 12, "turns": 80, "events": 20_000, "seconds": 0.3, "patience": 0.3}
 _LONGER: dict[str, Any] = {"steps": 100, "turns": 600, "seconds": 1, "patience": 0.5}
-_SETTING = re.compile(r"rand|shuffle|seed|batch_size|^\s*def ")  # to change such a line is to choose another method
 _UNNAMED = "From here on, its steps are not those of a right learner."
 _SCALES = re.compile(r"std|standard|scale|corr|zscore|sqrt|var\b", re.IGNORECASE)
-_SIGMOID = re.compile(r"return1[.0]*/\(1[.0]*\+[\w.]*exp\(-\w+\)\)")
 _IDLE = 8  # edits of a line that change nothing, after which the line is taken not to matter
 _PATIENCE = 0.7  # a cure under another reading stands, unless one that costs at most this much more needs none
 
@@ -55,6 +53,7 @@ class Locator:
         self.families = self._families()
         runs = search.evidence.runs
         self.known = [trial for trial in runs.values() if trial.purpose in ("general", "given", "impossible")]
+        self.known.sort(key=lambda trial: trial.purpose == "given")  # the slowest, so only good edits get that far
         # Probes are quick, but a mistake that they do not show must be looked for where it does.
         probes = ((trial, self._run(trial)) for trial in self.known if trial.purpose == "general")
         shows = (
@@ -119,7 +118,9 @@ class Locator:
         if len(cases) < len(runs):
             return False
         solves = cases[0].recording.kind == "pca" and (cases[0].visits is None)
-        if not solves and max(map(_moves, cases)) < (self._fewest_moves if in_full else 1):
+        # A run that linviz cut short may have had many turns to each move.
+        moves = max(_moves(case) * (3 if case.recording.ending == "cut" else 1) for case in cases)
+        if not solves and moves < (self._fewest_moves if in_full else 1):
             return False
         # Too large a rate makes the weights grow until they overflow. A sudden NaN is a slip.
         if any(
@@ -159,42 +160,10 @@ class Locator:
             return False
         return not in_full or not _has_settled(self.failing.case) or 2 * sum(map(_has_settled, cases)) > len(cases)
 
-    def _still_keeps(self, cases: list[Case], judgement: Judgement) -> bool:
+    def _still_keeps(self, cases: list[Case], judgement: Judgement, returns: bool = True) -> bool:
         """Nor is there any fault to find with a pocket that is gone, or with an average that is never returned."""
         old, *new = (sorted(map(len, case.kept.returned)) if case.kept else [] for case in (self.failing.case, *cases))
-        return bool(set(KEPT_SETTINGS.values()) & set(judgement.settings)) and (not old or old in new)
-
-    def _lines(self) -> dict[int, float]:
-        """Those that ran, each with a cost. Lines that the weights' own lines draw on are the likelier."""
-        way, reads = self.way, self.failing.report.reads
-        lines = way.lines if isinstance(way, Variables) else [n for s in self.outline.functions for n in s.lines]
-        text = self.outline.source.lines
-        wanted = {last_name(path) for path in way.guess.paths} if isinstance(way, Variables) else set()
-        levels = [0, 0.02, 0.04, 0.06, 0.1, 0.3]
-        if isinstance(way, Variables) and way.keeper and self.search.mistake.id in KEPT_MISTAKES:
-            levels = [0, 0.3, 0.6]  # the updates are right
-            returning = (text[line - 1] for line in lines if text[line - 1].lstrip().startswith("return"))
-            wanted = {*map(last_name, way.keeper.paths), *re.findall(r"\w+", " ".join(returning))}
-            wanted.add(self.outline.scope_at(way.guess.loops[0]).name)
-        costs = dict.fromkeys(lines, 0.9 if wanted else 0.0)
-        for cost in levels:
-            for line in [line for line in costs if costs[line] > cost]:
-                target = re.match(r"\s*([^=(]*?)(\[.*\])?\s*[-+*/]?=(?!=)", text[line - 1])
-                scope = self.outline.scope_at(line) if self.outline.has_line(line) else None
-                steers = cost > 0 and re.match(r"\s*(if|elif|while|for|break)\b", text[line - 1]) and line in reads
-                returns = scope and scope.name in wanted and re.match(r"\s*(return|if|else)", text[line - 1])
-                if steers or returns or (target and set(re.findall(r"\w+", target[1])) - {"self"} & wanted):
-                    costs[line] = cost
-            wanted |= {
-                name for line, near in costs.items() if near <= cost for name in re.findall(r"\w+", text[line - 1])
-            }
-        if min(costs.values(), default=0) > 0:  # a library changes the weights
-            costs = dict.fromkeys(costs, 0)
-        # A sign in the sigmoid can make up for one elsewhere, but then the sigmoid is no longer one.
-        costs |= {line: 1 for line in costs if _SIGMOID.search(text[line - 1].replace(" ", ""))}
-        if self.failing.recording.error_line in costs:
-            costs[self.failing.recording.error_line] = -1
-        return costs
+        return bool(set(KEPT_SETTINGS.values()) & set(judgement.settings)) and (not (returns and old) or old in new)
 
     def _readings(self, run: Followed | None, trial: Trial) -> Iterator[tuple[Way, Followed]]:
         """Steps that made no sense may have been read wrongly: with the bias at the wrong end, say."""
@@ -207,7 +176,9 @@ class Locator:
         # Of 0 and 1, 1 is the positive class. Of other labels, either may be.
         is_binary = run.data.classes == (0, 1)
         plausible = (guess for guess in way.siblings if getattr(guess.layout, "positive", -1) != 0 or not is_binary)
-        for other in map(way.read_as, islice(plausible, 3)):
+        # What is added row by row may be one batch.
+        by_batch = (guess for guess in way.siblings if guess.loops != way.guess.loops)
+        for other in map(way.read_as, dict.fromkeys([*islice(plausible, 3), *islice(by_batch, 1)])):
             if again := other.read(run.plan, run.report, trial.data, trial.purpose):
                 yield other, again
 
@@ -225,6 +196,8 @@ class Locator:
         if run is not None:
             self.idle[edit.line] += 1 if trace in self.unchanged else -math.inf
         if run is None or trace in self.seen or not self._keeps_right_steps(run) or self._spoils_data(run, way):
+            return None
+        if self.search.mistake.id in KEPT_MISTAKES and not self._still_keeps([run.case], self._judgement([run]), False):
             return None
         right = [reading for reading, again in self._readings(run, trial) if self._is_right([again])]
         if right and trial.way is not way:  # that was the given data's own way in
@@ -282,16 +255,11 @@ class Locator:
     def locate(self, diagnosis: Diagnosis, progress: Progress, seconds: float = math.inf) -> Diagnosis:
         if seconds <= 0 or self._is_mostly_right():
             return replace(diagnosis, search=None)
-        began, costs, search = time.monotonic(), self._lines(), self.search
-        found = edits(self.outline, costs, self.way.kind)
-        if search.mistake.proof != "proved" and (search.learns or search.mistake.proof == "suspected"):
-            text = self.outline.source.lines
-            found = [edit for edit in found if edit.cost < SIMPLIFIES and not _SETTING.search(text[edit.line - 1])]
-            found = [edit for edit in found if not _only_ties(text[edit.line - 1], edit.text)]
+        began, search, found = time.monotonic(), self.search, Suspects(self.search, self.outline).ranked()
         # Each way of calling it, other than the likeliest, comes a little later.
         ways = list(enumerate(self.unchanged.values()))[:3]
         tries = sorted(
-            ((edit.cost + costs[edit.line] + 0.4 * k, n, way) for n, edit in enumerate(found) for k, way in ways),
+            ((edit.cost + 0.4 * k, n, way) for n, edit in enumerate(found) for k, way in ways),
             key=lambda each: each[:2],
         )
         seconds = min(seconds, SECONDS / (3 if search.mistake.proof == "suspected" else 1))
@@ -312,7 +280,7 @@ class Locator:
         fix = Fix(line, source.lines[edit.line - 1], edit.text, cell, edit.line)
         # Other slips make the same steps as these two do. The edit tells which it was.
         about_labels = re.findall(r"-?\b[01]\b", fix.old) != re.findall(r"-?\b[01]\b", fix.new)
-        about_ties = _only_ties(fix.old, fix.new) or about_labels
+        about_ties = only_ties(fix.old, fix.new) or about_labels
         agrees = {"zero-one-labels": about_labels, "strict-inequality": about_ties}.get(wrong.diagnosis or "", True)
         misnamed = cure.way is not self.way or not agrees
         is_alike = wrong.yours is not None and wrong.expected is not None and np.allclose(wrong.yours, wrong.expected)
@@ -334,10 +302,6 @@ class Locator:
                 mistake = replace(mistake, id=wrong.diagnosis or "", message=wrong.message, headline=wrong.headline)
             return wrong_verdict(mistake, yours, replace(self._judgement([right]), references={}), wrong.notes)
         return None
-
-
-def _only_ties(old: str, new: str) -> bool:
-    return re.sub("([<>])=", r"\1", old) == re.sub("([<>])=", r"\1", new)
 
 
 def _axes(case: Case) -> int:

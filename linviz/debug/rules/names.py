@@ -22,8 +22,8 @@ _WORDS = {
     r"|acc|accuracy|epoch|iter|iteration|iterations|updates|test|val|valid|mean|std|pred|predictions?|hat|diff|new",
     "learner": r"fit|train|training|learn|learning|perceptron|pla|pocket|descent|ascent|gd|sgd|adaline|pegasos|pca"
     r"|oja|power|optimize|optimise|regression|svm|components?",
-    "bystander": r"plot|draw|show|predict|test|evaluate|accuracy|score|cost|loss|load|read|generate|print|main|error"
-    r"|cross|validation|data|normalize|standardize|demo",
+    "bystander": r"plot|draw|show|predict|test|testing|evaluate|accuracy|score|cost|loss|load|read|generate|print|main"
+    r"|error|cross|validation|data|normalize|standardize|demo",
 }
 _FAMILIES = {
     "hinge": r"svm|hinge|pegasos",

@@ -30,7 +30,7 @@ def with_neighbours(
         way = finder.way_to(learner) if time.monotonic() < deadline else None
         evidence = trials.of_variables(way, None) if way and (way.sure or is_named) else None
         found = conclude(evidence, way, outline) if way and evidence and evidence.runs else None
-        if found and found.search and not found.correct:
+        if found and found.search:
             doubtful[title] = found
         elif found and found.correct:
             right.append(title)
@@ -42,7 +42,7 @@ def with_neighbours(
         if found.fix or (found.correct is False and found.diagnosis not in _INCONCLUSIVE):
             passed = [first.following.removeprefix("Following ").partition(": ")[0]] * bool(first.correct) + right
             return replace(found, notes=[*[f"No fault was found in {listed(passed)}."] * bool(passed), *found.notes])
-        untold.append(title)
+        (right if found.correct else untold).append(title)
     notes = [f"No fault was found in {listed(right)} either."] if right and first.correct else []
     notes += [f"No fault was found in {listed(right)}."] if right and not first.correct else []
     notes += [f"linviz cannot tell about {listed(untold)}, which may learn too."] if untold else []

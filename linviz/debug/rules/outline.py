@@ -334,6 +334,10 @@ class Outline:
             about_axes = about_axes and not any(part.arg in ("y", "Y", "labels") for part in host.parameters)
             kinds: tuple[Kind, ...] = ("pca", "classifier") if about_axes else ("classifier", "pca")
             kinds = ("pca",) if solves else kinds
+            # A notebook may build a class up over several cells, and the last is the whole one.
+            score -= 0.1 * sum(
+                other.title == host.title and other.first_line > host.first_line for other in self.functions
+            )
             is_evident = not aside and (solves or updates == 2) and score >= 3
             ranked.append((score, Learner(host, kinds, is_evident)))
         return [learner for _, learner in sorted(ranked, key=lambda pair: -pair[0])]

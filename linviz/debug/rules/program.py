@@ -16,6 +16,7 @@ from linviz.debug.rules.diagnosis import CANNOT_TELL, Diagnosis
 from linviz.debug.rules.failures import CannotFollow, placed
 from linviz.debug.rules.finding import Finder, yields_way
 from linviz.debug.rules.guess import rows_named
+from linviz.debug.rules.inputs import command_line
 from linviz.debug.rules.judging import judge
 from linviz.debug.rules.locating import Locator
 from linviz.debug.rules.neighbours import with_neighbours
@@ -63,10 +64,14 @@ class Program:
 
     def _perform(self, plan: Plan) -> Report:
         arrays = [*plan.given.values(), *(numbers for _, _, numbers in plan.swaps)]
-        plan = replace(plan, loading=min(plan.loading, self.limits.loading))
+        plan = replace(plan, loading=min(plan.loading, self.limits.loading), arguments=self._arguments)
         with self._running:
             self._child.allow_memory(self.limits.memory + 10 * sum(array.nbytes for array in arrays))
             return self._child.perform(plan, self._local.progress)
+
+    @cached_property
+    def _arguments(self) -> tuple[str, ...]:
+        return command_line(self.source)
 
     @cached_property
     def _outline(self) -> Outline:
@@ -182,6 +187,8 @@ class Program:
         except CannotFollow as problem:
             given, notes = None, [str(problem)]
         evidence = self._trials.of_variables(way, given)
+        if self._arguments and way.own:
+            notes.append(f"It was run as “{' '.join([self.source.path.name, *self._arguments])}”.")
         evidence.notes += notes
         if not evidence.runs:
             return unfollowed(

@@ -30,6 +30,7 @@ class Plan:
     given: dict[str, Any] = field(default_factory=dict)  # arrays for those two
     swaps: tuple[tuple[str, int, Any], ...] = ()  # a path, a moment, and the numbers to put there
     projection: tuple[str, str] | None = None  # the path of the data, and an expression that projects `_X` at the end
+    arguments: tuple[str, ...] = ()  # of its command line
     seed: int = 0
 
     tables: tuple[tuple[str, int], ...] | None = ()  # the path and moment of each to report; None for all

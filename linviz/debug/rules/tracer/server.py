@@ -93,7 +93,7 @@ class _Server:
 
     def _perform(self, plan: Plan) -> None:
         printed: Any = _Printed(self)
-        sys.argv, sys.stdin = [self.settings["path"]], io.TextIOWrapper(io.BytesIO())
+        sys.argv, sys.stdin = [self.settings["path"], *plan.arguments], io.TextIOWrapper(io.BytesIO())
         sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", "\n", write_through=True)
         self._guards.reset()
         self._importing = 0.0
