@@ -23,6 +23,7 @@ from linviz.data.reading.cells import Cells
 from linviz.data.reading.dialect import SPACES, Dialect
 from linviz.data.reading.framing import JUDGED, Frame
 from linviz.data.reading.spelling import ABSENT, BLANK, COMMA, GAP, MARKS, POINT, WORD, is_word
+from linviz.data.reading.streams import count
 from linviz.errors import InputError
 
 Options = dict[str, Any]  # for pandas.read_csv
@@ -82,7 +83,7 @@ def _read(dialect: Dialect, width: int, options: Options, block: str) -> Any:
         widest = max(width, *map(len, dialect.rows(block)))
         check_size(block.count("\n"), widest, spare=True)
         cells = _parsed(dialect, widest, options, block)
-    if '"' in block and len(cells) != block.count("\n"):
+    if '"' in block and len(cells) != count(block, "\n"):
         _check_quotes(block, dialect)
     elif cells[:, width - 1].are(BLANK).any():
         _mark_short_rows(cells, width, block.encode(errors="replace"), dialect)
@@ -93,7 +94,8 @@ def _parsed(dialect: Dialect, width: int, options: Options, block: str) -> Any:
     separator, text = (r"\s+", block) if dialect == SPACES else (dialect.separator, dialect.normalised(block))
     ruler = dialect.separator.join("0" * width) + "\n"  # pandas takes the width from the first line
     plain = {"header": None, "keep_default_na": False, "skip_blank_lines": False, "low_memory": False}
-    padded = " " in text and (text[0] == " " or separator + " " in text)  # allowing for it is slow
+    # Allowing for spaces before a cell slows pandas down.
+    padded = " " in text and dialect != SPACES and (text[0] == " " or count(text, dialect.separator + " ") > 0)
     stream = io.BytesIO((ruler + text).encode(errors="replace"))
     frame = pd.read_csv(stream, sep=separator, skipinitialspace=padded, **plain, **options)
     if all(kind.kind in "iuf" for kind in frame.dtypes):

@@ -94,13 +94,20 @@ def blocks(text: IO[str]) -> Iterator[str]:
     while block := text.read(_BLOCK):
         block += text.readline(MAX_LINE + 1)
         check_line(len(block) - block.rfind("\n", 0, -1) - 2)
-        in_quotes = '"' in block and block.count('"') % 2
+        in_quotes = '"' in block and count(block, '"') % 2
         for _ in range(_LINES_IN_A_CELL):
             if not in_quotes or not (line := text.readline(MAX_LINE + 1)):
                 break
             block += line
             in_quotes ^= line.count('"') % 2
         yield block if block.endswith("\n") else block + "\n"
+
+
+def count(block: str, letters: str) -> int:
+    """Like `str.count` for one or two ASCII letters, but several times quicker, and other threads run meanwhile."""
+    codes = np.frombuffer(block.encode(errors="replace"), np.uint8)
+    found = codes == ord(letters[0])
+    return int(np.count_nonzero(found[:-1] & (codes[1:] == ord(letters[1])) if letters[1:] else found))
 
 
 def lines_of(block: str) -> Iterator[str]:
