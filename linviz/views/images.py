@@ -61,7 +61,7 @@ class _ImagesView(View[Subspace]):
 
         def make() -> Picture:
             order: Any = "F" if self._by_columns else "C"
-            tiles = np.full((rows * columns, *self._pitch), np.nan)
+            tiles = np.full((rows * columns, *self._pitch), -1.0 if palette == "photo" else 0.0)
             tiles[: len(images), :height, :width] = images.reshape(-1, height, width, order=order)
             grid = tiles.reshape(rows, columns, *self._pitch).swapaxes(1, 2).reshape(rows * self._pitch[0], -1)
             return Picture(grid, self._box(rows, columns), palette)
@@ -149,4 +149,4 @@ class RebuiltImagesView(_ImagesView):
         rebuilt = cloud.place(given) @ axes.T @ axes * cloud.scale + cloud.shift
         pairs = np.stack([images.reshape(bands, columns, -1) for images in (given, rebuilt)], axis=1)
         shades = (pairs.reshape(2 * len(rows), -1) - self._lightest) / (self._darkest - self._lightest or 1)
-        return self._mosaic(shades, columns, "ink" if self._is_writing else "photo")
+        return self._mosaic(shades.clip(0, 1), columns, "ink" if self._is_writing else "photo")

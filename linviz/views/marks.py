@@ -127,7 +127,7 @@ class Picture:
     """A grid whose first row is at the top of `box`.
 
     "classes" takes class codes, or −1 for none; "signed" takes −1 to 1; "ink" and "heat" take 0 to 1.
-    So does "photo", in which 1 is the lighter in either theme.
+    So does "photo", in which 1 is the lighter in either theme, and −1 is none.
     """
 
     values: Floats | Ints

@@ -126,7 +126,7 @@ def _picture(canvas: Canvas, picture: Picture) -> None:
             indexes = (np.nan_to_num(values).clip(-1, 1) + 1) * 32 + 0.5
             colours = [theme.colour(int(level < 0), abs(level)) for level in np.linspace(-1, 1, 65)]
         else:
-            levels = 1 - values if picture.palette == "photo" and not theme.dark else values
+            levels = np.where(values < 0, 0, 1 - values) if picture.palette == "photo" and not theme.dark else values
             indexes = np.nan_to_num(levels).clip(0, 1) * 64 + 0.5
             role, most = ("accent", 0.6) if picture.palette == "heat" else ("ink", 1)
             colours = [theme.colour(role, most * level) for level in np.linspace(0, 1, 65)]
