@@ -22,7 +22,7 @@ SMALL_PLOT = (340, 170)
 # The moments within a step that are drawn, the most needed first. The page slides from each to the next.
 _MOMENTS = (CAUSE_SHOWN, VECTOR_SHOWN, 0.75, 0, 0.62, 0.88, 0.3, 0.42, 0.12, 0.55, 0.69, 0.81, 0.95, 0.36, 0.27, 0.47)
 _MOMENTS_A_SECOND = 3, 9  # the fewest and the most
-_MOST_MOMENTS = 190  # in a page, of a hundred points each: that bounds the time that it takes to make
+_MOST_MOMENTS = 170  # in a page, of a hundred points each: that bounds the time that it takes to make
 _MOST_NUMBERS = 600_000  # and this its size
 _SLIDING = 0.35  # seconds
 _MOST_SCORES = 2_500  # in the tips of points. Beyond it, they give just their values.
@@ -130,7 +130,8 @@ class Builder:
         numbers = self.artist.drawings.numbers
         # Scenes in which nothing can be seen to move add no numbers, so they are no guide.
         room = (_MOST_NUMBERS - numbers) / max(1, numbers / (1 + sum(scene.seconds > 0.1 for scene in scenes)))
-        time = max(_MOST_MOMENTS - efforts.sum(), _MOST_MOMENTS / 4)
+        spent = efforts.sum() + sum(scene.skips for scene in scenes)  # the steps that are left out were computed too
+        time = max(_MOST_MOMENTS - spent, _MOST_MOMENTS / 4)
         rate = np.clip(min(room / (seconds.sum() or 1), time / (seconds @ efforts or 1)), *_MOMENTS_A_SECOND)
         counts = np.rint(rate * seconds).astype(int)
         return list(counts * (counts.cumsum() <= room + 8) * ((counts * efforts).cumsum() <= time + 8))

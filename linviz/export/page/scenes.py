@@ -13,7 +13,7 @@ from linviz.views.pace import Pace
 from linviz.views.view import CAUSE_SHOWN
 
 _MOST_SCENES, _FEWEST_SCENES = 160, 48
-_MOST_BETWEEN_STOPS = 24
+_MOST_BETWEEN_STOPS = 28
 _SKIPPING = 0.25  # seconds, at most, for a step whose forerunner is left out
 
 
@@ -61,7 +61,7 @@ def sampled(stage: Stage, steps: range, most: int) -> list[int]:
     """The first steps, both sides of each fresh start, and the rest by how much can be seen to change."""
     if len(steps) <= most:
         return list(steps)
-    run, pace, most = stage.run, Pace.of(stage.run, stage.overview), most * 2 // 3  # a long run was slow to compute
+    run, pace, most = stage.run, Pace.of(stage.run, stage.overview), most // 2  # a long run was slow to compute
     assert run is not None
     kept = {*steps[: most // 4], steps[-1]}
     epochs = range(run[steps[0]].epoch + 1, run[steps[-1]].epoch + 1) if run.stepper.restarts else ()
