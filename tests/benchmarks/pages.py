@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import os
 import re
 import subprocess
 import sys
@@ -30,6 +31,10 @@ from linviz.ui.export.painter import QtPainter
 def cpu_seconds(work):
     began = time.process_time()
     return work(), time.process_time() - began
+
+
+def children_seconds():
+    return os.times().children_user + os.times().children_system
 
 
 def frames_of(page):
@@ -73,15 +78,16 @@ def against_matplotlib(page):
 
 
 def shipped(page):
-    table("linviz export to a page, in a fresh process", "of", "kB", "s")
+    table("linviz export to a page, in a fresh process", "of", "kB", "s", "CPU s")
     sources = {name: name for name in linviz.ALGORITHMS}
     for lesson in shipped_lessons():
         sources[lesson.title] = page.with_name(f"{lesson.name}.linviz")
         save_demo(lesson.demo(), sources[lesson.title])
     for name, source in sources.items():
-        began = time.perf_counter()
+        began, used = time.perf_counter(), children_seconds()
         subprocess.run([sys.executable, "-m", "linviz", "export", source, "-o", page], check=True)
-        row(name, page.stat().st_size // 1000, f"{time.perf_counter() - began:.1f}")
+        seconds = time.perf_counter() - began, children_seconds() - used
+        row(name, page.stat().st_size // 1000, *(f"{each:.1f}" for each in seconds))
 
 
 def main():
