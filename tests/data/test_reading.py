@@ -45,6 +45,7 @@ FORMS = {
     "no last line end": CLEAN.strip(),
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n") + " \n,,\n,,\n",
     "comments": '# a "note\n% 1,2,3\n' + CLEAN.replace("4,6", "# 9,9,cat\n4,6"),
+    "banner": "# " * 50 + "\n" + CLEAN,
     "header in a comment": "# made today\n# " + CLEAN,
     "title": "Pets, spring 2024\n\n" + CLEAN,
     "padded title": "Pets,,\nRows:,4,\n,,\n" + CLEAN,

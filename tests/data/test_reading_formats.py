@@ -131,8 +131,25 @@ def test_labels_of_another_array_are_not_borrowed_and_measurements_are_no_labels
 
 
 def test_a_word_for_each_column_is_its_name(tmp_path):
-    data = load(written(tmp_path, "a.npz", npz(X=X, labels=["len", "mass"], target=Y)))
+    data = load(written(tmp_path, "a.npz", npz(X=X, target_names=["u", "v"], labels=["len", "mass"], target=Y)))
     assert (data.columns, data.y.tolist()) == (["len", "mass"], Y.tolist())
+
+
+def test_one_hot_labels_become_class_numbers(tmp_path):
+    one_hot = np.eye(3)[[0, 2, 1] * 2]
+    np.savetxt(tmp_path / "y.txt", one_hot)
+    assert load(written(tmp_path, "a.mat", mat(X=X, Y=one_hot))).y.tolist() == [1, 3, 2] * 2
+    assert load(written(tmp_path, "a.npz", npz(X)), labels=tmp_path / "y.txt").y.tolist() == [1, 3, 2] * 2
+
+
+def test_one_pair_a_row_is_libsvm_unless_it_is_a_time(tmp_path):
+    assert load(written(tmp_path, "a", text("1 1:0.5\n-1 2:1.5\n"))).X.tolist() == [[0.5, 0], [0, 1.5]]
+    assert load(written(tmp_path, "b", text("7.5 12:30\n8 13:45\n"))).X.tolist() == [[7.5], [8]]
+
+
+def test_the_classes_that_arff_declares_are_kept(tmp_path):
+    content = "@relation r\n@attribute a real\n@attribute k {NA,Na,x}\n@data\n1,NA\n2,Na\n3,x\n4,?\n"
+    assert load(written(tmp_path, "a.arff", text(content))).y.tolist() == ["NA", "Na", "x"]
 
 
 def test_a_stack_of_pictures_keeps_its_shape(tmp_path):

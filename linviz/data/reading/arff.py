@@ -54,7 +54,8 @@ def read_arff(blocks: Iterator[str], lines: int, request: Request) -> Table:
     label = next(iter([j for j in nominal if names[j].lower() == "class"] or {len(names) - 1} & {*nominal}), None)
     others = {j for j, kind in enumerate(kinds) if not kind.lower().startswith(("numeric", "real", "integer"))}
     table = table_of(cells[~cells.blank_rows()], request.sheet, [*notes])
-    return replace(table, header=True, decimal="point", label=label, categories=others)
+    classes = set() if label is None else set(map(_unquoted, _CELL.findall(kinds[label].rpartition("}")[0]))) - {"?"}
+    return replace(table, header=True, decimal="point", label=label, classes=classes, categories=others)
 
 
 def _row(line: str, zeros: Row, notes: set[str]) -> Row:

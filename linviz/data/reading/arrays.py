@@ -11,7 +11,7 @@ from linviz.data.dataset import Dataset, counted, index_names, listed, subscript
 from linviz.data.limits import check_size
 from linviz.data.names import find, letters, quoted
 from linviz.data.reading.cells import Cells
-from linviz.data.reading.shapes import with_column
+from linviz.data.reading.shapes import class_numbers, with_column
 from linviz.data.reading.table import Table
 from linviz.errors import InputError
 
@@ -57,7 +57,7 @@ def table_from_dataset(data: Dataset) -> Table:
 
 def chosen_table(contents: Any, sheet: str | int | None) -> Table:
     """The obvious data among a file's arrays and tables, with the labels that go with it."""
-    found = dict(_flattened(contents, ""))
+    found = {name: class_numbers(a) if _LABELS.match(_key(name)) else a for name, a in _flattened(contents, "")}
     vectors = {name: array for name, array in found.items() if array.ndim == 1}
     choices = {name: array for name, array in found.items() if array.ndim > 1}
     if len(vectors) > 1 and len({len(vector) for vector in vectors.values()}) == 1 and not choices:
@@ -70,7 +70,8 @@ def chosen_table(contents: Any, sheet: str | int | None) -> Table:
     data, notes = choices[name], []
     if len(names) > 1 and sheet is None:
         notes.append(f"Read {quoted(name)}. The file holds {listed(map(quoted, names))}: choose with --sheet.")
-    titles = next((list(map(str, v)) for v in vectors.values() if _are_column_names(v, data)), None)
+    naming = [v for key, v in vectors.items() if _are_column_names(v, data) and not re.search("target|class", key)]
+    titles = list(map(str, naming[0])) if naming else None
     label = _labels_for(name, {key: array for key, array in found.items() if not _are_column_names(array, data)})
     if label and len(found[label]) != len(data):
         data = np.moveaxis(np.asarray(data), -1, 0)

@@ -88,7 +88,7 @@ def frame_of(rows: list[Row], spaced: bool, annotated: bool) -> Frame:
 
     def names_columns(i: int) -> bool:
         fits = len(rows[i]) >= max(width - 1, min(width, 2)) and len(_filled(rows[i])) >= min(usual - 1, 2)
-        fits &= extent(rows[i]) <= width or not spaced
+        fits &= extent(rows[i]) <= width + _has_split_name(rows[i]) or not spaced
         return fits and words(rows[i]) > len(numbers[i] & numeric)
 
     def is_detail(i: int) -> bool:
@@ -143,11 +143,16 @@ def _are_units(row: Row) -> bool:
     return all(_UNITS.fullmatch(cell.strip()) for cell in _filled(row))
 
 
+def _has_split_name(header: Row) -> bool:
+    """As when “Client No” has become two names."""
+    return len(header) > 1 and header[1].strip().lower() in ("id", "no", "no.", "nr", "number")
+
+
 def _aligned(header: Row, rows: list[Row], width: int) -> Row:
     """R and pandas write no name above the row names, so a header may be one cell short."""
     usual = commonest([extent(row) for row in rows])
-    if extent(header) == usual + 1 > 2 and header[1].strip().lower() in ("id", "no", "no.", "nr", "number"):
-        return [" ".join(header[:2]), *header[2:], ""]  # “Client No” was split in two
+    if extent(header) == usual + 1 > 2 and _has_split_name(header):
+        return [" ".join(header[:2]), *header[2:], ""]
     if len(header) >= usual:
         return header
     firsts = [row[0] for row in rows]

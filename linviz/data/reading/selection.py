@@ -35,7 +35,7 @@ def to_dataset(table: Table, layout: Layout, *, classes: Sequence[Label] | None 
         column = replace(body.cells[:, j], values=decimals.settled(j, names[j]))
         if not measured.all():  # so that a class goes when its rows do
             column = replace(column, values=np.where(measured, column.values, np.nan), codes=column.codes * measured)
-        asked = {str(name).strip() for name in classes or ()}
+        asked = {str(name).strip() for name in classes or ()} | set(table.classes if j == table.label else ())
         codes, found, label_notes = read_labels(column, names[j], asked, table.value_names.get(names[j], {}))
         kept, notes = codes >= 0, notes + label_notes
         labels = {"codes": codes if kept.all() else codes[kept], "classes": found}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -91,12 +92,23 @@ def transposed(table: Table) -> Table:
     return replace(turned, label=None, categories=(), not_features=(), image_shape=None)
 
 
+def class_numbers(labels: Any) -> Any:
+    """Labels that are one-hot, with a column for each class, as numbers from 1. Any others stay as they are."""
+    is_matrix = (
+        isinstance(labels, np.ndarray) and labels.ndim == 2 and labels.shape[1] > 1 and labels.dtype.kind in "biuf"
+    )
+    is_one_hot = is_matrix and np.isin(labels, (0, 1)).all() and (labels.sum(axis=1) == 1).all()
+    return labels.argmax(axis=1) + 1 if is_one_hot else labels
+
+
 def with_labels(table: Table, labels: Table, header: bool | None) -> Table:
     """Row by row, or by name if both files begin with a column of the same names."""
     header = guess_header(table) if header is None else header
     body = table.body(header)
     if len(labels.cells) == 1:  # all in one row
         labels = Table(labels.cells.transposed(), labels.name)
+    elif (numbers := class_numbers(labels.body(guess_header(labels)).cells.values)).ndim == 1:
+        labels = Table(Cells.of(numbers[:, None]), labels.name)
     keys = list(body.cells[:, 0]) if labels.cells.shape[1] > 1 else []
     rows = {key: row for row, key in enumerate(labels.cells[:, 0] if keys else ())}
     by_name = bool(keys) and len(rows) == len(labels.cells) and set(keys) <= set(rows)

@@ -33,7 +33,7 @@ _BINARY = {
     rb"\$FL[23]|<stata_dta>|[\x69-\x73][\x01\x02]\x01": "containers:read_spss_or_stata",
 }
 _NOT_READ = {
-    rb"MATLAB 7\.3": "a MATLAB 7.3 file. In MATLAB, save it again with save(name, '-v7')",
+    rb"MATLAB 7\.3|\0{4}.{8}\0{4}.\0{3}\w": "a MATLAB 4 or 7.3 file. Save it again with save(name, '-v7')",
     rb"\x89HDF": "an HDF5 file. Save the arrays as .npz or CSV",
     rb"\x80[\x02-\x05]|\([dl]p[01]\r?\n": "a Python pickle, which could run code. Save the data as .npz or CSV",
     rb"PAR1\x15|ARROW1\0": "a Parquet or Feather file. Save it as CSV, for example with to_csv in pandas",
@@ -45,7 +45,8 @@ _NOT_READ = {
     rb"(\xef\xbb\xbf)?\s*(<[!?a-zA-Z][^>]*>\s*<|%PDF|\{\\rtf)": "a web page or a document. Save the table as CSV",
 }
 _JSON = re.compile(r"""\s*(\[\s*[\[{]|\{\s*")""")
-_LIBSVM = re.compile(r"\s*(#.*\s+)*([^\s:,;]+( +\w+:\S+)? *\n){0,20}[^\s:,;]+([ \t]+(qid|\d+):[-+0-9.eE]+){2}\s")
+_PAIR = r"[ \t]+(qid|\d+):[-+0-9.eE]+"  # of which a row may have only one, if it is no time of day
+_LIBSVM = re.compile(rf"\s*+(#.*+\s++)*+([^\s:,;]+({_PAIR})? *\n){{0,20}}[^\s:,;]+({_PAIR}{_PAIR}|{_PAIR}(?<!:\d\d))\s")
 _ARFF = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 
 

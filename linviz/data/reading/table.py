@@ -45,6 +45,7 @@ class Table:
     # What the format itself declares, as ARFF and Orange do.
     header: bool | None = None
     label: int | None = None
+    classes: Collection[str] = ()  # of that label, even such as NA
     names: int | None = None  # of the rows
     categories: Collection[int] = ()  # even if they are written as numbers
     not_features: Collection[int] = ()
