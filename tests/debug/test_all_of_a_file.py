@@ -260,3 +260,24 @@ def test_a_return_inside_the_loop_over_epochs_is_located(tmp_path, right, line):
 def test_a_forgotten_bias_is_not_cured_by_drowning_it(tmp_path):
     verdict = linviz.check(PROGRAMS["class"].saved(tmp_path, "(np.dot(self.w, x) + self.b)", "np.dot(self.w, x)"))
     assert "(np.dot(self.w, x) + self.b)" in verdict.fix.new
+
+
+LIMITED = Right("", "", """
+    import numpy as np
+    def perceptron(X, y):
+        w, updates = np.zeros(X.shape[1]), 0
+        for _ in range(50):
+            for i in range(len(y)):
+                if updates >= 6:
+                    break
+                if y[i] * (w @ X[i]) <= 0:
+                    w += y[i] * X[i]
+                    updates += 1
+        return w
+""")  # fmt: skip
+
+
+@pytest.mark.parametrize("leaving", ["break", "continue", "return w"])
+def test_a_limit_on_updates_is_a_setting(tmp_path, leaving):
+    verdict = linviz.check(LIMITED.saved(tmp_path, "break", leaving))
+    assert (verdict.correct, verdict.fix) == (True, None)

@@ -35,6 +35,7 @@ class Visits:
 
     steps: Ints  # the step that each visit began from
     moved: Bools
+    left: Bools  # it may have been cut short by `break`, before the row was looked at
     events: Ints  # in the trail, where each began
     clues: list[Clue]
     is_random: bool  # the code shuffles or samples
@@ -98,7 +99,9 @@ class Case:
         if visits is not None:
             kept = int((visits.steps < steps).sum())
             clues = [clue._replace(rows=clue.rows[:kept]) for clue in visits.clues if kept]
-            visits = replace(visits, steps=visits.steps[:kept], moved=visits.moved[:kept], clues=clues)
+            visits = replace(
+                visits, steps=visits.steps[:kept], moved=visits.moved[:kept], left=visits.left[:kept], clues=clues
+            )
         recording = replace(whole, weights=whole.weights[: steps + 1], lines=whole.lines[: steps + 1], ending="cut")
         return replace(self, recording=recording, visits=visits, kept=None)
 

@@ -37,10 +37,7 @@ def judged(evidence: Evidence, way: Way) -> tuple[Evidence, Judgement]:
     """Under the guess, or under another reading of the same weights if that one shows no fault."""
 
     def of(cases: list[Case], counting: list[Case]) -> Judgement:
-        usable = [
-            case for case in cases if len(case.recording.finite_weights) and (case in counting or not is_misfit(case))
-        ]
-        return judge(usable, way.expected) if usable else Judgement([])
+        return judge([case for case in cases if case in counting or not is_misfit(case)], way.expected)
 
     judgement = of(evidence.cases, evidence.counting)
     if not isinstance(way, Variables) or not judgement.mistakes:

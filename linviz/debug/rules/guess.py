@@ -166,9 +166,10 @@ class Guess:
         root = report.loops.get(self.loops[0])
         exhausted = self.is_for and root is not None and not root.broken
         epochs = int(counts[loops == self.loops[0]].max(initial=0))
-        return Visits(
-            steps[ends - 1], moved[ends], events[ends - 1], clues, self.is_random, self.by_feature, epochs, exhausted
-        )
+        inner = report.loops.get(self.loops[-1])
+        left = (np.diff(counts[ends], append=0) != 1) & bool(inner and inner.broken)
+        turned = steps[ends - 1], moved[ends], left, events[ends - 1]
+        return Visits(*turned, clues, self.is_random, self.by_feature, epochs, exhausted)
 
 
 _NO_ROWS = np.zeros(0, int)

@@ -19,6 +19,7 @@ from linviz.numerics.separability import decide
 _write = Numbers()
 _MANY = 420  # corrections, after which a rule that ends may have met its limit
 _LEAST_BIAS_RATE = 0.02  # of the others'; a slower bias plays no part, and so could hide any slip
+_LEAST_LIMIT = 5  # updates
 _HASTY = 10  # a rule that gives up before this many corrections has no epoch limit to blame
 
 
@@ -129,7 +130,8 @@ class _Judge:
             if visits is None or rows is None:
                 continue
             wrong = run.idle[run.sides(run.W[visits.steps[run.idle]], run.Z[rows[run.idle]]) < 0]
-            for visit in wrong[:1]:
+            excused = visits.left[wrong] | ((visits.steps[wrong] == len(run.W) - 1) & self._is_at_limit(run))
+            for visit in wrong[~excused][:1]:
                 row, step = int(rows[visit]), int(visits.steps[visit])
                 w, number = run.W[step], run.case.probe.data.row_number(row)
                 message = (
@@ -139,6 +141,11 @@ class _Judge:
                 mistake = Mistake("unknown", run.case, step + 1, message, w + self._rate(run) * run.pulls[row])
                 headline = f"Your code skips point {number:,}, which is on the wrong side"
                 yield replace(mistake, headline=headline, row=row, event=int(visits.events[visit]))
+
+    def _is_at_limit(self, run: Corrections) -> bool:
+        """A limit on updates is a setting. It shows as several runs that make the same number, and none more."""
+        counts = [len(other) for other in self.runs]
+        return len(run) == max(counts) >= _LEAST_LIMIT and counts.count(len(run)) > 1
 
     def _keeps_a_margin(self) -> bool:
         """Correcting right rows is sound if it goes on until all of them clear one margin."""
@@ -287,6 +294,8 @@ class _Judge:
         """An epoch limit is a setting. Giving up at once, or standing still, is not."""
         for run in self.runs:
             wrong, ending, visits = int((run.last_sides < 0).sum()), run.case.recording.ending, run.case.visits
+            if visits and ending == "finished" and self._is_at_limit(run) and _idles(visits, run):
+                continue
             if ending == "finished" and wrong and self._gives_up(run):
                 made = counted(len(run), "epoch" if self.passes else "correction")
                 message = (

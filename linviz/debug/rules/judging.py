@@ -20,6 +20,9 @@ from linviz.debug.rules.variants import signs_of
 @np.errstate(all="ignore")
 def judge(cases: list[Case], expected: str | None, only: bool = False) -> Judgement:
     """`expected` is the family that the code's words suggest. With `only`, it is held to that one."""
+    cases = [case for case in cases if len(case.recording.finite_weights)]
+    if not cases:
+        return Judgement([])
     if cases[0].recording.kind == "pca":
         runs = [Turns(case) for case in sorted(cases, key=telling)]
         return (judge_axis if not cases[0].traced else judge_iteration if cases[0].visits else judge_answer)(runs)

@@ -270,9 +270,17 @@ class Locator:
             progress(spent / seconds)
             if self.idle[found[number].line] < _IDLE and (cured := self._cure(found[number], way)):
                 if cured.way is way:
-                    return self._with_fix(cured)
+                    cure = cured
+                    break
                 cure, enough = cure or cured, min(enough, cost + _PATIENCE)
-        return self._with_fix(cure) if cure else replace(diagnosis, search=None)
+        return self._with_fix(cure) if cure and self._is_needed(cure) else replace(diagnosis, search=None)
+
+    def _is_needed(self, cure: Cure) -> bool:
+        """If the line passes the same trials as it stands, the fault lies beyond them, and any edit would pass."""
+        line = cure.edit.line
+        unedited = cure.edit._replace(text=self.outline.source.code.split("\n")[line - 1])
+        self.seen.clear()
+        return self._cure(unedited, cure.way) is None
 
     def _with_fix(self, cure: Cure) -> Diagnosis:
         source, edit, wrong = self.outline.source, cure.edit, self.search.if_cured

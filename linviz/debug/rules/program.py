@@ -168,7 +168,7 @@ class Program:
             raise CannotFollow(
                 f"“{self.source.path.name}” made no step. {error}".strip(), line, run is not None, printed
             )
-        family = judge([run.case.first(20)], way.expected).family if len(run.recording.finite_weights) else None
+        family = judge([run.case.first(20)], way.expected).family
         return replace(run, case=replace(run.case, recording=replace(run.recording, family=family or "")))
 
     def diagnose(self, data: Dataset | None = None, progress: Progress = unwatched) -> Diagnosis:
