@@ -281,3 +281,46 @@ LIMITED = Right("", "", """
 def test_a_limit_on_updates_is_a_setting(tmp_path, leaving):
     verdict = linviz.check(LIMITED.saved(tmp_path, "break", leaving))
     assert (verdict.correct, verdict.fix) == (True, None)
+
+
+STARTS_OVER = """
+    import numpy as np
+    X = np.array([[1, 2.0, 1], [1, -1, 3], [1, 0.5, -2], [1, -3, -1], [1, 4, -0.5], [1, -2, 0.3]])
+    y = np.array([1, 1, -1, -1, 1, -1])
+    w, at = np.zeros(3), 0
+    while at < len(X):
+        if np.sign(X[at] @ w) != y[at]:
+            w = w + y[at] * X[at]
+            at = 0
+        else:
+            at += 1
+"""
+GIVEN_CENTRED = """
+    import numpy as np
+    def first_axis(mean_free):
+        w = np.ones(mean_free.shape[1])
+        for _ in range(50):
+            w = mean_free.T @ (mean_free @ w)
+            w = w / np.linalg.norm(w)
+        return w
+"""
+MINI_BATCHES = """
+    import numpy as np
+    X = np.random.normal(size=(20, 2))
+    y = (X[:, 0] > X[:, 1]) * 1
+    def perceptron(X, y, rate):
+        w = np.random.uniform(-1, 1, 2)
+        for _ in range(5000):
+            some = np.random.randint(0, len(y), 10)
+            w -= rate * X[some].T @ ((X[some] @ w >= 0) - y[some])
+        return w
+    perceptron(X, y, 0.0001)
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "allowed"), [(STARTS_OVER, {True}), (GIVEN_CENTRED, {True}), (MINI_BATCHES, {True, None})]
+)
+def test_unusual_right_code_is_not_called_wrong(tmp_path, monkeypatch, text, allowed):
+    monkeypatch.setattr(locating, "SECONDS", 2)
+    assert linviz.check(Right("", "", text).saved(tmp_path)).correct in allowed

@@ -1,5 +1,6 @@
 """Try ways to call a learner, until its steps are those of a known rule or no likely way is left."""
 
+import ast
 import re
 import time
 from collections import deque
@@ -44,6 +45,8 @@ def called_way(
             candidates = list({call.expression: replace(call, width=width) for call in candidates}.values())
         if kind == "pca" and not like and _expects_centred_data(outline, entry, inputs):
             candidates = [call.centred() for call in candidates]
+        if "mean" in entry.names:  # so it takes rows
+            candidates = [call for call in candidates if not call.gives_covariance]
         ran += _tried(surveyor, host, kind, entry, candidates[:_MOST_CALLS], not width)
         if any(way.score >= PLAUSIBLE for way in ran):
             break
@@ -111,9 +114,20 @@ def _expects_centred_data(outline: Outline, entry: Scope, inputs: Inputs) -> boo
         lines = outline.script_for(entry, "pca", inputs.globals)[0]
         starts = [each for each in outline.statements if each.node.lineno in lines]
     scopes = [scope for start in starts for scope in outline.reached_from(start)]
-    if any(CENTRES.search(name) for scope in scopes for name in scope.names):
+    if any(map(_centres, scopes)):
         return False
     return bool(CENTRES.search(outline.source.text) or any(scope.loops for scope in outline.reached_from(entry)))
+
+
+def _centres(scope: Scope) -> bool:
+    """It calls or subtracts something of the kind. A mere name, such as `centred_X`, says only what it expects."""
+    for node in ast.walk(scope.node):
+        subtracts = isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Sub)
+        if (isinstance(node, ast.Call) and CENTRES.search(ast.unparse(node.func))) or (
+            subtracts and CENTRES.search(ast.unparse(node))
+        ):
+            return True
+    return False
 
 
 def _by_call(surveyor: Surveyor, host: Scope, kind: Kind, entry: Scope, call: Call) -> Variables | None:

@@ -145,6 +145,7 @@ class Corrections:
                 )[0]
                 agrees |= ~changes.any(axis=1)
                 could_be_chance = clue.is_index and visits.is_random and (len(moved) < 6 or self.Z.shape[1] < 3)
+                could_be_chance |= clue.is_index and len(moved) > 1 and not moved.any()  # or set to 0 by each update
                 if not could_be_chance and (agrees.all() or not (clue.is_index or len(visits.clues) > 1)):
                     return rows
         return None

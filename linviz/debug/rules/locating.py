@@ -25,6 +25,7 @@ from linviz.debug.rules.probes import PROBE_ROWS, random_probe
 from linviz.debug.rules.suspects import Suspects, only_ties
 from linviz.debug.rules.trials import Trial, Trials
 from linviz.debug.rules.turns import Turns
+from linviz.debug.rules.variants import ROUNDING
 from linviz.debug.rules.ways import Followed, Variables, Way
 from linviz.errors import Progress
 from linviz.narration import Numbers
@@ -323,9 +324,9 @@ def _has_settled(case: Case) -> bool:
 
 
 def _moves(case: Case) -> int:
-    """Not counting those that only rounding makes."""
-    W = case.recording.finite_weights
-    return int((np.abs(np.diff(W, axis=0)).max(axis=1) > 1e-9 * np.abs(W[1:]).max(axis=1)).sum())
+    """Not counting those so small that any rule would fit them, within rounding."""
+    W, least = case.recording.finite_weights, 1e-9 if case.recording.kind == "pca" else 10 * ROUNDING
+    return int((np.abs(np.diff(W, axis=0)).max(axis=1) > least * np.abs(W[1:]).max(axis=1)).sum())
 
 
 def _trace(run: Followed | None) -> bytes:

@@ -324,7 +324,8 @@ class Outline:
             score = 3.0 if solves else 1.5 * updates + 0.5 * (len(host.loops) > 1)
             score += suggests(host.name, "learner") + 0.3 * bool(host.owner and suggests(host.owner.name, "learner"))
             aside = suggests(host.name, "bystander") or suggests(host.name, "by-product")
-            score -= 1.5 * (aside and not re.search("fit|train|perceptron|scent|pocket|pca", host.name.lower()))
+            aside = aside and not re.search("fit|train|perceptron|scent|pocket|pca", host.name.lower())
+            score -= 1.5 * aside
             score += 0.4 * bool(self.callers(host))
             # A loop that only calls another learner again and again is an experiment.
             inner = [other for other in self._reach[host][1:] if suggests(other.name, "learner")]
