@@ -223,3 +223,22 @@ def test_square_pictures_are_told_from_spectra(saved):
     digits = load("digits").X[:40]
     assert load(saved(digits.tolist())).image_shape == linviz.Dataset.of(digits).image_shape == (8, 8)
     assert linviz.Dataset.of(np.random.default_rng(0).normal(size=(40, 100)).cumsum(axis=1)).image_shape is None
+
+
+@pytest.mark.parametrize("rows", [3, 400])
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        ("Débit,Durée,Réseau", "cp1252"),
+        ("Größe,Höhe,Breite", "cp1252"),
+        ("año,tamaño,señal", "cp1252"),
+        ("Длина,Ширина,Вес", "cp1251"),
+        ("密度,含糖率,重量", "gbk"),
+        ("身長,体重,座高", "cp932"),
+        ("Zoë,Müçô,José", "utf-8"),
+        ("a,b,c", "utf-16-le"),
+    ],
+)
+def test_a_header_keeps_its_letters_over_any_number_of_rows(saved, header, encoding, rows):
+    text = header + "\n" + "".join(f"{i}.5,{i % 7}.25,{i % 13}.75\n" for i in range(rows))
+    assert load(saved(text, encoding=encoding)).columns == header.split(",")

@@ -1,7 +1,6 @@
 """Open a file, packed or not, within the limits, and hand its text over in blocks of whole lines."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -19,6 +18,8 @@ from linviz.errors import InputError, OptionError, Progress
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic", "gb2312": "Chinese", "cp932": "Japanese", "cp949": "Korean"}
+# A table has so few letters that several encodings often fit equally well. These are the likelier ones.
+_HEAD_STARTS = {"utf_8": 9, "gb2312": 0.05, "cp1252": 0.02}
 
 _BLOCK = 1 << 21
 _SMALL_FILE = 50_000_000  # bytes; too few to exhaust the memory before a limit is met
@@ -31,7 +32,7 @@ class Opened:
         if unpack := _UNPACKERS.get(self._peek()[:3]):
             self.stream = unpack(self.stream)
         self.start, self._file, self._size = self._peek(), file, path.stat().st_size
-        self.lines, self.is_utf8 = 0, True  # the lines are counted only where there may be too many
+        self.lines = 0  # counted only where there may be too many
 
     def _peek(self) -> bytes:
         start = self.stream.read(4096)
@@ -41,11 +42,8 @@ class Opened:
     def measure(self, progress: Progress, has_lines: bool) -> None:
         """Go through it once, and refuse it as soon as it passes a limit. What is packed stays unpacked."""
         packed, unpacked, size = self.stream is not self._file, io.BytesIO(), 0
-        as_utf8 = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         while block := self.stream.read(_BLOCK // 8):
             size += unpacked.write(block) if packed else len(block)
-            text = as_utf8.decode(block) if self.is_utf8 else ""
-            self.is_utf8 &= "\0" not in text and (text.isascii() or not re.search("[\udc80-\udcff]", text))
             if has_lines and (packed or self._size > _SMALL_FILE):
                 codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads line ends with zeros
                 ends = (codes == ord("\n")) | (codes == ord("\r"))
@@ -60,21 +58,24 @@ class Opened:
         return self.stream.tell() / self._size
 
     def decoded(self, encoding: str | None) -> tuple[IO[str], str]:
-        """Its text, and its encoding. UTF-8 is not guessed at: accents alone can make it seem Korean."""
-        if encoding is None and not self.is_utf8:
-            from charset_normalizer import from_bytes
-
-            # A table has too few letters to tell more code pages apart than the common ones.
-            if (best := from_bytes(self.stream.read(), cp_isolation=[*_UNICODE, *CODE_PAGES]).best()) is None:
-                advice = "If it is text, name its encoding with --encoding, or save it as UTF-8."
-                raise OptionError("encoding", f"The file is not a table in a format that linviz reads. {advice}")
-            encoding = best.encoding
-            self.stream.seek(0)
+        """Its text, and its encoding."""
+        encoding = encoding or _encoding_of(self.stream.read())
+        self.stream.seek(0)
         try:
-            return io.TextIOWrapper(self.stream, encoding or "utf-8"), encoding or "utf-8"
+            return io.TextIOWrapper(self.stream, encoding), encoding
         except (LookupError, ValueError):
             examples = "Try utf-8, cp1252, cp1250, gbk or mac-roman."
             raise OptionError("encoding", f"There is no encoding “{encoding}”. {examples}") from None
+
+
+def _encoding_of(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # "Chaos" is how unlike prose the text is. Tables are full of signs, so much of it is allowed.
+    if not (fitting := from_bytes(content, cp_isolation=[*_UNICODE, *CODE_PAGES], threshold=2)):
+        advice = "If it is text, name its encoding with --encoding, or save it as UTF-8."
+        raise OptionError("encoding", f"The file is not a table in a format that linviz reads. {advice}")
+    return min(fitting, key=lambda match: match.chaos - _HEAD_STARTS.get(match.encoding, 0)).encoding
 
 
 def _only_member(archive: zipfile.ZipFile) -> IO[bytes]:
