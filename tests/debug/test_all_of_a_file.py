@@ -158,7 +158,7 @@ def test_every_learner_of_a_file_is_judged(tmp_path):
     path = TWO.saved(tmp_path, "theta -=", "theta +=")
     verdict = linviz.check(path)
     assert (verdict.correct, verdict.family, verdict.fix.line) == (False, "logistic", 15)
-    assert verdict.notes[0] == "No fault was found in train_perceptron."
+    assert verdict.notes[0] == "This is in logistic_regression. No fault was found in train_perceptron."
     assert linviz.check(path, following="train_perceptron").correct
 
 

@@ -41,7 +41,8 @@ def with_neighbours(
         found = Locator(found.search, outline, trials).locate(found, progress, deadline - time.monotonic())
         if found.fix or (found.correct is False and found.diagnosis not in _INCONCLUSIVE):
             passed = [first.following.removeprefix("Following ").partition(": ")[0]] * bool(first.correct) + right
-            return replace(found, notes=[*[f"No fault was found in {listed(passed)}."] * bool(passed), *found.notes])
+            where = f"This is in {title}." + f" No fault was found in {listed(passed)}." * bool(passed)
+            return replace(found, notes=[where, *found.notes])
         (right if found.correct else untold).append(title)
     notes = [f"No fault was found in {listed(right)} either."] if right and first.correct else []
     notes += [f"No fault was found in {listed(right)}."] if right and not first.correct else []

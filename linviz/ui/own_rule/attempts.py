@@ -54,6 +54,12 @@ class Attempt:
     def on_own_data(self) -> bool:
         return self.followed is not None and self.followed.own_data
 
+    @property
+    def fault_is_elsewhere(self) -> bool:
+        """In another of the file's learners."""
+        runs = self.followed, self.diagnosis and self.diagnosis.followed
+        return len({(run.plan.function, run.plan.span) for run in runs if run}) > 1
+
 
 def followed_paths(followed: Followed | None) -> tuple[str, ...]:
     """Of the variables that hold the weights and the bias, or a PCA's answer."""

@@ -154,7 +154,7 @@ class VerdictSide(QObject):
             return []
         found, marks = attempt.diagnosis, []
         at_fault = self._is_at_fault()
-        if found is not None and not attempt.needs_probe:
+        if found is not None and not attempt.needs_probe and not attempt.fault_is_elsewhere:
             marks = reference_marks(found, attempt.is_evidence, at_fault, view, moment, viewport)
         row = found.row if found and at_fault else detail.row if detail and not moment.hurried else None
         return marks + row_marks(row, at_fault, view, moment) + lost_boundary(view, moment, viewport)
