@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from linviz.data import Bools, Dataset, Floats, Ints
 from linviz.debug.rules.recording import Recording
 from linviz.engine import Algorithm
@@ -42,6 +44,10 @@ class Visits:
     by_feature: bool  # it changes the weights one at a time
     epochs: int  # turns of the outermost loop
     exhausted: bool  # which is a `for` that ran to its end
+
+    def idle(self, rows: Ints, steps: int) -> Bools:
+        """Those in the first steps that changed nothing. A repeated row may only be left over in its variable."""
+        return np.asarray(~self.moved & np.r_[True, rows[1:] != rows[:-1]] & (self.steps < steps))
 
 
 @dataclass(frozen=True, eq=False)

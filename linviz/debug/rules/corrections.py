@@ -152,12 +152,11 @@ class Corrections:
 
     @cached_property
     def idle(self) -> Ints:
-        """The visits that changed nothing, though their row has a pull. A variable may still hold the last row."""
+        """The visits that changed nothing, though their row has a pull."""
         rows, visits = self.visited, self.case.visits
         if rows is None or visits is None:
             return np.zeros(0, int)
-        fresh = np.r_[True, rows[1:] != rows[:-1]] & (visits.steps < len(self.W))
-        return np.flatnonzero(~visits.moved & fresh & self.pulls[rows].any(axis=1))
+        return np.flatnonzero(visits.idle(rows, len(self.W)) & self.pulls[rows].any(axis=1))
 
     @cached_property
     def needless(self) -> Ints:

@@ -157,9 +157,7 @@ def _skips(run: Descents, fit: Fit) -> Iterator[Mistake]:
         could_be_chance = clue.is_index and visits.is_random and len(fit.used) < 6
         if could_be_chance or not np.array_equal(rows[run.visits][: len(fit.used)], fit.used.argmax(axis=1)):
             continue
-        idle = np.flatnonzero(
-            ~visits.moved & ~visits.left & np.r_[True, rows[1:] != rows[:-1]] & (visits.steps < len(W))
-        )
+        idle = np.flatnonzero(visits.idle(rows, len(W)) & ~visits.left)
         w, at = W[visits.steps[idle]], rows[idle]
         scores = (w[:, 1:] * run.rows[at, 1:]).sum(axis=1) + w[:, 0]
         steps = fit.rate * fit.loss.pull(scores, run.signs[at], run.targets[at])[:, None] * run.rows[at]
