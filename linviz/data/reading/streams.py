@@ -42,9 +42,13 @@ class Opened:
     def measure(self, progress: Progress, has_lines: bool) -> None:
         """Go through it once, and refuse it as soon as it passes a limit. What is packed stays unpacked."""
         packed, unpacked, size = self.stream is not self._file, io.BytesIO(), 0
+        if not packed and not (has_lines and self._size > _SMALL_FILE):  # nothing to unpack or to count
+            check_size(size=self._size)
+            self._size = max(self._size, 1)
+            return
         while block := self.stream.read(_BLOCK // 8):
             size += unpacked.write(block) if packed else len(block)
-            if has_lines and (packed or self._size > _SMALL_FILE):
+            if has_lines:
                 codes = np.frombuffer(block.replace(b"\0", b""), np.uint8)  # UTF-16 pads line ends with zeros
                 ends = (codes == ord("\n")) | (codes == ord("\r"))
                 self.lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
